@@ -1,0 +1,28 @@
+package dev.sieve.runtime;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+/**
+ * The settings that running operators read.
+ *
+ * @param batchSize the most rows in a batch
+ * @param threads how many threads may scan, filter and probe a columnar input
+ * @param memoryLimit the bytes that a query may hold, or {@link #FOLLOW_HEAP}
+ * @param prefilter when a join builds a prefilter, and when a probe keeps using it
+ */
+public record Settings(int batchSize, int threads, long memoryLimit, PrefilterSettings prefilter) {
+  /** The memory limit that refuses a query only when the heap is about to run out. */
+  public static final long FOLLOW_HEAP = Long.MAX_VALUE;
+
+  /** The largest batch size. */
+  public static final int MAX_BATCH_SIZE = 8192;
+
+  public static final Settings DEFAULT =
+      new Settings(1024, 1, FOLLOW_HEAP, PrefilterSettings.DEFAULT);
+
+  public Settings {
+    checkArgument(batchSize >= 1 && batchSize <= MAX_BATCH_SIZE, "batch size %s", batchSize);
+    checkArgument(threads >= 1, "threads %s", threads);
+    checkArgument(memoryLimit >= 0, "memory limit %s", memoryLimit);
+  }
+}

@@ -1,0 +1,35 @@
+package dev.sieve.runtime.batch;
+
+import static java.util.Objects.requireNonNull;
+
+import org.jspecify.annotations.Nullable;
+
+/** One field of rows that are {@code Object[]}s. */
+public final class ArrayRowColumn extends Column {
+  private final @Nullable Object[] records;
+  private final int field;
+
+  public ArrayRowColumn(@Nullable Object[] records, int field) {
+    this.records = records;
+    this.field = field;
+  }
+
+  @Override
+  public @Nullable Object get(int row) {
+    return ((Object[]) requireNonNull(records[row]))[field];
+  }
+
+  @Override
+  public void readLongs(int[] rows, int count, LongKeys into) {
+    for (int i = 0; i < count; i++) {
+      into.setInteger(i, get(rows[i]));
+    }
+  }
+
+  @Override
+  public void readObjects(int[] rows, int count, @Nullable Object[] into, int offset) {
+    for (int i = 0; i < count; i++) {
+      into[offset + i] = get(rows[i]);
+    }
+  }
+}

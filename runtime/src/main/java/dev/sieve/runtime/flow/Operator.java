@@ -1,0 +1,33 @@
+package dev.sieve.runtime.flow;
+
+import dev.sieve.runtime.NodeStats;
+import dev.sieve.runtime.batch.Batch;
+
+/** A node of a prepared plan. It is immutable, because all executions share it. */
+@FunctionalInterface
+public interface Operator {
+  /** Starts one run. If this throws, it has closed whatever it opened. */
+  Flow open(Context context);
+
+  /** This operator, counting its rows and time for the plan node with this id when asked to. */
+  default Operator observedAs(int nodeId) {
+    return context -> {
+      NodeStats stats = context.execution().stats(nodeId);
+      if (!stats.enabled()) {
+        return open(context);
+      }
+      long opening = System.nanoTime();
+      Flow flow = open(context);
+      stats.add(NodeStats.Counter.NANOS, System.nanoTime() - opening);
+      return flow.then(
+          input ->
+              () -> {
+                long start = System.nanoTime();
+                Batch batch = input.next();
+                stats.add(NodeStats.Counter.NANOS, System.nanoTime() - start);
+                stats.add(NodeStats.Counter.ROWS_OUT, batch == null ? 0 : batch.size());
+                return batch;
+              });
+    };
+  }
+}
