@@ -1,0 +1,61 @@
+package dev.sieve.data;
+
+import java.util.List;
+import org.apache.calcite.DataContext;
+import org.apache.calcite.linq4j.Enumerable;
+import org.apache.calcite.linq4j.Linq4j;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.rel.type.RelProtoDataType;
+import org.apache.calcite.schema.ScannableTable;
+import org.apache.calcite.schema.Statistic;
+import org.apache.calcite.schema.Statistics;
+import org.apache.calcite.schema.impl.AbstractTable;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table of {@code Object[]} rows on the heap.
+ *
+ * <p>Values are in Calcite's internal form: a DATE is an {@code Integer} of days, a TIMESTAMP a
+ * {@code Long} of milliseconds, a VARBINARY a {@code ByteString}. The rows are not copied.
+ */
+public final class HeapTable extends AbstractTable implements ScannableTable {
+  private final RelProtoDataType rowType;
+  private final List<@Nullable Object[]> rows;
+  private final Statistic statistic;
+
+  private HeapTable(RelProtoDataType rowType, List<@Nullable Object[]> rows, Statistic statistic) {
+    this.rowType = rowType;
+    this.rows = rows;
+    this.statistic = statistic;
+  }
+
+  /** Returns a table that tells the planner its row count. */
+  public static HeapTable of(RelProtoDataType rowType, List<@Nullable Object[]> rows) {
+    return new HeapTable(rowType, rows, Statistics.of(rows.size(), List.of()));
+  }
+
+  /** Returns the same rows as a table that tells the planner nothing, as many adapters do. */
+  public HeapTable withoutStatistics() {
+    return new HeapTable(rowType, rows, Statistics.UNKNOWN);
+  }
+
+  public List<@Nullable Object[]> rows() {
+    return rows;
+  }
+
+  @Override
+  public RelDataType getRowType(RelDataTypeFactory typeFactory) {
+    return rowType.apply(typeFactory);
+  }
+
+  @Override
+  public Statistic getStatistic() {
+    return statistic;
+  }
+
+  @Override
+  public Enumerable<@Nullable Object[]> scan(DataContext root) {
+    return Linq4j.asEnumerable(rows);
+  }
+}
