@@ -44,15 +44,43 @@ final class ChainSet implements LongSet {
 
   @Override
   public void test(long[] keys, int count, byte[] hits) {
-    Arrays.fill(hits, 0, count, (byte) 0);
-    for (int g = 0; g < groups.length; g += GROUP) {
-      long a = groups[g];
-      long b = groups[g + 1];
-      long c = groups[g + 2];
-      long d = groups[g + 3];
-      for (int i = 0; i < count; i++) {
-        hits[i] |= (byte) Bits.equalsAny(keys[i], a, b, c, d);
+    if (size == 0) {
+      Arrays.fill(hits, 0, count, (byte) 0);
+    } else if (size <= 2) {
+      testPair(keys, count, hits);
+    } else {
+      testFirstGroup(keys, count, hits);
+      for (int g = GROUP; g < groups.length; g += GROUP) {
+        addGroup(g, keys, count, hits);
       }
+    }
+  }
+
+  private void testPair(long[] keys, int count, byte[] hits) {
+    long a = groups[0];
+    long b = groups[1];
+    for (int i = 0; i < count; i++) {
+      hits[i] = (byte) Bits.equalsAny(keys[i], a, b);
+    }
+  }
+
+  private void testFirstGroup(long[] keys, int count, byte[] hits) {
+    long a = groups[0];
+    long b = groups[1];
+    long c = groups[2];
+    long d = groups[3];
+    for (int i = 0; i < count; i++) {
+      hits[i] = (byte) Bits.equalsAny(keys[i], a, b, c, d);
+    }
+  }
+
+  private void addGroup(int g, long[] keys, int count, byte[] hits) {
+    long a = groups[g];
+    long b = groups[g + 1];
+    long c = groups[g + 2];
+    long d = groups[g + 3];
+    for (int i = 0; i < count; i++) {
+      hits[i] |= (byte) Bits.equalsAny(keys[i], a, b, c, d);
     }
   }
 

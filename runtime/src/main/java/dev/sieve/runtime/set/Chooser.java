@@ -1,13 +1,28 @@
 package dev.sieve.runtime.set;
 
+import static dev.sieve.runtime.set.Strategy.BITMAP;
+import static dev.sieve.runtime.set.Strategy.CHAIN;
+import static dev.sieve.runtime.set.Strategy.ONE_PROBE;
+import static dev.sieve.runtime.set.Strategy.RANGE;
+
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Picks the strategy for a set of integers. The same members always get the same strategy. */
+/**
+ * Picks the strategy for a set of integers. The same members always get the same strategy.
+ *
+ * <p>The order and the thresholds come from the sweeps in docs/kernels.md. They show the hash table
+ * ahead of the byte index at every size, so the byte index runs only when it is forced.
+ */
 final class Chooser {
-  /** Fastest first. The hash table takes what none of these admits. */
-  private static final List<Strategy> PREFERENCE =
-      List.of(Strategy.RANGE, Strategy.BITMAP, Strategy.ONE_PROBE);
+  /** Two comparisons cost less than one table lookup, and three cost more. */
+  static final int MAX_CHAIN = 2;
+
+  /**
+   * Up to here a one-probe table nearly always needs no multiplication, and then beats the bitmap.
+   * Beyond, the two are about as fast, and the bitmap is quicker to build.
+   */
+  static final int MAX_SHORT = 16;
 
   private Chooser() {}
 
@@ -16,10 +31,19 @@ final class Chooser {
       return ChainSet.empty();
     }
     LongSet set = forced == null ? null : tryBuild(forced, members);
-    for (int i = 0; set == null && i < PREFERENCE.size(); i++) {
-      set = tryBuild(PREFERENCE.get(i), members);
+    List<Strategy> preference = preference(members.size());
+    for (int i = 0; set == null && i < preference.size(); i++) {
+      set = tryBuild(preference.get(i), members);
     }
-    return set == null ? CuckooSet.build(members) : set;
+    return set == null ? DisplacedSet.build(members) : set;
+  }
+
+  /** Fastest first. The hash table takes what none of these admits. */
+  private static List<Strategy> preference(int size) {
+    if (size <= MAX_CHAIN) {
+      return List.of(RANGE, CHAIN);
+    }
+    return size <= MAX_SHORT ? List.of(RANGE, ONE_PROBE) : List.of(RANGE, BITMAP, ONE_PROBE);
   }
 
   /** Returns null if the strategy does not admit the members. */
@@ -30,7 +54,7 @@ final class Chooser {
       case BITMAP -> BitmapSet.tryBuild(members);
       case ONE_PROBE -> OneProbeSet.tryBuild(members);
       case BYTE_INDEX -> ByteIndexSet.tryBuild(members);
-      case HASH -> CuckooSet.build(members);
+      case HASH -> DisplacedSet.build(members);
       case BYTES -> null;
     };
   }

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * per key.
  */
 public sealed interface LongSet extends KeySet
-    permits ChainSet, RangeSet, BitmapSet, OneProbeSet, ByteIndexSet, CuckooSet {
+    permits ChainSet, RangeSet, BitmapSet, OneProbeSet, ByteIndexSet, DisplacedSet {
 
   /**
    * Builds the fastest set for these values.
