@@ -19,9 +19,14 @@ public final class Execution implements AutoCloseable {
 
   /** Creates an execution, which keeps {@link NodeStats} only if {@code counting}. */
   public Execution(Settings settings, StopSignal stop, boolean counting) {
+    this(settings, stop, new MemoryBudget(settings.memoryLimit()), counting);
+  }
+
+  /** Creates an execution that shares its memory with others. */
+  public Execution(Settings settings, StopSignal stop, MemoryBudget memory, boolean counting) {
     this.settings = settings;
     this.stop = stop;
-    this.memory = new MemoryBudget(settings.memoryLimit());
+    this.memory = memory;
     this.stats = counting ? new ConcurrentHashMap<>() : null;
   }
 

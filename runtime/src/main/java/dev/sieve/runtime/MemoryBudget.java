@@ -19,7 +19,7 @@ public final class MemoryBudget {
   private final Deque<Spare> spares = new ArrayDeque<>();
   private long used;
 
-  MemoryBudget(long limit) {
+  public MemoryBudget(long limit) {
     this.limit = limit;
   }
 

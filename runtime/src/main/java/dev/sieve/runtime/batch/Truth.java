@@ -54,6 +54,13 @@ public final class Truth {
     }
   }
 
+  /** Turns UNKNOWN into TRUE, in place. */
+  public static void isNotFalse(byte[] truth, int count) {
+    for (int i = 0; i < count; i++) {
+      truth[i] = (byte) ((truth[i] | truth[i] >> 1) & 1);
+    }
+  }
+
   /** Converts a nullable {@link Boolean}. */
   public static byte of(@Nullable Object value) {
     if (value == null) {

@@ -11,14 +11,19 @@ public final class RowOutput implements Enumerator<@Nullable Object>, Resource {
   private final Operator operator;
   private final RowExpression row;
   private final Context context;
+  private final Resource afterRun;
   private @Nullable Run run;
   private @Nullable Batch batch;
   private int position;
   private @Nullable Object current;
   private boolean closed;
 
-  /** Creates an enumerator, which opens the operator when it is first moved. */
-  public RowOutput(Operator operator, RowExpression row, Context context) {
+  /**
+   * Creates an enumerator, which opens the operator when it is first moved, and closes {@code
+   * afterRun} with it.
+   */
+  public RowOutput(Operator operator, RowExpression row, Context context, Resource afterRun) {
+    this.afterRun = afterRun;
     this.operator = operator;
     this.row = row;
     this.context = context;
@@ -57,9 +62,11 @@ public final class RowOutput implements Enumerator<@Nullable Object>, Resource {
     closed = true;
     run = null;
     batch = null;
-    if (last != null) {
-      context.execution().untrack(this);
-      last.flow().close();
+    try (afterRun) {
+      if (last != null) {
+        context.execution().untrack(this);
+        last.flow().close();
+      }
     }
   }
 

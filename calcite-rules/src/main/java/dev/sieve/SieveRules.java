@@ -1,0 +1,50 @@
+package dev.sieve;
+
+import com.google.common.collect.ImmutableList;
+import dev.sieve.rule.OrFactorRule;
+import dev.sieve.rule.SieveProgram;
+import dev.sieve.rule.list.ListRules;
+import dev.sieve.rule.subquery.SubQueryRules;
+import java.util.List;
+import org.apache.calcite.plan.RelOptRule;
+
+/**
+ * Sieve's rules by phase, for a host with its own Hep or Volcano planner. Any subset of them gives
+ * right answers. The methods without arguments take their settings from system properties.
+ */
+public final class SieveRules {
+  private SieveRules() {}
+
+  /** The rules for a logical plan. Run them, in this order, before Calcite removes sub-queries. */
+  public static List<RelOptRule> logical(SieveConfig config) {
+    if (!config.enabled()) {
+      return List.of();
+    }
+    return ImmutableList.<RelOptRule>builder()
+        .addAll(ListRules.logical(config))
+        .add(OrFactorRule.of(config))
+        .addAll(SubQueryRules.logical(config))
+        .build();
+  }
+
+  public static List<RelOptRule> logical() {
+    return logical(SieveConfig.defaults());
+  }
+
+  /**
+   * The rules that replace Enumerable nodes by Sieve's. Run them in Volcano, or in Hep after it.
+   */
+  public static List<RelOptRule> physical(SieveConfig config) {
+    if (!config.enabled()) {
+      return List.of();
+    }
+    return ImmutableList.<RelOptRule>builder()
+        .addAll(ListRules.physical(config))
+        .addAll(SieveProgram.physicalRules(config))
+        .build();
+  }
+
+  public static List<RelOptRule> physical() {
+    return physical(SieveConfig.defaults());
+  }
+}

@@ -1,0 +1,70 @@
+package dev.sieve.jdbc;
+
+import dev.sieve.SieveConfig;
+import dev.sieve.rule.SieveProgram;
+import dev.sieve.sql.SieveConverter;
+import dev.sieve.sql.SieveValidator;
+import java.util.function.UnaryOperator;
+import org.apache.calcite.adapter.enumerable.EnumerableConvention;
+import org.apache.calcite.adapter.enumerable.EnumerableRel;
+import org.apache.calcite.jdbc.CalcitePrepare;
+import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.prepare.CalciteCatalogReader;
+import org.apache.calcite.prepare.CalcitePrepareImpl;
+import org.apache.calcite.sql.validate.SqlValidator;
+import org.apache.calcite.sql2rel.SqlRexConvertletTable;
+import org.apache.calcite.sql2rel.SqlToRelConverter;
+import org.apache.calcite.tools.Program;
+
+/** One statement that is being prepared. */
+final class SieveStatement extends CalcitePrepareImpl.CalcitePreparingStmt {
+  private final RelOptCluster cluster;
+  private final SieveConfig sieve;
+
+  SieveStatement(
+      CalcitePrepareImpl prepare,
+      CalcitePrepare.Context context,
+      CalciteCatalogReader catalog,
+      EnumerableRel.Prefer prefer,
+      RelOptCluster cluster,
+      SqlRexConvertletTable convertlets,
+      SieveConfig sieve) {
+    super(
+        prepare,
+        context,
+        catalog,
+        context.getTypeFactory(),
+        context.getRootSchema(),
+        prefer,
+        cluster,
+        EnumerableConvention.INSTANCE,
+        convertlets);
+    this.cluster = cluster;
+    this.sieve = sieve;
+  }
+
+  @Override
+  protected SqlValidator createSqlValidator(
+      CatalogReader catalog, UnaryOperator<SqlValidator.Config> transform) {
+    return new SieveValidator(super.createSqlValidator(catalog, transform), sieve);
+  }
+
+  @Override
+  protected SqlToRelConverter getSqlToRelConverter(
+      SqlValidator validator, CatalogReader catalog, SqlToRelConverter.Config config) {
+    boolean topDown = context.config().topDownGeneralDecorrelationEnabled();
+    return new SieveConverter(
+        this,
+        validator,
+        catalog,
+        cluster,
+        convertletTable,
+        config.withTopDownGeneralDecorrelationEnabled(topDown),
+        sieve);
+  }
+
+  @Override
+  protected Program getProgram() {
+    return new SieveProgram(sieve, super.getProgram(), false);
+  }
+}

@@ -1,0 +1,35 @@
+package dev.sieve.rel.codegen;
+
+import dev.sieve.runtime.Execution;
+import dev.sieve.runtime.Settings;
+import dev.sieve.runtime.flow.Context;
+import dev.sieve.runtime.flow.Operator;
+import dev.sieve.runtime.flow.RowExpression;
+import dev.sieve.runtime.flow.RowOutput;
+import java.util.Arrays;
+import org.apache.calcite.DataContext;
+import org.apache.calcite.linq4j.AbstractEnumerable;
+import org.apache.calcite.linq4j.Enumerable;
+import org.apache.calcite.linq4j.Enumerator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A connected group of Sieve's operators, as the generated code of a statement finds it.
+ *
+ * @param row makes an output row
+ * @param limited whether a LIMIT consumes the rows
+ */
+public record Island(Operator operator, RowExpression row, Settings settings, boolean limited) {
+  /** Called by generated code, with the inputs and accessors that it has made. */
+  public Enumerable<@Nullable Object> bind(DataContext root, Object[] generated) {
+    return new AbstractEnumerable<@Nullable Object>() {
+      @Override
+      public Enumerator<@Nullable Object> enumerator() {
+        Execution shared = Executions.supplied(root);
+        Execution execution = shared == null ? Executions.forHost(root, settings) : shared;
+        Context context = new Context(execution, Arrays.asList(generated), root::get, limited);
+        return new RowOutput(operator, row, context, shared == null ? execution::close : () -> {});
+      }
+    };
+  }
+}

@@ -1,0 +1,21 @@
+package dev.sieve.rule;
+
+import dev.sieve.SieveConfig;
+import java.util.List;
+import org.apache.calcite.plan.RelOptRule;
+import org.apache.calcite.rel.RelNode;
+
+/** The rules that read Arrow tables as batches. Loading them does not load Arrow. */
+public final class ArrowRules {
+  private ArrowRules() {}
+
+  /** The rules that work on an Enumerable plan. */
+  public static List<RelOptRule> physical(SieveConfig config) {
+    return List.of();
+  }
+
+  /** Whether one of the rules might match this node. */
+  static boolean appliesTo(RelNode rel) {
+    return false;
+  }
+}

@@ -1,0 +1,75 @@
+package dev.sieve.rule;
+
+import dev.sieve.SieveConfig;
+import dev.sieve.rel.JoinCondition;
+import dev.sieve.rel.SieveHashJoin;
+import dev.sieve.rel.codegen.RuntimeCall;
+import dev.sieve.rel.codegen.SieveRel;
+import org.apache.calcite.adapter.enumerable.EnumerableHashJoin;
+import org.apache.calcite.adapter.enumerable.EnumerableMergeJoin;
+import org.apache.calcite.adapter.enumerable.EnumerableNestedLoopJoin;
+import org.apache.calcite.plan.RelOptRule;
+import org.apache.calcite.plan.RelOptRuleCall;
+import org.apache.calcite.plan.RelRule;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns an Enumerable hash, merge or nested-loop join into a {@link SieveHashJoin}.
+ *
+ * <p>It leaves a join that has no key that Sieve can hash, and a merge join whose inputs come
+ * sorted. It never leaves an anti join to the merge join, which drops left rows whose key is NULL,
+ * nor a mark join to Calcite, whose NULLs leak from one correlation group to another.
+ */
+public final class HashJoinRule extends RelRule<RuleConfig> {
+  private HashJoinRule(RuleConfig config) {
+    super(config);
+  }
+
+  public static RelOptRule of(SieveConfig sieve) {
+    return RuleConfig.matching(Join.class, "SieveHashJoinRule", sieve, HashJoinRule::new).toRule();
+  }
+
+  @Override
+  public void onMatch(RelOptRuleCall call) {
+    Join join = call.rel(0);
+    boolean stock =
+        join instanceof EnumerableHashJoin
+            || join instanceof EnumerableMergeJoin
+            || join instanceof EnumerableNestedLoopJoin;
+    if (!stock || join instanceof SieveRel || SieveHashJoin.typeOf(join.getJoinType()).isEmpty()) {
+      return;
+    }
+    String reason = RuntimeCall.isIn(join.getCondition()) ? null : reasonToLeave(join);
+    if (reason == null) {
+      call.transformTo(SieveHashJoin.replacing(join, config.sieve().settings()));
+    } else {
+      Declined.note(join.getCluster(), "join on " + join.getCondition(), reason);
+    }
+  }
+
+  private @Nullable String reasonToLeave(Join join) {
+    if (!config.sieve().joins()) {
+      return "sieve.joins is false";
+    }
+    JoinRelType type = join.getJoinType();
+    if (type == JoinRelType.LEFT_MARK
+        || (type == JoinRelType.ANTI && join instanceof EnumerableMergeJoin)) {
+      return null;
+    }
+    JoinCondition condition = JoinCondition.of(join);
+    if (condition.keys().isEmpty()) {
+      if (join instanceof EnumerableNestedLoopJoin) {
+        return type.projectsRight()
+            ? "it has no equality between its inputs that can be hashed"
+            : null;
+      }
+      return "Sieve does not hash keys of this type";
+    }
+    if (join instanceof EnumerableMergeJoin && SortedInputs.canMerge(join, condition)) {
+      return "its inputs are already sorted, so a merge join needs no memory";
+    }
+    return null;
+  }
+}

@@ -1,0 +1,5 @@
+/** The rules for IN lists. Calls {@code rel} and {@code SieveConfig}. */
+@NullMarked
+package dev.sieve.rule.list;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,7 @@
+/**
+ * What the driver does to a statement before any rule sees it. Calls {@code rule} and {@code rel}.
+ */
+@NullMarked
+package dev.sieve.sql;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,77 @@
+package dev.sieve.runtime.aggregate;
+
+import dev.sieve.runtime.batch.Batch;
+import dev.sieve.runtime.batch.Column;
+import dev.sieve.runtime.batch.IntegerType;
+import dev.sieve.runtime.batch.ValueColumn;
+import dev.sieve.runtime.flow.Context;
+import dev.sieve.runtime.flow.Flow;
+import dev.sieve.runtime.flow.Operator;
+import dev.sieve.runtime.flow.Stage;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reduces its input to one row, with the values that Calcite's own aggregate gives.
+ *
+ * @param columns the input columns that the calls read
+ */
+public record AggregateOperator(Operator input, List<Input> columns, List<Call> calls)
+    implements Operator {
+  /** How a column is read. */
+  public enum Reading {
+    NULLS,
+    INTEGERS,
+    DOUBLES
+  }
+
+  /** An input column. Its least and greatest values are tracked only if {@code extremes}. */
+  public record Input(int column, Reading reading, boolean extremes) {}
+
+  /** An aggregate function. */
+  public enum Kind {
+    COUNT_ROWS,
+    COUNT,
+    SUM,
+    /** The sum, but zero if there are no values. */
+    SUM_OR_ZERO,
+    MIN,
+    MAX
+  }
+
+  /**
+   * One output value.
+   *
+   * @param input an index into {@code columns}, unless the call counts rows
+   * @param type the class of the result, or null for {@code Double}
+   */
+  public record Call(Kind kind, int input, @Nullable IntegerType type) {}
+
+  @Override
+  public Flow open(Context context) {
+    List<Totals> streams = new CopyOnWriteArrayList<>();
+    Flow flow = input.open(context.unlimited());
+    // A floating-point sum depends on the order of its terms.
+    boolean ordered = columns.stream().anyMatch(column -> column.reading() == Reading.DOUBLES);
+    try (Flow summing = ordered ? flow.serial() : flow) {
+      Totals shared = new Totals(columns);
+      streams.add(shared);
+      summing.then(Stage.of(() -> ordered ? shared : added(streams))).next();
+    }
+    Column[] results = new Column[calls.size()];
+    Totals all = streams.stream().reduce(Totals::merge).orElseThrow();
+    Arrays.setAll(results, c -> new ValueColumn(new @Nullable Object[] {all.result(calls.get(c))}));
+    Deque<Batch> row = new ArrayDeque<>(List.of(new Batch(results, 1)));
+    return Flow.of(context, row::poll, () -> {});
+  }
+
+  private Totals added(List<Totals> streams) {
+    Totals totals = new Totals(columns);
+    streams.add(totals);
+    return totals;
+  }
+}

@@ -1,0 +1,99 @@
+package dev.sieve.runtime.join;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sieve.runtime.batch.Batch;
+import dev.sieve.runtime.batch.Truth;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * For each row of a probe batch and each group of a {@link RowBuild}, the rows that its keys match.
+ */
+final class Candidates {
+  private final RowBuild build;
+  private final NullPatterns nullPatterns;
+  private final int[] groupPatterns;
+
+  /** By group, and then by the keys that are ignored. */
+  private final @Nullable RowIndex[][] indexes;
+
+  private final @Nullable KeyLookup[][] lookups;
+  private final int[][] ids;
+  private int[] patterns = new int[0];
+  private int[] positions = new int[0];
+  private int[] found = new int[0];
+
+  Candidates(RowBuild build) {
+    this.build = build;
+    this.nullPatterns = build.newProbePatterns();
+    this.groupPatterns = IntStream.range(0, build.groupCount()).map(build::pattern).toArray();
+    this.indexes = new RowIndex[groupPatterns.length][nullPatterns.count()];
+    this.lookups = new KeyLookup[groupPatterns.length][nullPatterns.count()];
+    this.ids = new int[groupPatterns.length][0];
+  }
+
+  void find(Batch batch) {
+    if (patterns.length < batch.size()) {
+      patterns = new int[batch.size()];
+      positions = new int[batch.size()];
+      found = new int[batch.size()];
+      Arrays.setAll(ids, group -> new int[batch.size()]);
+    }
+    if (nullPatterns.count() == 1) {
+      lookup(0, 0).find(batch, ids[0]);
+    } else {
+      nullPatterns.read(batch, patterns);
+      BitSet present = new BitSet();
+      Arrays.stream(patterns, 0, batch.size()).forEach(present::set);
+      present.stream().forEach(pattern -> findPattern(batch, pattern));
+    }
+    HitRate.count(build.stats(), ids[0], batch.size());
+  }
+
+  int groupCount() {
+    return ids.length;
+  }
+
+  /** The id, in {@link #index}, of the key at each position. */
+  int[] ids(int group) {
+    return ids[group];
+  }
+
+  RowIndex index(int group, int position) {
+    return requireNonNull(indexes[group][patterns[position] | groupPatterns[group]]);
+  }
+
+  /** What the keys of a match amount to: TRUE, or UNKNOWN if a NULL let it through. */
+  byte keyTruth(int group, int position) {
+    return (patterns[position] | groupPatterns[group]) == 0 ? Truth.TRUE : Truth.UNKNOWN;
+  }
+
+  private void findPattern(Batch batch, int pattern) {
+    int count = 0;
+    for (int i = 0; i < batch.size(); i++) {
+      positions[count] = i;
+      count += patterns[i] == pattern ? 1 : 0;
+    }
+    Batch alike = requireNonNull(batch.keep(positions, count));
+    for (int group = 0; group < ids.length; group++) {
+      lookup(group, pattern | groupPatterns[group]).find(alike, found);
+      for (int j = 0; j < count; j++) {
+        ids[group][positions[j]] = found[j];
+      }
+    }
+  }
+
+  private KeyLookup lookup(int group, int ignored) {
+    KeyLookup lookup = lookups[group][ignored];
+    if (lookup == null) {
+      RowIndex index = build.index(group, ignored);
+      lookup = index.keys().newLookup();
+      indexes[group][ignored] = index;
+      lookups[group][ignored] = lookup;
+    }
+    return lookup;
+  }
+}

@@ -1,0 +1,17 @@
+package dev.sieve.runtime.join;
+
+import dev.sieve.runtime.NodeStats;
+import java.util.Arrays;
+
+/** Counts the probe rows, and those whose key the build has. */
+final class HitRate {
+  private HitRate() {}
+
+  static void count(NodeStats stats, int[] ids, int count) {
+    if (stats.enabled()) {
+      stats.add(NodeStats.Counter.PROBE_ROWS, count);
+      stats.add(
+          NodeStats.Counter.PROBE_HITS, Arrays.stream(ids, 0, count).filter(id -> id >= 0).count());
+    }
+  }
+}

@@ -1,0 +1,13 @@
+package dev.sieve.runtime.join;
+
+import dev.sieve.runtime.flow.Operator;
+import java.util.List;
+
+/**
+ * One input of a join.
+ *
+ * @param width how many of the operator's columns belong to the join's output; computed keys follow
+ * @param used the columns that the keys, the residual or the join's consumer read, in ascending
+ *     order
+ */
+public record JoinInput(Operator operator, int width, List<Integer> used) {}

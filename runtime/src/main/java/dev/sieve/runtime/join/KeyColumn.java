@@ -1,0 +1,42 @@
+package dev.sieve.runtime.join;
+
+import dev.sieve.runtime.batch.ByteKeys;
+import dev.sieve.runtime.batch.Keys;
+import dev.sieve.runtime.batch.LongKeys;
+
+/** One key of each entry of a {@link GeneralTable}. A NULL gets here only if it is null-safe. */
+interface KeyColumn {
+  /** What NULL adds to a hash. */
+  long NULL_WORD = 0x5151_7E7E_A3A3_0909L;
+
+  static KeyColumn of(Keys keys) {
+    if (keys instanceof LongKeys) {
+      return new LongKeyColumn();
+    }
+    return keys instanceof ByteKeys ? new ByteKeyColumn() : new ObjectKeyColumn();
+  }
+
+  /** Adds the key at each of the positions to that position's running hash. */
+  void hash(KeyHash hash, Keys keys, int[] positions, int count, long[] hashes);
+
+  /** Adds an entry's key to a running hash, as {@link #hash} would. */
+  long hashEntry(KeyHash hash, long running, int entry);
+
+  /** Switches to a hash that keys cannot be chosen to defeat, if the present one is not such. */
+  default void harden() {}
+
+  boolean equal(Keys keys, int position, int entry);
+
+  /**
+   * Sets the id of each position to {@link KeyTable#ABSENT} if its key is not that of its entry.
+   */
+  void compare(Keys keys, int[] positions, int[] entries, int count, int[] ids);
+
+  /** Stores the key of a new entry, which follows the last. */
+  void set(int entry, Keys keys, int position);
+
+  void resize(int capacity);
+
+  /** The memory that the column takes with room for this many entries. */
+  long bytes(int capacity);
+}

@@ -1,0 +1,26 @@
+package dev.sieve.runtime.join;
+
+import java.util.concurrent.ThreadLocalRandom;
+
+/**
+ * A hash function drawn at random for each table, so that no one can prepare keys that collide.
+ *
+ * @param multiplier an odd number; zero makes every key collide
+ */
+record KeyHash(long multiplier) {
+  static KeyHash random() {
+    return new KeyHash(ThreadLocalRandom.current().nextLong() | 1);
+  }
+
+  /** Hashes one word. The high bits are the good ones. */
+  long of(long key) {
+    long product = key * multiplier;
+    return (product ^ (product >>> 32)) * 0x9E37_79B9_7F4A_7C15L;
+  }
+
+  /** Adds a word to a running hash, by folding the two halves of a 128-bit product. */
+  long add(long hash, long word) {
+    long mixed = hash ^ word ^ multiplier;
+    return (mixed * multiplier) ^ Math.multiplyHigh(mixed, multiplier);
+  }
+}

@@ -1,0 +1,127 @@
+package dev.sieve.runtime.join;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sieve.runtime.MemoryBudget;
+import dev.sieve.runtime.NodeStats;
+import dev.sieve.runtime.PrefilterSettings;
+import dev.sieve.runtime.Resource;
+import dev.sieve.runtime.Resources;
+import dev.sieve.runtime.batch.Column;
+import dev.sieve.runtime.batch.KeyType;
+import dev.sieve.runtime.batch.LongKeys;
+import dev.sieve.runtime.flow.Context;
+import dev.sieve.runtime.flow.Flow;
+import dev.sieve.runtime.flow.Stage;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The distinct keys of a build, each with its id, and their prefilter. Filled once, then shared.
+ */
+final class KeyIndex implements Resource {
+  private final List<JoinKey> keys;
+  private final boolean buildIsLeft;
+  private final Context context;
+  private final NodeStats stats;
+  private final MemoryBudget.Reservation memory;
+  private final Resources resources = new Resources();
+  private final KeyBatch members;
+  private KeyTable.@Nullable Builder builder;
+  private @Nullable KeyTable table;
+  private @Nullable Prefilter prefilter;
+  private boolean prefilterIsAtScan;
+
+  KeyIndex(List<JoinKey> keys, boolean buildIsLeft, Context context, NodeStats stats) {
+    this.keys = keys;
+    this.buildIsLeft = buildIsLeft;
+    this.context = context;
+    this.stats = stats;
+    MemoryBudget budget = context.execution().memory();
+    this.memory = budget.reserve();
+    resources.add(memory);
+    this.members = new KeyBatch(keys, buildIsLeft, true);
+    this.builder =
+        keys.size() == 1 && members.keys[0] instanceof LongKeys
+            ? new LongTable(KeyHash.random(), budget, memory)
+            : new GeneralTable(KeyHash.random(), members.keys, memory);
+  }
+
+  /**
+   * Inserts the keys of some rows, and writes their ids.
+   *
+   * @return how many rows got {@link KeyTable#ABSENT}, for a NULL that matches nothing
+   */
+  int add(Column[] columns, int[] rows, int count, int[] ids) {
+    members.read(columns, rows, count);
+    if (members.liveCount < count) {
+      Arrays.fill(ids, 0, count, KeyTable.ABSENT);
+    }
+    requireNonNull(builder).insert(members, ids);
+    return count - members.liveCount;
+  }
+
+  /** Ends the filling. */
+  void finish() {
+    KeyTable.Builder filled = requireNonNull(builder);
+    builder = null;
+    table = filled.finish();
+    if (filled instanceof LongTable longs && keys.get(0).type() == KeyType.Basic.INTEGER) {
+      buildPrefilter(longs);
+    }
+    stats.add(NodeStats.Counter.BUILD_BYTES, memory.bytes());
+  }
+
+  KeyTable table() {
+    return requireNonNull(table);
+  }
+
+  /** Starts the lookups of one stream. */
+  KeyLookup newLookup() {
+    boolean probeIsLeft = !buildIsLeft;
+    boolean byDictionary = keys.size() == 1 && keys.get(0).nulls() == NullMode.STRICT;
+    return new KeyLookup(
+        table(),
+        new KeyBatch(keys, probeIsLeft, false),
+        byDictionary ? keys.get(0).column(probeIsLeft) : KeyLookup.NO_COLUMN,
+        prefilter != null && prefilter.hasBitmap() && !prefilterIsAtScan ? prefilter : null,
+        newGate());
+  }
+
+  /** Has the scan beneath a flow apply the prefilter, if it can, in place of the lookups. */
+  void movePrefilterToScan(Flow probe, int column) {
+    Prefilter moved = prefilter;
+    prefilterIsAtScan =
+        moved != null
+            && probe.filterAtScan(
+                column, origin -> Stage.of(() -> new ScanPrefilter(moved, newGate(), origin)));
+  }
+
+  @Override
+  public void close() {
+    builder = null;
+    table = null;
+    resources.close();
+  }
+
+  private PrefilterGate newGate() {
+    return new PrefilterGate(context.settings().prefilter(), stats);
+  }
+
+  private void buildPrefilter(LongTable longs) {
+    PrefilterSettings settings = context.settings().prefilter();
+    KeyRange range = longs.range();
+    if (!settings.enabled() || range == null) {
+      return;
+    }
+    prefilter = new Prefilter(range);
+    if (table instanceof LongTable && range.span() <= settings.maxSpan()) {
+      Resource bitmap = prefilter.addBitmap(longs, context.execution().memory());
+      if (bitmap != null) {
+        resources.add(bitmap);
+        stats.add(NodeStats.Counter.PREFILTERS_BUILT, 1);
+      }
+    }
+  }
+}

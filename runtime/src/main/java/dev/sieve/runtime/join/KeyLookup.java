@@ -1,0 +1,94 @@
+package dev.sieve.runtime.join;
+
+import dev.sieve.runtime.Settings;
+import dev.sieve.runtime.batch.Batch;
+import dev.sieve.runtime.batch.Column;
+import dev.sieve.runtime.batch.Keys;
+import dev.sieve.runtime.batch.LongKeys;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the id of each probe row's key, for one stream. */
+final class KeyLookup {
+  static final int NO_COLUMN = -1;
+
+  private final KeyTable table;
+  private final KeyBatch keys;
+  private final int dictionaryColumn;
+  private final @Nullable Prefilter prefilter;
+  private final PrefilterGate gate;
+  private final LongKeys indices = new LongKeys();
+  private @Nullable Column dictionary;
+  private int[] idOfEntry = new int[0];
+
+  /** If {@code dictionaryColumn} is dictionary-encoded, each entry is looked up only once. */
+  KeyLookup(
+      KeyTable table,
+      KeyBatch keys,
+      int dictionaryColumn,
+      @Nullable Prefilter prefilter,
+      PrefilterGate gate) {
+    this.table = table;
+    this.keys = keys;
+    this.dictionaryColumn = dictionaryColumn;
+    this.prefilter = prefilter;
+    this.gate = gate;
+  }
+
+  /** Writes an id, or {@link KeyTable#ABSENT}, for each position of the batch. */
+  void find(Batch batch, int[] ids) {
+    Column.Encoding encoding =
+        dictionaryColumn == NO_COLUMN ? null : batch.column(dictionaryColumn).encoding();
+    if (encoding != null) {
+      findEncoded(batch, encoding, ids);
+      return;
+    }
+    keys.read(batch.columns(), batch.rows(), batch.size());
+    int candidates = keys.liveCount;
+    if (prefilter != null && gate.admits(candidates)) {
+      keys.prune(prefilter);
+      gate.report(candidates, keys.liveCount);
+    }
+    findLive(ids);
+  }
+
+  /** The only key of the last batch, if it is null-aware. */
+  Keys nullAwareKey() {
+    return keys.keys[0];
+  }
+
+  private void findLive(int[] ids) {
+    if (keys.liveCount < keys.size) {
+      Arrays.fill(ids, 0, keys.size, KeyTable.ABSENT);
+    }
+    table.find(keys, ids);
+  }
+
+  private void findEncoded(Batch batch, Column.Encoding encoding, int[] ids) {
+    if (encoding.entries() != dictionary) {
+      findEntries(encoding);
+    }
+    indices.read(encoding.indices(), batch.rows(), batch.size());
+    long[] entries = indices.values();
+    byte[] nulls = indices.nulls();
+    for (int i = 0; i < batch.size(); i++) {
+      ids[i] = nulls[i] != 0 ? KeyTable.ABSENT : idOfEntry[(int) entries[i]];
+    }
+  }
+
+  private void findEntries(Column.Encoding encoding) {
+    dictionary = encoding.entries();
+    idOfEntry = new int[encoding.size()];
+    int[] rows = new int[Math.min(encoding.size(), Settings.MAX_BATCH_SIZE)];
+    int[] found = new int[rows.length];
+    for (int from = 0; from < idOfEntry.length; from += rows.length) {
+      int count = Math.min(rows.length, idOfEntry.length - from);
+      for (int i = 0; i < count; i++) {
+        rows[i] = from + i;
+      }
+      keys.readSingle(encoding.entries(), rows, count);
+      findLive(found);
+      System.arraycopy(found, 0, idOfEntry, from, count);
+    }
+  }
+}

@@ -1,0 +1,58 @@
+package dev.sieve.runtime.join;
+
+import dev.sieve.runtime.batch.Keys;
+import dev.sieve.runtime.batch.LongKeys;
+import java.util.Arrays;
+
+/** Stored keys of 64 bits. */
+final class LongKeyColumn implements KeyColumn {
+  private long[] values = new long[0];
+  private byte[] nulls = new byte[0];
+
+  @Override
+  public void hash(KeyHash hash, Keys keys, int[] positions, int count, long[] hashes) {
+    long[] longs = ((LongKeys) keys).values();
+    byte[] isNull = keys.nulls();
+    for (int j = 0; j < count; j++) {
+      int i = positions[j];
+      hashes[i] = hash.add(hashes[i], isNull[i] == 0 ? longs[i] : NULL_WORD);
+    }
+  }
+
+  @Override
+  public long hashEntry(KeyHash hash, long running, int entry) {
+    return hash.add(running, nulls[entry] == 0 ? values[entry] : NULL_WORD);
+  }
+
+  @Override
+  public boolean equal(Keys keys, int position, int entry) {
+    return keys.nulls()[position] == nulls[entry]
+        && (((LongKeys) keys).values()[position] == values[entry] || nulls[entry] != 0);
+  }
+
+  @Override
+  public void compare(Keys keys, int[] positions, int[] entries, int count, int[] ids) {
+    for (int j = 0; j < count; j++) {
+      if (!equal(keys, positions[j], entries[j])) {
+        ids[positions[j]] = KeyTable.ABSENT;
+      }
+    }
+  }
+
+  @Override
+  public void set(int entry, Keys keys, int position) {
+    values[entry] = ((LongKeys) keys).values()[position];
+    nulls[entry] = keys.nulls()[position];
+  }
+
+  @Override
+  public void resize(int capacity) {
+    values = Arrays.copyOf(values, capacity);
+    nulls = Arrays.copyOf(nulls, capacity);
+  }
+
+  @Override
+  public long bytes(int capacity) {
+    return (Long.BYTES + 1L) * capacity;
+  }
+}

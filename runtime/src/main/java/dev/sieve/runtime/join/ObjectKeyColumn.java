@@ -1,0 +1,88 @@
+package dev.sieve.runtime.join;
+
+import dev.sieve.runtime.batch.ByteKeys;
+import dev.sieve.runtime.batch.Keys;
+import dev.sieve.runtime.batch.ObjectKeys;
+import dev.sieve.runtime.batch.ObjectStore;
+import java.text.CollationKey;
+import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Stored keys that are objects. Their own hashes, which strings cache, serve until they collide.
+ */
+final class ObjectKeyColumn implements KeyColumn {
+  private @Nullable Object[] values = new Object[0];
+  private long valueBytes;
+  private boolean hardened;
+
+  @Override
+  public void hash(KeyHash hash, Keys keys, int[] positions, int count, long[] hashes) {
+    @Nullable Object[] objects = ((ObjectKeys) keys).values();
+    for (int j = 0; j < count; j++) {
+      int i = positions[j];
+      hashes[i] = add(hash, hashes[i], objects[i]);
+    }
+  }
+
+  @Override
+  public long hashEntry(KeyHash hash, long running, int entry) {
+    return add(hash, running, values[entry]);
+  }
+
+  @Override
+  public void harden() {
+    hardened = true;
+  }
+
+  @Override
+  public boolean equal(Keys keys, int position, int entry) {
+    Object key = ((ObjectKeys) keys).values()[position];
+    return key instanceof String text
+        ? text.equals(values[entry])
+        : Objects.equals(key, values[entry]);
+  }
+
+  @Override
+  public void compare(Keys keys, int[] positions, int[] entries, int count, int[] ids) {
+    for (int j = 0; j < count; j++) {
+      if (!equal(keys, positions[j], entries[j])) {
+        ids[positions[j]] = KeyTable.ABSENT;
+      }
+    }
+  }
+
+  @Override
+  public void set(int entry, Keys keys, int position) {
+    values[entry] = ((ObjectKeys) keys).values()[position];
+    valueBytes += ObjectStore.sizeOf(values[entry]);
+  }
+
+  @Override
+  public void resize(int capacity) {
+    values = Arrays.copyOf(values, capacity);
+  }
+
+  @Override
+  public long bytes(int capacity) {
+    return (long) Integer.BYTES * capacity + valueBytes;
+  }
+
+  private long add(KeyHash hash, long running, @Nullable Object key) {
+    if (key == null) {
+      return hash.add(running, NULL_WORD);
+    }
+    if (!hardened) {
+      return hash.add(running, key instanceof String text ? text.hashCode() : key.hashCode());
+    }
+    // Every other kind of key prints alike exactly when it is equal.
+    byte[] bytes =
+        key instanceof CollationKey collated ? collated.toByteArray() : ByteKeys.encode(key);
+    long result = hash.add(running, bytes.length);
+    for (byte b : bytes) {
+      result = hash.add(result, b);
+    }
+    return result;
+  }
+}
