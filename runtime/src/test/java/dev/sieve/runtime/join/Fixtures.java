@@ -1,0 +1,117 @@
+package dev.sieve.runtime.join;
+
+import com.google.common.collect.Lists;
+import dev.sieve.runtime.Execution;
+import dev.sieve.runtime.PrefilterSettings;
+import dev.sieve.runtime.Settings;
+import dev.sieve.runtime.StopSignal;
+import dev.sieve.runtime.batch.ArrayRowColumn;
+import dev.sieve.runtime.batch.Batch;
+import dev.sieve.runtime.batch.Column;
+import dev.sieve.runtime.flow.Context;
+import dev.sieve.runtime.flow.Flow;
+import dev.sieve.runtime.flow.Operator;
+import dev.sieve.runtime.flow.RowInput;
+import dev.sieve.runtime.flow.RowLayout;
+import dev.sieve.runtime.flow.Source;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Builds operators over lists of rows, and reads their output. */
+final class Fixtures {
+  private Fixtures() {}
+
+  static Context context(Settings settings, Object... generated) {
+    return new Context(
+        new Execution(settings, StopSignal.interruptOnly(), true),
+        List.of(generated),
+        name -> null,
+        false);
+  }
+
+  static Settings settings(int batchSize, int threads, boolean prefilter) {
+    return new Settings(
+        batchSize,
+        threads,
+        Settings.FOLLOW_HEAP,
+        new PrefilterSettings(prefilter, 262_144, 0.5, 16));
+  }
+
+  static JoinInput input(Operator operator, int width) {
+    return new JoinInput(operator, width, IntStream.range(0, width).boxed().toList());
+  }
+
+  /** Reads the enumerable in a slot of the context. */
+  static Operator rows(int slot, int width) {
+    return new RowInput(
+        new Context.Slot<>(slot, Object.class),
+        new RowLayout.ArrayRows(width, IntStream.range(0, width).boxed().toList()),
+        false);
+  }
+
+  /** A source that may be read in parallel, with one batch to a morsel. */
+  static Operator columns(List<Object[]> rows, int width) {
+    return context -> {
+      Iterator<List<Object[]>> parts =
+          Lists.partition(rows, context.settings().batchSize()).iterator();
+      return new Flow(
+          context,
+          new Source() {
+            @Override
+            public Source.Morsel next() {
+              return parts.hasNext() ? morsel(parts.next(), width) : null;
+            }
+
+            @Override
+            public boolean isColumnar() {
+              return true;
+            }
+
+            @Override
+            public void close() {}
+          });
+    };
+  }
+
+  static Batch batch(List<Object[]> rows, int width) {
+    Object[] records = rows.toArray();
+    return new Batch(
+        IntStream.range(0, width)
+            .mapToObj(c -> new ArrayRowColumn(records, c))
+            .toArray(Column[]::new),
+        rows.size());
+  }
+
+  static List<List<Object>> read(Operator operator, Context context, int width) {
+    List<List<Object>> rows = new ArrayList<>();
+    try (Flow flow = operator.open(context)) {
+      for (Batch batch = flow.next(); batch != null; batch = flow.next()) {
+        for (int i = 0; i < batch.size(); i++) {
+          List<Object> row = new ArrayList<>();
+          for (int c = 0; c < width; c++) {
+            row.add(batch.column(c).get(batch.rows()[i]));
+          }
+          rows.add(row);
+        }
+      }
+    }
+    return rows;
+  }
+
+  private static Source.Morsel morsel(List<Object[]> rows, int width) {
+    Deque<Batch> batches = new ArrayDeque<>(List.of(batch(rows, width)));
+    return new Source.Morsel() {
+      @Override
+      public Batch next() {
+        return batches.poll();
+      }
+
+      @Override
+      public void close() {}
+    };
+  }
+}

@@ -1,0 +1,140 @@
+package dev.sieve.runtime.join;
+
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.sieve.runtime.MemoryBudget;
+import dev.sieve.runtime.Settings;
+import dev.sieve.runtime.batch.Batch;
+import dev.sieve.runtime.batch.Column;
+import dev.sieve.runtime.batch.KeyType;
+import dev.sieve.runtime.batch.Keys;
+import dev.sieve.runtime.batch.ValueColumn;
+import dev.sieve.runtime.flow.Context;
+import dev.sieve.runtime.flow.Flow;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** The tables, with hash collisions forced, and on both sides of the direct table's threshold. */
+class KeyTableTest {
+  private static final KeyHash ALL_COLLIDE = new KeyHash(0);
+
+  private final MemoryBudget budget = new MemoryBudget(Settings.FOLLOW_HEAP);
+
+  @Test
+  void primitiveTableResolvesCollisionsInLaterRounds() {
+    KeyTable table =
+        check(
+            new LongTable(ALL_COLLIDE, budget, budget.reserve()),
+            KeyType.Basic.INTEGER,
+            i -> i * 1_000_003L,
+            200);
+    assertEquals("PRIMITIVE", table.strategy());
+  }
+
+  @ParameterizedTest
+  @EnumSource(KeyType.Basic.class)
+  void generalTableResolvesCollisions(KeyType.Basic type) {
+    boolean text = type == KeyType.Basic.OBJECT || type == KeyType.Basic.BYTES;
+    check(general(ALL_COLLIDE, type), type, i -> text ? "a longer key " + i : (Object) i, 200);
+  }
+
+  @Test
+  void stringsWithOneHashCodeAreNotComparedPairwise() {
+    AtomicLong comparisons = new AtomicLong();
+    record Colliding(int value, AtomicLong comparisons) {
+      @Override
+      public boolean equals(Object other) {
+        comparisons.incrementAndGet();
+        return other instanceof Colliding that && that.value == value;
+      }
+
+      @Override
+      public int hashCode() {
+        return 42;
+      }
+
+      @Override
+      public String toString() {
+        return "key " + value;
+      }
+    }
+    check(
+        general(KeyHash.random(), KeyType.Basic.OBJECT),
+        KeyType.Basic.OBJECT,
+        i -> new Colliding(i, comparisons),
+        4000);
+    assertTrue(comparisons.get() < 3 * 4000, comparisons + " comparisons");
+  }
+
+  @Test
+  void denseKeysGetADirectTable() {
+    assertEquals("DIRECT", strategy(2, 1023));
+    assertEquals("PRIMITIVE", strategy(2, 1024));
+    assertEquals("DIRECT", strategy(2000, 4));
+    assertEquals("PRIMITIVE", strategy(2000, 5));
+  }
+
+  @Test
+  void aMillionKeysTakeAtMost32BytesEach() {
+    for (int count : List.of(1_000_000, (1 << 20) + 1)) {
+      Random random = new Random(count);
+      List<Object[]> keys = random.longs(count).mapToObj(key -> new Object[] {key}).toList();
+      Context context = Fixtures.context(Settings.DEFAULT);
+      try (KeyBuild build =
+              new KeyBuild(
+                  key(KeyType.Basic.INTEGER), false, context, context.execution().stats(0));
+          Flow input = Fixtures.columns(keys, 1).open(context)) {
+        build.addAll(input);
+        long bytes = context.execution().memory().used();
+        assertTrue(bytes >= 8L * count && bytes <= 32L * count, bytes + " bytes");
+      }
+    }
+  }
+
+  private String strategy(int count, long step) {
+    return check(
+            new LongTable(KeyHash.random(), budget, budget.reserve()),
+            KeyType.Basic.INTEGER,
+            i -> Long.MIN_VALUE + i * step,
+            count)
+        .strategy();
+  }
+
+  private GeneralTable general(KeyHash hash, KeyType type) {
+    return new GeneralTable(hash, new Keys[] {type.newKeys()}, budget.reserve());
+  }
+
+  /** Inserts the first {@code count} keys twice over, and looks up twice as many. */
+  private static KeyTable check(
+      KeyTable.Builder builder, KeyType type, IntFunction<Object> key, int count) {
+    int[] ids = new int[2 * count];
+    builder.insert(keys(type, true, i -> key.apply(i % count), 2 * count), ids);
+    assertArrayEquals(IntStream.range(0, 2 * count).map(i -> i % count).toArray(), ids);
+    KeyTable table = builder.finish();
+    table.find(keys(type, false, key, 2 * count), ids);
+    assertArrayEquals(
+        IntStream.range(0, 2 * count).map(i -> i < count ? i : KeyTable.ABSENT).toArray(), ids);
+    return table;
+  }
+
+  private static KeyBatch keys(KeyType type, boolean members, IntFunction<Object> key, int count) {
+    KeyBatch batch = new KeyBatch(key(type), true, members);
+    batch.read(
+        new Column[] {new ValueColumn(IntStream.range(0, count).mapToObj(key).toArray())},
+        Batch.ALL,
+        count);
+    return batch;
+  }
+
+  private static List<JoinKey> key(KeyType type) {
+    return List.of(new JoinKey(0, 0, type, NullMode.STRICT));
+  }
+}
