@@ -7,10 +7,10 @@ import org.jspecify.annotations.Nullable;
  * of range is masked into the table and then discarded, with no branch.
  */
 final class BitmapSet implements LongSet {
-  /** Any set may take this many bits (32 KiB), which covers all 8- and 16-bit keys. */
+  /** Any set may take this many bits: 32 KiB fit the first-level cache, and all 16-bit keys. */
   static final long FREE_BITS = 1 << 18;
 
-  /** A larger bitmap must be no bigger than the hash table that it replaces. */
+  /** A larger bitmap may take about as much memory as the hash table that it replaces. */
   static final long MAX_BITS_PER_MEMBER = 128;
 
   private final long[] words;

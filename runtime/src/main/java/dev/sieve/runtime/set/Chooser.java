@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * ahead of the byte index at every size, so the byte index runs only when it is forced.
  */
 final class Chooser {
-  /** Two comparisons cost less than one table lookup, and three cost more. */
+  /** A chain of two is faster than one table lookup, and a longer one is slower. */
   static final int MAX_CHAIN = 2;
 
   /**

@@ -12,8 +12,6 @@ import org.jspecify.annotations.Nullable;
  * a crafted list can cost.
  */
 final class ScreenedSet implements ObjectSet {
-  private static final long SCRAMBLE = 0x9E3779B97F4A7C15L;
-
   /** A node of the {@code HashSet}, and its share of the table. */
   private static final int ENTRY_BYTES = Footprint.OBJECT + 8;
 
@@ -43,7 +41,7 @@ final class ScreenedSet implements ObjectSet {
 
   /** The test for a string lets the JIT inline its hash code when other types come here too. */
   private static long fingerprint(Object key) {
-    return (key instanceof String string ? string.hashCode() : key.hashCode()) * SCRAMBLE;
+    return key instanceof String string ? string.hashCode() : key.hashCode();
   }
 
   @Override

@@ -103,7 +103,7 @@ final class WordSet implements BytesSet {
   private int find(byte[] data, int start, int length) {
     long head = head(data, start, length);
     long tail = tail(data, start, length);
-    long hash = fingerprint(length, head, tail);
+    long hash = Bits.mix(head ^ headSeed, tail ^ tailSeed) + length * headSeed;
     int middleStart = start + Long.BYTES;
     int middleEnd = start + length - Long.BYTES;
     for (int at = middleStart; at < middleEnd; at += Long.BYTES) {
@@ -124,8 +124,9 @@ final class WordSet implements BytesSet {
     }
   }
 
-  private long fingerprint(int length, long head, long tail) {
-    return Bits.mix(head ^ headSeed, tail ^ tailSeed) + length * headSeed;
+  /** The rotation keeps the words apart when they overlap, and costs less than a hash. */
+  private static long fingerprint(int length, long head, long tail) {
+    return head + Long.rotateLeft(tail, 29) + length;
   }
 
   private static long head(byte[] data, int start, int length) {
