@@ -94,11 +94,16 @@ class LongSetTest {
 
   @Test
   void reportsTheSizeOfItsTables() {
-    assertEquals(8192, LongSet.of(steps(0, 257, 256), 2, Strategy.BITMAP).bytes(), 100.0);
-    assertEquals(8192, LongSet.of(random(9, 0), 8, Strategy.BYTE_INDEX).bytes(), 100.0);
-    assertEquals(2048, LongSet.of(random(9, 0), 8, Strategy.ONE_PROBE).bytes(), 100.0);
-    assertEquals(12 << 14, LongSet.of(random(10_000, 0), 8, Strategy.HASH).bytes(), 100.0);
-    assertTrue(LongSet.of(steps(0, 1, 10_000), 8, Strategy.RANGE).bytes() < 100);
+    assertRetains(8192, LongSet.of(steps(0, 257, 256), 2, Strategy.BITMAP));
+    assertRetains(8192, LongSet.of(random(9, 0), 8, Strategy.BYTE_INDEX));
+    assertRetains(2048, LongSet.of(random(9, 0), 8, Strategy.ONE_PROBE));
+    assertRetains(12 << 14, LongSet.of(random(10_000, 0), 8, Strategy.HASH));
+    assertRetains(0, LongSet.of(steps(0, 1, 10_000), 8, Strategy.RANGE));
+  }
+
+  private static void assertRetains(long tableBytes, LongSet set) {
+    long overhead = set.bytes() - tableBytes;
+    assertTrue(overhead > 0 && overhead < 100, set.strategy() + " reports " + set.bytes());
   }
 
   @Test
