@@ -1,0 +1,129 @@
+package dev.sieve.cli;
+
+import static com.google.common.base.Preconditions.checkArgument;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Iterables;
+import dev.sieve.cli.compare.Comparison;
+import dev.sieve.cli.compare.Report;
+import dev.sieve.cli.engine.Database;
+import dev.sieve.cli.engine.EngineException;
+import dev.sieve.cli.script.Query;
+import dev.sieve.cli.script.QueryReader;
+import dev.sieve.cli.script.ScriptException;
+import dev.sieve.tpch.TpchQueries;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Properties;
+import java.util.concurrent.Callable;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** {@code sieve compare}. */
+@Command(
+    name = "compare",
+    description = {
+      "Runs queries on stock Calcite and on Sieve, checks that the answers agree, and prints the"
+          + " times.",
+      "With no arguments it runs the 22 queries of TPC-H. Anything but a query is refused before"
+          + " anything runs."
+    },
+    sortOptions = false,
+    exitCodeListHeading = "%nExit codes:%n",
+    exitCodeList = {
+      "0:Sieve answered every query, and no answer differs",
+      "1:An answer differs, or Sieve failed or ran out of time",
+      "2:Nothing was compared: a bad option, file or model"
+    },
+    footerHeading = SieveCommand.ENVIRONMENT_HEADING,
+    footer = SieveCommand.ENVIRONMENT)
+@SuppressWarnings("FieldCanBeFinal") // picocli sets the fields
+final class CompareCommand implements Callable<Integer> {
+  @Spec private @Nullable CommandSpec spec;
+
+  @Mixin private DataOptions data = new DataOptions();
+
+  @Parameters(paramLabel = "FILE", description = "UTF-8 files of queries, with ; between them.")
+  private List<Path> files = new ArrayList<>();
+
+  @Option(
+      names = {"-q", "--queries"},
+      paramLabel = "N",
+      split = ",",
+      description = "Run only these TPC-H queries, such as 4,16,21.")
+  private List<Integer> numbers = new ArrayList<>();
+
+  @Option(names = "--plans", description = "Print both engines' plans.")
+  private boolean plans;
+
+  @Option(
+      names = "--timeout",
+      paramLabel = "SECONDS",
+      description = "The time allowed to plan a query, and again to run it. Default: 20.")
+  private double timeout = 20;
+
+  @Option(
+      names = "--runs",
+      paramLabel = "N",
+      description = "Report the best of up to N warm runs. Default: 10.")
+  private int runs = 10;
+
+  @Override
+  public Integer call() throws ScriptException, EngineException, IOException {
+    checkArgument(timeout >= 0.001, "--timeout must be 0.001 seconds or more: %s", timeout);
+    checkArgument(runs >= 1, "--runs must be 1 or more: %s", runs);
+    Properties properties = data.modelOrTpch();
+    List<Query> queries = queries(new QueryReader(properties));
+    PrintWriter out = requireNonNull(spec).commandLine().getOut();
+    PrintWriter progress = spec.commandLine().getErr();
+    Report report =
+        new Comparison(
+                queries,
+                properties,
+                // A user's own queries may mean something else in another dialect.
+                files.isEmpty() ? Database.tpchOnDuckDb(data.scale()) : null,
+                Duration.ofMillis(Math.round(timeout * 1000)),
+                runs)
+            .run(progress);
+    progress.println();
+    if (plans) {
+      report.printPlans(out);
+    }
+    report.print(out);
+    return report.passed() ? 0 : 1;
+  }
+
+  private List<Query> queries(QueryReader reader) throws ScriptException {
+    if (files.isEmpty()) {
+      checkArgument(!data.hasModel(), "--model needs a file of queries to run");
+      return tpchQueries(reader);
+    }
+    checkArgument(numbers.isEmpty(), "--queries picks TPC-H queries, and cannot go with a file");
+    List<Query> queries = new ArrayList<>();
+    for (Path file : files) {
+      queries.addAll(reader.read(file));
+    }
+    return queries;
+  }
+
+  private List<Query> tpchQueries(QueryReader reader) throws ScriptException {
+    List<Integer> all = IntStream.rangeClosed(1, TpchQueries.COUNT).boxed().toList();
+    List<Query> queries = new ArrayList<>();
+    for (int number : numbers.isEmpty() ? all : numbers) {
+      String name = "Q" + number;
+      Query query = Iterables.getOnlyElement(reader.parse(name, TpchQueries.sql(number)));
+      queries.add(new Query(name, query.sql(), query.uncut()));
+    }
+    return queries;
+  }
+}

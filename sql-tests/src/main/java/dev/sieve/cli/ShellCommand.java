@@ -1,0 +1,53 @@
+package dev.sieve.cli;
+
+import dev.sieve.cli.engine.Database;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Properties;
+import java.util.concurrent.Callable;
+import org.apache.calcite.avatica.ConnectStringParser;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import sqlline.SqlLine;
+
+/** {@code sieve shell}. */
+@Command(
+    name = "shell",
+    description = "Opens sqlline on Sieve, over TPC-H, a model or a folder of Arrow files.",
+    sortOptions = false,
+    footerHeading = SieveCommand.ENVIRONMENT_HEADING,
+    footer = SieveCommand.ENVIRONMENT)
+final class ShellCommand implements Callable<Integer> {
+  @Mixin private DataOptions data = new DataOptions();
+
+  @Parameters(
+      paramLabel = "FOLDER",
+      arity = "0..1",
+      description = "A folder of Arrow files, in place of TPC-H. Each file is a table.")
+  private @Nullable Path folder;
+
+  @Option(
+      names = {"-e", "--execute"},
+      paramLabel = "SQL",
+      description = "Run this statement and exit. May be repeated.")
+  private List<String> statements = new ArrayList<>();
+
+  @Override
+  public Integer call() throws IOException, SQLException {
+    Properties properties = folder == null ? data.modelOrTpch() : data.ownArrowFolder(folder);
+    // Left to itself, sqlline prints a stack trace for a bad model, and goes on unconnected.
+    Database.sieve(properties).connect().close();
+    List<String> args = new ArrayList<>();
+    args.addAll(List.of("-u", "jdbc:sieve:" + ConnectStringParser.getParamString(properties)));
+    args.addAll(List.of("-n", "", "-p", "", "--isolation=TRANSACTION_NONE"));
+    statements.forEach(statement -> args.addAll(List.of("-e", statement)));
+    SqlLine.Status status = new SqlLine().begin(args.toArray(String[]::new), null, true);
+    return status == SqlLine.Status.OK ? 0 : 1;
+  }
+}
