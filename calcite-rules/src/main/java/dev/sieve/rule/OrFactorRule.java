@@ -64,12 +64,6 @@ public final class OrFactorRule extends RelRule<RuleConfig> {
     if (rel instanceof LogicalJoin join) {
       return join.getCondition();
     }
-    return rel instanceof LogicalFilter filter && isOverJoin(filter) ? filter.getCondition() : null;
-  }
-
-  private static boolean isOverJoin(RelNode rel) {
-    return rel.getInputs().stream()
-        .map(RelNode::stripped)
-        .anyMatch(input -> input instanceof Join || isOverJoin(input));
+    return rel instanceof LogicalFilter filter ? filter.getCondition() : null;
   }
 }

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.adapter.enumerable.EnumerableAggregate;
 import org.apache.calcite.adapter.enumerable.EnumerableHashJoin;
+import org.apache.calcite.adapter.enumerable.EnumerableLimit;
 import org.apache.calcite.adapter.enumerable.EnumerableMergeUnion;
 import org.apache.calcite.adapter.enumerable.EnumerableNestedLoopJoin;
 import org.apache.calcite.adapter.enumerable.EnumerableRel;
@@ -27,14 +28,22 @@ import org.apache.calcite.rel.core.Sort;
  * may stream either input, and drops the sorts that served only a merge join that is gone.
  */
 final class OrderRelease {
-  private OrderRelease() {}
+  private final boolean sortedLimits;
+
+  /**
+   * A physical limit does not say whether it had an ORDER BY. {@code sortedLimits} is whether any
+   * may.
+   */
+  OrderRelease(boolean sortedLimits) {
+    this.sortedLimits = sortedLimits;
+  }
 
   /** Rewrites a plan, whose own order matters if {@code orderNeeded}. */
-  static RelNode apply(RelNode rel, boolean orderNeeded) {
+  RelNode apply(RelNode rel, boolean orderNeeded) {
     return visit(rel, orderNeeded, false);
   }
 
-  private static RelNode visit(RelNode rel, boolean orderNeeded, boolean feedsJoin) {
+  private RelNode visit(RelNode rel, boolean orderNeeded, boolean feedsJoin) {
     if (rel instanceof EnumerableSort sort
         && feedsJoin
         && !orderNeeded
@@ -60,7 +69,7 @@ final class OrderRelease {
     return !orderNeeded && result instanceof SieveHashJoin sieve ? sieve.inAnyOrder() : result;
   }
 
-  private static boolean needsOrderOf(RelNode rel, int input, boolean orderNeeded) {
+  private boolean needsOrderOf(RelNode rel, int input, boolean orderNeeded) {
     if (rel instanceof EnumerableHashJoin
         || rel instanceof EnumerableNestedLoopJoin
         || rel instanceof Correlate) {
@@ -68,6 +77,9 @@ final class OrderRelease {
     }
     if (passesOrder(rel)) {
       return orderNeeded;
+    }
+    if (rel instanceof EnumerableLimit) {
+      return orderNeeded || sortedLimits;
     }
     if (rel instanceof EnumerableAggregate aggregate) {
       return aggregate.getAggCallList().stream().anyMatch(call -> !ignoresOrder(call));

@@ -14,8 +14,12 @@ import org.apache.calcite.plan.RelOptPlanner;
 import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.plan.RelTraitSet;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.core.TableScan;
+import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.tools.Program;
 
 /**
@@ -48,17 +52,21 @@ public record SieveProgram(SieveConfig config, Program planning, boolean callerS
       return planning.run(planner, rel, required, materializations, lattices);
     }
     RelNode plan = ListRules.beforePlanning(rel, config);
-    if (Plans.anyNode(plan, OrFactorRule::appliesTo)) {
+
+    if (Plans.anyNode(plan, node -> node instanceof Join)
+        && Plans.anyNode(plan, OrFactorRule::appliesTo)) {
       plan = Plans.apply(plan, List.of(OrFactorRule.of(config)));
     }
     plan = SubQueryRules.beforePlanning(plan, config);
+    boolean sortedLimits = Plans.anyNode(plan, node -> isSortedLimit(node) || hasSubQuery(node));
     plan = planWithoutSortingMerges(planner, plan, required, materializations, lattices);
     plan = ListRules.afterPlanning(plan, config);
     if (Plans.anyNode(plan, SieveProgram::concernsSieve)) {
       plan = Plans.apply(plan, physicalRules(config));
       plan =
-          OrderRelease.apply(
-              plan, Orders.isOrdered(required) || (callerSeesPlan && Orders.isOrdered(plan)));
+          new OrderRelease(sortedLimits)
+              .apply(
+                  plan, Orders.isOrdered(required) || (callerSeesPlan && Orders.isOrdered(plan)));
     }
     return plan;
   }
@@ -87,6 +95,18 @@ public record SieveProgram(SieveConfig config, Program planning, boolean callerS
         planner.addRule(merge);
       }
     }
+  }
+
+  private static boolean isSortedLimit(RelNode rel) {
+    return rel instanceof Sort sort
+        && !sort.collation.getFieldCollations().isEmpty()
+        && (sort.fetch != null || sort.offset != null);
+  }
+
+  private static boolean hasSubQuery(RelNode rel) {
+    return (rel instanceof Filter filter && RexUtil.SubQueryFinder.containsSubQuery(filter))
+        || (rel instanceof Project project && RexUtil.SubQueryFinder.containsSubQuery(project))
+        || (rel instanceof Join join && RexUtil.SubQueryFinder.containsSubQuery(join));
   }
 
   private static boolean concernsSieve(RelNode rel) {

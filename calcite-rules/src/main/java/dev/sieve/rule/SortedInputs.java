@@ -6,8 +6,8 @@ import java.util.List;
 import org.apache.calcite.adapter.enumerable.EnumerableInterpreter;
 import org.apache.calcite.adapter.enumerable.EnumerableLimit;
 import org.apache.calcite.adapter.enumerable.EnumerableMergeJoin;
+import org.apache.calcite.adapter.enumerable.EnumerableRel;
 import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.convert.Converter;
 import org.apache.calcite.rel.core.Calc;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
@@ -37,9 +37,12 @@ final class SortedInputs {
         && comesSorted(join.getRight(), info.rightKeys);
   }
 
-  /** Whether the fields come, unchanged, from a table or a remote source that is sorted. */
+  /** Whether the fields come, unchanged, from a table that is sorted. */
   private static boolean comesSorted(RelNode rel, List<Integer> fields) {
     RelNode node = rel.stripped();
+    if (!(node instanceof EnumerableRel)) {
+      return node instanceof TableScan;
+    }
     if (node instanceof Calc calc) {
       List<Integer> sources = fields.stream().map(calc.getProgram()::getSourceField).toList();
       RexProgram program = calc.getProgram();
@@ -67,9 +70,7 @@ final class SortedInputs {
         || node instanceof EnumerableInterpreter) {
       return comesSorted(node.getInput(0), fields);
     }
-    // An adapter's sort runs in its source. VALUES are too few for a merge to matter.
-    return node instanceof TableScan
-        || node instanceof EnumerableMergeJoin
-        || node instanceof Converter;
+    // VALUES are too few for a merge to matter, and a remote source may sort by other rules.
+    return node instanceof TableScan || node instanceof EnumerableMergeJoin;
   }
 }

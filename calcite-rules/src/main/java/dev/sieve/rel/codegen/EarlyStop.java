@@ -23,7 +23,10 @@ public final class EarlyStop {
   /** The islands whose rows stream to the top of a node, with nothing that reads them all first. */
   public static List<RelNode> islandsFeeding(RelNode rel) {
     RelNode node = rel.stripped();
-    if (node instanceof Aggregate || node instanceof Sort || node instanceof Window) {
+    if (!(node instanceof EnumerableRel)
+        || node instanceof Aggregate
+        || node instanceof Sort
+        || node instanceof Window) {
       return List.of();
     }
     Stream<RelNode> below =

@@ -42,7 +42,10 @@ final class RowBatcher implements BatchStream, Resource {
       return null;
     }
     @Nullable Object[] buffer = new Object[target];
-    int count = read < 2 || read < singly || reusesRows ? readOne(buffer) : readMany(buffer);
+    int count =
+        read < 2 || read < singly || (reusesRows && !(layout instanceof RowLayout.ArrayRows))
+            ? readOne(buffer)
+            : readMany(buffer);
     read += count;
     return count == 0 ? null : new Batch(layout.columns(buffer, context), count);
   }
@@ -57,7 +60,7 @@ final class RowBatcher implements BatchStream, Resource {
 
   /**
    * Reads a single row. An enumerator may overwrite one row object again and again, which its first
-   * two rows give away. A batch of one is done with its row before that happens.
+   * two rows give away. Arrays are then copied, and other rows go on in batches of one.
    */
   private int readOne(@Nullable Object[] buffer) {
     if (!rows.moveNext()) {
@@ -83,7 +86,8 @@ final class RowBatcher implements BatchStream, Resource {
           close();
           return count;
         }
-        buffer[count] = rows.current();
+        Object row = rows.current();
+        buffer[count] = reusesRows && row instanceof Object[] fields ? fields.clone() : row;
       }
       if (System.nanoTime() - start > SLOW_NANOS) {
         target = Math.max(1, count / GROWTH);

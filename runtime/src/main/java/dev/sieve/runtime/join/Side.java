@@ -15,6 +15,7 @@ final class Side implements Resource {
   private final RowStore rows;
   private @Nullable Flow flow;
   private boolean ended;
+  private long nanos;
 
   Side(JoinInput input, boolean left, Context context) {
     this.input = input;
@@ -36,9 +37,16 @@ final class Side implements Resource {
     return rows;
   }
 
+  /** The time that sampling has taken. */
+  long nanos() {
+    return nanos;
+  }
+
   /** Keeps one more batch. */
   void sample() {
+    long start = System.nanoTime();
     Batch batch = flow().sample();
+    nanos += System.nanoTime() - start;
     if (batch == null) {
       ended = true;
       flow().close();

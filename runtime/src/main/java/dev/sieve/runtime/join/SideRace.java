@@ -9,8 +9,10 @@ final class SideRace {
   /** Each side may keep this fraction of the query's memory before the race is called off. */
   private static final int SHARE_OF_MEMORY = 8;
 
-  /** Under a LIMIT, a right input of up to this many rows wins without a left row being read. */
-  private static final int HEAD_START = 1 << 16;
+  /** Under a LIMIT, a right input within both of these wins without a left row being read. */
+  private static final int HEAD_START_ROWS = 1 << 16;
+
+  private static final long HEAD_START_NANOS = 300_000_000;
 
   private SideRace() {}
 
@@ -19,16 +21,23 @@ final class SideRace {
    */
   static boolean leftIsSmaller(Side left, Side right, Context context) {
     long allowance = context.execution().memory().capacity() / SHARE_OF_MEMORY;
-    int headStart = context.limited() ? HEAD_START : 0;
+
     while (!right.hasEnded() && !left.hasEnded()) {
       boolean leftHasRoom = left.rows().bytes() < allowance;
       boolean rightHasRoom = right.rows().bytes() < allowance;
       if (!leftHasRoom && !rightHasRoom) {
         return false;
       }
-      boolean rightIsBehind = right.rows().size() <= Math.max(headStart, left.rows().size());
+      boolean rightIsBehind =
+          context.limited() ? isQuicker(right, left) : right.rows().size() <= left.rows().size();
       (rightHasRoom && (rightIsBehind || !leftHasRoom) ? right : left).sample();
     }
     return left.hasEnded();
+  }
+
+  /** A LIMIT wants its rows soon, so the inputs get equal time, and a slow one is hardly read. */
+  private static boolean isQuicker(Side right, Side left) {
+    return (right.rows().size() <= HEAD_START_ROWS && right.nanos() <= HEAD_START_NANOS)
+        || right.nanos() <= left.nanos();
   }
 }
