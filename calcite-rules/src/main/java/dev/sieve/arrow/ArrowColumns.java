@@ -1,0 +1,102 @@
+package dev.sieve.arrow;
+
+import com.google.common.base.Strings;
+import dev.sieve.runtime.SieveException;
+import dev.sieve.runtime.arrow.ArrowInput;
+import dev.sieve.runtime.arrow.ArrowScan;
+import dev.sieve.runtime.arrow.ScanColumn;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.arrow.vector.types.pojo.Schema;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.validate.SqlValidatorUtil;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
+
+/** The columns of a table: their SQL names and types, and the scans that read them. */
+final class ArrowColumns {
+  private final ArrowInput input;
+  private final Schema schema;
+  private final List<String> names;
+  private final List<@Nullable ColumnType> types = new ArrayList<>();
+
+  ArrowColumns(ArrowInput input) {
+    this.input = input;
+    this.schema = input.schema();
+    this.names = names(schema.getFields());
+    schema.getFields().forEach(field -> types.add(ColumnType.of(field)));
+  }
+
+  int size() {
+    return names.size();
+  }
+
+  /** The row type, in which a column that cannot be read is ANY. */
+  RelDataType rowType(RelDataTypeFactory factory) {
+    RelDataTypeFactory.Builder row = factory.builder();
+    for (int i = 0; i < size(); i++) {
+      Field field = schema.getFields().get(i);
+      ColumnType type = types.get(i);
+      RelDataType sql =
+          type == null ? factory.createSqlType(SqlTypeName.ANY) : type.sql().apply(factory);
+      // A dictionary may hold a NULL, whatever the field says of its indices.
+      boolean nullable =
+          field.isNullable()
+              || field.getDictionary() != null
+              || type == null
+              || sql.getSqlTypeName() == SqlTypeName.NULL;
+      row.add(names.get(i), factory.createTypeWithNullability(sql, nullable));
+    }
+    return row.build();
+  }
+
+  /** The error for a query that uses the column, or null if the column can be read. */
+  @Nullable SieveException refusal(int column) {
+    return types.get(column) != null
+        ? null
+        : input.columnError(
+            names.get(column),
+            "SQL has no type for Arrow's "
+                + schema.getFields().get(column).getType()
+                + ". Leave the column out of the query");
+  }
+
+  /**
+   * A scan whose batches have a place for each of {@code columns}, and values at the {@code needed}
+   * places that can be read.
+   */
+  ArrowScan scan(List<Integer> columns, ImmutableBitSet needed) {
+    List<ScanColumn> read = new ArrayList<>();
+    for (int position : needed) {
+      int index = columns.get(position);
+      ColumnType type = types.get(index);
+      if (type != null) {
+        read.add(new ScanColumn(index, schema.getFields().get(index), type.format(), position));
+      }
+    }
+    return new ArrowScan(input, schema, List.copyOf(read), columns.size());
+  }
+
+  /** Arrow allows empty and repeated names. A name that is made up never takes a real one. */
+  private static List<String> names(List<Field> fields) {
+    List<String> given =
+        fields.stream().map(field -> Strings.nullToEmpty(field.getName())).toList();
+    Set<String> taken = new HashSet<>(given);
+    Set<String> seen = new HashSet<>(Set.of(""));
+    List<String> names = new ArrayList<>();
+    for (String name : given) {
+      String wanted = name.isEmpty() ? "f" + names.size() : name;
+      names.add(
+          seen.add(name)
+              ? name
+              : SqlValidatorUtil.uniquify(
+                  wanted, taken, (base, attempt, size) -> base + "_" + (attempt + 1)));
+    }
+    return names;
+  }
+}

@@ -1,0 +1,56 @@
+package dev.sieve.arrow;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.apache.calcite.model.ModelHandler;
+import org.apache.calcite.schema.Schema;
+import org.apache.calcite.schema.SchemaFactory;
+import org.apache.calcite.schema.SchemaPlus;
+
+/**
+ * Makes a schema of a directory, in which each {@code .arrow}, {@code .arrows} or {@code .feather}
+ * file is a table, named as the file without its extension.
+ *
+ * <p>The operand {@code directory} is relative to the model file, or in a URL to the working
+ * directory.
+ */
+public final class ArrowSchemaFactory implements SchemaFactory {
+  /** Calcite looks for this field before it tries the constructor. */
+  public static final ArrowSchemaFactory INSTANCE = new ArrowSchemaFactory();
+
+  /** Creates the factory, which has no state. */
+  public ArrowSchemaFactory() {}
+
+  @Override
+  public Schema create(SchemaPlus parentSchema, String name, Map<String, Object> operand) {
+    checkArrowIsPresent();
+    if (!(operand.get("directory") instanceof String given) || given.isEmpty()) {
+      throw new IllegalArgumentException(
+          "The Arrow schema "
+              + name
+              + " needs the operand \"directory\" (in a URL, schema.directory)");
+    }
+    Object base = operand.get(ModelHandler.ExtraOperand.BASE_DIRECTORY.camelName);
+    Path directory = Path.of(base == null ? "" : base.toString()).resolve(given).toAbsolutePath();
+    checkArgument(
+        Files.isDirectory(directory),
+        "The directory of the Arrow schema %s does not exist, or is not a directory: %s",
+        name,
+        directory);
+    return new ArrowDirectory(directory);
+  }
+
+  private static void checkArrowIsPresent() {
+    try {
+      Class.forName("org.apache.arrow.vector.types.pojo.Schema");
+    } catch (ClassNotFoundException | LinkageError e) {
+      throw new IllegalStateException(
+          "Arrow tables need org.apache.arrow:arrow-vector, arrow-compression and"
+              + " arrow-memory-unsafe on the class path. They are optional dependencies of Sieve",
+          e);
+    }
+  }
+}

@@ -1,0 +1,102 @@
+package dev.sieve.arrow;
+
+import dev.sieve.rel.codegen.Codegen;
+import dev.sieve.rel.codegen.SieveRel;
+import dev.sieve.runtime.Settings;
+import dev.sieve.runtime.SieveException;
+import dev.sieve.runtime.flow.Operator;
+import java.util.List;
+import org.apache.calcite.plan.RelOptCost;
+import org.apache.calcite.plan.RelOptPlanner;
+import org.apache.calcite.plan.RelTraitSet;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.RelWriter;
+import org.apache.calcite.rel.core.TableScan;
+import org.apache.calcite.rel.metadata.RelMetadataQuery;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.rel.type.RelDataTypeField;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads some columns of an {@link ArrowTable} as batches. Its row type has only those columns, and
+ * of them it reads only the ones that the nodes above it need.
+ */
+public final class SieveArrowScan extends TableScan implements SieveRel {
+  private final List<Integer> columns;
+  private final Settings settings;
+
+  private SieveArrowScan(
+      TableScan like, RelTraitSet traits, List<Integer> columns, Settings settings) {
+    super(like.getCluster(), traits, like.getHints(), like.getTable());
+    this.columns = columns;
+    this.settings = settings;
+  }
+
+  /** Whether the scan's table is an Arrow table. Asking needs none of Arrow's classes. */
+  public static boolean canReplace(TableScan scan) {
+    return scan.getTable().unwrap(ArrowTable.class) != null;
+  }
+
+  /** The scan of all columns that stands for one of Calcite's Enumerable scans. */
+  public static SieveArrowScan replacing(TableScan scan, Settings settings) {
+    return new SieveArrowScan(scan, scan.getTraitSet(), scan.identity(), settings);
+  }
+
+  /** A scan of only these of this scan's fields. */
+  public SieveArrowScan keeping(ImmutableBitSet fields) {
+    List<Integer> kept = fields.asList().stream().map(columns::get).toList();
+    return new SieveArrowScan(this, traitSet, kept, settings);
+  }
+
+  @Override
+  public RelNode copy(RelTraitSet traits, List<RelNode> inputs) {
+    return new SieveArrowScan(this, traits, columns, settings);
+  }
+
+  @Override
+  public RelDataType deriveRowType() {
+    List<RelDataTypeField> fields = table.getRowType().getFieldList();
+    RelDataTypeFactory.Builder row = getCluster().getTypeFactory().builder();
+    columns.forEach(column -> row.add(fields.get(column)));
+    return row.build();
+  }
+
+  @Override
+  public RelWriter explainTerms(RelWriter writer) {
+    return super.explainTerms(writer).item("columns", getRowType().getFieldNames());
+  }
+
+  /** Half of what Calcite's scan costs, and less for each column that is left out. */
+  @Override
+  public @Nullable RelOptCost computeSelfCost(RelOptPlanner planner, RelMetadataQuery mq) {
+    RelOptCost stock = super.computeSelfCost(planner, mq);
+    double share = (columns.size() + 1.0) / (table.getRowType().getFieldCount() + 1);
+    return stock == null ? null : stock.multiplyBy(share / 2);
+  }
+
+  @Override
+  public Settings settings() {
+    return settings;
+  }
+
+  @Override
+  public boolean isColumnar() {
+    return true;
+  }
+
+  @Override
+  public Operator implementBatches(Codegen codegen, ImmutableBitSet needed) {
+    ArrowColumns source = table.unwrapOrThrow(ArrowTable.class).columns();
+    for (int field : needed) {
+      SieveException refusal = source.refusal(columns.get(field));
+      if (refusal != null) {
+        return context -> {
+          throw UnreadableColumn.fresh(refusal);
+        };
+      }
+    }
+    return source.scan(columns, needed).operator(getId());
+  }
+}

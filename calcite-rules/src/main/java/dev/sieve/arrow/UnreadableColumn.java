@@ -1,0 +1,59 @@
+package dev.sieve.arrow;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sieve.runtime.SieveException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.logical.LogicalProject;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.schema.impl.ScalarFunctionImpl;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.type.ReturnTypes;
+import org.apache.calcite.sql.validate.SqlUserDefinedFunction;
+
+/**
+ * Makes a query fail only if it uses a column that has no SQL type.
+ *
+ * <p>A plain table must fill every column, so there the column holds its error, and a projection
+ * above the scan throws it. Calcite trims that away from a query that has no use for the column.
+ */
+public final class UnreadableColumn {
+  private static final SqlOperator FAIL =
+      new SqlUserDefinedFunction(
+          new SqlIdentifier("ARROW_UNREADABLE", SqlParserPos.ZERO),
+          SqlKind.OTHER_FUNCTION,
+          ReturnTypes.ARG0,
+          null,
+          null,
+          requireNonNull(ScalarFunctionImpl.create(UnreadableColumn.class, "fail")));
+
+  private UnreadableColumn() {}
+
+  /** Throws the error that the column holds. Generated code calls it. */
+  public static Object fail(Object error) {
+    throw fresh((SieveException) error);
+  }
+
+  /** A copy of the error, with the stack trace of the query that now meets it. */
+  static SieveException fresh(SieveException error) {
+    return new SieveException(error.reason(), String.valueOf(error.getMessage()));
+  }
+
+  /** Puts the projection on a scan of a table that has such columns. */
+  static RelNode guard(RelNode scan, Set<Integer> unreadable) {
+    RexBuilder rex = scan.getCluster().getRexBuilder();
+    List<RexNode> columns = new ArrayList<>(rex.identityProjects(scan.getRowType()));
+    for (int column : unreadable) {
+      RexNode error = columns.get(column);
+      columns.set(column, rex.makeCall(error.getType(), FAIL, List.of(error)));
+    }
+    return LogicalProject.create(scan, List.of(), columns, scan.getRowType(), Set.of());
+  }
+}

@@ -1,0 +1,82 @@
+package dev.sieve.runtime.compare;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sieve.runtime.batch.ByteKeys;
+import dev.sieve.runtime.batch.Keys;
+import dev.sieve.runtime.batch.Truth;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+
+/** Compares strings or binaries by their bytes, without decoding them. */
+final class ByteOrdering extends Order {
+  /** What {@link ByteKeys} puts before the chars of a string that has no UTF-8 form. */
+  private static final byte MALFORMED = (byte) 0xFF;
+
+  private final boolean text;
+
+  ByteOrdering(boolean text) {
+    this.text = text;
+  }
+
+  @Override
+  Keys newKeys() {
+    return new ByteKeys();
+  }
+
+  @Override
+  void compare(Keys left, Comparison comparison, Keys right, int step, byte[] truth) {
+    ByteKeys a = (ByteKeys) left;
+    ByteKeys b = (ByteKeys) right;
+    int count = left.size();
+    if (comparison == Comparison.EQUAL) {
+      for (int i = 0; i < count; i++) {
+        truth[i] =
+            length(a, i) == length(b, i & step) && mismatch(a, i, b, i & step) < 0
+                ? Truth.TRUE
+                : Truth.FALSE;
+      }
+    } else {
+      for (int i = 0; i < count; i++) {
+        truth[i] = comparison.truth(Integer.signum(compare(a, i, b, i & step)));
+      }
+    }
+  }
+
+  private int compare(ByteKeys a, int i, ByteKeys b, int j) {
+    if (text && (isMalformed(a, i) || isMalformed(b, j))) {
+      return decode(a, i).compareTo(decode(b, j));
+    }
+    int at = mismatch(a, i, b, j);
+    if (at < 0 || at == length(a, i) || at == length(b, j)) {
+      return length(a, i) - length(b, j);
+    }
+    return rank(a.data()[a.starts()[i] + at]) - rank(b.data()[b.starts()[j] + at]);
+  }
+
+  /** Java sorts U+E000 to U+FFFF, which begin with 0xEE or 0xEF, after the supplementary planes. */
+  private int rank(byte value) {
+    int unsigned = value & 0xFF;
+    return text && (unsigned | 1) == 0xEF ? unsigned + 0x100 : unsigned;
+  }
+
+  private static int mismatch(ByteKeys a, int i, ByteKeys b, int j) {
+    return Arrays.mismatch(
+        a.data(), a.starts()[i], a.ends()[i], b.data(), b.starts()[j], b.ends()[j]);
+  }
+
+  private static int length(ByteKeys keys, int i) {
+    return keys.ends()[i] - keys.starts()[i];
+  }
+
+  private static boolean isMalformed(ByteKeys keys, int i) {
+    return keys.data()[keys.starts()[i]] == MALFORMED && length(keys, i) > 0;
+  }
+
+  private static String decode(ByteKeys keys, int i) {
+    int start = keys.starts()[i];
+    return isMalformed(keys, i)
+        ? ByteBuffer.wrap(keys.data(), start + 1, length(keys, i) - 1).asCharBuffer().toString()
+        : new String(keys.data(), start, length(keys, i), UTF_8);
+  }
+}

@@ -1,0 +1,98 @@
+package dev.sieve.runtime.compare;
+
+import dev.sieve.runtime.batch.Column;
+import dev.sieve.runtime.batch.Keys;
+import dev.sieve.runtime.batch.LongKeys;
+import dev.sieve.runtime.batch.Truth;
+import java.util.Arrays;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/**
+ * Compares 64-bit keys without branches, since a filter's outcome is often unpredictable. A
+ * floating-point number becomes an integer that sorts as it does.
+ */
+final class LongOrder extends Order {
+  private static final long NAN = Long.MAX_VALUE;
+
+  private final boolean floats;
+
+  LongOrder(boolean floats) {
+    this.floats = floats;
+  }
+
+  @Override
+  Keys newKeys() {
+    return floats ? new LongKeys(LongOrder::readFloats) : new LongKeys();
+  }
+
+  @Override
+  void compare(Keys left, Comparison comparison, Keys right, int step, byte[] truth) {
+    long[] a = ((LongKeys) left).values();
+    long[] b = ((LongKeys) right).values();
+    int count = left.size();
+    for (int i = 0; i < count; i++) {
+      truth[i] = comparison.truth(isLess(b[i & step], a[i]) - isLess(a[i], b[i & step]));
+    }
+    for (int i = 0; floats && i < count; i++) {
+      if (a[i] == NAN || b[i & step] == NAN) {
+        truth[i] = Truth.FALSE;
+      }
+    }
+  }
+
+  /** Any limits come down to one closed range, and that to one unsigned comparison a key. */
+  @Override
+  Test within(List<Limit> limits) {
+    long min = Long.MIN_VALUE;
+    long max = floats ? NAN - 1 : Long.MAX_VALUE;
+    boolean empty = false;
+    for (Limit limit : limits) {
+      long value = ((LongKeys) limit.value()).values()[0];
+      Comparison comparison = limit.comparison();
+      int gap = 1 - comparison.truth(0);
+      empty |= floats && value == NAN;
+      if (comparison.truth(-1) == Truth.FALSE) {
+        empty |= value + gap < value;
+        min = Math.max(min, value + gap);
+      }
+      if (comparison.truth(1) == Truth.FALSE) {
+        empty |= value - gap > value;
+        max = Math.min(max, value - gap);
+      }
+    }
+    if (empty || min > max) {
+      return (keys, truth) -> Arrays.fill(truth, 0, keys.size(), Truth.FALSE);
+    }
+    long low = min;
+    long high = max;
+    return (keys, truth) -> between(((LongKeys) keys).values(), keys.size(), low, high, truth);
+  }
+
+  private static void between(long[] values, int count, long min, long max, byte[] truth) {
+    long span = max - min;
+    for (int i = 0; i < count; i++) {
+      long offset = values[i] - min;
+      // The borrow of span - offset, unsigned.
+      long outside = (~span & offset) | ((~span | offset) & (span - offset));
+      truth[i] = (byte) (~outside >>> 63);
+    }
+  }
+
+  /** 1 if {@code a < b}, else 0. */
+  private static int isLess(long a, long b) {
+    long difference = a - b;
+    return (int) ((difference ^ ((a ^ b) & (difference ^ a))) >>> 63);
+  }
+
+  private static void readFloats(Column column, int[] rows, int count, LongKeys into) {
+    column.readDoubles(rows, count, into);
+    long[] keys = into.values();
+    long infinity = Double.doubleToRawLongBits(Double.POSITIVE_INFINITY);
+    for (int i = 0; i < count; i++) {
+      long sign = keys[i] >> 63;
+      long magnitude = keys[i] & Long.MAX_VALUE;
+      keys[i] = magnitude > infinity ? NAN : (magnitude ^ sign) - sign;
+    }
+  }
+}

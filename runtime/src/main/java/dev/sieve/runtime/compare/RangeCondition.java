@@ -1,0 +1,58 @@
+package dev.sieve.runtime.compare;
+
+import com.google.common.base.Suppliers;
+import dev.sieve.runtime.batch.Batch;
+import dev.sieve.runtime.batch.Keys;
+import dev.sieve.runtime.batch.Truth;
+import dev.sieve.runtime.batch.ValueColumn;
+import dev.sieve.runtime.flow.Condition;
+import dev.sieve.runtime.flow.Context;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Compares a column with one constant, or with several that are not NULL and must all hold. A
+ * dictionary is compared once, and its results are then picked by index.
+ */
+public record RangeCondition(int column, Order order, List<Bound> bounds) implements Condition {
+  /** Holds for the values for which {@code value <comparison> constant} does. */
+  public record Bound(Comparison comparison, Constant constant) {}
+
+  /** The constants are computed for the first row that gets here, so a guard protects them too. */
+  @Override
+  public Supplier<Evaluator> open(Context context) {
+    Supplier<List<Order.Limit>> limits = Suppliers.memoize(() -> limits(context));
+    return () -> {
+      Supplier<ColumnTest> test = Suppliers.memoize(() -> test(limits.get()));
+      return ColumnTest.evaluator(
+          column, (values, rows, count, truth) -> test.get().apply(values, rows, count, truth));
+    };
+  }
+
+  private List<Order.Limit> limits(Context context) {
+    List<Order.Limit> limits = new ArrayList<>();
+    for (Bound bound : bounds) {
+      Keys key = order.newKeys();
+      key.read(
+          new ValueColumn(new @Nullable Object[] {bound.constant().value(context)}), Batch.ALL, 1);
+      limits.add(new Order.Limit(bound.comparison(), key));
+    }
+    return limits;
+  }
+
+  private ColumnTest test(List<Order.Limit> limits) {
+    if (limits.get(0).value().nulls()[0] != 0) {
+      return (values, rows, count, truth) -> Arrays.fill(truth, 0, count, Truth.UNKNOWN);
+    }
+    Keys keys = order.newKeys();
+    Order.Test within = order.within(limits);
+    return (values, rows, count, truth) -> {
+      keys.read(values, rows, count);
+      within.apply(keys, truth);
+      Truth.unknownWhereNull(truth, keys);
+    };
+  }
+}
