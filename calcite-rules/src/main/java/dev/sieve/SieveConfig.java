@@ -1,65 +1,196 @@
 package dev.sieve;
 
+import static com.google.common.base.Preconditions.checkArgument;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
 import dev.sieve.runtime.PrefilterSettings;
 import dev.sieve.runtime.Settings;
 import dev.sieve.runtime.set.Strategy;
-import java.util.Locale;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Sieve's settings. */
+/**
+ * Sieve's settings. They are immutable, and are checked when they are made.
+ *
+ * <p>Names and values are case-insensitive, as Calcite's own properties are. The methods that make
+ * settings throw an {@link IllegalArgumentException} that names an unknown {@code sieve.*} property
+ * or a bad value, and says what is allowed.
+ */
 public final class SieveConfig {
-  private final Properties properties;
+  private static final String PREFIX = "sieve.";
+  private static final int MAX_THREADS = 256;
+  private static final int MAX_PREFILTER_SPAN = 1 << 30;
 
-  private SieveConfig(Properties properties) {
-    this.properties = properties;
+  private static final Setting<Boolean> ENABLED = Setting.toggle("sieve.enabled");
+  private static final Setting<Boolean> LISTS = Setting.toggle("sieve.lists");
+  private static final Setting<Boolean> JOINS = Setting.toggle("sieve.joins");
+  private static final Setting<Boolean> PREFILTER = Setting.toggle("sieve.prefilter");
+  private static final Setting<Long> MEMORY_LIMIT =
+      Setting.size("sieve.memoryLimit", Settings.FOLLOW_HEAP);
+  private static final Setting<Integer> THREADS =
+      Setting.integer("sieve.threads", Settings.DEFAULT.threads(), MAX_THREADS);
+  private static final Setting<Integer> BATCH_SIZE =
+      Setting.integer("sieve.batchSize", Settings.DEFAULT.batchSize(), Settings.MAX_BATCH_SIZE);
+  private static final Setting<Optional<Strategy>> STRATEGY =
+      Setting.choice("sieve.strategy", Strategy.class);
+  private static final Setting<Integer> PREFILTER_SPAN =
+      Setting.integer(
+          "sieve.prefilter.maxSpan", PrefilterSettings.DEFAULT.maxSpan(), MAX_PREFILTER_SPAN);
+  private static final Setting<Double> PREFILTER_RATIO =
+      Setting.ratio("sieve.prefilter.minPrunedRatio", PrefilterSettings.DEFAULT.minPrunedRatio());
+  private static final Setting<Integer> PREFILTER_WINDOW =
+      Setting.integer(
+          "sieve.prefilter.window", PrefilterSettings.DEFAULT.window(), Integer.MAX_VALUE);
+
+  static final ImmutableList<Setting<?>> ALL =
+      ImmutableList.of(
+          ENABLED,
+          LISTS,
+          JOINS,
+          PREFILTER,
+          MEMORY_LIMIT,
+          THREADS,
+          BATCH_SIZE,
+          STRATEGY,
+          PREFILTER_SPAN,
+          PREFILTER_RATIO,
+          PREFILTER_WINDOW);
+
+  /** The values that were given, by the proper spelling of their names. */
+  private final ImmutableMap<String, String> given;
+
+  private final boolean enabled;
+  private final boolean lists;
+  private final boolean joins;
+  private final @Nullable Strategy strategy;
+  private final Settings settings;
+
+  private SieveConfig(Map<String, String> given) {
+    this.given = ImmutableMap.copyOf(given);
+    this.enabled = ENABLED.from(given);
+    this.lists = LISTS.from(given);
+    this.joins = JOINS.from(given);
+    this.strategy = STRATEGY.from(given).orElse(null);
+    this.settings =
+        new Settings(
+            BATCH_SIZE.from(given),
+            THREADS.from(given),
+            MEMORY_LIMIT.from(given),
+            new PrefilterSettings(
+                PREFILTER.from(given),
+                PREFILTER_SPAN.from(given),
+                PREFILTER_RATIO.from(given),
+                PREFILTER_WINDOW.from(given)));
   }
 
   /** The settings that system properties give. */
   public static SieveConfig defaults() {
-    return of(new Properties());
+    return of();
   }
 
-  /** The {@code sieve.*} entries of some properties, over system properties. */
-  public static SieveConfig of(Properties properties) {
-    return new SieveConfig(properties);
+  /** The {@code sieve.*} entries of some properties, each over those before and the system's. */
+  public static SieveConfig of(Properties... layers) {
+    Map<String, String> given = read(System.getProperties(), "system property");
+    for (Properties layer : layers) {
+      given.putAll(read(layer, "property"));
+    }
+    return new SieveConfig(given);
+  }
+
+  /** These settings, with one changed, as in {@code with("sieve.memoryLimit", "64m")}. */
+  public SieveConfig with(String name, Object value) {
+    Map<String, String> changed = new TreeMap<>(given);
+    changed.put(properName(name, "property"), value.toString());
+    return new SieveConfig(changed);
   }
 
   public boolean enabled() {
-    return Boolean.parseBoolean(get("sieve.enabled", "true"));
+    return enabled;
   }
 
   /** Whether Sieve runs IN lists. */
   public boolean lists() {
-    return Boolean.parseBoolean(get("sieve.lists", "true"));
+    return lists;
   }
 
   /** Whether Sieve runs joins and sub-queries. */
   public boolean joins() {
-    return Boolean.parseBoolean(get("sieve.joins", "true"));
+    return joins;
   }
 
   /** The strategy for every set that it admits, or null to have each one chosen. */
   public @Nullable Strategy strategy() {
-    String name = get("sieve.strategy", "AUTO").toUpperCase(Locale.ROOT);
-    return name.equals("AUTO") ? null : Strategy.valueOf(name);
+    return strategy;
   }
 
   /** What running operators read. */
   public Settings settings() {
-    PrefilterSettings prefilter = PrefilterSettings.DEFAULT;
-    return new Settings(
-        Integer.parseInt(get("sieve.batchSize", "1024")),
-        Integer.parseInt(get("sieve.threads", "1")),
-        Settings.FOLLOW_HEAP,
-        new PrefilterSettings(
-            Boolean.parseBoolean(get("sieve.prefilter", "true")),
-            prefilter.maxSpan(),
-            prefilter.minPrunedRatio(),
-            prefilter.window()));
+    return settings;
   }
 
-  private String get(String name, String fallback) {
-    return properties.getProperty(name, System.getProperty(name, fallback));
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof SieveConfig config && values().equals(config.values());
+  }
+
+  @Override
+  public int hashCode() {
+    return values().hashCode();
+  }
+
+  /** Every setting, as it would stand in a URL. */
+  @Override
+  public String toString() {
+    return ALL.stream()
+        .map(setting -> setting.name() + "=" + text(setting))
+        .collect(Collectors.joining(";"));
+  }
+
+  String text(Setting<?> setting) {
+    return given.getOrDefault(setting.name(), setting.byDefault());
+  }
+
+  private List<?> values() {
+    return ALL.stream().map(setting -> setting.from(given)).toList();
+  }
+
+  private static Map<String, String> read(Properties properties, String kind) {
+    Map<Object, Object> entries = new HashMap<>();
+    properties.stringPropertyNames().forEach(key -> entries.put(key, properties.getProperty(key)));
+    // The names above take in defaults, but pass over values such as Boolean.FALSE.
+    entries.putAll(properties);
+    Map<String, String> given = new TreeMap<>();
+    entries.forEach(
+        (key, value) -> {
+          String name = key.toString();
+          if (name.regionMatches(true, 0, PREFIX, 0, PREFIX.length())) {
+            String other = given.put(properName(name, kind), value.toString());
+            checkArgument(
+                other == null || other.equalsIgnoreCase(value.toString()),
+                "%s is given twice in different spellings, as '%s' and as '%s'",
+                properName(name, kind),
+                other,
+                value);
+          }
+        });
+    return given;
+  }
+
+  private static String properName(String name, String kind) {
+    List<String> names = ALL.stream().map(Setting::name).toList();
+    return names.stream()
+        .filter(name::equalsIgnoreCase)
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new IllegalArgumentException(
+                    "Unknown " + kind + " " + name + ". Allowed: " + String.join(", ", names)));
   }
 }

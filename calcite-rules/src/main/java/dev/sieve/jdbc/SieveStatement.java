@@ -5,7 +5,6 @@ import dev.sieve.rule.SieveProgram;
 import dev.sieve.sql.SieveConverter;
 import dev.sieve.sql.SieveValidator;
 import java.util.function.UnaryOperator;
-import org.apache.calcite.adapter.enumerable.EnumerableConvention;
 import org.apache.calcite.adapter.enumerable.EnumerableRel;
 import org.apache.calcite.jdbc.CalcitePrepare;
 import org.apache.calcite.plan.RelOptCluster;
@@ -16,8 +15,8 @@ import org.apache.calcite.sql2rel.SqlRexConvertletTable;
 import org.apache.calcite.sql2rel.SqlToRelConverter;
 import org.apache.calcite.tools.Program;
 
-/** One statement that is being prepared. */
-final class SieveStatement extends CalcitePrepareImpl.CalcitePreparingStmt {
+/** A statement that is prepared with Sieve's validator, converter and rules. */
+final class SieveStatement extends PlanKeepingStatement {
   private final RelOptCluster cluster;
   private final SieveConfig sieve;
 
@@ -29,16 +28,7 @@ final class SieveStatement extends CalcitePrepareImpl.CalcitePreparingStmt {
       RelOptCluster cluster,
       SqlRexConvertletTable convertlets,
       SieveConfig sieve) {
-    super(
-        prepare,
-        context,
-        catalog,
-        context.getTypeFactory(),
-        context.getRootSchema(),
-        prefer,
-        cluster,
-        EnumerableConvention.INSTANCE,
-        convertlets);
+    super(prepare, context, catalog, prefer, cluster, convertlets);
     this.cluster = cluster;
     this.sieve = sieve;
   }

@@ -1,5 +1,7 @@
 /**
- * Hooks Sieve into the preparing of a statement. Calls {@code sql}, {@code rule} and {@code rel}.
+ * Sieve's connections: hooks Sieve into the preparing of a statement, supervises each execution,
+ * and answers EXPLAIN ANALYZE. Calls {@code sql}, {@code rule}, {@code rel}, {@code profile} and
+ * the runtime.
  */
 @NullMarked
 package dev.sieve.jdbc;

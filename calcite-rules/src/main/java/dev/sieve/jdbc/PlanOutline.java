@@ -1,0 +1,116 @@
+package dev.sieve.jdbc;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Streams;
+import com.google.common.graph.Traverser;
+import dev.sieve.profile.JoinFigures;
+import dev.sieve.profile.NodeFigures;
+import dev.sieve.profile.NodeProfile;
+import dev.sieve.profile.QueryProfile;
+import dev.sieve.rel.codegen.SieveRel;
+import dev.sieve.rule.Declined;
+import dev.sieve.runtime.Execution;
+import dev.sieve.runtime.NodeStats;
+import dev.sieve.runtime.NodeStats.Counter;
+import dev.sieve.runtime.Settings;
+import java.io.PrintWriter;
+import java.io.Writer;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.externalize.RelWriterImpl;
+import org.apache.calcite.util.Pair;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a profile needs of a physical plan. A prepared statement keeps this and not the plan, which
+ * would keep the whole planner alive and is not safe to read from several threads.
+ *
+ * @param settings those with which Sieve's nodes were planned, or null if there are none
+ */
+record PlanOutline(
+    @Nullable String sql, Node root, @Nullable Settings settings, List<String> leftToCalcite) {
+  static PlanOutline of(@Nullable String sql, RelNode plan) {
+    Settings settings =
+        Streams.stream(Traverser.forTree(RelNode::getInputs).breadthFirst(plan))
+            .filter(SieveRel.class::isInstance)
+            .map(rel -> ((SieveRel) rel).settings())
+            .findFirst()
+            .orElse(null);
+    return new PlanOutline(sql, Node.of(plan), settings, Declined.notes(plan.getCluster()));
+  }
+
+  QueryProfile profile(Execution execution, long rows, Duration time, @Nullable Throwable failure) {
+    return new QueryProfile(sql, rows, time, root.profile(execution), leftToCalcite, failure);
+  }
+
+  record Node(
+      int id, String type, Map<String, String> attributes, boolean isSieve, List<Node> inputs) {
+    static Node of(RelNode rel) {
+      Attributes attributes = new Attributes();
+      rel.explain(attributes);
+      return new Node(
+          rel.getId(),
+          rel.getRelTypeName(),
+          attributes.terms.buildKeepingLast(),
+          rel instanceof SieveRel,
+          rel.getInputs().stream().map(Node::of).toList());
+    }
+
+    NodeProfile profile(Execution execution) {
+      return new NodeProfile(
+          type,
+          attributes,
+          isSieve ? figures(execution) : null,
+          inputs.stream().map(input -> input.profile(execution)).toList());
+    }
+
+    private NodeFigures figures(Execution execution) {
+      NodeStats stats = execution.stats(id);
+      long rowsIn = stats.get(Counter.ROWS_SCANNED);
+      for (Node input : inputs) {
+        rowsIn += execution.stats(input.id).get(Counter.ROWS_OUT);
+      }
+      String strategy = stats.get(NodeStats.Choice.STRATEGY);
+      return new NodeFigures(
+          rowsIn,
+          stats.get(Counter.ROWS_OUT),
+          Duration.ofNanos(stats.get(Counter.NANOS)),
+          strategy == null ? attributes.get("strategy") : strategy,
+          joinFigures(stats));
+    }
+
+    private static @Nullable JoinFigures joinFigures(NodeStats stats) {
+      String buildSide = stats.get(NodeStats.Choice.BUILD_SIDE);
+      return buildSide == null
+          ? null
+          : new JoinFigures(
+              buildSide,
+              stats.get(Counter.BUILD_ROWS),
+              stats.get(Counter.BUILD_BYTES),
+              stats.get(Counter.PROBE_ROWS),
+              stats.get(Counter.PROBE_HITS),
+              stats.get(Counter.PREFILTERS_BUILT),
+              stats.get(Counter.ROWS_PRUNED));
+    }
+  }
+
+  /** Collects what EXPLAIN would print for one node. */
+  private static final class Attributes extends RelWriterImpl {
+    final ImmutableMap.Builder<String, String> terms = ImmutableMap.builder();
+
+    Attributes() {
+      super(new PrintWriter(Writer.nullWriter()));
+    }
+
+    @Override
+    protected void explain_(RelNode rel, List<Pair<String, @Nullable Object>> values) {
+      for (Pair<String, @Nullable Object> value : values) {
+        if (!(value.right instanceof RelNode)) {
+          terms.put(value.left, String.valueOf(value.right));
+        }
+      }
+    }
+  }
+}

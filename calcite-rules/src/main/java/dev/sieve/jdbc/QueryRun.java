@@ -1,0 +1,197 @@
+package dev.sieve.jdbc;
+
+import com.google.common.base.Throwables;
+import dev.sieve.profile.QueryListener;
+import dev.sieve.profile.QueryProfile;
+import dev.sieve.rel.codegen.Executions;
+import dev.sieve.runtime.Execution;
+import dev.sieve.runtime.Resource;
+import dev.sieve.runtime.Resources;
+import dev.sieve.runtime.Settings;
+import dev.sieve.runtime.SieveException;
+import dev.sieve.runtime.StopSignal;
+import java.nio.channels.ClosedByInterruptException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import org.apache.calcite.DataContext;
+import org.apache.calcite.linq4j.Enumerator;
+import org.apache.calcite.runtime.Bindable;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One execution of a plan. It gives Sieve's operators one {@link Execution}, and closes that
+ * however the query ends, since Calcite's operators close nothing when they fail.
+ *
+ * <p>Another thread may close it at any time. If a row is being made, the query is cancelled and
+ * the thread that makes the row does the closing, so nothing is freed while it is being read.
+ */
+final class QueryRun<T> implements Enumerator<T>, Resource {
+  /** Stops a query even if Calcite's operators make many rows of each of Sieve's. */
+  private static final int ROWS_BETWEEN_STOP_CHECKS = 1024;
+
+  private enum State {
+    IDLE,
+    MOVING,
+    CLOSED
+  }
+
+  private final PlanOutline plan;
+  private final Bindable<T> compiled;
+  private final DataContext root;
+  private final List<QueryListener> listeners;
+  private final Set<Resource> running;
+  private final AtomicBoolean cancelled;
+  private final Execution execution;
+  private final long startNanos = System.nanoTime();
+  private final AtomicReference<State> state = new AtomicReference<>(State.IDLE);
+  private @Nullable Enumerator<T> rows;
+  private long rowCount;
+  private boolean exhausted;
+
+  QueryRun(
+      PlanOutline plan,
+      Bindable<T> compiled,
+      DataContext root,
+      List<QueryListener> listeners,
+      Set<Resource> running) {
+    StopSignal stop = Executions.stopSignal(root);
+    this.plan = plan;
+    this.compiled = compiled;
+    this.listeners = listeners;
+    this.running = running;
+    this.cancelled = stop.cancelled();
+    this.execution =
+        new Execution(
+            Objects.requireNonNullElse(plan.settings(), Settings.DEFAULT),
+            // A hook can set the statement's own clock to any time.
+            new StopSignal(cancelled, System.currentTimeMillis(), stop.timeoutMillis()),
+            !listeners.isEmpty());
+    this.root = new ExecutionContext(root, execution);
+    running.add(this);
+  }
+
+  @Override
+  public T current() {
+    Enumerator<T> open = rows;
+    if (open == null) {
+      throw hasEnded();
+    }
+    try {
+      return open.current();
+    } catch (RuntimeException e) {
+      throw state.compareAndSet(State.IDLE, State.CLOSED) ? failed(e) : e;
+    }
+  }
+
+  @Override
+  public boolean moveNext() {
+    if (!state.compareAndSet(State.IDLE, State.MOVING)) {
+      if (exhausted) {
+        return false;
+      }
+      throw hasEnded();
+    }
+    try {
+      exhausted = !advance();
+    } catch (RuntimeException e) {
+      throw failed(isInterrupt(e) ? interrupted(e) : e);
+    } catch (Error e) {
+      if (e instanceof OutOfMemoryError full && execution.memory().used() > 0) {
+        Resources.closeAfter(full, execution::close);
+        throw failed(execution.memory().heapIsFull(full));
+      }
+      throw failed(e);
+    }
+    if (exhausted || !state.compareAndSet(State.MOVING, State.IDLE)) {
+      end(null);
+    }
+    return !exhausted;
+  }
+
+  @Override
+  public void reset() {
+    throw new UnsupportedOperationException("An execution cannot start again");
+  }
+
+  @Override
+  public void close() {
+    State before = state.getAndSet(State.CLOSED);
+    if (before == State.IDLE) {
+      end(null);
+    } else if (before == State.MOVING) {
+      cancelled.set(true);
+    }
+  }
+
+  private boolean advance() {
+    if (rows == null) {
+      // Binding is not lazy: aggregates and DML run in it.
+      rows = compiled.bind(root).enumerator();
+    }
+    if (!rows.moveNext()) {
+      return false;
+    }
+    if (++rowCount % ROWS_BETWEEN_STOP_CHECKS == 0) {
+      execution.checkStop();
+    }
+    return true;
+  }
+
+  private <F extends Throwable> F failed(F failure) {
+    Resources.closeAfter(failure, () -> end(failure));
+    return failure;
+  }
+
+  private void end(@Nullable Throwable failure) {
+    state.set(State.CLOSED);
+    running.remove(this);
+    Resources all = new Resources();
+    all.add(() -> report(failure));
+    all.add(execution::close);
+    if (rows != null) {
+      all.add(rows::close);
+      rows = null;
+    }
+    all.close();
+  }
+
+  private void report(@Nullable Throwable failure) {
+    if (listeners.isEmpty()) {
+      return;
+    }
+    Duration time = Duration.ofNanos(System.nanoTime() - startNanos);
+    QueryProfile profile = plan.profile(execution, rowCount, time, failure);
+    for (QueryListener listener : listeners) {
+      try {
+        listener.queryEnded(profile);
+      } catch (RuntimeException e) {
+        System.getLogger(QueryListener.class.getName())
+            .log(System.Logger.Level.WARNING, "A query listener failed", e);
+      }
+    }
+  }
+
+  private static SieveException hasEnded() {
+    return new SieveException(
+        SieveException.Reason.CANCELLED, "The query has failed, or was cancelled by closing it");
+  }
+
+  /** Whether an input was waiting when the interrupt came, and so saw it first. */
+  private static boolean isInterrupt(RuntimeException failure) {
+    return Throwables.getCausalChain(failure).stream()
+        .anyMatch(
+            cause ->
+                cause instanceof InterruptedException
+                    || cause instanceof ClosedByInterruptException);
+  }
+
+  private static SieveException interrupted(RuntimeException cause) {
+    Thread.currentThread().interrupt();
+    return new SieveException(
+        SieveException.Reason.INTERRUPTED, "The query was interrupted", cause);
+  }
+}

@@ -1,0 +1,87 @@
+package dev.sieve.jdbc;
+
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.util.Properties;
+import java.util.TimeZone;
+import org.apache.calcite.adapter.java.JavaTypeFactory;
+import org.apache.calcite.avatica.AvaticaConnection;
+import org.apache.calcite.avatica.AvaticaFactory;
+import org.apache.calcite.avatica.AvaticaPreparedStatement;
+import org.apache.calcite.avatica.AvaticaResultSet;
+import org.apache.calcite.avatica.AvaticaSpecificDatabaseMetaData;
+import org.apache.calcite.avatica.AvaticaStatement;
+import org.apache.calcite.avatica.Meta;
+import org.apache.calcite.avatica.QueryState;
+import org.apache.calcite.avatica.UnregisteredDriver;
+import org.apache.calcite.jdbc.CalciteFactory;
+import org.apache.calcite.jdbc.CalciteJdbc41Factory;
+import org.apache.calcite.jdbc.CalciteSchema;
+import org.jspecify.annotations.Nullable;
+
+/** Makes Calcite's JDBC objects, except that result sets are {@link SieveResultSet}s. */
+final class SieveFactory extends CalciteFactory {
+  static final CalciteFactory STOCK = new CalciteJdbc41Factory();
+
+  SieveFactory() {
+    super(STOCK.getJdbcMajorVersion(), STOCK.getJdbcMinorVersion());
+  }
+
+  @Override
+  public AvaticaResultSet newResultSet(
+      AvaticaStatement statement,
+      QueryState state,
+      Meta.Signature signature,
+      TimeZone timeZone,
+      Meta.Frame firstFrame)
+      throws SQLException {
+    return new SieveResultSet(
+        statement, signature, newResultSetMetaData(statement, signature), timeZone, firstFrame);
+  }
+
+  @Override
+  public AvaticaConnection newConnection(
+      UnregisteredDriver driver,
+      AvaticaFactory factory,
+      String url,
+      Properties info,
+      @Nullable CalciteSchema rootSchema,
+      @Nullable JavaTypeFactory typeFactory) {
+    return STOCK.newConnection(driver, factory, url, info, rootSchema, typeFactory);
+  }
+
+  @Override
+  public AvaticaStatement newStatement(
+      AvaticaConnection connection,
+      Meta.@Nullable StatementHandle handle,
+      int type,
+      int concurrency,
+      int holdability)
+      throws SQLException {
+    return STOCK.newStatement(connection, handle, type, concurrency, holdability);
+  }
+
+  @Override
+  public AvaticaPreparedStatement newPreparedStatement(
+      AvaticaConnection connection,
+      Meta.@Nullable StatementHandle handle,
+      Meta.Signature signature,
+      int type,
+      int concurrency,
+      int holdability)
+      throws SQLException {
+    return STOCK.newPreparedStatement(
+        connection, handle, signature, type, concurrency, holdability);
+  }
+
+  @Override
+  public AvaticaSpecificDatabaseMetaData newDatabaseMetaData(AvaticaConnection connection) {
+    return STOCK.newDatabaseMetaData(connection);
+  }
+
+  @Override
+  public ResultSetMetaData newResultSetMetaData(
+      AvaticaStatement statement, Meta.Signature signature) throws SQLException {
+    return STOCK.newResultSetMetaData(statement, signature);
+  }
+}

@@ -1,0 +1,11 @@
+package dev.sieve.profile;
+
+/** Is told what each execution of a query did. */
+@FunctionalInterface
+public interface QueryListener {
+  /**
+   * Called once for each execution, when it has made its last row, failed or been closed, on the
+   * thread that ended it. An exception from here is logged, and does not affect the query.
+   */
+  void queryEnded(QueryProfile profile);
+}

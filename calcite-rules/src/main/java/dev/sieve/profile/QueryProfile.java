@@ -1,0 +1,48 @@
+package dev.sieve.profile;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.graph.Traverser;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one execution of a query did.
+ *
+ * @param sql the statement, or null if the query was given as a plan
+ * @param rows how many rows it made
+ * @param time from its start to its end, with the time that the caller spent between rows
+ * @param plan the root of its physical plan
+ * @param leftToCalcite each predicate or join that Sieve did not take, with the reason
+ * @param failure what ended it, or null if it ran to its end or was closed
+ */
+public record QueryProfile(
+    @Nullable String sql,
+    long rows,
+    Duration time,
+    NodeProfile plan,
+    List<String> leftToCalcite,
+    @Nullable Throwable failure) {
+  public QueryProfile {
+    leftToCalcite = List.copyOf(leftToCalcite);
+  }
+
+  /** Every node of the plan, each before its inputs. */
+  public List<NodeProfile> nodes() {
+    return ImmutableList.copyOf(Traverser.forTree(NodeProfile::inputs).depthFirstPreOrder(plan));
+  }
+
+  /** The text that EXPLAIN ANALYZE gives. */
+  @Override
+  public String toString() {
+    StringBuilder text = new StringBuilder();
+    plan.appendTo(text, 0);
+    leftToCalcite.forEach(note -> text.append("Left to Calcite: ").append(note).append('\n'));
+    return text.append("Total: rows = ")
+        .append(rows)
+        .append(", time = ")
+        .append(NodeFigures.millis(time))
+        .append('\n')
+        .toString();
+  }
+}
