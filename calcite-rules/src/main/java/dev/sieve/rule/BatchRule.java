@@ -3,6 +3,7 @@ package dev.sieve.rule;
 import dev.sieve.SieveConfig;
 import dev.sieve.rel.SieveAggregate;
 import dev.sieve.rel.SieveCalc;
+import dev.sieve.rel.SieveHashJoin;
 import dev.sieve.rel.SieveLimit;
 import dev.sieve.rel.codegen.EarlyStop;
 import dev.sieve.rel.codegen.RuntimeCall;
@@ -11,6 +12,7 @@ import java.util.List;
 import org.apache.calcite.adapter.enumerable.EnumerableAggregate;
 import org.apache.calcite.adapter.enumerable.EnumerableCalc;
 import org.apache.calcite.adapter.enumerable.EnumerableLimit;
+import org.apache.calcite.adapter.enumerable.EnumerableNestedLoopJoin;
 import org.apache.calcite.adapter.enumerable.EnumerableRel;
 import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.plan.RelOptRuleCall;
@@ -19,12 +21,14 @@ import org.apache.calcite.plan.hep.HepRelVertex;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.SingleRel;
 import org.apache.calcite.rel.core.Calc;
+import org.apache.calcite.rel.core.JoinRelType;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps data in batches around Sieve's filters and joins, by replacing their neighbours: a Calc
  * above or below by a {@link SieveCalc}, an ungrouped aggregate above by a {@link SieveAggregate},
- * and a limit above by a {@link SieveLimit}.
+ * a limit above by a {@link SieveLimit}, and an inner nested-loop join below a join by a {@link
+ * SieveHashJoin} without keys.
  */
 public final class BatchRule extends RelRule<RuleConfig> {
   private BatchRule(RuleConfig config) {
@@ -76,13 +80,28 @@ public final class BatchRule extends RelRule<RuleConfig> {
   private @Nullable RelNode withBatchInputs(RelNode rel) {
     List<RelNode> inputs =
         rel.getInputs().stream()
-            .map(
-                input ->
-                    input instanceof HepRelVertex && input.stripped() instanceof EnumerableCalc calc
-                        ? twin(calc)
-                        : input)
+            .map(input -> input instanceof HepRelVertex ? batchInput(input, rel) : input)
             .toList();
     return inputs.equals(rel.getInputs()) ? null : rel.copy(rel.getTraitSet(), inputs);
+  }
+
+  private RelNode batchInput(RelNode input, RelNode parent) {
+    if (input.stripped() instanceof EnumerableCalc calc) {
+      return twin(calc);
+    }
+    // Calcite's join order often puts a cross product under a hash join.
+    if (parent instanceof SieveHashJoin && config.sieve().joins()) {
+      RelNode below =
+          input.stripped() instanceof Calc calc ? calc.getInput().stripped() : input.stripped();
+      if (below instanceof EnumerableNestedLoopJoin loops
+          && loops.getJoinType() == JoinRelType.INNER) {
+        RelNode join = SieveHashJoin.replacing(loops, config.sieve().settings());
+        return input.stripped() instanceof Calc calc
+            ? calc.copy(calc.getTraitSet(), List.of(join))
+            : join;
+      }
+    }
+    return input;
   }
 
   private RelNode twin(Calc calc) {

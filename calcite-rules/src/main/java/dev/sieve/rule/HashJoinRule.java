@@ -1,5 +1,7 @@
 package dev.sieve.rule;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sieve.SieveConfig;
 import dev.sieve.rel.JoinCondition;
 import dev.sieve.rel.SieveHashJoin;
@@ -11,6 +13,7 @@ import org.apache.calcite.adapter.enumerable.EnumerableNestedLoopJoin;
 import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.plan.RelOptRuleCall;
 import org.apache.calcite.plan.RelRule;
+import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.jspecify.annotations.Nullable;
@@ -34,23 +37,35 @@ public final class HashJoinRule extends RelRule<RuleConfig> {
   @Override
   public void onMatch(RelOptRuleCall call) {
     Join join = call.rel(0);
-    boolean stock =
-        join instanceof EnumerableHashJoin
-            || join instanceof EnumerableMergeJoin
-            || join instanceof EnumerableNestedLoopJoin;
-    if (!stock || join instanceof SieveRel || SieveHashJoin.typeOf(join.getJoinType()).isEmpty()) {
-      return;
-    }
-    String reason = RuntimeCall.isIn(join.getCondition()) ? null : reasonToLeave(join);
-    if (reason == null) {
+    if (isCalcites(join) && reasonToLeave(join, config.sieve()) == null) {
       call.transformTo(SieveHashJoin.replacing(join, config.sieve().settings()));
-    } else {
-      Declined.note(join.getCluster(), "join on " + join.getCondition(), reason);
     }
   }
 
-  private @Nullable String reasonToLeave(Join join) {
-    if (!config.sieve().joins()) {
+  /** Says, for each join that a finished plan leaves to Calcite, why. */
+  static void noteDeclined(RelNode plan, SieveConfig sieve) {
+    if (plan instanceof Join join && isCalcites(join)) {
+      Declined.note(
+          plan.getCluster(),
+          "join on " + join.getCondition(),
+          requireNonNull(reasonToLeave(join, sieve)));
+    }
+    plan.getInputs().forEach(input -> noteDeclined(input, sieve));
+  }
+
+  private static boolean isCalcites(Join join) {
+    return (join instanceof EnumerableHashJoin
+            || join instanceof EnumerableMergeJoin
+            || join instanceof EnumerableNestedLoopJoin)
+        && !(join instanceof SieveRel)
+        && SieveHashJoin.typeOf(join.getJoinType()).isPresent();
+  }
+
+  private static @Nullable String reasonToLeave(Join join, SieveConfig sieve) {
+    if (RuntimeCall.isIn(join.getCondition())) {
+      return null;
+    }
+    if (!sieve.joins()) {
       return "sieve.joins is false";
     }
     JoinRelType type = join.getJoinType();

@@ -63,6 +63,7 @@ public record SieveProgram(SieveConfig config, Program planning, boolean callerS
     plan = ListRules.afterPlanning(plan, config);
     if (Plans.anyNode(plan, SieveProgram::concernsSieve)) {
       plan = Plans.apply(plan, physicalRules(config));
+      HashJoinRule.noteDeclined(plan, config);
       plan =
           new OrderRelease(sortedLimits)
               .apply(
