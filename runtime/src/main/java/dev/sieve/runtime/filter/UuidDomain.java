@@ -1,0 +1,39 @@
+package dev.sieve.runtime.filter;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import dev.sieve.runtime.batch.KeyType;
+import java.util.List;
+import java.util.UUID;
+
+/** UUID. Members are {@link UUID}s. */
+public record UuidDomain() implements Domain {
+  @Override
+  public Object member(Object item) {
+    if (item instanceof String text) {
+      return parse(text);
+    }
+    checkArgument(item instanceof UUID);
+    return item;
+  }
+
+  /** {@code =} compares a UUID with a string as text, so text that no UUID has is no error. */
+  private static Object parse(String text) {
+    try {
+      UUID uuid = UUID.fromString(text);
+      return uuid.toString().equalsIgnoreCase(text) ? uuid : NoMatch.INSTANCE;
+    } catch (IllegalArgumentException e) {
+      return NoMatch.INSTANCE;
+    }
+  }
+
+  @Override
+  public Lookup lookup(List<Object> members, SetOptions options) {
+    return ObjectLookup.of(members, KeyType.Basic.OBJECT, value -> value);
+  }
+
+  @Override
+  public String expected() {
+    return "a UUID";
+  }
+}
