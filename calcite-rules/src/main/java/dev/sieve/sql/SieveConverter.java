@@ -1,15 +1,38 @@
 package dev.sieve.sql;
 
+import com.google.common.collect.Sets;
 import dev.sieve.SieveConfig;
+import dev.sieve.rule.subquery.SubQueryRules;
+import java.util.EnumSet;
+import java.util.Set;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.RelOptTable;
 import org.apache.calcite.prepare.Prepare;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.RelRoot;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql2rel.SqlRexConvertletTable;
 import org.apache.calcite.sql2rel.SqlToRelConverter;
+import org.jspecify.annotations.Nullable;
 
-/** Calcite's converter from SQL to a logical plan, as the driver uses it. */
+/**
+ * Calcite's converter from SQL to a logical plan, as the driver uses it. For a statement with an IN
+ * or EXISTS sub-query it binds outer columns with {@link OuterReferences}, and leaves decorrelating
+ * and trimming to {@link SubQueryRules}.
+ */
 public final class SieveConverter extends SqlToRelConverter {
+  private final SieveConfig sieve;
+  private final Set<SqlNode> converting = Sets.newIdentityHashSet();
+  private @Nullable OuterReferences references;
+
   public SieveConverter(
       RelOptTable.ViewExpander views,
       SqlValidator validator,
@@ -19,5 +42,83 @@ public final class SieveConverter extends SqlToRelConverter {
       Config config,
       SieveConfig sieve) {
     super(views, validator, catalog, cluster, convertlets, config);
+    this.sieve = sieve;
+  }
+
+  @Override
+  public RelRoot convertQuery(SqlNode query, boolean needsValidation, boolean top) {
+    if (references != null
+        || !sieve.enabled()
+        || !sieve.joins()
+        || config.isExpand()
+        || !hasPredicate(query)) {
+      return super.convertQuery(query, needsValidation, top);
+    }
+    OuterReferences outer = new OuterReferences(cluster);
+    references = outer;
+    try {
+      RelRoot root = super.convertQuery(query, needsValidation, top);
+      return root.withRel(outer.bind(root.rel));
+    } finally {
+      references = null;
+    }
+  }
+
+  @Override
+  protected @Nullable RexNode convertExtendedExpression(SqlNode node, Blackboard bb) {
+    if (references == null) {
+      return null;
+    } else if (node instanceof SqlIdentifier name) {
+      return references.column(name, bb.scope);
+    } else if (!isSubQuery(node) || !converting.add(node)) {
+      return null;
+    }
+    // The call comes back here, finds the node in the set, and goes on to Calcite's own code.
+    RexNode converted = references.subQuery(bb.scope, bb, () -> bb.convertExpression(node));
+    converting.remove(node);
+    return converted;
+  }
+
+  @Override
+  public RelNode decorrelate(SqlNode query, RelNode rootRel) {
+    return SubQueryRules.takesOver(rootRel, sieve) ? rootRel : super.decorrelate(query, rootRel);
+  }
+
+  @Override
+  public RelNode trimUnusedFields(boolean ordered, RelNode rootRel) {
+    return SubQueryRules.takesOver(rootRel, sieve)
+        ? rootRel
+        : super.trimUnusedFields(ordered, rootRel);
+  }
+
+  private static boolean hasPredicate(@Nullable SqlNode node) {
+    if (node instanceof SqlNodeList list) {
+      return list.stream().anyMatch(SieveConverter::hasPredicate);
+    }
+    return node instanceof SqlCall call
+        && (isPredicate(call)
+            || call.getOperandList().stream().anyMatch(SieveConverter::hasPredicate));
+  }
+
+  private static boolean isPredicate(SqlCall call) {
+    SqlOperator operator = call.getOperator();
+    return isSubQuery(call)
+        && (call.isA(EnumSet.of(SqlKind.IN, SqlKind.NOT_IN, SqlKind.EXISTS))
+            || operator == SqlStdOperatorTable.SOME_EQ
+            || operator == SqlStdOperatorTable.ALL_NE);
+  }
+
+  private static boolean isSubQuery(SqlNode node) {
+    return switch (node.getKind()) {
+      case IN, NOT_IN, SOME, ALL -> !(((SqlCall) node).operand(1) instanceof SqlNodeList);
+      case EXISTS,
+          UNIQUE,
+          SCALAR_QUERY,
+          ARRAY_QUERY_CONSTRUCTOR,
+          MAP_QUERY_CONSTRUCTOR,
+          MULTISET_QUERY_CONSTRUCTOR ->
+          true;
+      default -> false;
+    };
   }
 }

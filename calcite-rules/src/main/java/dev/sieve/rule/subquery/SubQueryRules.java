@@ -1,9 +1,12 @@
 package dev.sieve.rule.subquery;
 
 import dev.sieve.SieveConfig;
+import dev.sieve.rule.Declined;
 import java.util.List;
+import java.util.Set;
 import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.sql.SqlKind;
 
 /** The entry points of the rules for sub-queries. */
 public final class SubQueryRules {
@@ -11,10 +14,53 @@ public final class SubQueryRules {
 
   /** The rules for a logical plan, before Calcite removes sub-queries. */
   public static List<RelOptRule> logical(SieveConfig config) {
-    return List.of();
+    return config.joins() ? List.of(SubQueryToJoinRule.of(config)) : List.of();
   }
 
+  /**
+   * The rules that implement the joins which the logical rules make. The joins add them to a
+   * planner themselves, so only a host that clears its planner's rules in between needs these.
+   */
+  public static List<RelOptRule> physical() {
+    return List.of(SubQueryJoinRule.INSTANCE, PerRowJoin.TO_CORRELATE);
+  }
+
+  /** Whether {@link #beforePlanning} takes over the sub-queries of this plan from Calcite. */
+  public static boolean takesOver(RelNode plan, SieveConfig config) {
+    return config.enabled() && config.joins() && hasPredicate(plan) && !Adapters.isPushable(plan);
+  }
+
+  /** Turns all sub-queries into joins, if there is an IN or an EXISTS among them. */
   public static RelNode beforePlanning(RelNode plan, SieveConfig config) {
+    if (!takesOver(plan, config)) {
+      if (!config.joins() || Adapters.isPushable(plan)) {
+        noteDeclined(plan, config.joins() ? "its adapter can run it" : "sieve.joins is false");
+      }
+      return plan;
+    }
+    try {
+      RelNode rewritten = new Rewriter(config, Set.of()).rewrite(plan);
+      if (Variables.freeIn(rewritten).isEmpty()) {
+        return new JoinTrimmer(plan.getCluster()).trim(rewritten);
+      }
+    } catch (Rewriter.UnboundVariable e) {
+      // Declined below.
+    }
+    noteDeclined(plan, "a correlation variable does not match the row that it refers to");
     return plan;
+  }
+
+  private static void noteDeclined(RelNode plan, String reason) {
+    if (hasPredicate(plan)) {
+      Declined.note(plan.getCluster(), "sub-query", reason);
+    }
+  }
+
+  private static boolean hasPredicate(RelNode plan) {
+    return Nodes.any(
+        plan,
+        rel ->
+            Scalars.subQueries(Nodes.expressions(rel)).stream()
+                .anyMatch(subQuery -> subQuery.isA(SqlKind.IN) || subQuery.isA(SqlKind.EXISTS)));
   }
 }

@@ -1,0 +1,47 @@
+package dev.sieve.rule.subquery;
+
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A correlated condition in the form {@code inner operator outer}, where {@code inner} does not use
+ * the outer row, and {@code outer} uses no inner field.
+ */
+record Comparison(SqlOperator operator, RexNode inner, RexNode outer) {
+  static @Nullable Comparison of(RexNode condition, OuterRow row) {
+    if (!(condition instanceof RexCall call)
+        || !call.isA(SqlKind.BINARY_COMPARISON)
+        || !Scalars.isPure(call)) {
+      return null;
+    }
+    RexNode first = call.operands.get(0);
+    RexNode second = call.operands.get(1);
+    if (!row.isUsedBy(first) && Scalars.inputs(second).isEmpty()) {
+      return new Comparison(call.op, first, second);
+    }
+    SqlOperator reverse = call.op.reverse();
+    return reverse != null && !row.isUsedBy(second) && Scalars.inputs(first).isEmpty()
+        ? new Comparison(reverse, second, first)
+        : null;
+  }
+
+  boolean isEquality() {
+    return operator.kind == SqlKind.EQUALS || operator.kind == SqlKind.IS_NOT_DISTINCT_FROM;
+  }
+
+  /** Whether the inner rows that satisfy it are one group of a GROUP BY on {@code inner}. */
+  boolean selectsOneGroup() {
+    return isEquality()
+        && KeyKind.of(inner.getType()) == KeyKind.EXACT
+        && KeyKind.of(outer.getType()) == KeyKind.EXACT
+        && inner.getType().getFamily().equals(outer.getType().getFamily());
+  }
+
+  RexNode with(RexBuilder rex, RexNode newInner) {
+    return rex.makeCall(operator, newInner, outer);
+  }
+}

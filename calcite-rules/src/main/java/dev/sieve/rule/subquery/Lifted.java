@@ -1,0 +1,28 @@
+package dev.sieve.rule.subquery;
+
+import java.util.List;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexNode;
+
+/**
+ * A correlated tree in the form {@code SELECT columns FROM rel WHERE conditions}. The columns and
+ * the conditions refer to the fields of {@code rel} and to the outer row.
+ */
+record Lifted(RelNode rel, List<RexNode> conditions, List<RexNode> columns) {
+  static Lifted of(RelNode rel) {
+    return new Lifted(rel, List.of(), Nodes.fields(rel));
+  }
+
+  /** Restates expressions over the tree's result in terms of {@code rel}. */
+  List<RexNode> restate(List<RexNode> expressions) {
+    return Scalars.substitute(Nodes.rex(rel), expressions, columns);
+  }
+
+  Lifted select(List<RexNode> expressions) {
+    return new Lifted(rel, conditions, restate(expressions));
+  }
+
+  Lifted where(List<RexNode> more) {
+    return new Lifted(rel, Scalars.concat(conditions, restate(more)), columns);
+  }
+}

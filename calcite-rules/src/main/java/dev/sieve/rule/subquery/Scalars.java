@@ -1,0 +1,139 @@
+package dev.sieve.rule.subquery;
+
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexOver;
+import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.rex.RexSubQuery;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.rex.RexVisitorImpl;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.apache.calcite.util.ImmutableBitSet;
+
+/** Makes and inspects scalar expressions, without simplifying them. */
+final class Scalars {
+  private Scalars() {}
+
+  static List<RexNode> concat(List<RexNode> first, List<RexNode> second) {
+    List<RexNode> all = new ArrayList<>(first);
+    all.addAll(second);
+    return all;
+  }
+
+  /** Gives a value a type that differs from its own in nullability at most. */
+  static RexNode fit(RexBuilder rex, RexNode value, RelDataType type) {
+    if (value.getType().equals(type)) {
+      return value;
+    }
+    RexNode bare = RexUtil.removeNullabilityCast(rex.getTypeFactory(), value);
+    return bare.getType().equals(type) ? bare : rex.makeAbstractCast(type, bare, false);
+  }
+
+  static List<RexNode> fit(RexBuilder rex, List<RexNode> values, List<RelDataType> types) {
+    List<RexNode> fitted = new ArrayList<>();
+    for (int i = 0; i < values.size(); i++) {
+      fitted.add(fit(rex, values.get(i), types.get(i)));
+    }
+    return fitted;
+  }
+
+  /** Replaces each input reference by the column at its index. */
+  static RexNode substitute(RexBuilder rex, RexNode expression, List<RexNode> columns) {
+    return expression.accept(
+        new RexShuttle() {
+          @Override
+          public RexNode visitInputRef(RexInputRef ref) {
+            return fit(rex, columns.get(ref.getIndex()), ref.getType());
+          }
+        });
+  }
+
+  static List<RexNode> substitute(
+      RexBuilder rex, List<RexNode> expressions, List<RexNode> columns) {
+    return expressions.stream().map(e -> substitute(rex, e, columns)).toList();
+  }
+
+  /** Compares as Calcite does: values of one family as they are, others in a common type. */
+  static RexNode compare(RexBuilder rex, SqlOperator operator, RexNode first, RexNode second) {
+    List<RelDataType> types = List.of(first.getType(), second.getType());
+    RelDataType common =
+        SqlTypeUtil.areSameFamily(types) ? null : rex.getTypeFactory().leastRestrictive(types);
+    return common == null
+        ? rex.makeCall(operator, first, second)
+        : rex.makeCall(
+            operator, rex.ensureType(common, first, true), rex.ensureType(common, second, true));
+  }
+
+  /** Returns the conjunction in the flat form that filters and joins require. */
+  static RexNode and(RexBuilder rex, List<RexNode> conditions) {
+    return RexUtil.flatten(rex, RexUtil.composeConjunction(rex, conditions));
+  }
+
+  static RexNode isTrue(RexBuilder rex, RexNode condition) {
+    return condition.getType().isNullable()
+        ? rex.makeCall(SqlStdOperatorTable.IS_TRUE, condition)
+        : condition;
+  }
+
+  static RexNode isNotFalse(RexBuilder rex, RexNode condition) {
+    return condition.getType().isNullable()
+        ? rex.makeCall(SqlStdOperatorTable.IS_NOT_FALSE, condition)
+        : condition;
+  }
+
+  /** Returns {@code CASE WHEN condition THEN value ELSE otherwise END}. */
+  static RexNode choose(RexBuilder rex, RexNode condition, RexNode value, RexNode otherwise) {
+    if (condition.isAlwaysTrue()) {
+      return value;
+    }
+    boolean nullable = value.getType().isNullable() || otherwise.getType().isNullable();
+    return rex.makeCall(
+        rex.getTypeFactory().createTypeWithNullability(value.getType(), nullable),
+        SqlStdOperatorTable.CASE,
+        List.of(condition, value, otherwise));
+  }
+
+  /** Returns {@code CASE WHEN condition THEN value END}. */
+  static RexNode onlyIf(RexBuilder rex, RexNode condition, RexNode value) {
+    return choose(rex, condition, value, rex.makeNullLiteral(value.getType()));
+  }
+
+  static RexNode integer(RexBuilder rex, long value) {
+    return rex.makeExactLiteral(BigDecimal.valueOf(value));
+  }
+
+  static ImmutableBitSet inputs(RexNode expression) {
+    return RelOptUtil.InputFinder.bits(expression);
+  }
+
+  /** Whether the value depends on its row alone, so that it may be moved and copied. */
+  static boolean isPure(RexNode expression) {
+    return RexUtil.isDeterministic(expression) && !RexOver.containsOver(expression);
+  }
+
+  /** Returns the sub-queries in the expressions, but not those in the sub-queries' own trees. */
+  static List<RexSubQuery> subQueries(List<RexNode> expressions) {
+    List<RexSubQuery> found = new ArrayList<>();
+    new RexVisitorImpl<Boolean>(true) {
+      @Override
+      public Boolean visitSubQuery(RexSubQuery subQuery) {
+        found.add(subQuery);
+        visitEach(subQuery.operands);
+        return true;
+      }
+    }.visitEach(expressions);
+    return found;
+  }
+
+  static boolean hasSubQuery(RexNode expression) {
+    return !subQueries(List.of(expression)).isEmpty();
+  }
+}

@@ -1,0 +1,223 @@
+package dev.sieve.sql;
+
+import com.google.common.collect.ImmutableSet;
+import dev.sieve.rule.subquery.DeepShuttle;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.CorrelationId;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.logical.LogicalFilter;
+import org.apache.calcite.rel.logical.LogicalJoin;
+import org.apache.calcite.rel.logical.LogicalProject;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexCorrelVariable;
+import org.apache.calcite.rex.RexDynamicParam;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.rex.RexSubQuery;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.SqlSpecialOperator;
+import org.apache.calcite.sql.validate.SqlQualified;
+import org.apache.calcite.sql.validate.SqlValidator;
+import org.apache.calcite.sql.validate.SqlValidatorScope;
+import org.apache.calcite.sql2rel.SqlRexContext;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Binds the columns that a sub-query takes from an enclosing query.
+ *
+ * <p>Calcite makes a correlation variable at once, and then merges projections, pushes join
+ * conditions and renumbers grouped columns without telling it. Here an outer column is at first a
+ * parameter, and its value an ordinary operand of a call around the sub-query, which all of those
+ * steps keep up to date. Only the finished tree gets correlation variables.
+ */
+final class OuterReferences {
+  /** {@code BIND(predicate, parameter, value, ...)}. Calcite's simplifier does not look into it. */
+  private static final SqlOperator BIND = new SqlSpecialOperator("BIND", SqlKind.OTHER);
+
+  private record Frame(
+      SqlValidatorScope scope, SqlRexContext context, Map<RexNode, RexNode> parameters) {}
+
+  private final RelOptCluster cluster;
+  private final RexBuilder rex;
+  private final Deque<Frame> frames = new ArrayDeque<>();
+
+  /** Counts down, since the statement's own parameters count up. */
+  private int lastParameter = -1;
+
+  OuterReferences(RelOptCluster cluster) {
+    this.cluster = cluster;
+    this.rex = cluster.getRexBuilder();
+  }
+
+  /** Converts a sub-query that stands in {@code scope}, whose columns {@code context} knows. */
+  RexNode subQuery(SqlValidatorScope scope, SqlRexContext context, Supplier<RexNode> convert) {
+    Frame frame = new Frame(scope, context, new LinkedHashMap<>());
+    frames.push(frame);
+    List<RexNode> operands = new ArrayList<>(List.of(convert.get()));
+    frames.pop();
+    frame.parameters.forEach((value, parameter) -> operands.addAll(List.of(parameter, value)));
+    return rex.makeCall(operands.get(0).getType(), BIND, operands);
+  }
+
+  /** Returns the parameter for a column of an enclosing query, or null for any other name. */
+  @Nullable RexNode column(SqlIdentifier name, SqlValidatorScope scope) {
+    SqlValidator validator = scope.getValidator();
+    if (frames.isEmpty() || name.isStar() || validator.makeNullaryCall(name) != null) {
+      return null;
+    }
+    SqlQualified qualified = scope.fullyQualify(name);
+    SqlValidatorScope.ResolvedImpl resolved = new SqlValidatorScope.ResolvedImpl();
+    scope.resolve(qualified.prefix(), validator.getCatalogReader().nameMatcher(), false, resolved);
+    if (resolved.count() != 1 || resolved.only().scope == scope) {
+      return null;
+    }
+    for (Frame frame : frames) {
+      if (frame.scope == resolved.only().scope) {
+        return frame.parameters.computeIfAbsent(
+            frame.context.convertExpression(qualified.identifier),
+            value -> rex.makeDynamicParam(value.getType(), --lastParameter));
+      }
+    }
+    return null;
+  }
+
+  /** Returns the finished tree with correlation variables in place of the parameters. */
+  RelNode bind(RelNode rel) {
+    List<RelNode> inputs = rel.getInputs().stream().map(this::bind).toList();
+    RelNode node = inputs.equals(rel.getInputs()) ? rel : rel.copy(rel.getTraitSet(), inputs);
+    return node instanceof Project project ? bindProject(project) : bindNode(node);
+  }
+
+  /** A merge of two projections can leave a value that must not be moved into a sub-query. */
+  private RelNode bindProject(Project project) {
+    RelNode input = project.getInput();
+    List<RexNode> beneath = new ArrayList<>(rex.identityProjects(input.getRowType()));
+    RexShuttle computeBeneath =
+        new RexShuttle() {
+          @Override
+          public RexNode visitCall(RexCall call) {
+            if (call.op != BIND) {
+              return super.visitCall(call);
+            }
+            List<RexNode> operands = new ArrayList<>(call.operands);
+            operands.set(0, operands.get(0).accept(this));
+            for (int i = 2; i < operands.size(); i += 2) {
+              if (operands.get(i) instanceof RexCall value) {
+                operands.set(i, new RexInputRef(beneath.size(), value.getType()));
+                beneath.add(value);
+              }
+            }
+            return call.clone(call.getType(), operands);
+          }
+        };
+    List<RexNode> columns = computeBeneath.apply(project.getProjects());
+    if (beneath.size() == input.getRowType().getFieldCount()) {
+      return bindNode(project);
+    }
+    Project wider =
+        LogicalProject.create(
+            input, List.of(), beneath, (List<String>) null, project.getVariablesSet());
+    return bindNode(
+        project.copy(project.getTraitSet(), bindProject(wider), columns, project.getRowType()));
+  }
+
+  private RelNode bindNode(RelNode node) {
+    Binder binder = new Binder(node);
+    RelNode bound = node.accept(binder);
+    if (binder.variable == null) {
+      return bound;
+    }
+    ImmutableSet<CorrelationId> ids =
+        ImmutableSet.<CorrelationId>builder()
+            .addAll(node.getVariablesSet())
+            .add(binder.variable.id)
+            .build();
+    if (bound instanceof Filter filter) {
+      return LogicalFilter.create(filter.getInput(), filter.getCondition(), ids);
+    } else if (bound instanceof Project p) {
+      return LogicalProject.create(
+          p.getInput(), p.getHints(), p.getProjects(), p.getRowType(), ids);
+    } else if (bound instanceof LogicalJoin j) {
+      return LogicalJoin.create(
+          j.getLeft(), j.getRight(), j.getHints(), j.getCondition(), ids, j.getJoinType());
+    }
+    throw new UnsupportedOperationException(
+        "A correlated sub-query is not supported in " + node.getRelTypeName());
+  }
+
+  /** Unwraps the sub-queries of one node, and refers their parameters to that node's input row. */
+  private final class Binder extends RexShuttle {
+    private final RelNode node;
+    private @Nullable RexCorrelVariable variable;
+
+    Binder(RelNode node) {
+      this.node = node;
+    }
+
+    @Override
+    public RexNode visitSubQuery(RexSubQuery subQuery) {
+      return ((RexSubQuery) super.visitSubQuery(subQuery)).clone(bind(subQuery.rel));
+    }
+
+    @Override
+    public RexNode visitCall(RexCall call) {
+      if (call.op != BIND) {
+        return super.visitCall(call);
+      }
+      Map<RexNode, RexNode> values = new HashMap<>();
+      for (int i = 1; i < call.operands.size(); i += 2) {
+        values.put(call.operands.get(i), throughVariable(call.operands.get(i + 1)));
+      }
+      return call.operands
+          .get(0)
+          .accept(this)
+          .accept(
+              new DeepShuttle() {
+                @Override
+                public RexNode visitDynamicParam(RexDynamicParam parameter) {
+                  return withType(values.getOrDefault(parameter, parameter), parameter.getType());
+                }
+              });
+    }
+
+    private RexNode throughVariable(RexNode value) {
+      return value.accept(
+          new RexShuttle() {
+            @Override
+            public RexNode visitInputRef(RexInputRef ref) {
+              return withType(rex.makeFieldAccess(variable(), ref.getIndex()), ref.getType());
+            }
+          });
+    }
+
+    private RexNode withType(RexNode value, RelDataType type) {
+      return value.getType().equals(type) ? value : rex.makeAbstractCast(type, value, false);
+    }
+
+    private RexCorrelVariable variable() {
+      if (variable == null) {
+        RelDataTypeFactory.Builder row = cluster.getTypeFactory().builder();
+        node.getInputs().forEach(input -> row.addAll(input.getRowType().getFieldList()));
+        variable =
+            (RexCorrelVariable) rex.makeCorrel(row.uniquify().build(), cluster.createCorrel());
+      }
+      return variable;
+    }
+  }
+}
