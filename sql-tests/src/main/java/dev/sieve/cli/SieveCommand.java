@@ -1,5 +1,6 @@
 package dev.sieve.cli;
 
+import dev.sieve.bench.BenchCommand;
 import dev.sieve.cli.engine.Causes;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -13,7 +14,7 @@ import picocli.CommandLine.ScopeType;
     name = "sieve",
     description = "Tries Sieve on TPC-H or on your own data.",
     synopsisSubcommandLabel = "COMMAND",
-    subcommands = {CompareCommand.class, ShellCommand.class},
+    subcommands = {CompareCommand.class, ShellCommand.class, BenchCommand.class},
     footerHeading = SieveCommand.ENVIRONMENT_HEADING,
     footer = SieveCommand.ENVIRONMENT)
 public final class SieveCommand {
@@ -38,6 +39,7 @@ public final class SieveCommand {
   static CommandLine commandLine() {
     return new CommandLine(new SieveCommand())
         .setExpandAtFiles(false)
+        .setCaseInsensitiveEnumValuesAllowed(true)
         .setParameterExceptionHandler((e, args) -> misuse(e))
         .setExecutionExceptionHandler((e, command, parsed) -> refuse(command, Causes.describe(e)));
   }

@@ -95,7 +95,8 @@ final class KeyIndex implements Resource {
     prefilterIsAtScan =
         moved != null
             && probe.filterAtScan(
-                column, origin -> Stage.of(() -> new ScanPrefilter(moved, newGate(), origin)));
+                column,
+                origin -> Stage.of(() -> new ScanPrefilter(moved, newGate(), stats, origin)));
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.sieve.runtime.join;
 
+import dev.sieve.runtime.NodeStats;
 import dev.sieve.runtime.batch.Batch;
 import dev.sieve.runtime.batch.LongKeys;
 import dev.sieve.runtime.flow.Stage;
@@ -9,11 +10,13 @@ import org.jspecify.annotations.Nullable;
 final class ScanPrefilter implements Stage.Step {
   private final Prefilter prefilter;
   private final PrefilterGate gate;
+  private final NodeStats stats;
   private final int column;
   private final LongKeys keys = new LongKeys();
   private int[] kept = new int[0];
 
-  ScanPrefilter(Prefilter prefilter, PrefilterGate gate, int column) {
+  ScanPrefilter(Prefilter prefilter, PrefilterGate gate, NodeStats stats, int column) {
+    this.stats = stats;
     this.prefilter = prefilter;
     this.gate = gate;
     this.column = column;
@@ -30,6 +33,7 @@ final class ScanPrefilter implements Stage.Step {
     keys.read(batch, column);
     int count = prefilter.apply(keys, Batch.ALL, batch.size(), kept);
     gate.report(batch.size(), count);
+    stats.add(NodeStats.Counter.PROBE_ROWS, batch.size() - count);
     return batch.keep(kept, count);
   }
 }

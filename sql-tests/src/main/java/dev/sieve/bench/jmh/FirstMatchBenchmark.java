@@ -1,0 +1,115 @@
+package dev.sieve.bench.jmh;
+
+import static com.google.common.base.Preconditions.checkState;
+
+import dev.sieve.runtime.Settings;
+import dev.sieve.runtime.batch.Column;
+import dev.sieve.runtime.batch.KeyType;
+import dev.sieve.runtime.flow.Context;
+import dev.sieve.runtime.flow.Operator;
+import dev.sieve.runtime.flow.RowCode;
+import dev.sieve.runtime.flow.RowExpression;
+import dev.sieve.runtime.flow.RowInput;
+import dev.sieve.runtime.flow.RowLayout;
+import dev.sieve.runtime.flow.RowOutput;
+import dev.sieve.runtime.flow.ScalarFunction;
+import dev.sieve.runtime.join.JoinType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.apache.calcite.linq4j.Enumerable;
+import org.apache.calcite.linq4j.EnumerableDefaults;
+import org.apache.calcite.linq4j.Enumerator;
+import org.apache.calcite.linq4j.Linq4j;
+import org.apache.calcite.linq4j.function.Function1;
+import org.jspecify.annotations.Nullable;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+
+/** A semi or anti join from rows to rows, build included, by Sieve and by Calcite's hash join. */
+@State(Scope.Benchmark)
+public class FirstMatchBenchmark {
+  static final String SIEVE = "Sieve";
+  static final String CALCITE = "Calcite";
+
+  @Param({})
+  public String workload = "";
+
+  @Param({"SEMI", "ANTI"})
+  public JoinType type = JoinType.SEMI;
+
+  @Param({SIEVE, CALCITE})
+  public String contender = SIEVE;
+
+  private Supplier<Enumerator<?>> join = Linq4j::emptyEnumerator;
+
+  @Setup
+  public void setUp() {
+    JoinCase joinCase = JoinCase.parse(workload);
+    boolean strings = joinCase.shape() == JoinCase.Shape.STRINGS;
+    Enumerable<Object[]> probe = rows(joinCase.probeKeys(), strings);
+    Enumerable<Object[]> build = rows(joinCase.buildKeys(), strings);
+    Function1<Object[], Object> key = row -> row[0];
+    Enumerable<Object[]> calcite =
+        type == JoinType.SEMI
+            ? EnumerableDefaults.semiJoin(probe, build, key, key)
+            : EnumerableDefaults.antiJoin(probe, build, key, key);
+    Supplier<Enumerator<?>> sieve =
+        sieve(probe, build, strings ? KeyType.Basic.OBJECT : KeyType.Basic.INTEGER);
+    join = contender.equals(SIEVE) ? sieve : calcite::enumerator;
+    int rows = join();
+    int expected = calcite.count();
+    checkState(rows == expected, "%s gives %s rows, not %s", contender, rows, expected);
+  }
+
+  @Benchmark
+  public int join() {
+    int count = 0;
+    try (Enumerator<?> rows = join.get()) {
+      while (rows.moveNext()) {
+        count += rows.current() == null ? 0 : 1;
+      }
+    }
+    return count;
+  }
+
+  private Supplier<Enumerator<?>> sieve(
+      Enumerable<Object[]> probe, Enumerable<Object[]> build, KeyType key) {
+    Operator operator = JoinPlans.join(type, key, input(0), input(1));
+    RowExpression row = new RowExpression(new Context.Slot<>(2, RowCode.class), List.of(), true);
+    RowCode firstField =
+        new RowCode() {
+          @Override
+          public @Nullable Object apply(
+              Column[] left,
+              int leftRow,
+              Column[] right,
+              int rightRow,
+              ScalarFunction[] functions) {
+            return left[0].get(leftRow);
+          }
+        };
+    return () ->
+        new RowOutput(
+            operator,
+            row,
+            JoinPlans.context(Settings.DEFAULT, List.of(probe, build, firstField)),
+            () -> {});
+  }
+
+  private static Operator input(int slot) {
+    return new RowInput(
+        new Context.Slot<>(slot, Object.class), new RowLayout.ArrayRows(1, List.of(0)), false);
+  }
+
+  private static Enumerable<Object[]> rows(long[] keys, boolean strings) {
+    List<Object[]> rows = new ArrayList<>(keys.length);
+    for (long key : keys) {
+      rows.add(new Object[] {strings ? "key-" + key : (Object) key});
+    }
+    return Linq4j.asEnumerable(rows);
+  }
+}

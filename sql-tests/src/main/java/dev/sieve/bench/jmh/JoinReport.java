@@ -1,0 +1,149 @@
+package dev.sieve.bench.jmh;
+
+import com.google.common.math.Stats;
+import dev.sieve.bench.MarkdownTable;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.results.RunResult;
+import org.openjdk.jmh.runner.Runner;
+import org.openjdk.jmh.runner.RunnerException;
+import org.openjdk.jmh.runner.options.OptionsBuilder;
+import org.openjdk.jmh.runner.options.TimeValue;
+import org.openjdk.jmh.runner.options.VerboseMode;
+
+/** Runs the join benchmarks, and writes their results as Markdown tables. */
+public final class JoinReport {
+  private static final int BUILD = 100_000;
+
+  /** Sparse enough for a hash table, and short enough in span for a prefilter. */
+  private static final int SPARSE_BUILD = 50_000;
+
+  private static final List<JoinCase> FIRST_MATCH =
+      List.of(
+          plain(1, 1, 1),
+          plain(1, 1, 10),
+          plain(1, 1, 50),
+          plain(1, 1, 100),
+          plain(2, 1, 10),
+          plain(2, 1, 50),
+          plain(2, 1, 100),
+          plain(10, 1, 10),
+          plain(10, 1, 50),
+          plain(10, 1, 100),
+          plain(1, 10, 50),
+          plain(1, 100, 50),
+          new JoinCase(BUILD, 10, 1, 50, JoinCase.Shape.SKEWED),
+          new JoinCase(BUILD, 1, 1, 50, JoinCase.Shape.STRINGS));
+
+  private static final List<JoinCase> PREFILTER =
+      List.of(
+          sparse(10, JoinCase.Shape.INTERLEAVED),
+          sparse(10, JoinCase.Shape.CLUSTERED),
+          sparse(10, JoinCase.Shape.FALLING),
+          sparse(100, JoinCase.Shape.INTERLEAVED),
+          sparse(10, JoinCase.Shape.ONE_BATCH),
+          plain(1, 1, 10));
+
+  private JoinReport() {}
+
+  /** Semi and anti joins beside Calcite's. The quick form takes every fourth case. */
+  public static String firstMatch(boolean quick, Consumer<String> progress) throws RunnerException {
+    MarkdownTable table =
+        new MarkdownTable(
+            "First match, ms per join", List.of("Case", "Join", "Calcite", "Sieve", "Speed-up"));
+    List<Double> logs = new ArrayList<>();
+    for (int i = 0; i < FIRST_MATCH.size(); i += quick ? 4 : 1) {
+      JoinCase joinCase = FIRST_MATCH.get(i);
+      progress.accept("Timing first match: " + joinCase.label());
+      time(FirstMatchBenchmark.class, joinCase, 1)
+          .forEach(
+              (type, millis) -> {
+                double calcite = millis.getOrDefault(FirstMatchBenchmark.CALCITE, Double.NaN);
+                double sieve = millis.getOrDefault(FirstMatchBenchmark.SIEVE, Double.NaN);
+                logs.add(Math.log(calcite / sieve));
+                table.row(
+                    List.of(
+                        joinCase.label(),
+                        type,
+                        MarkdownTable.number(calcite),
+                        MarkdownTable.number(sieve),
+                        MarkdownTable.times(calcite / sieve)));
+              });
+    }
+    return table
+        + "\nThe geometric mean of the speed-ups is "
+        + MarkdownTable.times(Math.exp(Stats.meanOf(logs)))
+        + ".\n";
+  }
+
+  /** Joins with the prefilter and without. The quick form takes every third case. */
+  public static String prefilter(boolean quick, Consumer<String> progress) throws RunnerException {
+    MarkdownTable table =
+        new MarkdownTable(
+            "The prefilter, ms per join", List.of("Case", "Join", "Without", "With", "Change"));
+    for (int i = 0; i < PREFILTER.size(); i += quick ? 3 : 1) {
+      JoinCase joinCase = PREFILTER.get(i);
+      progress.accept("Timing the prefilter: " + joinCase.label());
+      time(PrefilterBenchmark.class, joinCase, quick ? 1 : 3)
+          .forEach(
+              (type, millis) -> {
+                double without = millis.getOrDefault(PrefilterBenchmark.WITHOUT, Double.NaN);
+                double with = millis.getOrDefault(PrefilterBenchmark.WITH, Double.NaN);
+                table.row(
+                    List.of(
+                        joinCase.label(),
+                        type,
+                        MarkdownTable.number(without),
+                        MarkdownTable.number(with),
+                        MarkdownTable.change(with, without)));
+              });
+    }
+    return table.toString();
+  }
+
+  /** The median milliseconds by join type and then by contender, each in JVMs of its own. */
+  private static Map<String, Map<String, Double>> time(
+      Class<?> benchmark, JoinCase joinCase, int forks) throws RunnerException {
+    Map<String, Map<String, Double>> millis = new TreeMap<>();
+    Runner runner =
+        new Runner(
+            new OptionsBuilder()
+                .include(benchmark.getName())
+                .param("workload", joinCase.parameter())
+                .mode(Mode.AverageTime)
+                .timeUnit(TimeUnit.MILLISECONDS)
+                .forks(forks)
+                .jvmArgsAppend("-Xms1g", "-Xmx1g")
+                .warmupIterations(5)
+                .warmupTime(TimeValue.milliseconds(150))
+                .measurementIterations(5)
+                .measurementTime(TimeValue.milliseconds(80))
+                .shouldFailOnError(true)
+                .verbosity(VerboseMode.SILENT)
+                .build());
+    for (RunResult result : runner.run()) {
+      millis
+          .computeIfAbsent(
+              result.getParams().getParam("type").toLowerCase(Locale.ROOT), type -> new HashMap<>())
+          .put(
+              result.getParams().getParam("contender"),
+              result.getPrimaryResult().getStatistics().getPercentile(50));
+    }
+    return millis;
+  }
+
+  private static JoinCase plain(int step, int fanOut, int hitPercent) {
+    return new JoinCase(BUILD, step, fanOut, hitPercent, JoinCase.Shape.INTERLEAVED);
+  }
+
+  private static JoinCase sparse(int hitPercent, JoinCase.Shape shape) {
+    return new JoinCase(SPARSE_BUILD, 5, 1, hitPercent, shape);
+  }
+}
