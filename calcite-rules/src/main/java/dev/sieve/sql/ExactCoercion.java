@@ -28,7 +28,8 @@ import org.jspecify.annotations.Nullable;
  * and joins. Other comparisons keep the plan that they have without Sieve.
  */
 final class ExactCoercion extends TypeCoercionImpl {
-  private boolean matchingKeys;
+  /** It is set between coercions, when only a join's USING or NATURAL asks for a common type. */
+  private boolean matchingKeys = true;
 
   ExactCoercion(RelDataTypeFactory types, SqlValidator validator) {
     super(types, validator);

@@ -107,7 +107,7 @@ record RowMembership(
   public Condition.Evaluator newEvaluator(List<Integer> columns) {
     List<Condition.Evaluator> screens = new ArrayList<>();
     for (int i = 0; i < columns.size(); i++) {
-      screens.add(new ValueEvaluator(fields.get(i), columns.get(i)));
+      screens.add(fields.get(i).newEvaluator(List.of(columns.get(i))));
     }
     Condition.Evaluator screen = new Junction.Evaluator(screens, Truth.FALSE);
     @Nullable Object[] key = new Object[columns.size()];

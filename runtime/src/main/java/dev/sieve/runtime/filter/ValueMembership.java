@@ -1,6 +1,8 @@
 package dev.sieve.runtime.filter;
 
+import dev.sieve.runtime.batch.Keys;
 import dev.sieve.runtime.batch.Truth;
+import dev.sieve.runtime.compare.ColumnTest;
 import dev.sieve.runtime.flow.Condition;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -33,6 +35,13 @@ record ValueMembership(Lookup lookup, boolean hasNull) implements Membership {
 
   @Override
   public Condition.Evaluator newEvaluator(List<Integer> columns) {
-    return new ValueEvaluator(this, columns.get(0));
+    Keys keys = lookup.newKeys();
+    return ColumnTest.evaluator(
+        columns.get(0),
+        (column, rows, count, truth) -> {
+          keys.read(column, rows, count);
+          lookup.test(keys, truth);
+          Truth.ofMembership(truth, keys, hasNull);
+        });
   }
 }
