@@ -11,13 +11,18 @@ import dev.sieve.cli.engine.EngineException;
 import dev.sieve.cli.script.Query;
 import dev.sieve.cli.script.QueryReader;
 import dev.sieve.cli.script.ScriptException;
+import dev.sieve.data.ArrowTables;
+import dev.sieve.data.HeapTable;
 import dev.sieve.tpch.TpchQueries;
+import dev.sieve.tpch.TpchTables;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
@@ -56,6 +61,9 @@ final class CompareCommand implements Callable<Integer> {
   @Parameters(paramLabel = "FILE", description = "UTF-8 files of queries, with ; between them.")
   private List<Path> files = new ArrayList<>();
 
+  @Option(names = "--arrow", description = "Keep TPC-H in Arrow files, not in rows on the heap.")
+  private boolean arrow;
+
   @Option(
       names = {"-q", "--queries"},
       paramLabel = "N",
@@ -82,6 +90,7 @@ final class CompareCommand implements Callable<Integer> {
   public Integer call() throws ScriptException, EngineException, IOException {
     checkArgument(timeout >= 0.001, "--timeout must be 0.001 seconds or more: %s", timeout);
     checkArgument(runs >= 1, "--runs must be 1 or more: %s", runs);
+    checkArgument(!(arrow && data.hasModel()), "--arrow is for TPC-H, and cannot go with --model");
     Properties properties = data.modelOrTpch();
     List<Query> queries = queries(new QueryReader(properties));
     PrintWriter out = requireNonNull(spec).commandLine().getOut();
@@ -89,7 +98,7 @@ final class CompareCommand implements Callable<Integer> {
     Report report =
         new Comparison(
                 queries,
-                properties,
+                arrow ? data.arrowFolder(writeArrowFiles(progress)) : properties,
                 // A user's own queries may mean something else in another dialect.
                 files.isEmpty() ? Database.tpchOnDuckDb(data.scale()) : null,
                 Duration.ofMillis(Math.round(timeout * 1000)),
@@ -125,5 +134,17 @@ final class CompareCommand implements Callable<Integer> {
       queries.add(new Query(name, query.sql(), query.uncut()));
     }
     return queries;
+  }
+
+  private Path writeArrowFiles(PrintWriter progress) throws IOException {
+    progress.println("Writing TPC-H at scale " + data.scale() + " to Arrow files");
+    Path folder = Files.createTempDirectory("sieve-tpch");
+    folder.toFile().deleteOnExit();
+    for (Map.Entry<String, HeapTable> table : TpchTables.generate(data.scale()).entrySet()) {
+      Path file = folder.resolve(table.getKey() + ".arrow");
+      file.toFile().deleteOnExit();
+      ArrowTables.DEFAULT.write(table.getValue(), file);
+    }
+    return folder;
   }
 }

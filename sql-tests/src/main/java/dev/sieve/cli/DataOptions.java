@@ -3,6 +3,7 @@ package dev.sieve.cli;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.collect.ImmutableMap;
+import dev.sieve.arrow.ArrowSchemaFactory;
 import dev.sieve.tpch.TpchSchemaFactory;
 import dev.sieve.tpch.TpchTables;
 import java.nio.file.Files;
@@ -78,7 +79,7 @@ final class DataOptions {
 
   Properties arrowFolder(Path folder) {
     return schema(
-        "arrow", "dev.sieve.arrow.ArrowSchemaFactory", "directory", folder.toAbsolutePath());
+        "arrow", ArrowSchemaFactory.class.getName(), "directory", folder.toAbsolutePath());
   }
 
   private Properties schema(String name, String factory, String operand, Object value) {

@@ -1,5 +1,6 @@
 package dev.sieve.cli.engine;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Throwables;
@@ -21,14 +22,26 @@ public final class Causes {
             .filter(CalciteContextException.class::isInstance)
             .findFirst()
             .orElse(Throwables.getRootCause(failure));
+    String text = CharMatcher.whitespace().trimAndCollapseFrom(word(cause), ' ');
+    return Ascii.truncate(text, MAX_LENGTH, "...");
+  }
+
+  private static String word(Throwable cause) {
     String message = cause.getMessage();
     String type = cause.getClass().getSimpleName();
     if (message == null || message.isBlank()) {
       return type;
     }
-    // These messages are a bare name, or make no sense without their type.
-    boolean needsType = cause instanceof Error || cause instanceof ReflectiveOperationException;
-    String text = CharMatcher.whitespace().trimAndCollapseFrom(message, ' ');
-    return Ascii.truncate(needsType ? type + ": " + text : text, MAX_LENGTH, "...");
+    if (cause instanceof ClassNotFoundException) {
+      return "class " + message + " not found. Add its jar to SIEVE_CLASSPATH";
+    }
+    if (message.startsWith("No suitable driver")) {
+      return message + ". Add the driver's jar to SIEVE_CLASSPATH";
+    }
+    if (cause instanceof JsonProcessingException json && json.getLocation() != null) {
+      int line = json.getLocation().getLineNr();
+      return "bad JSON or YAML at line " + line + ": " + json.getOriginalMessage();
+    }
+    return cause instanceof Error ? type + ": " + message : message;
   }
 }

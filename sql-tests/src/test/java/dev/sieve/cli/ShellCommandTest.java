@@ -1,0 +1,78 @@
+package dev.sieve.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.sieve.data.ArrowTables;
+import dev.sieve.data.HeapTable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Pipes statements to the shell, in a JVM that stands in the user's folder. */
+class ShellCommandTest {
+  @TempDir Path folder;
+
+  private record Exit(int code, String output) {}
+
+  @Test
+  void opensTpch() throws Exception {
+    Exit exit = shell("select n_name from nation where n_nationkey = 7;", "--scale=0.001");
+    assertEquals(0, exit.code(), exit.output());
+    assertTrue(exit.output().contains("| GERMANY |"), exit.output());
+  }
+
+  @Test
+  void opensAFolderOfArrowFiles() throws Exception {
+    HeapTable table =
+        HeapTable.of(
+            types -> types.builder().add("id", SqlTypeName.INTEGER).build(),
+            List.of(new Object[] {41}, new Object[] {1}));
+    ArrowTables.DEFAULT.writeAll(Map.of("events", table), folder.resolve("my; data"));
+    Exit exit = shell("select sum(id) as n from EVENTS;", "my; data");
+    assertEquals(0, exit.code(), exit.output());
+    assertTrue(exit.output().contains("| 42 |"), exit.output());
+  }
+
+  @Test
+  void opensAModelAndGoesOnAfterAnError() throws Exception {
+    Files.writeString(
+        folder.resolve("model.json"),
+        """
+        {version: '1.0', defaultSchema: 'S', schemas: [{name: 'S',
+          tables: [{name: 'T', type: 'view', sql: 'SELECT 42 AS n'}]}]}
+        """);
+    Exit exit = shell("select * from nope;\nselect * from t;", "--model=model.json");
+    assertEquals(1, exit.code(), exit.output());
+    assertTrue(exit.output().contains("'NOPE' not found"), exit.output());
+    assertTrue(exit.output().contains("| 42 |"), exit.output());
+    assertFalse(exit.output().contains("\tat "), exit.output());
+  }
+
+  private Exit shell(String input, String argument) throws IOException, InterruptedException {
+    Process process =
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "--add-opens=java.base/java.nio=ALL-UNNAMED",
+                "-XX:TieredStopAtLevel=1",
+                "-Duser.home=" + folder,
+                "-cp",
+                System.getProperty("java.class.path"),
+                SieveCommand.class.getName(),
+                "shell",
+                argument)
+            .directory(folder.toFile())
+            .redirectInput(Files.writeString(folder.resolve("input.sql"), input).toFile())
+            .redirectErrorStream(true)
+            .start();
+    String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+    return new Exit(process.waitFor(), output);
+  }
+}
