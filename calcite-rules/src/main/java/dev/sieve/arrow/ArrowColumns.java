@@ -1,14 +1,16 @@
 package dev.sieve.arrow;
 
 import com.google.common.base.Strings;
-import dev.sieve.runtime.SieveException;
 import dev.sieve.runtime.arrow.ArrowInput;
 import dev.sieve.runtime.arrow.ArrowScan;
 import dev.sieve.runtime.arrow.ScanColumn;
+import dev.sieve.runtime.batch.Column;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.apache.calcite.rel.type.RelDataType;
@@ -55,31 +57,41 @@ final class ArrowColumns {
     return row.build();
   }
 
-  /** The error for a query that uses the column, or null if the column can be read. */
-  @Nullable SieveException refusal(int column) {
-    return types.get(column) != null
-        ? null
-        : input.columnError(
-            names.get(column),
-            "SQL has no type for Arrow's "
-                + schema.getFields().get(column).getType()
-                + ". Leave the column out of the query");
+  /** The columns that have no SQL type. */
+  List<Integer> unreadable() {
+    return IntStream.range(0, size()).filter(i -> types.get(i) == null).boxed().toList();
   }
 
-  /**
-   * A scan whose batches have a place for each of {@code columns}, and values at the {@code needed}
-   * places that can be read.
-   */
+  /** A scan with a place for each of {@code columns}, and values at the {@code needed} places. */
   ArrowScan scan(List<Integer> columns, ImmutableBitSet needed) {
     List<ScanColumn> read = new ArrayList<>();
+    List<Column> others = new ArrayList<>(Collections.nCopies(columns.size(), Column.NULL));
     for (int position : needed) {
       int index = columns.get(position);
       ColumnType type = types.get(index);
-      if (type != null) {
+      if (type == null) {
+        others.set(position, standIn(index));
+      } else {
         read.add(new ScanColumn(index, schema.getFields().get(index), type.format(), position));
       }
     }
-    return new ArrowScan(input, schema, List.copyOf(read), columns.size());
+    return new ArrowScan(input, schema, List.copyOf(read), List.copyOf(others));
+  }
+
+  private Column standIn(int index) {
+    UnreadableColumn error =
+        new UnreadableColumn(
+            input.columnError(
+                names.get(index),
+                "SQL has no type for Arrow's "
+                    + schema.getFields().get(index).getType()
+                    + ". Leave the column out of the query"));
+    return new Column() {
+      @Override
+      public Object get(int row) {
+        return error;
+      }
+    };
   }
 
   /** Arrow allows empty and repeated names. A name that is made up never takes a real one. */

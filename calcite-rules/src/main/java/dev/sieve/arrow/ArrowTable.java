@@ -3,15 +3,11 @@ package dev.sieve.arrow;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.base.Suppliers;
-import dev.sieve.runtime.SieveException;
 import dev.sieve.runtime.arrow.ArrowInput;
 import dev.sieve.runtime.arrow.ArrowScan;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.OptionalLong;
-import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
@@ -137,7 +133,7 @@ public final class ArrowTable extends AbstractTable implements ScannableTable, T
   @Override
   public RelNode toRel(RelOptTable.ToRelContext context, RelOptTable table) {
     RelNode scan = LogicalTableScan.create(context.getCluster(), table, context.getTableHints());
-    Set<Integer> unreadable = refusals().keySet();
+    List<Integer> unreadable = columns().unreadable();
     return unreadable.isEmpty() ? scan : UnreadableColumn.guard(scan, unreadable);
   }
 
@@ -145,28 +141,17 @@ public final class ArrowTable extends AbstractTable implements ScannableTable, T
   public Enumerable<@Nullable Object[]> scan(DataContext root) {
     ImmutableBitSet all = ImmutableBitSet.range(columns().size());
     ArrowScan scan = columns().scan(all.asList(), all);
-    Map<Integer, SieveException> refusals = refusals();
+
     return new AbstractEnumerable<@Nullable Object[]>() {
       @Override
       public Enumerator<@Nullable Object[]> enumerator() {
-        return scan.rows(refusals);
+        return scan.rows();
       }
     };
   }
 
   ArrowColumns columns() {
     return columns.get();
-  }
-
-  private Map<Integer, SieveException> refusals() {
-    Map<Integer, SieveException> refusals = new HashMap<>();
-    for (int i = 0; i < columns().size(); i++) {
-      SieveException refusal = columns().refusal(i);
-      if (refusal != null) {
-        refusals.put(i, refusal);
-      }
-    }
-    return refusals;
   }
 
   private static boolean holds(RelDataType declared, RelDataType stored) {

@@ -34,9 +34,6 @@ record ColumnType(RelProtoDataType sql, ColumnFormat format) {
   private static final Function<byte[], Object> TEXT = bytes -> new String(bytes, UTF_8);
   private static final Set<Integer> WORD_BITS = Set.of(8, 16, 32, 64);
 
-  /** The digits of a Decimal256, which bound every decimal's precision and scale. */
-  private static final int MAX_DIGITS = 76;
-
   /** Returns null if SQL has no type for the field. */
   static @Nullable ColumnType of(Field field) {
     if (field.getDictionary() != null
@@ -109,9 +106,9 @@ record ColumnType(RelProtoDataType sql, ColumnFormat format) {
     int scale = type.getScale();
     if (!Set.of(32, 64, 128, 256).contains(type.getBitWidth())
         || type.getPrecision() < 1
-        || type.getPrecision() > MAX_DIGITS
-        || scale < -MAX_DIGITS
-        || scale > MAX_DIGITS) {
+        || type.getPrecision() > ArrowTypeSystem.MAX_DIGITS
+        || scale < -ArrowTypeSystem.MAX_DIGITS
+        || scale > ArrowTypeSystem.MAX_DIGITS) {
       return null;
     }
     int precision = Math.max(type.getPrecision() - Math.min(scale, 0), scale);

@@ -3,7 +3,6 @@ package dev.sieve.arrow;
 import dev.sieve.rel.codegen.Codegen;
 import dev.sieve.rel.codegen.SieveRel;
 import dev.sieve.runtime.Settings;
-import dev.sieve.runtime.SieveException;
 import dev.sieve.runtime.flow.Operator;
 import java.util.List;
 import org.apache.calcite.plan.RelOptCost;
@@ -88,15 +87,6 @@ public final class SieveArrowScan extends TableScan implements SieveRel {
 
   @Override
   public Operator implementBatches(Codegen codegen, ImmutableBitSet needed) {
-    ArrowColumns source = table.unwrapOrThrow(ArrowTable.class).columns();
-    for (int field : needed) {
-      SieveException refusal = source.refusal(columns.get(field));
-      if (refusal != null) {
-        return context -> {
-          throw UnreadableColumn.fresh(refusal);
-        };
-      }
-    }
-    return source.scan(columns, needed).operator(getId());
+    return table.unwrapOrThrow(ArrowTable.class).columns().scan(columns, needed).operator(getId());
   }
 }

@@ -21,8 +21,9 @@ import org.apache.calcite.sql.validate.SqlUserDefinedFunction;
 /**
  * Makes a query fail only if it uses a column that has no SQL type.
  *
- * <p>A plain table must fill every column, so there the column holds its error, and a projection
- * above the scan throws it. Calcite trims that away from a query that has no use for the column.
+ * <p>A scan cannot tell, since Calcite's operators often carry columns that they never look at. So
+ * the scan fills the column with one of these, and a projection above it throws its error. Calcite
+ * trims that projection away from a query that has no use for the column.
  */
 public final class UnreadableColumn {
   private static final SqlOperator FAIL =
@@ -34,20 +35,24 @@ public final class UnreadableColumn {
           null,
           requireNonNull(ScalarFunctionImpl.create(UnreadableColumn.class, "fail")));
 
-  private UnreadableColumn() {}
+  private final String message;
+
+  UnreadableColumn(String message) {
+    this.message = message;
+  }
 
   /** Throws the error that the column holds. Generated code calls it. */
   public static Object fail(Object error) {
-    throw fresh((SieveException) error);
+    throw new SieveException(SieveException.Reason.BAD_INPUT, ((UnreadableColumn) error).message);
   }
 
-  /** A copy of the error, with the stack trace of the query that now meets it. */
-  static SieveException fresh(SieveException error) {
-    return new SieveException(error.reason(), String.valueOf(error.getMessage()));
+  @Override
+  public String toString() {
+    return message;
   }
 
   /** Puts the projection on a scan of a table that has such columns. */
-  static RelNode guard(RelNode scan, Set<Integer> unreadable) {
+  static RelNode guard(RelNode scan, List<Integer> unreadable) {
     RexBuilder rex = scan.getCluster().getRexBuilder();
     List<RexNode> columns = new ArrayList<>(rex.identityProjects(scan.getRowType()));
     for (int column : unreadable) {

@@ -1,6 +1,5 @@
 package dev.sieve.runtime.arrow;
 
-import dev.sieve.runtime.SieveException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.OptionalLong;
@@ -40,9 +39,9 @@ public abstract sealed class ArrowInput permits FileInput, RootsInput, ReaderInp
   /** The current number of rows, if it is known without reading them. */
   public abstract OptionalLong rowCount();
 
-  /** The error for a column that cannot be read. */
-  public final SieveException columnError(String column, String reason) {
-    return origin.column(column).error(reason);
+  /** The message for a column that cannot be read. */
+  public final String columnError(String column, String reason) {
+    return origin.column(column).message(reason);
   }
 
   /** Starts a scan that was planned for {@code planned}. */

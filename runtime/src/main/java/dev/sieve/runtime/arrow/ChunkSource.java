@@ -6,7 +6,6 @@ import dev.sieve.runtime.batch.Batch;
 import dev.sieve.runtime.batch.Column;
 import dev.sieve.runtime.flow.Source;
 import java.math.RoundingMode;
-import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +23,7 @@ final class ChunkSource implements Source {
 
   private final Chunk.Cursor chunks;
   private final List<ScanColumn> columns;
-  private final int width;
+  private final Column[] fillers;
   private final int batchSize;
   private final NodeStats stats;
   private @Nullable Shared current;
@@ -32,10 +31,14 @@ final class ChunkSource implements Source {
   private boolean ended;
 
   ChunkSource(
-      Chunk.Cursor chunks, List<ScanColumn> columns, int width, int batchSize, NodeStats stats) {
+      Chunk.Cursor chunks,
+      List<ScanColumn> columns,
+      List<Column> fillers,
+      int batchSize,
+      NodeStats stats) {
     this.chunks = chunks;
     this.columns = columns;
-    this.width = width;
+    this.fillers = fillers.toArray(new Column[0]);
     this.batchSize = batchSize;
     this.stats = stats;
   }
@@ -125,8 +128,7 @@ final class ChunkSource implements Source {
         return null;
       }
       int count = (int) Math.min(step, end - row);
-      Column[] sliced = new Column[width];
-      Arrays.fill(sliced, Column.NULL);
+      Column[] sliced = fillers.clone();
       for (int i = 0; i < columns.size(); i++) {
         sliced[columns.get(i).position()] = shared.chunk.columns().get(i).slice(row, count);
       }

@@ -23,9 +23,12 @@ record Origin(String input, @Nullable String column) {
   }
 
   SieveException error(String reason, @Nullable Throwable cause) {
+    return new SieveException(SieveException.Reason.BAD_INPUT, message(reason), cause);
+  }
+
+  String message(String reason) {
     String subject = column == null ? input : "column \"" + column + "\" of " + input;
-    return new SieveException(
-        SieveException.Reason.BAD_INPUT, "Cannot read " + subject + ": " + reason, cause);
+    return "Cannot read " + subject + ": " + reason;
   }
 
   /** The error for a failure of Arrow's code, or of a bounds check, on this data. */

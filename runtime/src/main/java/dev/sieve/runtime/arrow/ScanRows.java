@@ -15,15 +15,14 @@ import org.jspecify.annotations.Nullable;
 /** The rows of a scan that runs outside Sieve's operators. */
 final class ScanRows implements Enumerator<@Nullable Object[]>, Resource {
   private final ArrowScan scan;
-  private final @Nullable Object[] template;
+
   private @Nullable Flow flow;
   private @Nullable Batch batch;
   private int row;
   private @Nullable Object[] current = new Object[0];
   private boolean closed;
 
-  ScanRows(ArrowScan scan, @Nullable Object[] template) {
-    this.template = template;
+  ScanRows(ArrowScan scan) {
     this.scan = scan;
   }
 
@@ -73,9 +72,9 @@ final class ScanRows implements Enumerator<@Nullable Object[]>, Resource {
         return false;
       }
     }
-    current = template.clone();
-    for (ScanColumn column : scan.columns()) {
-      current[column.position()] = batch.column(column.position()).get(row);
+    current = new Object[batch.columns().length];
+    for (int c = 0; c < current.length; c++) {
+      current[c] = batch.column(c).get(row);
     }
     row++;
     return true;

@@ -9,21 +9,35 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /**
- * Compares 64-bit keys without branches, since a filter's outcome is often unpredictable. A
- * floating-point number becomes an integer that sorts as it does.
+ * Compares 64-bit keys without branches, since a filter's outcome is often unpredictable. An
+ * unsigned or floating-point number becomes a signed integer that sorts as it does.
  */
 final class LongOrder extends Order {
   private static final long NAN = Long.MAX_VALUE;
 
+  private final LongKeys.Reader reader;
   private final boolean floats;
 
-  LongOrder(boolean floats) {
+  private LongOrder(LongKeys.Reader reader, boolean floats) {
+    this.reader = reader;
     this.floats = floats;
+  }
+
+  static LongOrder signed() {
+    return new LongOrder(Column::readLongs, false);
+  }
+
+  static LongOrder unsigned() {
+    return new LongOrder(LongOrder::readUnsigned, false);
+  }
+
+  static LongOrder floats() {
+    return new LongOrder(LongOrder::readFloats, true);
   }
 
   @Override
   Keys newKeys() {
-    return floats ? new LongKeys(LongOrder::readFloats) : new LongKeys();
+    return new LongKeys(reader);
   }
 
   @Override
@@ -83,6 +97,14 @@ final class LongOrder extends Order {
   private static int isLess(long a, long b) {
     long difference = a - b;
     return (int) ((difference ^ ((a ^ b) & (difference ^ a))) >>> 63);
+  }
+
+  private static void readUnsigned(Column column, int[] rows, int count, LongKeys into) {
+    column.readLongs(rows, count, into);
+    long[] keys = into.values();
+    for (int i = 0; i < count; i++) {
+      keys[i] ^= Long.MIN_VALUE;
+    }
   }
 
   private static void readFloats(Column column, int[] rows, int count, LongKeys into) {

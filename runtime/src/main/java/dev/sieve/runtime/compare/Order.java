@@ -6,10 +6,13 @@ import java.util.List;
 /** How the values of a type compare, a batch at a time. */
 public abstract sealed class Order permits LongOrder, ByteOrdering, ObjectOrder {
   /** Integers, booleans, dates, times and intervals. */
-  public static final Order INTEGER = new LongOrder(false);
+  public static final Order INTEGER = LongOrder.signed();
+
+  /** Unsigned integers, of up to 64 bits. */
+  public static final Order UNSIGNED = LongOrder.unsigned();
 
   /** REAL and DOUBLE. The two zeros are equal, and no comparison with NaN is TRUE. */
-  public static final Order FLOAT = new LongOrder(true);
+  public static final Order FLOAT = LongOrder.floats();
 
   /** Exact numbers of any class and scale. */
   public static final Order DECIMAL = new ObjectOrder(ObjectOrder::compareDecimals);

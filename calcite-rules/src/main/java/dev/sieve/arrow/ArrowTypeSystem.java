@@ -1,0 +1,28 @@
+package dev.sieve.arrow;
+
+import org.apache.calcite.rel.type.RelDataTypeSystemImpl;
+import org.apache.calcite.sql.type.SqlTypeName;
+
+/**
+ * Calcite's type system, with decimals as wide as Arrow's, where Calcite's own end at 19 digits.
+ * Choose it with the connection property {@code typeSystem=dev.sieve.arrow.ArrowTypeSystem}.
+ */
+public final class ArrowTypeSystem extends RelDataTypeSystemImpl {
+  /** Calcite looks for this field before it tries the constructor. */
+  public static final ArrowTypeSystem INSTANCE = new ArrowTypeSystem();
+
+  /** The digits of a Decimal256. */
+  static final int MAX_DIGITS = 76;
+
+  private ArrowTypeSystem() {}
+
+  @Override
+  public int getMaxPrecision(SqlTypeName type) {
+    return type == SqlTypeName.DECIMAL ? MAX_DIGITS : super.getMaxPrecision(type);
+  }
+
+  @Override
+  public int getMaxScale(SqlTypeName type) {
+    return type == SqlTypeName.DECIMAL ? MAX_DIGITS : super.getMaxScale(type);
+  }
+}

@@ -1,0 +1,129 @@
+package dev.sieve.arrow;
+
+import static dev.sieve.arrow.TestDatabase.SIEVE;
+import static dev.sieve.arrow.TestDatabase.assertMentions;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import com.google.common.primitives.Bytes;
+import dev.sieve.data.ArrowTables;
+import dev.sieve.data.HeapTable;
+import dev.sieve.runtime.SieveException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import org.apache.arrow.vector.compression.CompressionUtil.CodecType;
+import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Whatever a file holds, a query gives rows or an error that names the file. */
+class DamagedFileTest {
+  private static final HeapTable FACTS = SampleTables.facts(12);
+  private static final ArrowTables WRITER = ArrowTables.DEFAULT.withBatchRows(7);
+
+  @TempDir Path directory;
+  private int version;
+
+  @ParameterizedTest
+  @CsvSource({
+    "'', it is empty",
+    "'id;name\n1;a', neither an Arrow IPC file",
+    "PAR1 and so on PAR1, neither an Arrow IPC file",
+    "FEA1 and so on FEA1, Feather version 1",
+    "ARROW1, no footer"
+  })
+  void aForeignFileLeavesTheOthersUsable(String content, String reason) throws Exception {
+    Files.writeString(directory.resolve("bad.arrow"), content);
+    WRITER.write(FACTS, directory.resolve("good.arrow"));
+    try (TestDatabase db = TestDatabase.of(SIEVE, directory)) {
+      db.assertFails("select * from bad", "bad.arrow", reason);
+      assertEquals(List.of("12"), db.rows("select count(*) from good"));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"t.arrow", "t.arrows"})
+  void aFileThatIsCutAnywhereIsRefused(String name) throws Exception {
+    Path file = directory.resolve(name);
+    WRITER.write(FACTS, file);
+    byte[] whole = Files.readAllBytes(file);
+    for (int length = 0; length < whole.length; length += length < whole.length - 20 ? 4 : 1) {
+      replace(file, Arrays.copyOf(whole, length));
+      assertMentions(
+          assertThrows(SieveException.class, ArrowTable.ofFile(file)::getStatistic), name);
+    }
+  }
+
+  @Test
+  void aSecondStreamIsNotSilentlyDropped() throws Exception {
+    Path file = directory.resolve("t.arrows");
+    WRITER.write(FACTS, file);
+    replace(file, Bytes.concat(Files.readAllBytes(file), Files.readAllBytes(file)));
+    assertMentions(
+        assertThrows(SieveException.class, ArrowTable.ofFile(file)::getStatistic), "more data");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "t.arrow, NO_COMPRESSION, false",
+    "t.arrows, NO_COMPRESSION, true",
+    "t.arrow, ZSTD, true",
+    "t.arrows, LZ4_FRAME, false"
+  })
+  void damageToARecordBatchIsNamed(String name, CodecType codec, boolean encoded) throws Exception {
+    Path file = directory.resolve(name);
+    new ArrowTables(7, encoded, codec).write(FACTS, file);
+    damage(file, "select * from t where s > 'a' or s is null or big > 0");
+  }
+
+  @Test
+  void damageToViewsAndLargeOffsetsIsNamed() throws Exception {
+    Object[] values = {"short", null, "longer than twelve bytes", ""};
+    byte[] bytes =
+        RawColumn.file(
+            RawColumn.of("v", new ArrowType.Utf8View(), values),
+            RawColumn.of("l", new ArrowType.LargeUtf8(), values));
+    damage(Files.write(directory.resolve("t.arrow"), bytes), "select * from t where v <= l");
+  }
+
+  /** Overwrites a few seeded bytes at a time, and expects a good share of that to be noticed. */
+  private void damage(Path file, String sql) throws Exception {
+    byte[] whole = Files.readAllBytes(file);
+    Random random = new Random(5);
+    int rounds = Integer.getInteger("damageRounds", 300);
+    int errors = 0;
+    try (TestDatabase db = TestDatabase.of(SIEVE, directory);
+        PreparedStatement query = db.connection().prepareStatement(sql)) {
+      for (int round = 0; round < rounds; round++) {
+        byte[] bytes = whole.clone();
+        for (int i = 0; i < 2; i++) {
+          int[] values = {0, 0x7F, 0x80, 0xFF, random.nextInt()};
+          bytes[random.nextInt(bytes.length)] = (byte) values[random.nextInt(values.length)];
+        }
+        replace(file, bytes);
+        try {
+          TestDatabase.rows(query);
+        } catch (SQLException e) {
+          assertMentions(e, file.toString());
+          errors++;
+        }
+      }
+    }
+    assertTrue(errors > rounds / 5, errors + " errors");
+  }
+
+  private void replace(Path file, byte[] bytes) throws Exception {
+    Files.delete(file);
+    Files.setLastModifiedTime(Files.write(file, bytes), FileTime.fromMillis(1000L * ++version));
+  }
+}
