@@ -1,7 +1,13 @@
 package dev.sieve.cli;
 
+import static com.google.common.base.Preconditions.checkArgument;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Utf8;
+import dev.sieve.cli.engine.Causes;
 import dev.sieve.cli.engine.Database;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -43,27 +49,34 @@ final class ShellCommand implements Callable<Integer> {
     List<String> args = new ArrayList<>();
     args.addAll(List.of("-u", "jdbc:sieve:" + ConnectStringParser.getParamString(properties)));
     args.addAll(List.of("-n", "", "-p", "", "--isolation=TRANSACTION_NONE"));
+    args.add("--nullValue=NULL");
     boolean terminal = System.console() != null;
-    if (terminal) {
-      args.add("--prompt=sieve> ");
-    } else {
-      // Without a terminal, JLine warns, and sqlline cuts every row to a width of 0.
-      System.setProperty("org.jline.terminal.dumb", "true");
-      args.addAll(List.of("--maxWidth=" + Integer.MAX_VALUE, "--silent=true", "--prompt=\n"));
-    }
-    Shell shell = new Shell();
+    args.addAll(terminal ? List.of("--prompt=sieve> ") : scriptOptions());
+    SqlLine shell = terminal ? new SqlLine() : new ScriptShell();
     SqlLine.Status status = shell.begin(args.toArray(String[]::new), null, terminal);
-    return status == SqlLine.Status.OK && (terminal || !shell.failed) ? 0 : 1;
+    return status == SqlLine.Status.OK ? 0 : 1;
   }
 
-  /** Remembers whether a statement has failed. */
-  private static final class Shell extends SqlLine {
-    private boolean failed;
+  /**
+   * Hands a pipe's text to sqlline as a script. Reading the pipe itself, sqlline would print
+   * prompts, cut every row to a width of 0, and silently drop a last statement with no semicolon.
+   */
+  private static List<String> scriptOptions() throws IOException {
+    Path script = Files.createTempFile("sieve", ".sql");
+    script.toFile().deleteOnExit();
+    byte[] bytes = System.in.readAllBytes();
+    checkArgument(Utf8.isWellFormed(bytes), "the input is not UTF-8");
+    Files.writeString(script, new String(bytes, UTF_8).replaceFirst("^\\uFEFF", ""));
+    System.setProperty("org.jline.terminal.dumb", "true");
+    return List.of(
+        "--run=" + script, "--force=true", "--silent=true", "--maxWidth=" + Integer.MAX_VALUE);
+  }
 
+  /** In a script, sqlline prints a stack trace for every error, whatever its settings. */
+  private static final class ScriptShell extends SqlLine {
     @Override
     public void handleException(Throwable e) {
-      failed = true;
-      super.handleException(e);
+      error("Error: " + Causes.describe(e));
     }
   }
 }

@@ -24,7 +24,7 @@ class ShellCommandTest {
 
   @Test
   void opensTpch() throws Exception {
-    Exit exit = shell("select n_name from nation where n_nationkey = 7;", "--scale=0.001");
+    Exit exit = shell("select n_name from nation where n_nationkey = 7", "--scale=0.001");
     assertEquals(0, exit.code(), exit.output());
     assertTrue(exit.output().contains("| GERMANY |"), exit.output());
   }
@@ -36,7 +36,7 @@ class ShellCommandTest {
             types -> types.builder().add("id", SqlTypeName.INTEGER).build(),
             List.of(new Object[] {41}, new Object[] {1}));
     ArrowTables.DEFAULT.writeAll(Map.of("events", table), folder.resolve("my; data"));
-    Exit exit = shell("select sum(id) as n from EVENTS;", "my; data");
+    Exit exit = shell("\uFEFFselect sum(id) as n\r\nfrom EVENTS;\r\n", "my; data");
     assertEquals(0, exit.code(), exit.output());
     assertTrue(exit.output().contains("| 42 |"), exit.output());
   }
