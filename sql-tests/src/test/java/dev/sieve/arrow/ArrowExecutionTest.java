@@ -14,6 +14,8 @@ import java.sql.Statement;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.arrow.vector.compression.CompressionUtil.CodecType;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -124,6 +126,30 @@ class ArrowExecutionTest {
       String plan = db.plan(sql);
       assertTrue(
           plan.contains("SieveArrowScan(table=[[adhoc, p]], columns=[" + columns + "])"), plan);
+    }
+  }
+
+  /** The scan passes on far fewer rows than it reads only if the join's keys have reached it. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "1 | select count(*) from p where x < 200 and k in (select k from b) | true",
+        "2 | select count(*) from p where x < 200 and k in (select k from b) | true",
+        "1 | select count(b.s) from p join b on p.k = b.k where p.s in ('name 1', 'name 2') | true",
+        "1 | select count(*) from p where big in (select big from b where k < 100) | true",
+        "1 | select count(*) from p where not exists (select 1 from b where b.k = p.k) | false",
+        "2 | select count(b.s) from p left join b on p.k = b.k | false"
+      })
+  void aJoinPrunesAtTheScanUnlessItKeepsUnmatchedRows(int threads, String sql, boolean prunes)
+      throws Exception {
+    try (TestDatabase db = TestDatabase.of(threads == 1 ? SIEVE : TWO_THREADS, directory)) {
+      String profile = db.rows("explain analyze " + sql).get(0);
+      Matcher scan =
+          Pattern.compile("p\\]\\].*rows in = 70000, rows out = (\\d+)").matcher(profile);
+      assertTrue(scan.find(), profile);
+      int passed = Integer.parseInt(scan.group(1));
+      assertTrue(prunes ? passed < 25_000 : passed == 70_000, profile);
     }
   }
 

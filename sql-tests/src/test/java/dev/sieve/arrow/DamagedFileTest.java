@@ -10,6 +10,7 @@ import com.google.common.primitives.Bytes;
 import dev.sieve.data.ArrowTables;
 import dev.sieve.data.HeapTable;
 import dev.sieve.runtime.SieveException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
@@ -94,6 +95,21 @@ class DamagedFileTest {
             RawColumn.of("v", new ArrowType.Utf8View(), values),
             RawColumn.of("l", new ArrowType.LargeUtf8(), values));
     damage(Files.write(directory.resolve("t.arrow"), bytes), "select * from t where v <= l");
+  }
+
+  @Test
+  void aColumnIsDecompressedOnlyForRowsThatReachIt() throws Exception {
+    Path file = directory.resolve("t.arrow");
+    ArrowTables.DEFAULT.withCodec(CodecType.ZSTD).write(SampleTables.facts(1000), file);
+    // The last ZSTD frame holds the values of x, the last column.
+    byte[] bytes = Files.readAllBytes(file);
+    bytes[new String(bytes, StandardCharsets.ISO_8859_1).lastIndexOf("(\u00b5/\u00fd")] = 0;
+    replace(file, bytes);
+    try (TestDatabase db = TestDatabase.of(SIEVE, directory)) {
+      assertEquals(List.of("999"), db.rows("select max(id) from t"));
+      assertEquals(List.of(), db.rows("select x from t where id < 0"));
+      db.assertFails("select x from t where id < 1", "t.arrow", "\"x\"");
+    }
   }
 
   /** Overwrites a few seeded bytes at a time, and expects a good share of that to be noticed. */

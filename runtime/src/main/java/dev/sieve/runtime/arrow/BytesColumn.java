@@ -24,7 +24,10 @@ abstract class BytesColumn extends SliceColumn {
   /** Copies a value of that {@link #length}. */
   abstract void copy(int row, byte[] into, int offset, int length);
 
-  /** Reads the selected rows by one large copy, or returns false if that is not worth it. */
+  /**
+   * Reads the selected rows by one large copy. Returns false if that is not worth it, or if the
+   * data is damaged, which the read of single values then reports.
+   */
   abstract boolean readInBulk(int[] rows, int count, ByteKeys into);
 
   @Override

@@ -1,5 +1,6 @@
 package dev.sieve.runtime.arrow;
 
+import dev.sieve.runtime.batch.Batch;
 import dev.sieve.runtime.batch.ByteKeys;
 import java.util.function.Function;
 
@@ -37,6 +38,11 @@ final class OffsetBytesColumn extends BytesColumn {
     }
     int[] starts = into.starts();
     int[] ends = into.ends();
+    if (rows == Batch.ALL
+        && offsets.copyInts(0, count, starts)
+        && offsets.copyInts(1, count, ends)) {
+      return rebase(starts, ends, count, (int) first, (int) total, base);
+    }
     long outside = 0;
     for (int i = 0; i < count; i++) {
       long start = offsets.get(rows[i]) - first;
@@ -45,7 +51,20 @@ final class OffsetBytesColumn extends BytesColumn {
       starts[i] = base + (int) start;
       ends[i] = base + (int) end;
     }
-    // Damaged offsets are left to the read of single values, which reports them.
+    return outside >= 0;
+  }
+
+  /** Moves offsets from {@code first} to {@code base}, and returns whether all are in order. */
+  private static boolean rebase(
+      int[] starts, int[] ends, int count, int first, int total, int base) {
+    int outside = 0;
+    for (int i = 0; i < count; i++) {
+      int start = starts[i] - first;
+      int end = ends[i] - first;
+      outside |= end | (end - start) | (total - end);
+      starts[i] = base + start;
+      ends[i] = base + end;
+    }
     return outside >= 0;
   }
 }

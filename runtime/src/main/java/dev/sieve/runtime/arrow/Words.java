@@ -2,6 +2,7 @@ package dev.sieve.runtime.arrow;
 
 import dev.sieve.runtime.batch.Batch;
 import java.nio.ByteBuffer;
+import java.nio.IntBuffer;
 
 /** Integers of 1, 2, 4 or 8 bytes: values, offsets, dictionary indices or the bits of floats. */
 final class Words {
@@ -41,11 +42,18 @@ final class Words {
     }
   }
 
-  /** Reads the first {@code count} words. */
-  void readFirst(int count, long[] into) {
+  /** Copies consecutive words if they have four bytes, and returns whether they have. */
+  boolean copyInts(int first, int count, int[] into) {
+    if (width == Integer.BYTES) {
+      bytes.asIntBuffer().get(first, into, 0, count);
+    }
+    return width == Integer.BYTES;
+  }
+
+  private void readFirst(int count, long[] into) {
     switch (width) {
       case Long.BYTES -> bytes.asLongBuffer().get(0, into, 0, count);
-      case Integer.BYTES -> widenInts(bytes, mask, count, into);
+      case Integer.BYTES -> widenInts(bytes.asIntBuffer(), mask, count, into);
       default -> {
         for (int i = 0; i < count; i++) {
           into[i] = get(i);
@@ -54,9 +62,9 @@ final class Words {
     }
   }
 
-  private static void widenInts(ByteBuffer bytes, long mask, int count, long[] into) {
+  private static void widenInts(IntBuffer ints, long mask, int count, long[] into) {
     for (int i = 0; i < count; i++) {
-      into[i] = bytes.getInt(i << 2) & mask;
+      into[i] = ints.get(i) & mask;
     }
   }
 

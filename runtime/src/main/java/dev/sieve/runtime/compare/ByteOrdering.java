@@ -5,13 +5,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.sieve.runtime.batch.ByteKeys;
 import dev.sieve.runtime.batch.Keys;
 import dev.sieve.runtime.batch.Truth;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
+import java.nio.ByteOrder;
 
 /** Compares strings or binaries by their bytes, without decoding them. */
 final class ByteOrdering extends Order {
   /** What {@link ByteKeys} puts before the chars of a string that has no UTF-8 form. */
   private static final byte MALFORMED = (byte) 0xFF;
+
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
   private final boolean text;
 
@@ -31,10 +36,10 @@ final class ByteOrdering extends Order {
     int count = left.size();
     if (comparison == Comparison.EQUAL) {
       for (int i = 0; i < count; i++) {
-        truth[i] =
-            length(a, i) == length(b, i & step) && mismatch(a, i, b, i & step) < 0
-                ? Truth.TRUE
-                : Truth.FALSE;
+        int length = length(a, i);
+        boolean equal =
+            length == length(b, i & step) && mismatch(a, i, b, i & step, length) >= length;
+        truth[i] = equal ? Truth.TRUE : Truth.FALSE;
       }
     } else {
       for (int i = 0; i < count; i++) {
@@ -47,8 +52,9 @@ final class ByteOrdering extends Order {
     if (text && (isMalformed(a, i) || isMalformed(b, j))) {
       return decode(a, i).compareTo(decode(b, j));
     }
-    int at = mismatch(a, i, b, j);
-    if (at < 0 || at == length(a, i) || at == length(b, j)) {
+    int common = Math.min(length(a, i), length(b, j));
+    int at = mismatch(a, i, b, j, common);
+    if (at >= common) {
       return length(a, i) - length(b, j);
     }
     return rank(a.data()[a.starts()[i] + at]) - rank(b.data()[b.starts()[j] + at]);
@@ -60,9 +66,24 @@ final class ByteOrdering extends Order {
     return text && (unsigned | 1) == 0xEF ? unsigned + 0x100 : unsigned;
   }
 
-  private static int mismatch(ByteKeys a, int i, ByteKeys b, int j) {
-    return Arrays.mismatch(
-        a.data(), a.starts()[i], a.ends()[i], b.data(), b.starts()[j], b.ends()[j]);
+  /**
+   * The place of the first differing byte, or at least {@code length}. It reads whole words, which
+   * for short keys is quicker than {@link java.util.Arrays#mismatch}.
+   */
+  private static int mismatch(ByteKeys a, int i, ByteKeys b, int j, int length) {
+    int x = a.starts()[i];
+    int y = b.starts()[j];
+    int at = 0;
+    long difference = word(a, x) ^ word(b, y);
+    while (difference == 0 && at + Long.BYTES < length) {
+      at += Long.BYTES;
+      difference = word(a, x + at) ^ word(b, y + at);
+    }
+    return at + (Long.numberOfTrailingZeros(difference) >>> 3);
+  }
+
+  private static long word(ByteKeys keys, int offset) {
+    return (long) WORDS.get(keys.data(), offset);
   }
 
   private static int length(ByteKeys keys, int i) {

@@ -6,7 +6,6 @@ import dev.sieve.runtime.batch.LongKeys;
 import dev.sieve.runtime.batch.Truth;
 import java.util.Arrays;
 import java.util.List;
-import org.junit.jupiter.api.Test;
 
 /**
  * Compares 64-bit keys without branches, since a filter's outcome is often unpredictable. An
@@ -55,7 +54,7 @@ final class LongOrder extends Order {
     }
   }
 
-  /** Any limits come down to one closed range, and that to one unsigned comparison a key. */
+  /** Any limits come down to one closed range, and that to one test of a sign a key. */
   @Override
   Test within(List<Limit> limits) {
     long min = Long.MIN_VALUE;
@@ -78,18 +77,26 @@ final class LongOrder extends Order {
     if (empty || min > max) {
       return (keys, truth) -> Arrays.fill(truth, 0, keys.size(), Truth.FALSE);
     }
-    long low = min;
-    long high = max;
-    return (keys, truth) -> between(((LongKeys) keys).values(), keys.size(), low, high, truth);
+    if (min == Long.MIN_VALUE && max == Long.MAX_VALUE) {
+      return (keys, truth) -> Arrays.fill(truth, 0, keys.size(), Truth.TRUE);
+    }
+    // A span that overflows is tested as its complement, which wraps round from max to min.
+    return max - min >= 0
+        ? new Span(min, max - min, Truth.TRUE)
+        : new Span(max + 1, min - max - 2, Truth.FALSE);
   }
 
-  private static void between(long[] values, int count, long min, long max, byte[] truth) {
-    long span = max - min;
-    for (int i = 0; i < count; i++) {
-      long offset = values[i] - min;
-      // The borrow of span - offset, unsigned.
-      long outside = (~span & offset) | ((~span | offset) & (span - offset));
-      truth[i] = (byte) (~outside >>> 63);
+  /**
+   * Gives the keys from {@code first} to {@code first + span} one truth, and the rest the other.
+   */
+  private record Span(long first, long span, byte inside) implements Test {
+    @Override
+    public void apply(Keys keys, byte[] truth) {
+      long[] values = ((LongKeys) keys).values();
+      for (int i = 0, count = keys.size(); i < count; i++) {
+        long offset = values[i] - first;
+        truth[i] = (byte) (((offset | (span - offset)) >>> 63) ^ inside);
+      }
     }
   }
 
