@@ -1,6 +1,8 @@
 package dev.sieve.quidem;
 
+import dev.sieve.rel.SieveCalc;
 import dev.sieve.rel.SieveHashJoin;
+import dev.sieve.rel.codegen.RuntimeCall;
 import dev.sieve.runtime.flow.Context;
 import java.util.List;
 import java.util.Set;
@@ -9,11 +11,14 @@ import java.util.function.Supplier;
 import net.hydromatic.quidem.AbstractCommand;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
 
 /**
  * {@code !nodes SieveFilter SieveHashJoin(semi)}: the plan of the query that has just run holds
  * these nodes. It names no detail that tuning may change, so left and right joins are both {@code
- * outer}. If a node is missing, the output has the line that would pass.
+ * outer}. {@code SieveCalc(list)} computes an IN list on a set. If a node is missing, the output
+ * has the line that would pass.
  */
 final class NodesCommand extends AbstractCommand {
   private final List<String> lines;
@@ -41,12 +46,19 @@ final class NodesCommand extends AbstractCommand {
     x.echo(lines);
   }
 
+  private static boolean isList(RexNode expression) {
+    return expression instanceof RexCall call && call.getOperator() instanceof RuntimeCall;
+  }
+
   private static void collect(RelNode node, Set<String> names) {
     String name = node.getRelTypeName();
     if (node instanceof SieveHashJoin join) {
       JoinRelType type = join.getJoinType();
       boolean outer = type == JoinRelType.LEFT || type == JoinRelType.RIGHT;
       names.add(name + "(" + (outer ? "outer" : type.lowerName) + ")");
+    } else if (node instanceof SieveCalc calc
+        && calc.getProgram().getExprList().stream().anyMatch(NodesCommand::isList)) {
+      names.add(name + "(list)");
     } else if (name.startsWith("Sieve")) {
       names.add(name);
     }
