@@ -47,6 +47,12 @@ public final class OfferedFilter extends SingleRel implements SieveRel {
     return settings;
   }
 
+  /** To the reader of a plan it is a {@link SieveFilter} with one more attribute. */
+  @Override
+  public String getRelTypeName() {
+    return SieveFilter.class.getSimpleName();
+  }
+
   @Override
   public RelWriter explainTerms(RelWriter writer) {
     RexNode all = RexUtil.composeConjunction(getCluster().getRexBuilder(), conditions);

@@ -54,7 +54,10 @@ final class ListTyping {
     for (int field = 0; field < key.size(); field++) {
       RelDataType keyType = validator.deriveType(scope, key.get(field));
       if (!hasSet(keyType, keyType)) {
-        return handBack();
+        // Calcite cannot plan the sub-query that it would make of a long list for such a key.
+        boolean longForAny =
+            keyType.getSqlTypeName() == SqlTypeName.ANY && items.size() >= KeyedItems.SHORT;
+        return longForAny ? handBack(SqlListOperator.Form.CHAIN) : handBack();
       }
       validator.inferUnknownTypes(keyType, scope, key.get(field));
       nullable |= keyType.isNullable();
@@ -112,9 +115,13 @@ final class ListTyping {
   }
 
   private RelDataType handBack() {
-    if (operator.form() == SqlListOperator.Form.UNNEST) {
+    return handBack(operator.form());
+  }
+
+  private RelDataType handBack(SqlListOperator.Form form) {
+    if (form == SqlListOperator.Form.UNNEST) {
       throw validator.newValidationError(call, Static.RESOURCE.incompatibleValueType("IN"));
-    } else if (operator.form() == SqlListOperator.Form.CHAIN) {
+    } else if (form == SqlListOperator.Form.CHAIN) {
       SqlCall chain = SqlChain.of(call.operand(0), items, operator.negated());
       call.setOperator(chain.getOperator());
       call.setOperand(0, chain.operand(0));

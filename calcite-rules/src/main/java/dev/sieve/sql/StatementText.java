@@ -104,6 +104,7 @@ public final class StatementText {
         }
       }
       case SqlParserImplConstants.AND -> level.ands.add(token);
+      case SqlParserImplConstants.BETWEEN -> endChain(level.ands);
       case SqlParserImplConstants.OR -> {
         endChain(level.ands);
         level.ors.add(token);

@@ -49,7 +49,9 @@ public final class ConstantItems {
 
   private static boolean isConstant(RexNode node, int depth) {
     if (node.getClass() != RexCall.class) {
-      return node instanceof RexLiteral || node instanceof RexDynamicParam;
+      // While a sub-query is converted, a negative parameter stands for a column of the outer row.
+      return node instanceof RexLiteral
+          || (node instanceof RexDynamicParam parameter && parameter.getIndex() >= 0);
     }
     SqlOperator operator = ((RexCall) node).getOperator();
     // CURRENT_DATE and the like are dynamic, but fixed for a statement.

@@ -7,6 +7,7 @@ import dev.sieve.runtime.filter.NoMatch;
 import dev.sieve.runtime.filter.Parameter;
 import dev.sieve.runtime.filter.SetOptions;
 import dev.sieve.runtime.set.Strategy;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -31,6 +32,9 @@ public record KeyedItems(List<RexNode> key, Items items, boolean nullable, boole
   /** Calcite writes a list with fewer items than this as comparisons. */
   public static final int SHORT = SqlToRelConverter.DEFAULT_IN_SUB_QUERY_THRESHOLD;
 
+  /** A literal spells out all its digits, which text such as '1e999999999' does not. */
+  private static final int MAX_EXPONENT = 100;
+
   /** {@code key [NOT] IN (items)}, on a set. */
   public RexNode toCall(RexBuilder rex, boolean negated, @Nullable Strategy forced) {
     InList list = new InList(items, negated, new SetOptions(forced, false));
@@ -39,7 +43,11 @@ public record KeyedItems(List<RexNode> key, Items items, boolean nullable, boole
 
   /** Whether the comparisons, each of which evaluates the key, give the same answer as the set. */
   public boolean canBeComparisons() {
-    return !hasArray && key.stream().allMatch(RexUtil::isDeterministic);
+    return !hasArray
+        && key.stream().allMatch(RexUtil::isDeterministic)
+        && items.values().stream()
+            .noneMatch(
+                value -> value instanceof BigDecimal d && Math.abs(d.scale()) > MAX_EXPONENT);
   }
 
   /** {@code key [NOT] IN (items)}, as Calcite's own operators. */

@@ -79,7 +79,9 @@ final class FilterChain {
   }
 
   private static boolean isQuickList(RexNode conjunct) {
-    return ListOperator.of(conjunct) != null
+    ListOperator operator = ListOperator.of(conjunct);
+    return operator != null
+        && operator.list().items().isConstant()
         && ((RexCall) conjunct).getOperands().stream().allMatch(RexInputRef.class::isInstance);
   }
 

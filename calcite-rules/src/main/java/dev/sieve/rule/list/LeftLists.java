@@ -22,7 +22,7 @@ final class LeftLists extends RexShuttle {
   private final RelNode owner;
   private final String reason;
 
-  private LeftLists(RelNode owner, String reason) {
+  LeftLists(RelNode owner, String reason) {
     this.owner = owner;
     this.reason = reason;
   }

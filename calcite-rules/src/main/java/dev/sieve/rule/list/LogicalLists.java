@@ -13,6 +13,7 @@ import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rel.logical.LogicalTableScan;
 import org.apache.calcite.rel.rules.FilterTableScanRule;
 import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexLambda;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexSubQuery;
@@ -50,6 +51,15 @@ final class LogicalLists extends RexShuttle {
   /** Rewrites one node. */
   static RelNode rewriteExpressions(RelNode rel, SieveConfig config) {
     return rel.accept(new LogicalLists(rel, config, MAX_OFFERED));
+  }
+
+  /** Calcite compiles a lambda as a class of its own, which cannot reach a set. */
+  @Override
+  public RexNode visitLambda(RexLambda lambda) {
+    RexNode body = lambda.getExpression().accept(new LeftLists(owner, "it is in a lambda"));
+    return body == lambda.getExpression()
+        ? lambda
+        : owner.getCluster().getRexBuilder().makeLambdaCall(body, lambda.getParameters());
   }
 
   @Override

@@ -2,9 +2,7 @@ package dev.sieve.rule.list;
 
 import dev.sieve.SieveConfig;
 import dev.sieve.rel.OfferedFilter;
-import dev.sieve.rel.codegen.ExpressionTraits;
 import dev.sieve.rel.list.ListOperator;
-import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -36,10 +34,8 @@ final class OfferedScans {
       return null;
     }
     RexBuilder rex = scan.getCluster().getRexBuilder();
-    List<RexNode> offered = new ArrayList<>();
-    List<RexNode> withheld = new ArrayList<>();
-    scan.filters.forEach(filter -> split(rex, filter, offered, withheld));
-
+    Withholding parts = Withholding.of(rex, scan.filters);
+    List<RexNode> offered = parts.offered();
     Set<Integer> columns = new LinkedHashSet<>(scan.projects);
     columns.addAll(RelOptUtil.InputFinder.bits(scan.filters, null).asList());
     List<Integer> projects = List.copyOf(columns);
@@ -47,36 +43,19 @@ final class OfferedScans {
     RelNode wider =
         Bindables.BindableTableScan.create(scan.getCluster(), scan.getTable(), offered, projects);
     RelNode rows =
-        new OfferedFilter(
-            wider.getTraitSet().replace(EnumerableConvention.INSTANCE),
-            wider,
-            finder.visitList(RexUtil.apply(mapping, offered)),
-            config.settings());
-    if (offered.isEmpty()) {
-      rows = EnumerableInterpreter.create(wider, 1);
-    }
-    RexNode condition = RexUtil.composeConjunction(rex, withheld, true);
+        offered.isEmpty()
+            ? EnumerableInterpreter.create(wider, 1)
+            : new OfferedFilter(
+                wider.getTraitSet().replace(EnumerableConvention.INSTANCE),
+                wider,
+                finder.visitList(RexUtil.apply(mapping, offered)),
+                config.settings());
+    RexNode condition = RexUtil.composeConjunction(rex, parts.withheld(), true);
     return FilterChain.build(
         interpreter,
         rows,
         condition == null ? null : RexUtil.apply(mapping, condition).accept(finder),
         scan.projects.stream().map(c -> rex.makeInputRef(wider, projects.indexOf(c))).toList(),
         config.settings());
-  }
-
-  /** What may fail after a list that is withheld may need that list as its guard. */
-  private static void split(
-      RexBuilder rex, RexNode filter, List<RexNode> offered, List<RexNode> withheld) {
-    List<RexNode> kept = new ArrayList<>();
-    int before = withheld.size();
-    for (RexNode conjunct : FilterChain.conjuncts(filter)) {
-      boolean guarded = !withheld.isEmpty() && !ExpressionTraits.cannotFail(conjunct);
-      (guarded || ListOperator.isIn(conjunct) ? withheld : kept).add(conjunct);
-    }
-    if (withheld.size() == before) {
-      offered.add(filter);
-    } else if (!kept.isEmpty()) {
-      offered.add(RexUtil.composeConjunction(rex, kept));
-    }
   }
 }
