@@ -31,22 +31,22 @@ class StoppingTest {
   private static final long SIGNAL_AT = 5_000;
   private static final long FEW_ROWS = 2 * Settings.MAX_BATCH_SIZE;
 
-  /** Both inputs are endless, so this never gets past its build. */
-  private static final String BUILD = "select x.k from endless x join endless y on x.k = y.k";
+  /** The signal comes long before this gets past its build. */
+  private static final String BUILD = "select x.k from large x join large y on x.k = y.k";
 
   /** The probe finds a few rows at once, and then no more. */
-  private static final String PROBE = "select e.k from endless e join small s on e.k = s.k";
+  private static final String PROBE = "select e.k from large e join small s on e.k = s.k";
 
   private static final String HEALTHY = "select count(*) from small x join small y on x.k = y.k";
 
-  private final Numbers endless = new Numbers(Long.MAX_VALUE);
+  private final Numbers large = new Numbers(3_000_000);
   private final Numbers small = new Numbers(10);
   private final Sink sink = new Sink();
   private final Connection connection;
   private final Statement statement;
 
   StoppingTest() throws SQLException {
-    connection = Jdbc.sieve("", Map.of("ENDLESS", endless, "SMALL", small, "SINK", sink));
+    connection = Jdbc.sieve("", Map.of("LARGE", large, "SMALL", small, "SINK", sink));
     statement = connection.createStatement();
   }
 
@@ -60,10 +60,10 @@ class StoppingTest {
       strings = {
         BUILD,
         PROBE,
-        "select count(*) from endless where k in (select k from small)",
-        "select v from small where v - 20 not in (select k from endless)",
-        "select v, count(*) from endless where k in (1, 5, 9) group by v order by 2",
-        "select k from endless e where exists (select 1 from small s where s.k = e.k) or v < 0",
+        "select count(*) from large where k in (select k from small)",
+        "select v from small where v - 20 not in (select k from large)",
+        "select v, count(*) from large where k in (1, 5, 9) group by v order by 2",
+        "select k from large e where exists (select 1 from small s where s.k = e.k) or v < 0",
         "explain analyze " + PROBE
       })
   void cancelStopsAQuery(String sql) throws SQLException {
@@ -110,7 +110,7 @@ class StoppingTest {
 
   @Test
   void aSlowInputIsStoppedBeforeItFillsABatch() {
-    endless.beforeRow(
+    large.beforeRow(
         row -> {
           LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(20));
           if (row == 3) {
@@ -118,7 +118,7 @@ class StoppingTest {
           }
         });
     assertThrows(SQLException.class, () -> Jdbc.rows(statement.executeQuery(PROBE)));
-    assertTrue(endless.rowsRead() < 50, () -> endless.rowsRead() + " rows read");
+    assertTrue(large.rowsRead() < 50, () -> large.rowsRead() + " rows read");
   }
 
   @Test
@@ -158,9 +158,9 @@ class StoppingTest {
   @Test
   void closingTheConnectionClosesInputs() throws SQLException {
     assertTrue(statement.executeQuery(PROBE).next());
-    assertEquals(1, endless.stillOpen());
+    assertEquals(1, large.stillOpen());
     connection.close();
-    assertEquals(0, endless.stillOpen());
+    assertEquals(0, large.stillOpen());
   }
 
   @Test
@@ -169,8 +169,8 @@ class StoppingTest {
     assertEquals(3, Jdbc.rows(statement.executeQuery(PROBE + " limit 3")).size());
     statement.setMaxRows(2);
     assertEquals(2, Jdbc.rows(statement.executeQuery(PROBE)).size());
-    assertEquals(3, endless.opened());
-    assertEquals(0, endless.stillOpen() + small.stillOpen());
+    assertEquals(3, large.opened());
+    assertEquals(0, large.stillOpen() + small.stillOpen());
   }
 
   @ParameterizedTest
@@ -183,8 +183,8 @@ class StoppingTest {
   void aFailureAboveSieveClosesInputs(String sql) {
     Exception e = assertThrows(Exception.class, () -> Jdbc.rows(statement.executeQuery(sql)));
     assertEquals(ArithmeticException.class, Throwables.getRootCause(e).getClass());
-    assertEquals(1, endless.opened());
-    assertEquals(0, endless.stillOpen() + small.stillOpen());
+    assertEquals(1, large.opened());
+    assertEquals(0, large.stillOpen() + small.stillOpen());
   }
 
   @Test
@@ -203,19 +203,19 @@ class StoppingTest {
     SQLException e = assertThrows(SQLException.class, query::run);
     assertContains(e.getMessage(), word);
     assertEquals("57014", e.getSQLState());
-    assertTrue(endless.rowsRead() < 2 * SIGNAL_AT + FEW_ROWS, () -> endless.rowsRead() + " read");
+    assertTrue(large.rowsRead() < 2 * SIGNAL_AT + FEW_ROWS, () -> large.rowsRead() + " read");
     assertUsable();
     return e;
   }
 
   private void assertUsable() throws SQLException {
-    assertTrue(endless.opened() > 0);
-    assertEquals(0, endless.stillOpen() + small.stillOpen());
+    assertTrue(large.opened() > 0);
+    assertEquals(0, large.stillOpen() + small.stillOpen());
     assertEquals(List.of("10"), Jdbc.rows(statement.executeQuery(HEALTHY)));
   }
 
   private void atSignal(Runnable signal) {
-    endless.beforeRow(
+    large.beforeRow(
         row -> {
           if (row == SIGNAL_AT) {
             signal.run();
