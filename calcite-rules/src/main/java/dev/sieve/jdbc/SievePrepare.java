@@ -1,5 +1,8 @@
 package dev.sieve.jdbc;
 
+import dev.sieve.cli.script.Query;
+import org.apache.calcite.sql.parser.SqlParser;
+import dev.sieve.sql.StatementText;
 import dev.sieve.SieveConfig;
 import dev.sieve.rule.Declined;
 import dev.sieve.sql.ListConvertlets;
@@ -58,6 +61,13 @@ final class SievePrepare extends CalcitePrepareImpl {
       throw ExplainAnalyze.notAQuery();
     }
     super.executeDdl(context, node);
+  }
+
+  @Override
+  protected SqlParser createParser(String sql, SqlParser.Config parserConfig) {
+    SieveConfig config = connection.config();
+    boolean lists = config.enabled() && config.lists();
+    return super.createParser(lists ? StatementText.forParser(sql, parserConfig) : sql, parserConfig);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.sieve.jdbc;
 
+import org.jspecify.annotations.Nullable;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
@@ -32,6 +33,21 @@ final class SieveResultSet extends AvaticaResultSet {
       Failures.throwIfFromSieve(e);
       throw e;
     }
+  }
+
+  /**
+   * For an unsigned column Avatica asks whether the value was NULL before it has read it, and so
+   * gets the answer for whichever value was read last.
+   */
+  @Override
+  public @Nullable Object getObject(int column) throws SQLException {
+    if (column >= 1
+        && column <= columnMetaDataList.size()
+        && !columnMetaDataList.get(column - 1).signed) {
+      checkOpen();
+      accessorList.get(column - 1).getObject();
+    }
+    return super.getObject(column);
   }
 
   /** Gives an array's elements the shape that Calcite gives them, which is not Avatica's. */

@@ -32,21 +32,21 @@ class StoppingTest {
   private static final long FEW_ROWS = 2 * Settings.MAX_BATCH_SIZE;
 
   /** The signal comes long before this gets past its build. */
-  private static final String BUILD = "select x.k from large x join large y on x.k = y.k";
+  private static final String BUILD = "select x.k from big x join big y on x.k = y.k";
 
   /** The probe finds a few rows at once, and then no more. */
-  private static final String PROBE = "select e.k from large e join small s on e.k = s.k";
+  private static final String PROBE = "select e.k from big e join small s on e.k = s.k";
 
   private static final String HEALTHY = "select count(*) from small x join small y on x.k = y.k";
 
-  private final Numbers large = new Numbers(3_000_000);
+  private final Numbers big = new Numbers(3_000_000);
   private final Numbers small = new Numbers(10);
   private final Sink sink = new Sink();
   private final Connection connection;
   private final Statement statement;
 
   StoppingTest() throws SQLException {
-    connection = Jdbc.sieve("", Map.of("LARGE", large, "SMALL", small, "SINK", sink));
+    connection = Jdbc.sieve("", Map.of("BIG", big, "SMALL", small, "SINK", sink));
     statement = connection.createStatement();
   }
 
@@ -60,10 +60,10 @@ class StoppingTest {
       strings = {
         BUILD,
         PROBE,
-        "select count(*) from large where k in (select k from small)",
-        "select v from small where v - 20 not in (select k from large)",
-        "select v, count(*) from large where k in (1, 5, 9) group by v order by 2",
-        "select k from large e where exists (select 1 from small s where s.k = e.k) or v < 0",
+        "select count(*) from big where k in (select k from small)",
+        "select v from small where v - 20 not in (select k from big)",
+        "select v, count(*) from big where k in (1, 5, 9) group by v order by 2",
+        "select k from big e where exists (select 1 from small s where s.k = e.k) or v < 0",
         "explain analyze " + PROBE
       })
   void cancelStopsAQuery(String sql) throws SQLException {
@@ -110,7 +110,7 @@ class StoppingTest {
 
   @Test
   void aSlowInputIsStoppedBeforeItFillsABatch() {
-    large.beforeRow(
+    big.beforeRow(
         row -> {
           LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(20));
           if (row == 3) {
@@ -118,7 +118,7 @@ class StoppingTest {
           }
         });
     assertThrows(SQLException.class, () -> Jdbc.rows(statement.executeQuery(PROBE)));
-    assertTrue(large.rowsRead() < 50, () -> large.rowsRead() + " rows read");
+    assertTrue(big.rowsRead() < 50, () -> big.rowsRead() + " rows read");
   }
 
   @Test
@@ -158,9 +158,9 @@ class StoppingTest {
   @Test
   void closingTheConnectionClosesInputs() throws SQLException {
     assertTrue(statement.executeQuery(PROBE).next());
-    assertEquals(1, large.stillOpen());
+    assertEquals(1, big.stillOpen());
     connection.close();
-    assertEquals(0, large.stillOpen());
+    assertEquals(0, big.stillOpen());
   }
 
   @Test
@@ -169,8 +169,8 @@ class StoppingTest {
     assertEquals(3, Jdbc.rows(statement.executeQuery(PROBE + " limit 3")).size());
     statement.setMaxRows(2);
     assertEquals(2, Jdbc.rows(statement.executeQuery(PROBE)).size());
-    assertEquals(3, large.opened());
-    assertEquals(0, large.stillOpen() + small.stillOpen());
+    assertEquals(3, big.opened());
+    assertEquals(0, big.stillOpen() + small.stillOpen());
   }
 
   @ParameterizedTest
@@ -183,8 +183,8 @@ class StoppingTest {
   void aFailureAboveSieveClosesInputs(String sql) {
     Exception e = assertThrows(Exception.class, () -> Jdbc.rows(statement.executeQuery(sql)));
     assertEquals(ArithmeticException.class, Throwables.getRootCause(e).getClass());
-    assertEquals(1, large.opened());
-    assertEquals(0, large.stillOpen() + small.stillOpen());
+    assertEquals(1, big.opened());
+    assertEquals(0, big.stillOpen() + small.stillOpen());
   }
 
   @Test
@@ -203,19 +203,19 @@ class StoppingTest {
     SQLException e = assertThrows(SQLException.class, query::run);
     assertContains(e.getMessage(), word);
     assertEquals("57014", e.getSQLState());
-    assertTrue(large.rowsRead() < 2 * SIGNAL_AT + FEW_ROWS, () -> large.rowsRead() + " read");
+    assertTrue(big.rowsRead() < 2 * SIGNAL_AT + FEW_ROWS, () -> big.rowsRead() + " read");
     assertUsable();
     return e;
   }
 
   private void assertUsable() throws SQLException {
-    assertTrue(large.opened() > 0);
-    assertEquals(0, large.stillOpen() + small.stillOpen());
+    assertTrue(big.opened() > 0);
+    assertEquals(0, big.stillOpen() + small.stillOpen());
     assertEquals(List.of("10"), Jdbc.rows(statement.executeQuery(HEALTHY)));
   }
 
   private void atSignal(Runnable signal) {
-    large.beforeRow(
+    big.beforeRow(
         row -> {
           if (row == SIGNAL_AT) {
             signal.run();

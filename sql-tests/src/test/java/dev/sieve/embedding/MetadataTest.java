@@ -1,0 +1,95 @@
+package dev.sieve.embedding;
+
+import org.apache.calcite.schema.impl.AbstractTable;
+import org.apache.calcite.DataContext;
+import org.apache.calcite.linq4j.Enumerable;
+import org.apache.calcite.adapter.enumerable.EnumerableRules;
+import org.apache.calcite.util.ImmutableBitSet;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.apache.calcite.tools.Programs;
+import org.apache.calcite.rel.RelCollations;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.rel.metadata.RelMetadataQuery;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.schema.ScannableTable;
+import dev.sieve.Sieve;
+import org.apache.calcite.schema.Statistic;
+import org.apache.calcite.schema.Statistics;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static dev.sieve.embedding.Jdbc.assertContains;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.apache.calcite.tools.Program;
+
+/** A host that reads metadata from a plan learns from Sieve's nodes what it did from Calcite's. */
+class MetadataTest {
+  private final Host host =
+      new Host(Map.of("A", new SortedAndUnique(1000), "B", new SortedAndUnique(50)));
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "select * from a where k in (1, 5, 9)",
+        "select * from a where k not in (1, 5, 9) and v > 3",
+        "select v, k in (1, 5, 9) from a",
+        "select * from a join b on a.k = b.v",
+        "select * from a left join b on a.k = b.v",
+        "select * from a right join b on a.k = b.v",
+        "select * from a full join b on a.k = b.v",
+        "select a.v, b.k + 1 from a join b on a.k = b.v",
+        "select * from a where k in (select v from b)",
+        "select count(*) from a where k in (1, 5, 9)",
+        "select * from a where k in (1, 5, 9) limit 2"
+      })
+  void aNodeHasTheMetadataOfItsTwin(String sql) throws Exception {
+    Program hashing =
+        (planner, rel, traits, materializations, lattices) -> {
+          planner.removeRule(EnumerableRules.ENUMERABLE_MERGE_JOIN_RULE);
+          return Programs.standard().run(planner, rel, traits, materializations, lattices);
+        };
+    RelNode stock = host.plan(sql, hashing);
+    RelNode sieve = host.plan(sql, Sieve.program(hashing));
+    assertContains(sieve.explain(), "Sieve");
+    assertEquals(metadata(stock), metadata(sieve), stock.explain() + sieve.explain());
+  }
+
+  private static String metadata(RelNode rel) {
+    RelMetadataQuery query = rel.getCluster().getMetadataQuery();
+    return String.format(
+        "rows %.3f, at most %s, collations %s, keys %s, first column unique %s",
+        query.getRowCount(rel),
+        query.getMaxRowCount(rel),
+        query.collations(rel),
+        query.getUniqueKeys(rel),
+        query.areColumnsUnique(rel, ImmutableBitSet.of(0)));
+  }
+
+  /** Tells the planner that {@code V} is a key, and the order of the rows. */
+  private static final class SortedAndUnique extends AbstractTable implements ScannableTable {
+    private final Numbers rows;
+    private final int size;
+
+    SortedAndUnique(int size) {
+      this.rows = new Numbers(size);
+      this.size = size;
+    }
+
+    @Override
+    public RelDataType getRowType(RelDataTypeFactory types) {
+      return rows.getRowType(types);
+    }
+
+    @Override
+    public Statistic getStatistic() {
+      return Statistics.of(size, List.of(ImmutableBitSet.of(1)), List.of(RelCollations.of(1)));
+    }
+
+    @Override
+    public Enumerable<@Nullable Object[]> scan(DataContext root) {
+      return rows.scan(root);
+    }
+  }
+}
