@@ -1,11 +1,10 @@
 package dev.sieve.jdbc;
 
-import dev.sieve.cli.script.Query;
-import org.apache.calcite.sql.parser.SqlParser;
-import dev.sieve.sql.StatementText;
 import dev.sieve.SieveConfig;
+import dev.sieve.cli.script.Query;
 import dev.sieve.rule.Declined;
 import dev.sieve.sql.ListConvertlets;
+import dev.sieve.sql.StatementText;
 import java.lang.reflect.Type;
 import org.apache.calcite.adapter.enumerable.EnumerableRel;
 import org.apache.calcite.avatica.Meta;
@@ -18,6 +17,7 @@ import org.apache.calcite.prepare.CalcitePrepareImpl;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.parser.SqlParser;
 import org.apache.calcite.sql2rel.SqlRexConvertletTable;
 import org.jspecify.annotations.Nullable;
 
@@ -67,7 +67,8 @@ final class SievePrepare extends CalcitePrepareImpl {
   protected SqlParser createParser(String sql, SqlParser.Config parserConfig) {
     SieveConfig config = connection.config();
     boolean lists = config.enabled() && config.lists();
-    return super.createParser(lists ? StatementText.forParser(sql, parserConfig) : sql, parserConfig);
+    return super.createParser(
+        lists ? StatementText.forParser(sql, parserConfig) : sql, parserConfig);
   }
 
   @Override

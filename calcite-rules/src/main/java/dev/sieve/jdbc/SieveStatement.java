@@ -1,15 +1,25 @@
 package dev.sieve.jdbc;
 
 import dev.sieve.SieveConfig;
+import dev.sieve.rel.codegen.SieveRel;
+import dev.sieve.rule.MaterializedParts;
+import dev.sieve.rule.Plans;
 import dev.sieve.rule.SieveProgram;
 import dev.sieve.sql.SieveConverter;
 import dev.sieve.sql.SieveValidator;
+import java.util.Collections;
+import java.util.List;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.adapter.enumerable.EnumerableRel;
+import org.apache.calcite.adapter.enumerable.EnumerableRules;
 import org.apache.calcite.jdbc.CalcitePrepare;
 import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.prepare.CalciteCatalogReader;
 import org.apache.calcite.prepare.CalcitePrepareImpl;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.RelRoot;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql2rel.SqlRexConvertletTable;
 import org.apache.calcite.sql2rel.SqlToRelConverter;
@@ -55,6 +65,22 @@ final class SieveStatement extends PlanKeepingStatement {
 
   @Override
   protected Program getProgram() {
-    return new SieveProgram(sieve, super.getProgram(), false);
+    return new SieveProgram(sieve, new MaterializedParts(super.getProgram()), false);
+  }
+
+  /** Planning a finished plan again would hand Sieve's joins back to Calcite, or fail. */
+  @Override
+  public PreparedResult prepareRel(RelNode rel) {
+    if (!Plans.anyNode(rel, SieveRel.class::isInstance) || !(rel instanceof EnumerableRel)) {
+      return super.prepareRel(rel);
+    }
+    fieldOrigins = Collections.nCopies(rel.getRowType().getFieldCount(), null);
+    parameterRowType = typeFactory.builder().build();
+    // A host that hands its plans to a RelRunner has never had to make Calcs of these.
+    List<RelOptRule> toCalc =
+        List.of(
+            EnumerableRules.ENUMERABLE_PROJECT_TO_CALC_RULE,
+            EnumerableRules.ENUMERABLE_FILTER_TO_CALC_RULE);
+    return implement(RelRoot.of(Plans.apply(rel, toCalc), SqlKind.SELECT));
   }
 }

@@ -1,17 +1,17 @@
 package dev.sieve.embedding;
 
-import org.apache.calcite.schema.impl.AbstractSchema;
 import dev.sieve.data.HeapTable;
-import java.util.List;
-import java.util.Map;
-import org.apache.calcite.schema.SchemaFactory;
-import org.apache.calcite.schema.SchemaPlus;
-import org.apache.calcite.sql.type.SqlTypeName;
-import org.apache.calcite.schema.Table;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import org.apache.calcite.schema.Schema;
+import org.apache.calcite.schema.SchemaFactory;
+import org.apache.calcite.schema.SchemaPlus;
+import org.apache.calcite.schema.Table;
+import org.apache.calcite.schema.impl.AbstractSchema;
+import org.apache.calcite.sql.type.SqlTypeName;
 
 /** Two small tables with NULLs and duplicates, for a model file or for a host's own schema. */
 public final class Company implements SchemaFactory {

@@ -1,29 +1,30 @@
 package dev.sieve.embedding;
 
-import java.util.ArrayList;
-import java.sql.Connection;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import java.sql.PreparedStatement;
-import dev.sieve.profile.QueryProfile;
-import org.apache.calcite.rel.RelNode;
-import java.sql.ResultSet;
-import java.sql.SQLException;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
 import dev.sieve.Sieve;
 import dev.sieve.jdbc.SieveConnection;
+import dev.sieve.profile.QueryProfile;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.sql.Statement;
-import org.junit.jupiter.api.Test;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
-import static org.junit.jupiter.api.Assertions.assertThrows;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.stream.IntStream;
+import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.runtime.Bindable;
+import org.junit.jupiter.api.Test;
 
 class ConcurrencyTest {
   private static final int THREADS = 16;
@@ -54,7 +55,8 @@ class ConcurrencyTest {
                 statement.setLong(2, 100L * (20 + round));
                 List<Long> kept = kept(thread, 20 + round);
                 assertEquals(List.of(answer(kept)), Jdbc.rows(statement.executeQuery()));
-                assertEquals(kept.size(), Jdbc.figures(profiles.get(round), "SieveAggregate").rowsIn());
+                assertEquals(
+                    kept.size(), Jdbc.figures(profiles.get(round), "SieveAggregate").rowsIn());
               }
             }
           });
@@ -101,7 +103,10 @@ class ConcurrencyTest {
   /** The values of {@code b.v} that the query keeps. */
   private static List<Long> kept(int first, int second) {
     List<Integer> dropped = List.of(1, 4, 9, 16, 25, 36, 49, 3, first, second);
-    return IntStream.range(0, 60).filter(v -> !dropped.contains(v)).mapToObj(v -> 100L * v).toList();
+    return IntStream.range(0, 60)
+        .filter(v -> !dropped.contains(v))
+        .mapToObj(v -> 100L * v)
+        .toList();
   }
 
   private static String answer(List<Long> kept) {

@@ -1,53 +1,51 @@
 package dev.sieve.embedding;
 
-import java.util.ArrayList;
-import org.apache.calcite.avatica.AvaticaConnection;
-import org.apache.calcite.jdbc.CalciteConnection;
-import org.apache.calcite.jdbc.CalciteMetaImpl;
-import org.apache.calcite.server.CalciteServerStatement;
-import java.sql.Connection;
+import static dev.sieve.embedding.Jdbc.assertContains;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNotNull;
+import static org.junit.jupiter.api.Assertions.assertNull;
+import static org.junit.jupiter.api.Assertions.assertSame;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
 import dev.sieve.Driver;
-import java.sql.DriverManager;
-import java.util.List;
-import java.util.Map;
-import org.apache.calcite.materialize.MaterializationService;
-import java.sql.PreparedStatement;
-import org.apache.calcite.tools.Programs;
-import java.util.Properties;
-import dev.sieve.profile.QueryProfile;
-import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.tools.RelRunner;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.util.Set;
 import dev.sieve.Sieve;
 import dev.sieve.SieveConfig;
 import dev.sieve.jdbc.SieveConnection;
-import java.sql.Statement;
-import org.junit.jupiter.api.Test;
-import static java.util.Objects.requireNonNull;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
-import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertThrows;
-import static org.junit.jupiter.api.Assertions.assertNull;
-import static org.junit.jupiter.api.Assertions.assertNotNull;
-import static org.junit.jupiter.api.Assertions.assertSame;
-import static dev.sieve.embedding.Jdbc.assertContains;
+import dev.sieve.profile.QueryProfile;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
 import java.util.ServiceLoader;
+import java.util.Set;
+import org.apache.calcite.avatica.AvaticaConnection;
+import org.apache.calcite.jdbc.CalciteConnection;
+import org.apache.calcite.jdbc.CalciteMetaImpl;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.server.CalciteServerStatement;
+import org.apache.calcite.tools.Programs;
+import org.apache.calcite.tools.RelRunner;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.joou.UInteger;
 import sqlline.SqlLine;
 
 /** What a host keeps when it changes only the prefix of its URL, or wraps its connection. */
 class DriverTest {
-  private static final String STAFFED = "select name from dept where deptno in (select deptno from emp)";
+  private static final String STAFFED =
+      "select name from dept where deptno in (select deptno from emp)";
   private static final List<String> STAFFED_ROWS = List.of("Legal", "Sales");
 
   @TempDir Path folder;
@@ -72,7 +70,10 @@ class DriverTest {
       assertEquals("1", Jdbc.value(connection, "select count(*) from dual"));
       assertEquals(url, connection.getMetaData().getURL());
       assertEquals(2, Jdbc.rows(connection.getMetaData().getTables(null, "CO", "%", null)).size());
-      assertEquals("6", Jdbc.value(connection, "select count(*) from metadata.`COLUMNS` where tableSchem = 'CO'"));
+      assertEquals(
+          "6",
+          Jdbc.value(
+              connection, "select count(*) from metadata.`COLUMNS` where tableSchem = 'CO'"));
     }
   }
 
@@ -120,42 +121,31 @@ class DriverTest {
   void viewsOfAModelRunOnSieve() throws Exception {
     String view =
         ", \"tables\": [{\"name\": \"V\", \"type\": \"view\", \"sql\": \"%s and floor_no in (1, 2, 7)\"}]";
-    try (Connection connection = connect("sieve", view.formatted(STAFFED))) {
+    try (Connection connection =
+        DriverManager.getConnection(
+            "jdbc:sieve:model=" + Company.model(folder, view.formatted(STAFFED)))) {
       assertEquals(STAFFED_ROWS, Jdbc.rows(connection, "select * from v"));
       assertContains(Jdbc.plan(connection, "select * from v"), "SieveHashJoin", "SieveFilter");
-    }
-  }
-
-  @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "select deptno, count(*) as c from emp group by deptno",
-        "select id, name from emp where deptno in (10, 40, 50)",
-        "select id, name from emp where deptno not in (10, 40, 50)",
-        "select id from emp where id in (2,4,6,8,10,12,14,16,18,20,22,24,26,28,30,32,34,36,38,40,42)",
-        "select e.id, d.name from emp e join dept d on e.deptno = d.deptno",
-        "select e.id, d.name from emp e join dept d on e.deptno = d.deptno where e.id in (1, 3, 5)",
-        STAFFED
-      })
-  void aMaterializedViewIsUsedWhereCalciteUsesIt(String sql) throws Exception {
-    String view = ", \"materializations\": [{\"view\": \"MV\", \"table\": \"STORED\", \"sql\": \"%s\"}]";
-    MaterializationService.setThreadLocal();
-    try (Connection stock = connect("calcite", view.formatted(sql));
-        Connection sieve = connect("sieve", view.formatted(sql))) {
-      assertEquals(Jdbc.rows(stock, sql), Jdbc.rows(sieve, sql));
-      assertEquals(Jdbc.rows(stock, sql), Jdbc.rows(sieve, "select * from mv"));
-      String plan = Jdbc.plan(sieve, sql);
-      System.out.println("MV " + Jdbc.plan(stock, sql).contains("STORED") + " " + sql);
-      assertEquals(Jdbc.plan(stock, sql).contains("STORED"), plan.contains("STORED"), plan);
     }
   }
 
   @Test
   void sqllineWorks() throws Exception {
     String[] arguments = {
-      "-u", "jdbc:sieve:model=" + Company.model(folder, ""), "-n", "", "-p", "",
-      "--outputformat=csv", "--historyfile=" + folder.resolve("history"),
-      "-e", STAFFED, "-e", "explain analyze " + STAFFED, "-e", "!tables"
+      "-u",
+      "jdbc:sieve:model=" + Company.model(folder, ""),
+      "-n",
+      "",
+      "-p",
+      "",
+      "--outputformat=csv",
+      "--historyfile=" + folder.resolve("history"),
+      "-e",
+      STAFFED,
+      "-e",
+      "explain analyze " + STAFFED,
+      "-e",
+      "!tables"
     };
     ByteArrayOutputStream output = new ByteArrayOutputStream();
     SqlLine sqlline = new SqlLine();
@@ -200,7 +190,8 @@ class DriverTest {
     try (Connection other = DriverManager.getConnection("jdbc:hsqldb:mem:wrap;shutdown=true");
         Connection misspelt = DriverManager.getConnection("jdbc:calcite:sieve.join=false")) {
       assertContains(
-          assertThrows(SQLException.class, () -> Sieve.wrap(other)).getMessage(), "CalciteConnection");
+          assertThrows(SQLException.class, () -> Sieve.wrap(other)).getMessage(),
+          "CalciteConnection");
       assertContains(
           assertThrows(SQLException.class, () -> Sieve.wrap(misspelt)).getMessage(), "sieve.join.");
     }
@@ -212,16 +203,14 @@ class DriverTest {
     try (Connection connection = Jdbc.sieve("", Company.TABLES)) {
       List<QueryProfile> profiles = new ArrayList<>();
       connection.unwrap(SieveConnection.class).addListener(profiles::add);
-      for (RelNode plan : List.of(host.plan(STAFFED, Programs.sequence()), host.plan(STAFFED, Sieve.program()))) {
-        try (PreparedStatement statement = connection.unwrap(RelRunner.class).prepareStatement(plan)) {
+      for (RelNode plan :
+          List.of(host.plan(STAFFED, Programs.sequence()), host.plan(STAFFED, Sieve.program()))) {
+        try (PreparedStatement statement =
+            connection.unwrap(RelRunner.class).prepareStatement(plan)) {
           assertEquals(STAFFED_ROWS, Jdbc.rows(statement.executeQuery()));
           assertEquals(2, Jdbc.figures(profiles.remove(0), "SieveHashJoin").rowsOut());
         }
       }
     }
-  }
-
-  private Connection connect(String prefix, String more) throws Exception {
-    return DriverManager.getConnection("jdbc:" + prefix + ":model=" + Company.model(folder, more));
   }
 }

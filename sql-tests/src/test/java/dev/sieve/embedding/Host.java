@@ -1,28 +1,28 @@
 package dev.sieve.embedding;
 
+import com.google.common.base.Joiner;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import org.apache.calcite.DataContext;
-import org.apache.calcite.linq4j.Enumerable;
 import org.apache.calcite.adapter.enumerable.EnumerableConvention;
 import org.apache.calcite.adapter.enumerable.EnumerableInterpretable;
 import org.apache.calcite.adapter.enumerable.EnumerableRel;
-import org.apache.calcite.tools.Frameworks;
-import java.util.HashMap;
 import org.apache.calcite.adapter.java.JavaTypeFactory;
-import com.google.common.base.Joiner;
+import org.apache.calcite.linq4j.Enumerable;
 import org.apache.calcite.linq4j.Linq4j;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import org.apache.calcite.linq4j.QueryProvider;
-import org.apache.calcite.tools.RelConversionException;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.runtime.Bindable;
 import org.apache.calcite.schema.SchemaPlus;
 import org.apache.calcite.schema.Table;
-import org.apache.calcite.tools.ValidationException;
-import org.apache.calcite.runtime.Bindable;
+import org.apache.calcite.sql.parser.SqlParseException;
+import org.apache.calcite.tools.Frameworks;
 import org.apache.calcite.tools.Planner;
 import org.apache.calcite.tools.Program;
-import org.apache.calcite.sql.parser.SqlParseException;
+import org.apache.calcite.tools.RelConversionException;
+import org.apache.calcite.tools.ValidationException;
+import org.jspecify.annotations.Nullable;
 
 /** A database that parses, plans, compiles and runs its queries itself, without JDBC. */
 final class Host {
@@ -52,7 +52,8 @@ final class Host {
         EnumerableInterpretable.toBindable(
             variables, null, (EnumerableRel) plan, EnumerableRel.Prefer.ARRAY);
     return new Compiled(
-        bindable, new Variables(schema, (JavaTypeFactory) plan.getCluster().getTypeFactory(), variables));
+        bindable,
+        new Variables(schema, (JavaTypeFactory) plan.getCluster().getTypeFactory(), variables));
   }
 
   List<String> run(RelNode plan) {
@@ -63,7 +64,11 @@ final class Host {
   /** The rows in the form of {@link Jdbc#rows}. */
   static List<String> rows(Enumerable<Object> rows) {
     return rows.toList().stream()
-        .map(row -> row instanceof Object[] values ? Joiner.on('|').useForNull("null").join(values) : String.valueOf(row))
+        .map(
+            row ->
+                row instanceof Object[] values
+                    ? Joiner.on('|').useForNull("null").join(values)
+                    : String.valueOf(row))
         .sorted()
         .toList();
   }

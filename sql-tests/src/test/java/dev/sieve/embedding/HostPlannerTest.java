@@ -1,27 +1,29 @@
 package dev.sieve.embedding;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.sql.Connection;
-import org.apache.calcite.rel.metadata.DefaultRelMetadataProvider;
-import org.apache.calcite.adapter.enumerable.EnumerableRules;
+import static dev.sieve.embedding.Jdbc.assertContains;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
 import com.google.common.collect.ImmutableSet;
-import java.util.stream.IntStream;
 import com.google.common.collect.Iterables;
-import java.util.List;
-import org.apache.calcite.tools.Programs;
-import java.util.Random;
-import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.plan.RelOptRule;
-import java.util.Set;
 import com.google.common.collect.Sets;
 import dev.sieve.Sieve;
 import dev.sieve.SieveConfig;
 import dev.sieve.SieveRules;
-import org.junit.jupiter.api.Test;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static dev.sieve.embedding.Jdbc.assertContains;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.calcite.adapter.enumerable.EnumerableRules;
+import org.apache.calcite.plan.RelOptRule;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.metadata.DefaultRelMetadataProvider;
 import org.apache.calcite.tools.Program;
+import org.apache.calcite.tools.Programs;
+import org.apache.calcite.tools.RelRunner;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -44,7 +46,9 @@ class HostPlannerTest {
           "select id from emp where deptno not in (select deptno from dept where floor_no < 3)",
           "select id, deptno in (select deptno from dept) from emp",
           "select id from emp e where id = 4 or deptno in (select deptno from dept d where d.floor_no = e.id)",
-          "select e.id, d.name from emp e full join dept d on e.deptno = d.deptno and e.id in (" + LONG_LIST + ", 1, 3)",
+          "select e.id, d.name from emp e full join dept d on e.deptno = d.deptno and e.id in ("
+              + LONG_LIST
+              + ", 1, 3)",
           "select e.id from emp e, dept d where (e.deptno = d.deptno and e.id = 1) or (e.deptno = d.deptno and d.floor_no = 2)",
           "select e.id, d.name from (select * from emp order by id desc limit 5) e left join dept d on e.deptno = d.deptno order by e.id desc limit 3");
 
@@ -64,8 +68,10 @@ class HostPlannerTest {
       List<RelOptRule> physical = PHYSICAL.stream().filter(chosen::contains).toList();
       return switch (this) {
         case AROUND_VOLCANO -> Programs.sequence(hep(logical), Programs.standard(), hep(physical));
-        case PHYSICAL_IN_VOLCANO -> Programs.sequence(hep(logical), adding(physical), Programs.standard());
-        case ALL_IN_VOLCANO -> Programs.sequence(adding(logical), adding(physical), Programs.standard());
+        case PHYSICAL_IN_VOLCANO ->
+            Programs.sequence(hep(logical), adding(physical), Programs.standard());
+        case ALL_IN_VOLCANO ->
+            Programs.sequence(adding(logical), adding(physical), Programs.standard());
       };
     }
 
@@ -91,8 +97,7 @@ class HostPlannerTest {
       for (String sql : QUERIES) {
         List<String> expected = Jdbc.rows(stock, sql);
         for (int i = 0; i < (EVERY_SUBSET ? subsets.size() : 3); i++) {
-          Set<RelOptRule> rules =
-              subsets.get(EVERY_SUBSET ? i : random.nextInt(subsets.size()));
+          Set<RelOptRule> rules = subsets.get(EVERY_SUBSET ? i : random.nextInt(subsets.size()));
           RelNode plan = host.plan(sql, placement.program(rules));
           assertEquals(expected, host.run(plan), () -> rules + "\n" + sql + "\n" + plan.explain());
         }
@@ -104,7 +109,8 @@ class HostPlannerTest {
   @EnumSource
   void allTheRulesGiveSievesNodes(Placement placement) throws Exception {
     Program program = placement.program(ImmutableSet.copyOf(Iterables.concat(LOGICAL, PHYSICAL)));
-    String sql = "select e.id from emp e join dept d on e.deptno = d.deptno where e.id in (1, 4, 6)";
+    String sql =
+        "select e.id from emp e join dept d on e.deptno = d.deptno where e.id in (1, 4, 6)";
     RelNode plan = host.plan(sql, program);
     assertContains(plan.explain(), "SieveHashJoin", "SieveFilter");
     assertEquals(List.of("1", "6"), host.run(plan));
@@ -123,15 +129,17 @@ class HostPlannerTest {
 
   @Test
   void theProgramWrapsOneThatSetsItsOwnRules() throws Exception {
-    List<RelOptRule> rules = new ArrayList<>(EnumerableRules.ENUMERABLE_RULES);
     Program own =
         Programs.sequence(
             Programs.subQuery(DefaultRelMetadataProvider.INSTANCE),
-            Programs.ofRules(rules),
-            Programs.calc(DefaultRelMetadataProvider.INSTANCE));
-    try (Connection stock = Jdbc.stock(Company.TABLES)) {
+            Programs.ofRules(EnumerableRules.ENUMERABLE_RULES));
+    try (Connection stock = Jdbc.stock(Company.TABLES);
+        Connection sieve = Sieve.wrap(stock)) {
       for (String sql : QUERIES) {
-        assertEquals(Jdbc.rows(stock, sql), host.run(host.plan(sql, Sieve.program(own))), sql);
+        try (PreparedStatement statement =
+            sieve.unwrap(RelRunner.class).prepareStatement(host.plan(sql, Sieve.program(own)))) {
+          assertEquals(Jdbc.rows(stock, sql), Jdbc.rows(statement.executeQuery()), sql);
+        }
       }
     }
   }

@@ -3,6 +3,7 @@ package dev.sieve.embedding;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+
 /** Every form of join between the 1,000 rows of {@code SMALL} and the many of {@code BIG}. */
 final class Lopsided {
   private static final int SMALL = 1000;
@@ -45,7 +46,8 @@ final class Lopsided {
     queries.put(where + "v < 0 or k" + in, both);
     queries.put(where + "v < 0 or not " + exists + ")", left - both);
     queries.put(where + "(k, k + 1) not in (select k, k + 1 from " + r + ")", left - both);
-    queries.put(where + "k not in (select k from " + r + " r where r.k + 1 = l.k + 1)", left - both);
+    queries.put(
+        where + "k not in (select k from " + r + " r where r.k + 1 = l.k + 1)", left - both);
     queries.put("select count(case when k" + in + " then 1 end) from " + l, both);
   }
 }

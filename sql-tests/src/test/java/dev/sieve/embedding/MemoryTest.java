@@ -1,32 +1,32 @@
 package dev.sieve.embedding;
 
-import java.util.ArrayList;
-import java.math.BigDecimal;
-import java.util.stream.Collectors;
-import java.sql.Connection;
-import dev.sieve.data.HeapTable;
-import dev.sieve.profile.JoinFigures;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.sieve.profile.QueryProfile;
-import java.sql.SQLException;
-import java.util.Set;
-import org.apache.calcite.sql.type.SqlTypeName;
-import java.sql.Statement;
-import org.junit.jupiter.api.Test;
-import java.util.concurrent.TimeUnit;
-import java.util.UUID;
+import static dev.sieve.embedding.Jdbc.assertContains;
 import static java.util.Objects.requireNonNull;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assertions.assertThrows;
-import static dev.sieve.embedding.Jdbc.assertContains;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.sieve.data.HeapTable;
+import dev.sieve.profile.JoinFigures;
+import dev.sieve.profile.QueryProfile;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.function.LongFunction;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import java.util.stream.LongStream;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
@@ -55,7 +55,10 @@ class MemoryTest {
     for (boolean statistics : new boolean[] {true, false}) {
       try (Connection connection =
           Jdbc.sieve("sieve.memoryLimit=768k", Lopsided.tables(BIG, statistics))) {
-        QueryProfile profile = Jdbc.profile(connection, "select * from (" + query.getKey() + ") t(n) where n = " + query.getValue());
+        QueryProfile profile =
+            Jdbc.profile(
+                connection,
+                "select * from (" + query.getKey() + ") t(n) where n = " + query.getValue());
         assertEquals(1, profile.rows());
         assertTrue(Jdbc.figures(profile, "SieveHashJoin").rowsIn() >= BIG);
       }
@@ -84,13 +87,16 @@ class MemoryTest {
       assertEquals("53200", e.getSQLState());
       assertEquals(0, big.stillOpen());
       assertEquals(
-          "10", Jdbc.value(connection, "select count(*) from big l join big r on l.k = r.k and r.v < 10"));
+          "10",
+          Jdbc.value(
+              connection, "select count(*) from big l join big r on l.k = r.k and r.v < 10"));
     }
   }
 
   @Test
   void theLimitCoversSets() throws SQLException {
-    String items = LongStream.range(0, 5000).mapToObj(i -> "" + i * i * 977).collect(Collectors.joining(","));
+    String items =
+        LongStream.range(0, 5000).mapToObj(i -> "" + i * i * 977).collect(Collectors.joining(","));
     try (Connection connection = Jdbc.sieve("sieve.memoryLimit=16k", Lopsided.tables(BIG, true))) {
       SQLException e =
           assertThrows(
@@ -107,7 +113,9 @@ class MemoryTest {
     String limit = "sieve.memoryLimit=" + 3 * joinFigures("", tables, one).buildBytes();
     assertEquals(BIG, joinFigures(limit, tables, one).buildRows());
     try (Connection connection = Jdbc.sieve(limit, tables)) {
-      String four = one + " join big c on a.k = c.k + 0 join big d on a.k = d.k - 0 join big e on a.k = e.k * 1 where c.v + d.v + e.v + a.v >= 0";
+      String four =
+          one
+              + " join big c on a.k = c.k + 0 join big d on a.k = d.k - 0 join big e on a.k = e.k * 1 where c.v + d.v + e.v + a.v >= 0";
       SQLException e = assertThrows(SQLException.class, () -> Jdbc.rows(connection, four));
       assertContains(e.getMessage(), "sieve.memoryLimit");
     }
@@ -137,8 +145,14 @@ class MemoryTest {
       long halves = i << 32 | i;
       rows.add(
           new Object[] {
-            halves, i << 44, text, i, 31 * (size - i), new UUID(i, i),
-            Double.longBitsToDouble(halves), BigDecimal.valueOf(i << 32 | 31 * (size - i))
+            halves,
+            i << 44,
+            text,
+            i,
+            31 * (size - i),
+            new UUID(i, i),
+            Double.longBitsToDouble(halves),
+            BigDecimal.valueOf(i << 32 | 31 * (size - i))
           });
     }
     HeapTable table =

@@ -1,28 +1,29 @@
 package dev.sieve.embedding;
 
-import org.apache.calcite.schema.impl.AbstractTable;
-import org.apache.calcite.DataContext;
-import org.apache.calcite.linq4j.Enumerable;
-import org.apache.calcite.adapter.enumerable.EnumerableRules;
-import org.apache.calcite.util.ImmutableBitSet;
+import static dev.sieve.embedding.Jdbc.assertContains;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import dev.sieve.Sieve;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import org.apache.calcite.tools.Programs;
+import org.apache.calcite.DataContext;
+import org.apache.calcite.adapter.enumerable.EnumerableRules;
+import org.apache.calcite.linq4j.Enumerable;
 import org.apache.calcite.rel.RelCollations;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.metadata.RelMetadataQuery;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
-import org.apache.calcite.rel.metadata.RelMetadataQuery;
-import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.schema.ScannableTable;
-import dev.sieve.Sieve;
 import org.apache.calcite.schema.Statistic;
 import org.apache.calcite.schema.Statistics;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static dev.sieve.embedding.Jdbc.assertContains;
+import org.apache.calcite.schema.impl.AbstractTable;
+import org.apache.calcite.tools.Program;
+import org.apache.calcite.tools.Programs;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.apache.calcite.tools.Program;
 
 /** A host that reads metadata from a plan learns from Sieve's nodes what it did from Calcite's. */
 class MetadataTest {

@@ -1,13 +1,14 @@
 package dev.sieve.embedding;
 
-import java.sql.Connection;
-import java.lang.ref.Reference;
-import java.util.Map;
-import java.sql.SQLException;
+import static dev.sieve.embedding.Jdbc.assertContains;
 import static java.util.Objects.requireNonNull;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
-import static dev.sieve.embedding.Jdbc.assertContains;
+
+import java.lang.ref.Reference;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Map;
 
 /** What {@link MemoryTest} runs in a JVM of 256 MB. The argument names the scenario. */
 final class SmallHeap {
@@ -30,7 +31,8 @@ final class SmallHeap {
     Map<String, Numbers> tables = Lopsided.tables(BIG, false);
     try (Connection connection = Jdbc.sieve("", tables)) {
       SQLException e =
-          assertThrows(SQLException.class, () -> Jdbc.rows(connection, JOIN.formatted("big", "big")));
+          assertThrows(
+              SQLException.class, () -> Jdbc.rows(connection, JOIN.formatted("big", "big")));
       assertContains(e.getMessage(), "sieve.memoryLimit");
       assertEquals(0, requireNonNull(tables.get("BIG")).stillOpen());
       assertEquals("1000", Jdbc.value(connection, JOIN.formatted("small", "small")));
