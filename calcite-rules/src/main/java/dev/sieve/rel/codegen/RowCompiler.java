@@ -39,15 +39,11 @@ import org.jspecify.annotations.Nullable;
 /** Compiles scalar expressions, through Calcite's translator, to one {@link RowCode} class. */
 final class RowCompiler {
   private static final List<ParameterExpression> COLUMNS =
-      List.of(
-          Expressions.parameter(Column[].class, "sieveLeft"),
-          Expressions.parameter(Column[].class, "sieveRight"));
+      List.of(parameter(Column[].class, "sieveLeft"), parameter(Column[].class, "sieveRight"));
   private static final List<ParameterExpression> ROWS =
-      List.of(
-          Expressions.parameter(int.class, "sieveLeftRow"),
-          Expressions.parameter(int.class, "sieveRightRow"));
+      List.of(parameter(int.class, "sieveLeftRow"), parameter(int.class, "sieveRightRow"));
   private static final ParameterExpression FUNCTIONS =
-      Expressions.parameter(ScalarFunction[].class, "sieveFunctions");
+      parameter(ScalarFunction[].class, "sieveFunctions");
 
   private final EnumerableRelImplementor implementor;
   private final RelNode owner;
@@ -116,6 +112,11 @@ final class RowCompiler {
     return storageTypes == null
         ? translator.translateList(linked)
         : translator.translateList(linked, storageTypes);
+  }
+
+  /** It is final so that the class of an SQL lambda can read it. */
+  private static ParameterExpression parameter(Type type, String name) {
+    return Expressions.parameter(Modifier.FINAL, type, name);
   }
 
   /** Reads a field, and converts it as Calcite converts a field of an {@code Object[]} row. */

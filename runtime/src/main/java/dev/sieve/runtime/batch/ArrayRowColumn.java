@@ -21,8 +21,19 @@ public final class ArrayRowColumn extends Column {
 
   @Override
   public void readLongs(int[] rows, int count, LongKeys into) {
+    // This loop waits for memory. The shorter it is, the more rows are on their way at once.
+    @Nullable Object[] from = records;
+    int index = field;
+    long[] values = into.values();
     for (int i = 0; i < count; i++) {
-      into.setInteger(i, get(rows[i]));
+      Object value = ((Object[]) requireNonNull(from[rows[i]]))[index];
+      if (value instanceof Integer integer) {
+        values[i] = integer;
+      } else if (value instanceof Long bigint) {
+        values[i] = bigint;
+      } else {
+        into.setInteger(i, value);
+      }
     }
   }
 

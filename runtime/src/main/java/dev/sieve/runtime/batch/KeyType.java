@@ -37,8 +37,8 @@ public sealed interface KeyType {
       return switch (this) {
         case INTEGER -> new LongKeys();
         case FLOAT -> floats(PROBE_NAN);
-        case DECIMAL -> new ObjectKeys(Basic::decimalKey);
-        case OBJECT -> new ObjectKeys(Basic::objectKey);
+        case DECIMAL -> new ObjectKeys(Basic::decimalKey, false);
+        case OBJECT -> new ObjectKeys(Basic::objectKey, true);
         case BYTES -> new ByteKeys();
       };
     }
@@ -80,7 +80,7 @@ public sealed interface KeyType {
     @Override
     public Keys newKeys() {
       Collator own = (Collator) collator.clone();
-      return new ObjectKeys(value -> own.getCollationKey(value.toString()));
+      return new ObjectKeys(value -> own.getCollationKey(value.toString()), false);
     }
   }
 }

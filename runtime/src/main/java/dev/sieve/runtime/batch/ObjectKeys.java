@@ -5,10 +5,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Keys that are Java objects, equal in SQL exactly when {@link Object#equals} says so. */
 public final class ObjectKeys extends Keys {
-  private final @Nullable UnaryOperator<Object> normalize;
+  private final UnaryOperator<Object> normalize;
+  private final boolean keepStrings;
   private @Nullable Object[] values = new Object[0];
 
-  ObjectKeys(@Nullable UnaryOperator<Object> normalize) {
+  /** Creates keys that normalize each value, but for strings if {@code keepStrings}. */
+  ObjectKeys(UnaryOperator<Object> normalize, boolean keepStrings) {
+    this.keepStrings = keepStrings;
     this.normalize = normalize;
   }
 
@@ -29,7 +32,7 @@ public final class ObjectKeys extends Keys {
       Object value = read[i];
       if (value == null) {
         setNull(i);
-      } else if (normalize != null) {
+      } else if (!(keepStrings && value instanceof String)) {
         read[i] = normalize.apply(value);
       }
     }

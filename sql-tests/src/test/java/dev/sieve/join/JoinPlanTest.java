@@ -1,0 +1,229 @@
+package dev.sieve.join;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import com.google.common.collect.HashMultiset;
+import dev.sieve.data.HeapTable;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import org.apache.calcite.DataContext;
+import org.apache.calcite.jdbc.CalciteConnection;
+import org.apache.calcite.linq4j.Enumerable;
+import org.apache.calcite.rel.RelCollations;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.schema.ScannableTable;
+import org.apache.calcite.schema.SchemaPlus;
+import org.apache.calcite.schema.Statistic;
+import org.apache.calcite.schema.Statistics;
+import org.apache.calcite.schema.impl.AbstractTable;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Which joins become Sieve's, what EXPLAIN says of them, and the orders that they keep. */
+class JoinPlanTest {
+  private Connection sieve;
+  private Connection stock;
+
+  /** A table of the keys from 0 up, which says that it is sorted. */
+  private static final class Sorted extends AbstractTable implements ScannableTable {
+    private final HeapTable rows;
+
+    Sorted(HeapTable rows) {
+      this.rows = rows;
+    }
+
+    @Override
+    public RelDataType getRowType(RelDataTypeFactory types) {
+      return rows.getRowType(types);
+    }
+
+    @Override
+    public Statistic getStatistic() {
+      return Statistics.of(rows.rows().size(), List.of(), List.of(RelCollations.of(0)));
+    }
+
+    @Override
+    public Enumerable<Object[]> scan(DataContext root) {
+      return rows.scan(root);
+    }
+  }
+
+  @BeforeEach
+  void connect() throws SQLException {
+    sieve = open("jdbc:sieve:");
+    stock = open("jdbc:calcite:");
+  }
+
+  @AfterEach
+  void disconnect() throws SQLException {
+    sieve.close();
+    stock.close();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          big a left join small b on a.k = b.k                       | nulls=[strict], build=[right], strategy=[PRIMITIVE]
+          small a left join big b on a.k = b.k                       | build=[left]
+          small a left join vague b    on a.k = b.k                  | build=[smaller]
+          small a full join big b on a.n is not distinct from b.n    | nulls=[null-safe]
+          small a join big b on a.k = b.k and a.s = b.s              | strategy=[GENERAL]
+          small a left join big b on a.k = b.k and a.n < b.n         | residual=[<(
+          small a, big b where (a.k = b.k and a.n = 1) or (b.k = a.k and b.n = 2) | strategy=[PRIMITIVE]
+          small a left join big b on (a.k = b.k and a.n = 1) or (a.k = b.k and b.n = 2) | strategy=[PRIMITIVE]
+          sorted a join big b on a.k = b.k                           | strategy=[PRIMITIVE]
+          """)
+  void isRewritten(String from, String shown) throws SQLException {
+    String sql = "select a.k, b.s from " + from;
+    String plan = plan(sql);
+    assertTrue(plan.contains("SieveHashJoin") && plan.contains(shown), plan);
+    assertFalse(
+        plan.contains("Sort") || plan.contains("MergeJoin") || plan.contains("NestedLoop"), plan);
+    assertEquals(HashMultiset.create(rows(stock, sql)), HashMultiset.create(rows(sieve, sql)));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          small a join big b on a.k < b.k               | EnumerableNestedLoopJoin
+          small a join big b on a.k = b.k or a.n = b.n  | EnumerableNestedLoopJoin
+          sorted a join sorted b on a.k = b.k           | EnumerableMergeJoin
+          small a join big b on array[a.k] = array[b.k] | EnumerableHashJoin
+          """)
+  void isLeftToCalcite(String from, String node) throws SQLException {
+    String plan = plan("select a.k, b.s from " + from);
+    assertTrue(plan.contains(node) && !plan.contains("Sieve"), plan);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "select a.k from sorted a join big b on a.n = b.n order by a.k",
+        "select a.k from sorted a left join big b on a.k = b.n order by a.k",
+        "select b.k from sorted a join big b on a.k = b.k order by b.k",
+        "select a.k from sorted a where a.n in (select n from big) order by a.k",
+        "select a.k from sorted a full join big b on a.k = b.k order by a.k",
+        "select a.k from (values 1, 2, 3) a (k) join big b on a.k = b.n order by a.k",
+        "select sum(k) from (select a.k from sorted a join big b on a.n = b.n order by a.k limit 40)"
+      })
+  void keepsAnOrderThatThePlanReliesOn(String sql) throws SQLException {
+    assertEquals(rows(stock, sql), rows(sieve, sql));
+  }
+
+  @Test
+  void doesNotKeepAnOrderThatNothingReliesOn() throws SQLException {
+    String plan = plan("select a.k, b.s from sorted a left join big b on a.n = b.n");
+    assertFalse(plan.contains("order=[left]"), plan);
+  }
+
+  @Test
+  void doesNotTrustTheOrderOfACast() throws SQLException {
+    String values = "(select cast(x as varchar(2)) x from (values 2, 9, 10) v (x))";
+    assertEquals(
+        List.of("3"),
+        rows(
+            sieve,
+            "select count(*) from "
+                + values
+                + " a join (values '10', '2', '9') b (x) on a.x = trim(b.x)"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "count(*), count(b.n), sum(b.n), min(b.n), max(b.k), avg(b.k), sum(b.k * 5e-1), count(b.s)",
+        "sum(b.k * 1000000), sum(cast(b.k as bigint) * 1000000)",
+        "count(distinct b.n), sum(b.n) filter (where b.k > 3)"
+      })
+  void aggregatesAsCalciteDoes(String calls) throws SQLException {
+    for (String filter : List.of("a.k >= 0", "a.k < 0")) {
+      String sql = "select " + calls + " from big a join big b on a.k = b.k where " + filter;
+      assertEquals(rows(stock, sql), rows(sieve, sql));
+    }
+  }
+
+  @Test
+  void aggregatesBatchesOnlyWithoutGrouping() throws SQLException {
+    String from = " from small a join big b on a.k = b.k";
+    assertTrue(plan("select count(*), sum(b.n)" + from).contains("SieveAggregate"));
+    assertFalse(
+        plan("select count(*), sum(b.n)" + from + " group by a.s").contains("SieveAggregate"));
+  }
+
+  @Test
+  void aGuardInTheResidualHolds() throws SQLException {
+    assertEquals(
+        List.of("6"),
+        rows(
+            sieve,
+            "select count(b.k) from small a left join big b on a.k = b.k and a.n + b.n <> 0 and 100 / (a.n + b.n) > 0"));
+  }
+
+  private static Connection open(String url) throws SQLException {
+    Connection connection = DriverManager.getConnection(url);
+    SchemaPlus root = connection.unwrap(CalciteConnection.class).getRootSchema();
+    root.add("SMALL", table(10, false));
+    root.add("BIG", table(300, true));
+    root.add("VAGUE", table(300, true).withoutStatistics());
+    root.add("SORTED", new Sorted(table(50, false)));
+    return connection;
+  }
+
+  private static HeapTable table(int size, boolean shuffled) {
+    List<Object[]> rows = new ArrayList<>();
+    for (int k = 0; k < size; k++) {
+      rows.add(new Object[] {k, k % 5 == 4 ? null : k % 5, "s" + k % 7});
+    }
+    if (shuffled) {
+      Collections.shuffle(rows, new Random(1));
+    }
+    return HeapTable.of(
+        types ->
+            types
+                .builder()
+                .add("K", SqlTypeName.INTEGER)
+                .add("N", SqlTypeName.INTEGER)
+                .nullable(true)
+                .add("S", SqlTypeName.VARCHAR)
+                .build(),
+        rows);
+  }
+
+  private String plan(String sql) throws SQLException {
+    return rows(sieve, "explain plan for " + sql).get(0);
+  }
+
+  static List<String> rows(Connection connection, String sql) throws SQLException {
+    List<String> rows = new ArrayList<>();
+    try (Statement statement = connection.createStatement();
+        ResultSet results = statement.executeQuery(sql)) {
+      while (results.next()) {
+        List<String> row = new ArrayList<>();
+        for (int column = 1; column <= results.getMetaData().getColumnCount(); column++) {
+          row.add(results.getString(column));
+        }
+        rows.add(String.join("|", row));
+      }
+    }
+    return rows;
+  }
+}
