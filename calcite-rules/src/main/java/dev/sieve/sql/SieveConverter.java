@@ -91,13 +91,9 @@ public final class SieveConverter extends SqlToRelConverter {
         : super.trimUnusedFields(ordered, rootRel);
   }
 
-  private static boolean hasPredicate(@Nullable SqlNode node) {
-    if (node instanceof SqlNodeList list) {
-      return list.stream().anyMatch(SieveConverter::hasPredicate);
-    }
-    return node instanceof SqlCall call
-        && (isPredicate(call)
-            || call.getOperandList().stream().anyMatch(SieveConverter::hasPredicate));
+  private static boolean hasPredicate(SqlNode query) {
+    return SqlNodes.any(
+        query, node -> true, node -> node instanceof SqlCall call && isPredicate(call));
   }
 
   private static boolean isPredicate(SqlCall call) {

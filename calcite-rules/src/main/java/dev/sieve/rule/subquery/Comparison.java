@@ -1,5 +1,6 @@
 package dev.sieve.rule.subquery;
 
+import java.util.function.Predicate;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
@@ -13,6 +14,11 @@ import org.jspecify.annotations.Nullable;
  */
 record Comparison(SqlOperator operator, RexNode inner, RexNode outer) {
   static @Nullable Comparison of(RexNode condition, OuterRow row) {
+    return of(condition, side -> !row.isUsedBy(side), side -> Scalars.inputs(side).isEmpty());
+  }
+
+  static @Nullable Comparison of(
+      RexNode condition, Predicate<RexNode> isInner, Predicate<RexNode> isOuter) {
     if (!(condition instanceof RexCall call)
         || !call.isA(SqlKind.BINARY_COMPARISON)
         || !Scalars.isPure(call)) {
@@ -20,11 +26,11 @@ record Comparison(SqlOperator operator, RexNode inner, RexNode outer) {
     }
     RexNode first = call.operands.get(0);
     RexNode second = call.operands.get(1);
-    if (!row.isUsedBy(first) && Scalars.inputs(second).isEmpty()) {
+    if (isInner.test(first) && isOuter.test(second)) {
       return new Comparison(call.op, first, second);
     }
     SqlOperator reverse = call.op.reverse();
-    return reverse != null && !row.isUsedBy(second) && Scalars.inputs(first).isEmpty()
+    return reverse != null && isInner.test(second) && isOuter.test(first)
         ? new Comparison(reverse, second, first)
         : null;
   }

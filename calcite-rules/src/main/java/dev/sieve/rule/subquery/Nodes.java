@@ -158,7 +158,7 @@ final class Nodes {
       }
     }
     for (RelNode input : rel.getInputs()) {
-      if (any(input.stripped(), test)) {
+      if (any(input, test)) {
         return true;
       }
     }

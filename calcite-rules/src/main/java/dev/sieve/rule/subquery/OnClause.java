@@ -176,7 +176,7 @@ record OnClause(JoinParts join, OuterRow outer) {
   }
 
   private RelNode rejoin(RelNode left, RelNode right, RexNode condition, OuterRow row) {
-    Set<CorrelationId> ids = row.isUsedBy(condition) ? row.ids() : Set.of();
+    Set<CorrelationId> ids = row.idsUsedBy(List.of(condition));
     return LogicalJoin.create(left, right, List.of(), condition, ids, join.type());
   }
 

@@ -52,6 +52,13 @@ record OuterRow(RexBuilder rex, Set<CorrelationId> ids) {
     return expressions.stream().anyMatch(this::isUsedBy);
   }
 
+  ImmutableSet<CorrelationId> idsUsedBy(List<RexNode> expressions) {
+    return Variables.freeIn(expressions).stream()
+        .filter(this::owns)
+        .map(use -> Variables.variable(use).id)
+        .collect(ImmutableSet.toImmutableSet());
+  }
+
   ImmutableBitSet fieldsUsedBy(RelNode rel) {
     return fields(Variables.freeIn(rel));
   }

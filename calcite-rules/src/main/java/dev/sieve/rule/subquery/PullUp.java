@@ -111,6 +111,10 @@ record PullUp(OuterRow outer) {
 
   private @Nullable Lifted join(JoinParts join) {
     JoinRelType type = join.type();
+    if (type == JoinRelType.SEMI && outer.isUsedBy(join.right()) && !outer.isUsedBy(join.left())) {
+      RelNode inner = outer.isUsedBy(join.conditions()) ? null : SemiJoins.asInner(join);
+      return inner == null ? null : lift(inner);
+    }
     if ((outer.isUsedBy(join.left()) && !type.canPushLeftFromAbove())
         || (outer.isUsedBy(join.right()) && !type.canPushRightFromAbove())) {
       return null;

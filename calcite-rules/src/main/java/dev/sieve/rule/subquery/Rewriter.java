@@ -60,6 +60,10 @@ record Rewriter(SieveConfig config, Set<CorrelationId> enclosing) {
   /** Plain conditions go first, so that they still reach the joins and the scans beneath. */
   private RelNode filter(Filter filter) {
     OuterRow outer = outerRow(filter);
+    RelNode moved = new EarlyPredicates(filter, outer).move();
+    if (moved != null) {
+      return rewrite(moved);
+    }
     List<RexNode> plain = new ArrayList<>();
     List<RexNode> verdicts = new ArrayList<>();
     List<RexNode> others = new ArrayList<>();

@@ -39,9 +39,11 @@ public final class SubQueryRules {
       return plan;
     }
     try {
-      RelNode rewritten = new Rewriter(config, Set.of()).rewrite(plan);
+      RelNode rewritten =
+          new Rewriter(config, Set.of())
+              .rewrite(new CaseBranches(Nodes.rex(plan)).applyToTree(plan));
       if (Variables.freeIn(rewritten).isEmpty()) {
-        return new JoinTrimmer(plan.getCluster()).trim(rewritten);
+        return new JoinTrimmer(plan.getCluster()).trim(new GrandTotals(config).restore(rewritten));
       }
     } catch (Rewriter.UnboundVariable e) {
       // Declined below.

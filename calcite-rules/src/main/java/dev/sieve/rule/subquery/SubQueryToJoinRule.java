@@ -2,10 +2,13 @@ package dev.sieve.rule.subquery;
 
 import dev.sieve.SieveConfig;
 import dev.sieve.rule.RuleConfig;
+import org.apache.calcite.plan.Convention;
 import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.plan.RelOptRuleCall;
 import org.apache.calcite.plan.RelRule;
+import org.apache.calcite.plan.hep.HepRelVertex;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.convert.Converter;
 
 /** Does for a whole subtree what {@link SubQueryRules#beforePlanning} does for a statement. */
 final class SubQueryToJoinRule extends RelRule<RuleConfig> {
@@ -21,14 +24,20 @@ final class SubQueryToJoinRule extends RelRule<RuleConfig> {
 
   @Override
   public void onMatch(RelOptRuleCall call) {
-    RelNode tree = unwrap(call.rel(0));
+    RelNode rel = call.rel(0);
+    if (rel.getConvention() != Convention.NONE || rel instanceof Converter) {
+      return;
+    }
+    RelNode tree = unwrap(rel);
     RelNode rewritten = SubQueryRules.beforePlanning(tree, config.sieve());
     if (rewritten != tree) {
       call.transformTo(rewritten);
     }
   }
 
+  /** Volcano's subsets stay as they are: the rule meets the nodes in them in their own turn. */
   private static RelNode unwrap(RelNode rel) {
-    return Nodes.mapInputs(rel.stripped(), SubQueryToJoinRule::unwrap);
+    return Nodes.mapInputs(
+        rel instanceof HepRelVertex ? rel.stripped() : rel, SubQueryToJoinRule::unwrap);
   }
 }

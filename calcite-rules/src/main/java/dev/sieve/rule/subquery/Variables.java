@@ -1,7 +1,10 @@
 package dev.sieve.rule.subquery;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.calcite.plan.volcano.RelSubset;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexCorrelVariable;
 import org.apache.calcite.rex.RexFieldAccess;
@@ -13,10 +16,11 @@ import org.apache.calcite.rex.RexVisitorImpl;
 final class Variables {
   private Variables() {}
 
-  static List<RexFieldAccess> freeIn(RelNode rel) {
+  static List<RexFieldAccess> freeIn(RelNode node) {
+    RelNode rel = node instanceof RelSubset subset ? requireNonNull(subset.getOriginal()) : node;
     List<RexFieldAccess> uses = freeIn(Nodes.expressions(rel));
     for (RelNode input : rel.getInputs()) {
-      uses.addAll(freeIn(input.stripped()));
+      uses.addAll(freeIn(input));
     }
     uses.removeIf(use -> rel.getVariablesSet().contains(variable(use).id));
     return uses;

@@ -1,0 +1,55 @@
+package dev.sieve.rule.subquery;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.SqlKind;
+
+/**
+ * Moves a cast to NOT NULL from the branches of a CASE to its result. Calcite makes such a cast for
+ * {@code COALESCE(x, y)}, and its simplifier may then drop the test that guards it, so that a NULL
+ * reads as zero.
+ */
+final class CaseBranches extends DeepShuttle {
+  private final RexBuilder rex;
+
+  CaseBranches(RexBuilder rex) {
+    this.rex = rex;
+  }
+
+  @Override
+  public RexNode visitCall(RexCall original) {
+    RexNode visited = super.visitCall(original);
+    if (!(visited instanceof RexCall call) || !call.isA(SqlKind.CASE)) {
+      return visited;
+    }
+    List<RexNode> operands = new ArrayList<>(call.operands);
+    for (int i = 0; i < operands.size(); i++) {
+      if (!RexUtil.isCasePredicate(call, i)) {
+        operands.set(i, keepNulls(operands.get(i)));
+      }
+    }
+    return operands.equals(call.operands)
+        ? call
+        : Scalars.fit(rex, call.clone(nullable(call), operands), call.getType());
+  }
+
+  private RexNode keepNulls(RexNode value) {
+    if (value instanceof RexCall cast
+        && cast.isA(SqlKind.CAST)
+        && !cast.getType().isNullable()
+        && cast.operands.get(0).getType().isNullable()) {
+      return RexUtil.removeNullabilityCast(
+          rex.getTypeFactory(), cast.clone(nullable(cast), cast.operands));
+    }
+    return value;
+  }
+
+  private RelDataType nullable(RexNode value) {
+    return rex.getTypeFactory().createTypeWithNullability(value.getType(), true);
+  }
+}

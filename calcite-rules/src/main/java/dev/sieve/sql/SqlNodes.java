@@ -1,0 +1,28 @@
+package dev.sieve.sql;
+
+import com.google.common.collect.Iterables;
+import com.google.common.graph.Traverser;
+import java.util.List;
+import java.util.function.Predicate;
+import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+
+/** Searches a parse tree without recursion, since a long chain of operators makes a deep one. */
+final class SqlNodes {
+  private SqlNodes() {}
+
+  /** Whether a node passes the test, looking only beneath the nodes that {@code enter} accepts. */
+  static boolean any(SqlNode root, Predicate<SqlNode> enter, Predicate<SqlNode> test) {
+    Traverser<SqlNode> traverser =
+        Traverser.forTree(node -> enter.test(node) ? children(node) : List.of());
+    return Iterables.any(traverser.depthFirstPreOrder(root), test::test);
+  }
+
+  private static Iterable<SqlNode> children(SqlNode node) {
+    if (node instanceof SqlCall call) {
+      return Iterables.filter(call.getOperandList(), SqlNode.class);
+    }
+    return node instanceof SqlNodeList list ? Iterables.filter(list, SqlNode.class) : List.of();
+  }
+}

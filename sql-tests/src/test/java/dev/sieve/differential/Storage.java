@@ -1,0 +1,43 @@
+package dev.sieve.differential;
+
+import dev.sieve.data.ArrowTables;
+import dev.sieve.data.HeapTable;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.function.Function;
+import org.apache.calcite.jdbc.CalciteConnection;
+import org.apache.calcite.schema.SchemaPlus;
+import org.apache.calcite.schema.Table;
+
+/** The kinds of table and connection that the same random tables are tried on. */
+enum Storage {
+  HEAP("", heap -> heap),
+  HEAP_WITHOUT_STATISTICS("", HeapTable::withoutStatistics),
+  ARROW("", Storage::arrow),
+  ARROW_ON_TWO_THREADS("sieve.threads=2", Storage::arrow),
+  TOP_DOWN_DECORRELATION("topDownGeneralDecorrelationEnabled=true", heap -> heap),
+  NO_DECORRELATION("forceDecorrelate=false", HeapTable::withoutStatistics);
+
+  private final String properties;
+
+  @SuppressWarnings("ImmutableEnumChecker") // The functions hold no state.
+  private final Function<HeapTable, Table> store;
+
+  Storage(String properties, Function<HeapTable, Table> store) {
+    this.properties = properties;
+    this.store = store;
+  }
+
+  Connection open(List<SmallTable> tables) throws SQLException {
+    Connection connection = DriverManager.getConnection("jdbc:sieve:" + properties);
+    SchemaPlus root = connection.unwrap(CalciteConnection.class).getRootSchema();
+    tables.forEach(table -> root.add(table.name(), store.apply(table.toHeap())));
+    return connection;
+  }
+
+  private static Table arrow(HeapTable heap) {
+    return ArrowTables.DEFAULT.withBatchRows(2).inMemory(heap);
+  }
+}

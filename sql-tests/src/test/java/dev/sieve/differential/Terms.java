@@ -1,0 +1,193 @@
+package dev.sieve.differential;
+
+import com.google.common.collect.Iterables;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Generates numbers and conditions. */
+record Terms(Dice dice, Queries queries) {
+  private static final List<String> ORDERINGS = List.of("=", "<>", "<", "<=", ">", ">=");
+
+  Term number(Scope scope) {
+    return switch (dice.below(24)) {
+      case 0 -> Term.constant(dice.value(25));
+      case 1 -> arithmetic(column(scope), number(scope));
+      case 2 -> coalesce(column(scope), number(scope));
+      case 3 -> choice(condition(scope), number(scope), number(scope));
+      case 4, 5 ->
+          queries.mayNest() ? scalar(queries.scalar(scope.forSubQueries())) : column(scope);
+      default -> column(scope);
+    };
+  }
+
+  /** Returns a number that tells a condition's three values apart. */
+  Term outcome(Term condition) {
+    return new Term(
+        "CASE %s WHEN TRUE THEN 1 WHEN FALSE THEN 0 END".formatted(condition.sql()),
+        condition.function());
+  }
+
+  Term condition(Scope scope) {
+    if (dice.percent(35) && queries.mayNest()) {
+      return dice.percent(85) ? predicate(scope) : quantified(scope);
+    }
+    return switch (dice.below(16)) {
+      case 0, 1, 2 -> and(condition(scope), condition(scope));
+      case 3, 4 -> or(condition(scope), condition(scope));
+      case 5 -> test(condition(scope));
+      case 6 -> isNull(number(scope));
+      case 7 -> list(number(scope));
+      case 8, 9, 10 -> compare(dice.pick(ORDERINGS), number(scope), Term.constant(dice.value(0)));
+      default -> compare(operator(), number(scope), number(scope));
+    };
+  }
+
+  /** Returns a condition that is sure to hold an IN or an EXISTS. */
+  Term aroundPredicate(Scope scope) {
+    Term predicate = predicate(scope);
+    return switch (dice.below(8)) {
+      case 0, 1 -> and(condition(scope), predicate);
+      case 2 -> or(predicate, condition(scope));
+      case 3 -> or(condition(scope), and(condition(scope), predicate));
+      case 4 -> test(predicate);
+      default -> predicate;
+    };
+  }
+
+  /** Compares a column of each list, by equality more often than not. */
+  Term link(List<String> first, List<String> second) {
+    return compare(
+        dice.percent(60) ? "=" : operator(),
+        Term.column(dice.pick(first)),
+        Term.column(dice.pick(second)));
+  }
+
+  Term compare(String operator, Term a, Term b) {
+    return new Term(
+        "(%s %s %s)".formatted(a.sql(), operator, b.sql()),
+        row -> Logic.compare(operator, a.value(row), b.value(row)));
+  }
+
+  Term and(Term a, Term b) {
+    return new Term(
+        "(%s AND %s)".formatted(a.sql(), b.sql()), row -> Logic.and(a.value(row), b.value(row)));
+  }
+
+  Term arithmetic(Term a, Term b) {
+    int sign = dice.percent(50) ? 1 : -1;
+    return new Term(
+        "(%s %s %s)".formatted(a.sql(), sign > 0 ? "+" : "-", b.sql()),
+        row -> {
+          Integer x = a.value(row);
+          Integer y = b.value(row);
+          return x == null || y == null ? null : x + sign * y;
+        });
+  }
+
+  private Term predicate(Scope scope) {
+    boolean negated = dice.percent(50);
+    UnaryOperator<@Nullable Integer> sign = value -> negated ? Logic.not(value) : value;
+    if (dice.percent(40)) {
+      Query query = queries.query(scope.forSubQueries(), 1);
+      return new Term(
+          "(%sEXISTS (%s))".formatted(negated ? "NOT " : "", query.sql()),
+          row -> sign.apply(Logic.of(!query.rows(row).isEmpty())));
+    }
+    int width = dice.pick(List.of(1, 1, 1, 1, 2, 2, 3));
+    Query query = queries.query(scope.forSubQueries(), width);
+    List<Term> operands = Stream.generate(() -> number(scope)).limit(width).toList();
+    boolean quantifier = width == 1 && dice.percent(20);
+    String operator = negated ? (quantifier ? "<> ALL" : "NOT IN") : (quantifier ? "= ANY" : "IN");
+    return new Term(
+        "((%s) %s (%s))".formatted(Term.sql(operands), operator, query.sql()),
+        row -> sign.apply(Logic.some("=", Term.values(operands, row), query.rows(row))));
+  }
+
+  private Term quantified(Scope scope) {
+    Query query = queries.query(scope.forSubQueries(), 1);
+    Term operand = number(scope);
+    String operator = dice.pick(ORDERINGS);
+    boolean all = dice.percent(50);
+    return new Term(
+        "(%s %s %s (%s))".formatted(operand.sql(), operator, all ? "ALL" : "SOME", query.sql()),
+        row ->
+            all
+                ? Logic.all(operator, operand.value(row), query.rows(row))
+                : Logic.some(operator, Term.values(List.of(operand), row), query.rows(row)));
+  }
+
+  private Term list(Term operand) {
+    List<Term> items =
+        Stream.generate(() -> Term.constant(dice.value(15))).limit(1 + dice.below(4)).toList();
+    boolean negated = dice.percent(50);
+    return new Term(
+        "(%s %sIN (%s))".formatted(operand.sql(), negated ? "NOT " : "", Term.sql(items)),
+        row -> {
+          Integer found = Logic.FALSE;
+          for (Term item : items) {
+            found = Logic.or(found, Logic.compare("=", operand.value(row), item.value(row)));
+          }
+          return negated ? Logic.not(found) : found;
+        });
+  }
+
+  private Term column(Scope scope) {
+    return Term.column(
+        dice.pick(!scope.outer().isEmpty() && dice.percent(15) ? scope.outer() : scope.own()));
+  }
+
+  private String operator() {
+    return dice.percent(25)
+        ? dice.pick("IS NOT DISTINCT FROM", "IS NOT DISTINCT FROM", "IS DISTINCT FROM")
+        : dice.pick(ORDERINGS);
+  }
+
+  private Term test(Term a) {
+    if (dice.percent(40)) {
+      return new Term("(NOT %s)".formatted(a.sql()), row -> Logic.not(a.value(row)));
+    }
+    int which = dice.below(3);
+    Integer wanted = which == 2 ? null : which;
+    boolean negated = dice.percent(50);
+    return new Term(
+        "(%s IS %s%s)"
+            .formatted(a.sql(), negated ? "NOT " : "", List.of("FALSE", "TRUE", "NULL").get(which)),
+        row -> Logic.of(Objects.equals(a.value(row), wanted) != negated));
+  }
+
+  private Term isNull(Term a) {
+    boolean negated = dice.percent(50);
+    return new Term(
+        "(%s IS %sNULL)".formatted(a.sql(), negated ? "NOT " : ""),
+        row -> Logic.of((a.value(row) == null) != negated));
+  }
+
+  private static Term or(Term a, Term b) {
+    return new Term(
+        "(%s OR %s)".formatted(a.sql(), b.sql()), row -> Logic.or(a.value(row), b.value(row)));
+  }
+
+  private static Term coalesce(Term a, Term b) {
+    return new Term(
+        "COALESCE(%s, %s)".formatted(a.sql(), b.sql()),
+        row -> (a.value(row) != null ? a : b).value(row));
+  }
+
+  private static Term choice(Term when, Term then, Term otherwise) {
+    return new Term(
+        "CASE WHEN %s THEN %s ELSE %s END".formatted(when.sql(), then.sql(), otherwise.sql()),
+        row -> (when.holds(row) ? then : otherwise).value(row));
+  }
+
+  private static Term scalar(Query query) {
+    return new Term(
+        "(" + query.sql() + ")",
+        row -> {
+          List<List<@Nullable Integer>> rows = query.rows(row);
+          return rows.isEmpty() ? null : Iterables.getOnlyElement(rows).get(0);
+        });
+  }
+}
