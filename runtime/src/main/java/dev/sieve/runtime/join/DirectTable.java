@@ -1,39 +1,25 @@
 package dev.sieve.runtime.join;
 
 /** A table of dense integer keys, addressed by the key itself: one lookup per row. */
-final class DirectTable implements KeyTable {
-  /**
-   * At one key in four values, the table takes less memory than the hash table that it replaces.
-   */
-  private static final int MAX_SPAN_PER_KEY = 4;
-
-  /** A table this short fits the first-level cache, however few its keys. */
-  private static final int SHORT_SPAN = 1024;
-
+final class DirectTable extends LongTable {
   private final KeyRange range;
-  private final int size;
-  private final int nullId;
 
-  /** Each key's id plus one, so that zero means absent. */
-  private final int[] entries;
+  /** Each key's entry, or zero. */
+  private final int[] slots;
 
-  DirectTable(KeyRange range, int size, int nullId) {
+  DirectTable(KeyRange range, LongEntries entries) {
     this.range = range;
-    this.size = size;
-    this.nullId = nullId;
-    this.entries = new int[(int) range.span()];
-  }
-
-  static boolean suits(KeyRange range, int keys) {
-    return range.span() <= Math.min(1 << 30, Math.max(SHORT_SPAN, (long) MAX_SPAN_PER_KEY * keys));
+    this.slots = new int[(int) range.span()];
+    entries.forEach((key, entry) -> slots[(int) (key - range.min())] = entry);
   }
 
   static long bytes(KeyRange range) {
     return range.span() * Integer.BYTES;
   }
 
-  void put(long key, int id) {
-    entries[(int) (key - range.min())] = id + 1;
+  boolean covers(KeyRange keys) {
+    long offset = keys.min() - range.min();
+    return range.mask(offset) != 0 && keys.span() <= range.span() - offset;
   }
 
   @Override
@@ -42,12 +28,25 @@ final class DirectTable implements KeyTable {
   }
 
   @Override
-  public int size() {
-    return size;
+  void insert(KeyBatch batch, int[] ids, LongEntries entries) {
+    long[] values = batch.longs().values();
+    byte[] nulls = batch.longs().nulls();
+    for (int j = 0; j < batch.liveCount; j++) {
+      int i = batch.live[j];
+      int slot = (int) (values[i] - range.min());
+      if (nulls[i] != 0) {
+        ids[i] = entries.addNull() - 1;
+      } else {
+        if (slots[slot] == 0) {
+          slots[slot] = entries.add(values[i]);
+        }
+        ids[i] = slots[slot] - 1;
+      }
+    }
   }
 
   @Override
-  public void find(KeyBatch batch, int[] ids) {
+  void findValues(KeyBatch batch, int[] ids) {
     long[] values = batch.longs().values();
     int[] live = batch.live;
     KeyRange keys = range;
@@ -55,8 +54,7 @@ final class DirectTable implements KeyTable {
       int i = live[j];
       long offset = values[i] - keys.min();
       int inRange = (int) keys.mask(offset);
-      ids[i] = (entries[(int) offset & inRange] & inRange) - 1;
+      ids[i] = (slots[(int) offset & inRange] & inRange) - 1;
     }
-    LongTable.findNulls(batch, nullId, ids);
   }
 }

@@ -5,8 +5,9 @@ import dev.sieve.runtime.batch.Keys;
 import java.util.Arrays;
 
 /**
- * A hash table on any number of keys of any type. It is probed in rounds, like {@link LongTable},
- * first by the stored hashes alone and then by the keys of the candidates that remain.
+ * A hash table on any number of keys of any type. It is probed in rounds, like {@link
+ * ChainedTable}, first by the stored hashes alone and then by the keys of the candidates that
+ * remain.
  */
 final class GeneralTable implements KeyTable, KeyTable.Builder {
   /** By chance, a chain this long does not occur. It means that the objects' own hashes collide. */
@@ -95,7 +96,7 @@ final class GeneralTable implements KeyTable, KeyTable.Builder {
       int entry = candidates[j];
       int difference = hashes[entry] ^ (int) codes[i];
       int differs = (difference | -difference) >> 31;
-      int following = next[entry] & differs;
+      int following = next[entry & differs];
       ids[i] = (entry - 1) | differs;
       pending[left] = i;
       candidates[left] = following;

@@ -56,6 +56,11 @@ final class KeyBatch {
     return (LongKeys) keys[0];
   }
 
+  /** Whether the only key is null-safe and NULL at some position. */
+  boolean hasLiveNulls() {
+    return keys[0].hasNulls() && specs.get(0).nulls() == NullMode.NULL_SAFE;
+  }
+
   /** Keeps the live positions that pass a prefilter. */
   void prune(Prefilter prefilter) {
     liveCount = prefilter.apply(longs(), live, liveCount, ownLive);

@@ -44,7 +44,7 @@ final class KeyIndex implements Resource {
     this.members = new KeyBatch(keys, buildIsLeft, true);
     this.builder =
         keys.size() == 1 && members.keys[0] instanceof LongKeys
-            ? new LongTable(KeyHash.random(), budget, memory)
+            ? new LongTableBuilder(KeyHash.random(), budget, memory)
             : new GeneralTable(KeyHash.random(), members.keys, memory);
   }
 
@@ -67,7 +67,7 @@ final class KeyIndex implements Resource {
     KeyTable.Builder filled = requireNonNull(builder);
     builder = null;
     table = filled.finish();
-    if (filled instanceof LongTable longs && keys.get(0).type() == KeyType.Basic.INTEGER) {
+    if (filled instanceof LongTableBuilder longs && keys.get(0).type() == KeyType.Basic.INTEGER) {
       buildPrefilter(longs);
     }
     stats.add(NodeStats.Counter.BUILD_BYTES, memory.bytes());
@@ -110,15 +110,15 @@ final class KeyIndex implements Resource {
     return new PrefilterGate(context.settings().prefilter(), stats);
   }
 
-  private void buildPrefilter(LongTable longs) {
+  private void buildPrefilter(LongTableBuilder longs) {
     PrefilterSettings settings = context.settings().prefilter();
     KeyRange range = longs.range();
     if (!settings.enabled() || range == null) {
       return;
     }
     prefilter = new Prefilter(range);
-    if (table instanceof LongTable && range.span() <= settings.maxSpan()) {
-      Resource bitmap = prefilter.addBitmap(longs, context.execution().memory());
+    if (table instanceof ChainedTable && range.span() <= settings.maxSpan()) {
+      Resource bitmap = prefilter.addBitmap(longs.entries(), context.execution().memory());
       if (bitmap != null) {
         resources.add(bitmap);
         stats.add(NodeStats.Counter.PREFILTERS_BUILT, 1);

@@ -14,7 +14,6 @@ interface KeyTable {
 
   /** A table that is being filled. */
   interface Builder {
-    int size();
 
     /** Writes the id of each live key, giving the next one to a key that is new. */
     void insert(KeyBatch keys, int[] ids);

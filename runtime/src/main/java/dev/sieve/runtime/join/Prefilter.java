@@ -20,14 +20,14 @@ final class Prefilter {
   }
 
   /** Adds the bitmap, if the budget allows. Returns its memory, or null. */
-  @Nullable Resource addBitmap(LongTable table, MemoryBudget budget) {
+  @Nullable Resource addBitmap(LongEntries keys, MemoryBudget budget) {
     int words = (int) ((range.span() + 63) >>> 6);
     long[] bits = new long[budget.fits((long) words * Long.BYTES) ? words : 0];
     if (bits.length == 0) {
       return null;
     }
-    table.forEachKey(
-        (key, id) -> bits[(int) ((key - range.min()) >>> 6)] |= 1L << (key - range.min()));
+    keys.forEach(
+        (key, entry) -> bits[(int) ((key - range.min()) >>> 6)] |= 1L << (key - range.min()));
     bitmap = bits;
     return budget.reserveOptional((long) words * Long.BYTES, () -> bitmap = null);
   }

@@ -13,7 +13,10 @@ import dev.sieve.runtime.batch.Keys;
 import dev.sieve.runtime.batch.ValueColumn;
 import dev.sieve.runtime.flow.Context;
 import dev.sieve.runtime.flow.Flow;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntFunction;
@@ -32,7 +35,7 @@ class KeyTableTest {
   void primitiveTableResolvesCollisionsInLaterRounds() {
     KeyTable table =
         check(
-            new LongTable(ALL_COLLIDE, budget, budget.reserve()),
+            new LongTableBuilder(ALL_COLLIDE, budget, budget.reserve()),
             KeyType.Basic.INTEGER,
             i -> i * 1_000_003L,
             200);
@@ -83,8 +86,29 @@ class KeyTableTest {
   }
 
   @Test
+  void keepsItsIdsWhileKeysTurnDenseAndSparse() {
+    Random random = new Random(5);
+    for (long start : List.of(0L, Long.MIN_VALUE, Long.MAX_VALUE - 70_000)) {
+      KeyTable.Builder builder = new LongTableBuilder(KeyHash.random(), budget, budget.reserve());
+      Map<Long, Integer> expected = new LinkedHashMap<>();
+      int[] ids = new int[Settings.MAX_BATCH_SIZE];
+      for (int span :
+          List.of(10, 60, 60_000, 60_000, 60_000, 60_000, 60_000, 60_000, 70_000, 9_000_000, 100)) {
+        long[] values = random.longs(700, 0, span).map(offset -> start + offset).toArray();
+        builder.insert(keys(KeyType.Basic.INTEGER, true, i -> values[i], values.length), ids);
+        for (int i = 0; i < values.length; i++) {
+          assertEquals(expected.computeIfAbsent(values[i], key -> expected.size()), ids[i]);
+        }
+      }
+      List<Long> all = List.copyOf(expected.keySet());
+      builder.finish().find(keys(KeyType.Basic.INTEGER, false, all::get, all.size()), ids);
+      assertArrayEquals(IntStream.range(0, all.size()).toArray(), Arrays.copyOf(ids, all.size()));
+    }
+  }
+
+  @Test
   void aMillionKeysTakeAtMost32BytesEach() {
-    for (int count : List.of(1_000_000, (1 << 20) + 1)) {
+    for (int count : List.of(1_000_000, (1 << 20) + 1, 1_320_000)) {
       Random random = new Random(count);
       List<Object[]> keys = random.longs(count).mapToObj(key -> new Object[] {key}).toList();
       Context context = Fixtures.context(Settings.DEFAULT);
@@ -101,7 +125,7 @@ class KeyTableTest {
 
   private String strategy(int count, long step) {
     return check(
-            new LongTable(KeyHash.random(), budget, budget.reserve()),
+            new LongTableBuilder(KeyHash.random(), budget, budget.reserve()),
             KeyType.Basic.INTEGER,
             i -> Long.MIN_VALUE + i * step,
             count)
