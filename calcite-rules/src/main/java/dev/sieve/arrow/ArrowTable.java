@@ -138,6 +138,7 @@ public final class ArrowTable extends AbstractTable implements ScannableTable, T
   }
 
   @Override
+  @SuppressWarnings("NullAway") // It cannot see the annotations of Calcite's class files.
   public Enumerable<@Nullable Object[]> scan(DataContext root) {
     ImmutableBitSet all = ImmutableBitSet.range(columns().size());
     ArrowScan scan = columns().scan(all.asList(), all);
@@ -155,8 +156,9 @@ public final class ArrowTable extends AbstractTable implements ScannableTable, T
   }
 
   private static boolean holds(RelDataType declared, RelDataType stored) {
+    boolean byFamily = SqlTypeUtil.isString(stored) || SqlTypeUtil.isInterval(stored);
     boolean sameValues =
-        SqlTypeUtil.isString(stored) || SqlTypeUtil.isInterval(stored)
+        byFamily
             ? declared.getFamily().equals(stored.getFamily())
             : declared.getSqlTypeName() == stored.getSqlTypeName()
                 || (stored.getSqlTypeName() == SqlTypeName.DOUBLE

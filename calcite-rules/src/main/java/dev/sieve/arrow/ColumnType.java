@@ -10,7 +10,6 @@ import dev.sieve.runtime.batch.IntegerType;
 import java.nio.ByteBuffer;
 import java.util.Set;
 import java.util.UUID;
-import java.util.function.Function;
 import java.util.function.LongUnaryOperator;
 import org.apache.arrow.vector.extension.UuidType;
 import org.apache.arrow.vector.types.DateUnit;
@@ -31,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The SQL type of an Arrow field, and the way to read its values as that type. */
 record ColumnType(RelProtoDataType sql, ColumnFormat format) {
-  private static final Function<byte[], Object> TEXT = bytes -> new String(bytes, UTF_8);
+
   private static final Set<Integer> WORD_BITS = Set.of(8, 16, 32, 64);
 
   /** Returns null if SQL has no type for the field. */
@@ -58,9 +57,9 @@ record ColumnType(RelProtoDataType sql, ColumnFormat format) {
       case Int -> integer((ArrowType.Int) type);
       case FloatingPoint -> floating((ArrowType.FloatingPoint) type);
       case Decimal -> decimal((ArrowType.Decimal) type);
-      case Utf8 -> of(SqlTypeName.VARCHAR, ColumnFormat.offsets(4, TEXT));
-      case LargeUtf8 -> of(SqlTypeName.VARCHAR, ColumnFormat.offsets(8, TEXT));
-      case Utf8View -> of(SqlTypeName.VARCHAR, ColumnFormat.views(TEXT));
+      case Utf8 -> of(SqlTypeName.VARCHAR, ColumnFormat.offsets(4, ColumnType::text));
+      case LargeUtf8 -> of(SqlTypeName.VARCHAR, ColumnFormat.offsets(8, ColumnType::text));
+      case Utf8View -> of(SqlTypeName.VARCHAR, ColumnFormat.views(ColumnType::text));
       case Binary -> of(SqlTypeName.VARBINARY, ColumnFormat.offsets(4, ByteString::new));
       case LargeBinary -> of(SqlTypeName.VARBINARY, ColumnFormat.offsets(8, ByteString::new));
       case BinaryView -> of(SqlTypeName.VARBINARY, ColumnFormat.views(ByteString::new));
@@ -199,6 +198,10 @@ record ColumnType(RelProtoDataType sql, ColumnFormat format) {
 
   private static int precision(TimeUnit unit) {
     return unit == TimeUnit.SECOND ? 0 : 3;
+  }
+
+  private static String text(byte[] bytes) {
+    return new String(bytes, UTF_8);
   }
 
   private static UUID uuid(byte[] bytes) {

@@ -4,14 +4,17 @@ import static dev.sieve.arrow.TestDatabase.SIEVE;
 import static dev.sieve.arrow.TestDatabase.STOCK;
 import static dev.sieve.arrow.TestDatabase.assertMentions;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import com.google.common.base.Throwables;
 import dev.sieve.data.ArrowTables;
 import dev.sieve.data.HeapTable;
+import dev.sieve.runtime.arrow.ArrowInput;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.FileTime;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -143,6 +146,8 @@ class ArrowDirectoryTest {
   @ValueSource(strings = {STOCK, SIEVE})
   void noticesFilesThatComeChangeAndGo(String url) throws Exception {
     Path file = directory.resolve("t.arrow");
+    // A directory that has not changed for long is listed only once.
+    Files.setLastModifiedTime(directory, FileTime.fromMillis(0));
     try (TestDatabase db = TestDatabase.of(url, directory)) {
       db.assertFails("select count(*) from t", "not found");
       WRITER.withCodec(CodecType.ZSTD).write(FACTS, file);
@@ -166,6 +171,19 @@ class ArrowDirectoryTest {
             assertThrows(SQLException.class, () -> TestDatabase.rows(sum)), "t.arrow", "not exist");
       }
     }
+  }
+
+  @Test
+  void aFileIsIndexedOnceForAllItsReaders() throws Exception {
+    Path file = directory.resolve("t.arrow");
+    WRITER.write(FACTS, file);
+    ArrowInput input = ArrowInput.ofFile(file);
+    Object indexed = input.schema();
+    try (TestDatabase db = TestDatabase.of(SIEVE, directory)) {
+      assertEquals(List.of("4950"), db.rows("select sum(id) from t"));
+    }
+    assertSame(input, ArrowInput.ofFile(file));
+    assertSame(indexed, input.schema());
   }
 
   private void write(String as, String name) throws Exception {

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.sieve.SieveRules;
 import dev.sieve.data.ArrowTables;
 import dev.sieve.data.HeapTable;
 import java.nio.file.Path;
@@ -14,9 +15,12 @@ import java.sql.Statement;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.arrow.vector.compression.CompressionUtil.CodecType;
+import org.apache.calcite.plan.RelOptPlanner;
+import org.apache.calcite.runtime.Hook;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -26,7 +30,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Filters, joins and aggregates over Arrow tables, beside stock Calcite over the same rows. */
 class ArrowExecutionTest {
-  /** Enough rows for one record batch to be three morsels. */
+  /** Enough rows for one record batch to be several morsels. */
   private static final HeapTable FACTS = SampleTables.facts(70_000);
 
   private static final HeapTable SMALL = SampleTables.facts(40);
@@ -134,9 +138,9 @@ class ArrowExecutionTest {
   @CsvSource(
       delimiter = '|',
       value = {
-        "1 | select count(*) from p where x < 200 and k in (select k from b) | true",
-        "2 | select count(*) from p where x < 200 and k in (select k from b) | true",
-        "1 | select count(b.s) from p join b on p.k = b.k where p.s in ('name 1', 'name 2') | true",
+        "1 | select count(*) from p where x < 200 and k in (select k from b where k < 100) | true",
+        "2 | select count(*) from p where x < 200 and id in (select k * 70 from b) | true",
+        "1 | select count(b.s) from p join b on p.k = b.k where p.s in ('name 1', 'name 2') and b.k < 100 | true",
         "1 | select count(*) from p where big in (select big from b where k < 100) | true",
         "1 | select count(*) from p where not exists (select 1 from b where b.k = p.k) | false",
         "2 | select count(b.s) from p left join b on p.k = b.k | false"
@@ -150,6 +154,20 @@ class ArrowExecutionTest {
       assertTrue(scan.find(), profile);
       int passed = Integer.parseInt(scan.group(1));
       assertTrue(prunes ? passed < 25_000 : passed == 70_000, profile);
+    }
+  }
+
+  @Test
+  void theRulesWorkInAHostsVolcanoPlanner() throws Exception {
+    Map<String, ArrowTable> tables = Map.of("b", ArrowTables.DEFAULT.inMemory(SMALL));
+    String sql = "select s, count(*) from b where k > 500 group by s order by s";
+    Consumer<RelOptPlanner> addRules = planner -> SieveRules.physical().forEach(planner::addRule);
+    try (TestDatabase db = TestDatabase.of(STOCK, tables)) {
+      List<String> expected = db.rows(sql);
+      try (Hook.Closeable unused = Hook.PLANNER.addThread(addRules)) {
+        assertTrue(db.plan(sql).contains("SieveArrowScan"));
+        assertEquals(expected, db.rows(sql));
+      }
     }
   }
 

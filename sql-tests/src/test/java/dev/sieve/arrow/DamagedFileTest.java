@@ -47,7 +47,9 @@ class DamagedFileTest {
     Files.writeString(directory.resolve("bad.arrow"), content);
     WRITER.write(FACTS, directory.resolve("good.arrow"));
     try (TestDatabase db = TestDatabase.of(SIEVE, directory)) {
-      db.assertFails("select * from bad", "bad.arrow", reason);
+      String message =
+          assertThrows(SQLException.class, () -> db.rows("select * from bad")).getMessage();
+      assertTrue(message.contains("bad.arrow") && message.contains(reason), message);
       assertEquals(List.of("12"), db.rows("select count(*) from good"));
     }
   }

@@ -28,6 +28,7 @@ final class ChunkSource implements Source {
   private final NodeStats stats;
   private @Nullable Shared current;
   private long nextRow;
+  private long rowsGiven;
   private boolean ended;
 
   ChunkSource(
@@ -56,8 +57,8 @@ final class ChunkSource implements Source {
     }
     Chunk chunk = current.chunk;
     long first = nextRow;
-    nextRow +=
-        Math.min(chunk.rows() - first, chunk.compressed() ? COMPRESSED_MORSEL_ROWS : MORSEL_ROWS);
+    nextRow += Math.min(chunk.rows() - first, morselRows(chunk));
+    rowsGiven += nextRow - first;
     Morsel morsel = new Rows(current.retain(), first, nextRow);
     if (nextRow == chunk.rows()) {
       leaveChunk();
@@ -76,6 +77,15 @@ final class ChunkSource implements Source {
     try (chunks) {
       leaveChunk();
     }
+  }
+
+  /**
+   * Morsels start small and double. A join samples its inputs before it has a prefilter, which then
+   * reaches only the morsels that have not begun.
+   */
+  private long morselRows(Chunk chunk) {
+    long full = chunk.compressed() ? COMPRESSED_MORSEL_ROWS : MORSEL_ROWS;
+    return Math.min(full, Math.max(batchSize, rowsGiven));
   }
 
   private void leaveChunk() {

@@ -70,7 +70,7 @@ final class FileCursor implements Chunk.Cursor {
         List<StoredBatch> parts = entry.dictionaries().getOrDefault(encoding.getId(), List.of());
         if (parts != dictionaryParts) {
           dictionaryParts = parts;
-          dictionary = Suppliers.memoize(() -> load(parts))::get;
+          dictionary = Suppliers.memoize(() -> load(parts));
         }
       }
       return dictionary;

@@ -5,7 +5,6 @@ import dev.sieve.runtime.Resources;
 import java.io.IOException;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -72,7 +71,7 @@ final class ReaderInput extends ArrowInput {
   private final class Cursor implements Chunk.Cursor {
     private final ArrowReader reader;
     private final List<ScanColumn> columns;
-    private final Map<ScanColumn, Copied> dictionaries = new IdentityHashMap<>();
+    private final IdentityHashMap<ScanColumn, Copied> dictionaries = new IdentityHashMap<>();
     private boolean closed;
 
     Cursor(ArrowReader reader, List<ScanColumn> columns) {

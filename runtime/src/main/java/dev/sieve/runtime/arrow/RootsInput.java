@@ -6,7 +6,6 @@ import dev.sieve.runtime.Resources;
 import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.OptionalLong;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.vector.VectorSchemaRoot;
@@ -59,7 +58,7 @@ final class RootsInput extends ArrowInput {
   private final class Cursor implements Chunk.Cursor {
     private final List<ScanColumn> columns;
     private final Iterator<VectorSchemaRoot> rest = roots.iterator();
-    private final Map<ScanColumn, DictionaryEntries> entries = new IdentityHashMap<>();
+    private final IdentityHashMap<ScanColumn, DictionaryEntries> entries = new IdentityHashMap<>();
     private final Resources dictionaryReferences = new Resources();
 
     Cursor(List<ScanColumn> columns) {

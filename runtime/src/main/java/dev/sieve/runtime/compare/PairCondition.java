@@ -11,13 +11,14 @@ public record PairCondition(int left, Comparison comparison, int right, Order or
     implements Condition {
   @Override
   public Supplier<Evaluator> open(Context context) {
+    Comparer comparer = order.comparer();
     return () -> {
-      Keys a = order.newKeys();
-      Keys b = order.newKeys();
+      Keys a = comparer.newKeys();
+      Keys b = comparer.newKeys();
       return (batch, truth) -> {
         a.read(batch, left);
         b.read(batch, right);
-        order.compare(a, comparison, b, Order.EACH, truth);
+        comparer.compare(a, comparison, b, Comparer.EACH, truth);
         Truth.unknownWhereNull(truth, a);
         Truth.unknownWhereNull(truth, b);
       };

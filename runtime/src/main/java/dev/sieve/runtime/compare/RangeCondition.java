@@ -24,7 +24,7 @@ public record RangeCondition(int column, Order order, List<Bound> bounds) implem
   /** The constants are computed for the first row that gets here, so a guard protects them too. */
   @Override
   public Supplier<Evaluator> open(Context context) {
-    Supplier<List<Order.Limit>> limits = Suppliers.memoize(() -> limits(context));
+    Supplier<List<Comparer.Limit>> limits = Suppliers.memoize(() -> limits(context));
     return () -> {
       Supplier<ColumnTest> test = Suppliers.memoize(() -> test(limits.get()));
       return ColumnTest.evaluator(
@@ -32,23 +32,23 @@ public record RangeCondition(int column, Order order, List<Bound> bounds) implem
     };
   }
 
-  private List<Order.Limit> limits(Context context) {
-    List<Order.Limit> limits = new ArrayList<>();
+  private List<Comparer.Limit> limits(Context context) {
+    List<Comparer.Limit> limits = new ArrayList<>();
     for (Bound bound : bounds) {
-      Keys key = order.newKeys();
+      Keys key = order.comparer().newKeys();
       key.read(
           new ValueColumn(new @Nullable Object[] {bound.constant().value(context)}), Batch.ALL, 1);
-      limits.add(new Order.Limit(bound.comparison(), key));
+      limits.add(new Comparer.Limit(bound.comparison(), key));
     }
     return limits;
   }
 
-  private ColumnTest test(List<Order.Limit> limits) {
+  private ColumnTest test(List<Comparer.Limit> limits) {
     if (limits.get(0).value().nulls()[0] != 0) {
       return (values, rows, count, truth) -> Arrays.fill(truth, 0, count, Truth.UNKNOWN);
     }
-    Keys keys = order.newKeys();
-    Order.Test within = order.within(limits);
+    Keys keys = order.comparer().newKeys();
+    Comparer.Test within = order.comparer().within(limits);
     return (values, rows, count, truth) -> {
       keys.read(values, rows, count);
       within.apply(keys, truth);

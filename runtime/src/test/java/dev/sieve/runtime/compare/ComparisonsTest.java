@@ -38,7 +38,15 @@ class ComparisonsTest {
 
   /** The oracle gives null for values that are not ordered. */
   private record Domain(
-      Order order, BiFunction<Object, Object, Integer> oracle, Object... values) {}
+      Order order, BiFunction<Object, Object, Integer> oracle, List<Object> list) {
+    Domain(Order order, BiFunction<Object, Object, Integer> oracle, Object... values) {
+      this(order, oracle, Arrays.asList(values));
+    }
+
+    Object[] values() {
+      return list.toArray();
+    }
+  }
 
   static List<Domain> domains() {
     Object[] longs = {Long.MIN_VALUE, Long.MIN_VALUE + 1, -1L, 0L, 1L, Long.MAX_VALUE, null};

@@ -11,27 +11,27 @@ import java.util.List;
  * Compares 64-bit keys without branches, since a filter's outcome is often unpredictable. An
  * unsigned or floating-point number becomes a signed integer that sorts as it does.
  */
-final class LongOrder extends Order {
+final class LongComparer extends Comparer {
   private static final long NAN = Long.MAX_VALUE;
 
   private final LongKeys.Reader reader;
   private final boolean floats;
 
-  private LongOrder(LongKeys.Reader reader, boolean floats) {
+  private LongComparer(LongKeys.Reader reader, boolean floats) {
     this.reader = reader;
     this.floats = floats;
   }
 
-  static LongOrder signed() {
-    return new LongOrder(Column::readLongs, false);
+  static LongComparer signed() {
+    return new LongComparer(Column::readLongs, false);
   }
 
-  static LongOrder unsigned() {
-    return new LongOrder(LongOrder::readUnsigned, false);
+  static LongComparer unsigned() {
+    return new LongComparer(LongComparer::readUnsigned, false);
   }
 
-  static LongOrder floats() {
-    return new LongOrder(LongOrder::readFloats, true);
+  static LongComparer floats() {
+    return new LongComparer(LongComparer::readFloats, true);
   }
 
   @Override

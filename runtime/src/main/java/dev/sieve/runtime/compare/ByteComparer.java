@@ -11,7 +11,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
 /** Compares strings or binaries by their bytes, without decoding them. */
-final class ByteOrdering extends Order {
+final class ByteComparer extends Comparer {
   /** What {@link ByteKeys} puts before the chars of a string that has no UTF-8 form. */
   private static final byte MALFORMED = (byte) 0xFF;
 
@@ -20,7 +20,7 @@ final class ByteOrdering extends Order {
 
   private final boolean text;
 
-  ByteOrdering(boolean text) {
+  ByteComparer(boolean text) {
     this.text = text;
   }
 

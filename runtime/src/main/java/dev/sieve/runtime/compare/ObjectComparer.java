@@ -8,10 +8,10 @@ import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
 
 /** Compares values that are Java objects. */
-final class ObjectOrder extends Order {
+final class ObjectComparer extends Comparer {
   private final Comparator<Object> comparator;
 
-  ObjectOrder(Comparator<Object> comparator) {
+  ObjectComparer(Comparator<Object> comparator) {
     this.comparator = comparator;
   }
 
