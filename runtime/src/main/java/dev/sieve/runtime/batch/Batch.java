@@ -64,12 +64,7 @@ public final class Batch {
    * @return this batch if every row passes, and null if none does
    */
   public @Nullable Batch where(byte[] truth, byte wanted, int[] scratch) {
-    int count = 0;
-    for (int i = 0; i < size; i++) {
-      scratch[count] = i;
-      count += ((truth[i] ^ wanted) - 1) >>> 31;
-    }
-    return keep(scratch, count);
+    return keep(scratch, Positions.of(truth, size, wanted, scratch));
   }
 
   /** Keeps the rows at these ascending positions. Returns null if there are none. */

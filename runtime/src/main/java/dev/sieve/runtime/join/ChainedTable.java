@@ -57,38 +57,33 @@ final class ChainedTable extends LongTable {
   @Override
   void findValues(KeyBatch batch, int[] ids) {
     long[] values = batch.longs().values();
-    int[] live = batch.live;
-    int[] pending = batch.pending;
+    int[] positions = batch.live;
     int[] candidates = batch.candidates;
     int count = batch.liveCount;
     for (int j = 0; j < count; j++) {
-      candidates[j] = heads[slot(values[live[j]])];
+      candidates[j] = heads[slot(values[positions[j]])];
     }
-    for (int[] rows = live; count > 0; rows = pending) {
-      count = round(values, rows, pending, candidates, count, ids);
+    while (count > 0) {
+      compare(values, positions, candidates, count, ids);
+      count = batch.keepCandidates(positions, count);
+      positions = batch.pending;
     }
   }
 
   /**
-   * Compares each row with its candidate. Entry 0 may compare equal, and gives ABSENT all the same.
+   * Takes each candidate that is equal, and moves the others on. Entry 0 gives ABSENT either way.
    */
-  private int round(
-      long[] values, int[] rows, int[] pending, int[] candidates, int count, int[] ids) {
+  private void compare(long[] values, int[] positions, int[] candidates, int count, int[] ids) {
     for (int j = 0; j < count; j++) {
       int entry = candidates[j];
-      long difference = keys[entry] ^ values[rows[j]];
+      long difference = keys[entry] ^ values[positions[j]];
       int differs = (int) ((difference | -difference) >> 63);
-      ids[rows[j]] = (entry - 1) | differs;
+      ids[positions[j]] = (entry - 1) | differs;
       candidates[j] = entry & differs;
     }
-    int left = 0;
     for (int j = 0; j < count; j++) {
-      int following = next[candidates[j]];
-      pending[left] = rows[j];
-      candidates[left] = following;
-      left += -following >>> 31;
+      candidates[j] = next[candidates[j]];
     }
-    return left;
   }
 
   /** Inserts a key that none of the {@code earlier} entries has. Chains run from new to old. */

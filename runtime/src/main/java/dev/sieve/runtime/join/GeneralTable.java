@@ -68,54 +68,46 @@ final class GeneralTable implements KeyTable, KeyTable.Builder {
   @Override
   public void find(KeyBatch batch, int[] ids) {
     hash(batch);
-    int[] pending = batch.pending;
+    int[] positions = batch.live;
     int[] candidates = batch.candidates;
     long[] codes = batch.hashes;
-    int count = 0;
-    for (int j = 0, n = batch.liveCount; j < n; j++) {
-      int i = batch.live[j];
-      int code = code(codes[i]);
-      int entry = heads[code >>> shift];
-      codes[i] = code;
-      ids[i] = ABSENT;
-      pending[count] = i;
-      candidates[count] = entry;
-      count += -entry >>> 31;
+    int count = batch.liveCount;
+    for (int j = 0; j < count; j++) {
+      int code = code(codes[positions[j]]);
+      codes[positions[j]] = code;
+      candidates[j] = heads[code >>> shift];
     }
     while (count > 0) {
-      count = round(codes, pending, candidates, count, ids);
+      compareHashes(codes, positions, candidates, count, ids);
+      count = batch.keepCandidates(positions, count);
+      positions = batch.pending;
     }
     confirm(batch, ids);
   }
 
-  /** Takes each candidate whose hash is equal, and moves the other rows on. */
-  private int round(long[] codes, int[] pending, int[] candidates, int count, int[] ids) {
-    int left = 0;
+  /** Takes each candidate whose hash is equal, and moves the others on. */
+  private void compareHashes(
+      long[] codes, int[] positions, int[] candidates, int count, int[] ids) {
     for (int j = 0; j < count; j++) {
-      int i = pending[j];
       int entry = candidates[j];
-      int difference = hashes[entry] ^ (int) codes[i];
+      int difference = hashes[entry] ^ (int) codes[positions[j]];
       int differs = (difference | -difference) >> 31;
-      int following = next[entry & differs];
-      ids[i] = (entry - 1) | differs;
-      pending[left] = i;
-      candidates[left] = following;
-      left += -following >>> 31;
+      ids[positions[j]] = (entry - 1) | differs;
+      candidates[j] = entry & differs;
     }
-    return left;
+    for (int j = 0; j < count; j++) {
+      candidates[j] = next[candidates[j]];
+    }
   }
 
   /** Compares the keys, column by column. The rare row that fails walks the rest of its chain. */
   private void confirm(KeyBatch batch, int[] ids) {
     int[] found = batch.pending;
     int[] entries = batch.candidates;
-    int count = 0;
-    for (int j = 0, n = batch.liveCount; j < n; j++) {
-      int i = batch.live[j];
-      found[count] = i;
-      entries[count] = ids[i] + 1;
-      count += ~ids[i] >>> 31;
+    for (int j = 0; j < batch.liveCount; j++) {
+      entries[j] = ids[batch.live[j]] + 1;
     }
+    int count = batch.keepCandidates(batch.live, batch.liveCount);
     for (int k = 0; k < columns.length; k++) {
       columns[k].compare(batch.keys[k], found, entries, count, ids);
     }

@@ -4,6 +4,7 @@ import dev.sieve.runtime.batch.Batch;
 import dev.sieve.runtime.batch.Column;
 import dev.sieve.runtime.batch.Keys;
 import dev.sieve.runtime.batch.LongKeys;
+import dev.sieve.runtime.batch.Positions;
 import java.util.Arrays;
 import java.util.List;
 
@@ -28,6 +29,8 @@ final class KeyBatch {
   int[] candidates = new int[0];
   long[] hashes = new long[0];
   private int[] ownLive = new int[0];
+  private int[] kept = new int[0];
+  private byte[] flags = new byte[0];
 
   /** Creates the keys of one side's rows, which are to be inserted if {@code members}. */
   KeyBatch(List<JoinKey> specs, boolean left, boolean members) {
@@ -39,16 +42,16 @@ final class KeyBatch {
   }
 
   void read(Column[] columns, int[] rows, int count) {
-    start(count);
     for (int k = 0; k < keys.length; k++) {
-      readKey(k, columns[specs.get(k).column(left)], rows, count);
+      keys[k].read(columns[specs.get(k).column(left)], rows, count);
     }
+    findLive(count);
   }
 
   /** Reads the only key from a column that is not part of a batch. */
   void readSingle(Column column, int[] rows, int count) {
-    start(count);
-    readKey(0, column, rows, count);
+    keys[0].read(column, rows, count);
+    findLive(count);
   }
 
   /** The only key, which is 64 bits wide. */
@@ -63,36 +66,51 @@ final class KeyBatch {
 
   /** Keeps the live positions that pass a prefilter. */
   void prune(Prefilter prefilter) {
-    liveCount = prefilter.apply(longs(), live, liveCount, ownLive);
+    prefilter.test(longs(), hasLiveNulls(), flags);
+    liveCount = Positions.of(flags, size, 1, ownLive);
     live = ownLive;
   }
 
-  private void start(int count) {
+  /**
+   * Keeps, of some positions and their {@link #candidates}, those that have one, in {@link
+   * #pending}.
+   */
+  int keepCandidates(int[] positions, int count) {
+    for (int j = 0; j < count; j++) {
+      flags[j] = (byte) (-candidates[j] >>> 31);
+    }
+    int remaining = Positions.of(flags, count, 1, kept);
+    for (int j = 0; j < remaining; j++) {
+      pending[j] = positions[kept[j]];
+      candidates[j] = candidates[kept[j]];
+    }
+    return remaining;
+  }
+
+  private void findLive(int count) {
     if (pending.length < count) {
       pending = new int[count];
       candidates = new int[count];
       hashes = new long[count];
       ownLive = new int[count];
+      kept = new int[count];
+      flags = new byte[count];
+    }
+    byte[] dead = null;
+    for (int k = 0; k < keys.length; k++) {
+      if (keys[k].hasNulls() && specs.get(k).nulls() != NullMode.NULL_SAFE) {
+        dead = dead == null ? keys[k].nulls() : either(dead, keys[k].nulls(), count);
+      }
     }
     size = count;
-    live = Batch.ALL;
-    liveCount = count;
+    liveCount = dead == null ? count : Positions.of(dead, count, 0, ownLive);
+    live = dead == null ? Batch.ALL : ownLive;
   }
 
-  private void readKey(int k, Column column, int[] rows, int count) {
-    keys[k].read(column, rows, count);
-    if (keys[k].hasNulls() && specs.get(k).nulls() != NullMode.NULL_SAFE) {
-      byte[] nulls = keys[k].nulls();
-      int[] from = live;
-      int[] to = ownLive;
-      int kept = 0;
-      for (int j = 0, n = liveCount; j < n; j++) {
-        int i = from[j];
-        to[kept] = i;
-        kept += 1 - nulls[i];
-      }
-      live = to;
-      liveCount = kept;
+  private byte[] either(byte[] a, byte[] b, int count) {
+    for (int i = 0; i < count; i++) {
+      flags[i] = (byte) (a[i] | b[i]);
     }
+    return flags;
   }
 }

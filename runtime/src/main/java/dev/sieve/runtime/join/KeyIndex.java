@@ -92,11 +92,13 @@ final class KeyIndex implements Resource {
   /** Has the scan beneath a flow apply the prefilter, if it can, in place of the lookups. */
   void movePrefilterToScan(Flow probe, int column) {
     Prefilter moved = prefilter;
+    boolean nullSafe = keys.get(0).nulls() == NullMode.NULL_SAFE;
     prefilterIsAtScan =
         moved != null
             && probe.filterAtScan(
                 column,
-                origin -> Stage.of(() -> new ScanPrefilter(moved, newGate(), stats, origin)));
+                origin ->
+                    Stage.of(() -> new ScanPrefilter(moved, newGate(), stats, origin, nullSafe)));
   }
 
   @Override

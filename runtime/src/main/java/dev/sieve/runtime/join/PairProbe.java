@@ -3,6 +3,7 @@ package dev.sieve.runtime.join;
 import dev.sieve.runtime.batch.Batch;
 import dev.sieve.runtime.batch.Column;
 import dev.sieve.runtime.batch.Gather;
+import dev.sieve.runtime.batch.Positions;
 import dev.sieve.runtime.batch.Truth;
 import dev.sieve.runtime.flow.BatchStream;
 import dev.sieve.runtime.flow.Context;
@@ -90,18 +91,23 @@ final class PairProbe implements BatchStream {
 
   private int pairUnique(Batch probe) {
     int[] ids = candidates.ids(0);
-    int[] rows = probe.rows();
-    int always = keepUnmatched ? 1 : 0;
-    int count = 0;
-    int signs = 0;
-    for (int i = 0, size = probe.size(); i < size; i++) {
-      probeRows[count] = rows[i];
-      buildRows[count] = ids[i];
-      count += (~ids[i] >>> 31) | always;
-      signs |= ids[i];
+    int size = probe.size();
+    byte[] found = new byte[size];
+    for (int i = 0; i < size; i++) {
+      found[i] = (byte) (~ids[i] >>> 31);
     }
-    hasGaps = keepUnmatched && signs < 0;
-    position = probe.size();
+    int count = Positions.of(found, size, 1, probeRows);
+    int[] positions = probeRows;
+    if (keepUnmatched) {
+      hasGaps = count < size;
+      positions = Batch.ALL;
+      count = size;
+    }
+    for (int j = 0; j < count; j++) {
+      buildRows[j] = ids[positions[j]];
+      probeRows[j] = probe.rows()[positions[j]];
+    }
+    position = size;
     return count;
   }
 

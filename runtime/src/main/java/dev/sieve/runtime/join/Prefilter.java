@@ -36,28 +36,29 @@ final class Prefilter {
     return bitmap != null;
   }
 
-  /** Copies the positions whose key is NULL or may be in the build, and returns their number. */
-  int apply(LongKeys keys, int[] positions, int count, int[] out) {
+  /** Writes 1 for each key that may be in the build, and 0 for the rest. */
+  void test(LongKeys keys, boolean passNulls, byte[] passes) {
     long[] values = keys.values();
-    byte[] nulls = keys.nulls();
     long[] bits = bitmap;
     KeyRange keyRange = range;
-    int kept = 0;
+    int count = keys.size();
     if (bits == null) {
-      for (int j = 0; j < count; j++) {
-        int i = positions[j];
-        out[kept] = i;
-        kept += ((int) keyRange.mask(values[i] - keyRange.min()) | nulls[i]) & 1;
+      for (int i = 0; i < count; i++) {
+        passes[i] = (byte) -keyRange.mask(values[i] - keyRange.min());
       }
-      return kept;
+    } else {
+      for (int i = 0; i < count; i++) {
+        long offset = values[i] - keyRange.min();
+        long inRange = keyRange.mask(offset);
+        passes[i] = (byte) ((bits[(int) (offset & inRange) >>> 6] >>> offset) & inRange & 1);
+      }
     }
-    for (int j = 0; j < count; j++) {
-      int i = positions[j];
-      long offset = values[i] - keyRange.min();
-      long inRange = keyRange.mask(offset);
-      out[kept] = i;
-      kept += ((int) ((bits[(int) (offset & inRange) >>> 6] >>> offset) & inRange) | nulls[i]) & 1;
+    if (keys.hasNulls()) {
+      byte[] nulls = keys.nulls();
+      int ifNull = passNulls ? 1 : 0;
+      for (int i = 0; i < count; i++) {
+        passes[i] = (byte) ((passes[i] & ~nulls[i]) | (nulls[i] & ifNull));
+      }
     }
-    return kept;
   }
 }

@@ -3,6 +3,7 @@ package dev.sieve.runtime.join;
 import dev.sieve.runtime.NodeStats;
 import dev.sieve.runtime.batch.Batch;
 import dev.sieve.runtime.batch.LongKeys;
+import dev.sieve.runtime.batch.Positions;
 import dev.sieve.runtime.flow.Stage;
 import org.jspecify.annotations.Nullable;
 
@@ -12,10 +13,14 @@ final class ScanPrefilter implements Stage.Step {
   private final PrefilterGate gate;
   private final NodeStats stats;
   private final int column;
+  private final boolean nullSafe;
   private final LongKeys keys = new LongKeys();
   private int[] kept = new int[0];
+  private byte[] passes = new byte[0];
 
-  ScanPrefilter(Prefilter prefilter, PrefilterGate gate, NodeStats stats, int column) {
+  ScanPrefilter(
+      Prefilter prefilter, PrefilterGate gate, NodeStats stats, int column, boolean nullSafe) {
+    this.nullSafe = nullSafe;
     this.stats = stats;
     this.prefilter = prefilter;
     this.gate = gate;
@@ -29,9 +34,11 @@ final class ScanPrefilter implements Stage.Step {
     }
     if (kept.length < batch.size()) {
       kept = new int[batch.size()];
+      passes = new byte[batch.size()];
     }
     keys.read(batch, column);
-    int count = prefilter.apply(keys, Batch.ALL, batch.size(), kept);
+    prefilter.test(keys, nullSafe, passes);
+    int count = Positions.of(passes, batch.size(), 1, kept);
     gate.report(batch.size(), count);
     stats.add(NodeStats.Counter.PROBE_ROWS, batch.size() - count);
     return batch.keep(kept, count);
