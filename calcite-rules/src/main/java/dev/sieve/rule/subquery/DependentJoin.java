@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * Joins {@code left} to trees that use its current row, by the first route that is exact: {@link
  * PullUp}, {@link DomainPushDown}, or a {@link PerRowJoin}.
  */
-record DependentJoin(RelNode left, OuterRow outer, SieveConfig config) {
+record DependentJoin(RelNode left, OuterRow outer, Guards guards, SieveConfig config) {
   /** A join whose first fields are the left's, and the right tree's columns in terms of it. */
   record Joined(RelNode rel, List<RexNode> columns) {}
 
@@ -65,14 +65,16 @@ record DependentJoin(RelNode left, OuterRow outer, SieveConfig config) {
   private @Nullable Lifted unnest(RelNode right) {
     RelNode rel = new FilterSink(outer).apply(right);
     Lifted lifted = new PullUp(outer).lift(rel);
-    return lifted != null ? lifted : overDomain(rel, UnaryOperator.identity());
+    return lifted != null
+        ? guards.protect(lifted, outer, left)
+        : overDomain(rel, UnaryOperator.identity());
   }
 
   private @Nullable Lifted nonEmptyGroups(Aggregate original) {
     Aggregate aggregate = (Aggregate) new FilterSink(outer).apply(original);
     Lifted lifted = new PullUp(outer).nonEmptyGroups(aggregate);
     return lifted != null
-        ? lifted
+        ? guards.protect(lifted, outer, left)
         : overDomain(aggregate.getInput(), input -> input.aggregate(aggregate));
   }
 

@@ -81,7 +81,7 @@ record Rewriter(SieveConfig config, Set<CorrelationId> enclosing) {
 
   private RelNode project(Project project) {
     Expansion expansion = expansion(rewrite(project.getInput()), outerRow(project));
-    List<RexNode> columns = project.getProjects().stream().map(expansion::value).toList();
+    List<RexNode> columns = project.getProjects().stream().map(expansion::expand).toList();
     return Nodes.project(expansion.rows(), columns, project.getRowType());
   }
 
@@ -94,7 +94,7 @@ record Rewriter(SieveConfig config, Set<CorrelationId> enclosing) {
             Variables.freeIn(right), RelOptUtil.getFieldTypeList(left.getRowType()))) {
       throw new UnboundVariable();
     }
-    DependentJoin join = new DependentJoin(left, outer, config);
+    DependentJoin join = new DependentJoin(left, outer, Guards.none(outer.rex()), config);
     if (!correlate.getJoinType().projectsRight()) {
       return join.exists(correlate.getJoinType(), right, List.of());
     }
