@@ -132,7 +132,7 @@ class PlanTest {
         """
         {version: '1.0', defaultSchema: 'S', schemas: [{name: 'S', type: 'map', tables: [{name: 'T', \
         type: 'custom', factory: '%s'}], materializations: [{table: 'ODD', \
-        sql: 'select id, x from t where x in (1, 3, 5)'}]}]}"""
+        sql: 'select id, x from s.t where x in (1, 3, 5)'}]}]}"""
             .formatted(Numbers.class.getName());
     try (Db db = Db.sieve("model=inline:" + model)) {
       String sql = "select id from t where x in (3, 1, 5)";
