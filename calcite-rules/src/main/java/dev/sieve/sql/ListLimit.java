@@ -16,9 +16,8 @@ final class ListLimit {
           SieveException.Reason.BAD_INPUT,
           String.format(
               Locale.ROOT,
-              "An IN list is too long: the limit is %d values (%,d). Bind the values as one array,"
+              "An IN list is too long: the limit is %,d values. Bind the values as one array,"
                   + " as in x = ANY (?), or put them in a table",
-              MAX_VALUES,
               MAX_VALUES));
     }
   }

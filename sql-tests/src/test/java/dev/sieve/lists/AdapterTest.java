@@ -173,6 +173,8 @@ class AdapterTest {
               "1 3",
               "x in (1, 3" + Db.padding(998) + ")",
               "1 3",
+              "id = 0 or x in (1, null" + Db.padding(30) + ")",
+              "0 1",
               "x not in (1, 3" + Db.padding(100) + ")",
               "0 2",
               "s in ('it''s', '--', "

@@ -109,7 +109,7 @@ class NeighbourTest {
     Endless endless = new Endless();
     try (Db db = Db.sieve().with("T", endless)) {
       assertEquals(
-          "3 9", db.rows("select x from t where x in (3, 9, 10" + Db.padding(30) + ") limit 2"));
+          "3 9", db.rows("select x from t where x in (3, 9" + Db.padding(30) + ") limit 2"));
       assertTrue(endless.read.get() < 100, () -> endless.read + " rows were read");
     }
   }

@@ -131,13 +131,13 @@ class PlanTest {
     String model =
         """
         {version: '1.0', defaultSchema: 'S', schemas: [{name: 'S', type: 'map', tables: [{name: 'T', \
-        type: 'custom', factory: '%s'}], materializations: [{table: 'ODD', \
+        type: 'custom', factory: '%s'}]}, {name: 'M', materializations: [{table: 'ODD', \
         sql: 'select id, x from s.t where x in (1, 3, 5)'}]}]}"""
             .formatted(Numbers.class.getName());
     try (Db db = Db.sieve("model=inline:" + model)) {
       String sql = "select id from t where x in (3, 1, 5)";
       assertEquals("1 3", db.rows(sql));
-      assertContains(db.plan(sql), "table=[[S, ODD]]");
+      assertContains(db.plan(sql), "table=[[M, ODD]]");
     }
   }
 

@@ -52,6 +52,8 @@ class PositionTest {
           select id from t where coalesce(x, 3) in (#); 1 3 4
           select id from t where x in (#) or x > 1 and x < 3; 1 2 3
           select id from t where x not in (#) and x > 0; 2
+          select id from t where x in (#) or x < 0 or id > 3; 1 3 4
+          select id from t where x not in (#) and x > 0 and id < 3 or id = 4; 2 4
           select id from t where x in (#, id * id); 0 1 3
           select sum(case when x in (#) then 10 when x not in (#) then 1 end) from t; 22
           select count(*) filter (where x not in (#)) from t; 2

@@ -11,14 +11,13 @@ import org.apache.calcite.rel.core.Calc;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexProgram;
-import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.sql.SqlKind;
 
 /**
  * Visits a physical node that is not one of Sieve's. It notes the lists that are left to the node,
  * and turns any that is on a set back into comparisons, since an adapter would not know it.
  */
-final class LeftLists extends RexShuttle {
+final class LeftLists extends FlatShuttle {
   private final RelNode owner;
   private final String reason;
 

@@ -14,7 +14,6 @@ import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexLambda;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexProgram;
-import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeName;
@@ -24,7 +23,7 @@ import org.apache.calcite.sql.type.SqlTypeUtil;
  * Finds the lists in an expression of a plan, where they are search arguments, or chains of
  * comparisons, and puts them on sets.
  */
-final class ListFinder extends RexShuttle {
+final class ListFinder extends FlatShuttle {
   private final RexBuilder rex;
   private final SargLists sargs;
   private final ChainLists chains;

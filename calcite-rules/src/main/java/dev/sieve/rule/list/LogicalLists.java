@@ -15,14 +15,13 @@ import org.apache.calcite.rel.rules.FilterTableScanRule;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexLambda;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexSubQuery;
 
 /**
  * Readies the lists of a logical plan for Calcite's planner. A list stays out of its sight, on a
  * set, unless an adapter might take it: then it becomes comparisons, which adapters know.
  */
-final class LogicalLists extends RexShuttle {
+final class LogicalLists extends FlatShuttle {
   /** The most values that an adapter is offered. Oracle takes no more, and others little more. */
   static final int MAX_OFFERED = 1_000;
 

@@ -64,7 +64,11 @@ public final class InList {
   public InList columnar() {
     boolean differs =
         items.domains().stream()
-            .anyMatch(d -> d instanceof TextDomain || d instanceof BinaryDomain);
+            .anyMatch(
+                d ->
+                    d instanceof TextDomain
+                        || d instanceof BinaryDomain
+                        || d instanceof UuidDomain);
     return differs ? new InList(items, negated, new SetOptions(options.forced(), true)) : this;
   }
 

@@ -2,9 +2,12 @@ package dev.sieve.runtime.filter;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import com.google.common.primitives.Bytes;
+import com.google.common.primitives.Longs;
 import dev.sieve.runtime.batch.KeyType;
 import java.util.List;
 import java.util.UUID;
+import java.util.stream.Stream;
 
 /** UUID. Members are {@link UUID}s. */
 public record UuidDomain() implements Domain {
@@ -29,7 +32,17 @@ public record UuidDomain() implements Domain {
 
   @Override
   public Lookup lookup(List<Object> members, SetOptions options) {
-    return ObjectLookup.of(members, KeyType.Basic.OBJECT, value -> value);
+    return options.columnar()
+        ? BytesLookup.of(
+            members.stream().flatMap(uuid -> Stream.of(uuid, bytes((UUID) uuid))).toList())
+        : ObjectLookup.of(members, KeyType.Basic.OBJECT, value -> value);
+  }
+
+  /** A vector gives these bytes. Any other column gives the text, so the set has both. */
+  private static byte[] bytes(UUID uuid) {
+    return Bytes.concat(
+        Longs.toByteArray(uuid.getMostSignificantBits()),
+        Longs.toByteArray(uuid.getLeastSignificantBits()));
   }
 
   @Override
