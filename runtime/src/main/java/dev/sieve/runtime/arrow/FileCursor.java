@@ -44,7 +44,7 @@ final class FileCursor implements Chunk.Cursor {
     private final ScanColumn column;
     private final Origin origin;
     private @Nullable List<StoredBatch> dictionaryParts;
-    private Supplier<@Nullable DictionaryEntries> dictionary = () -> null;
+    private @Nullable Supplier<DictionaryEntries> dictionary;
 
     ColumnLoader(ScanColumn column, Origin origin) {
       this.column = column;
@@ -52,19 +52,21 @@ final class FileCursor implements Chunk.Cursor {
     }
 
     Chunk.Values values(FileContents.Entry entry, Copies copies) {
-      Supplier<@Nullable DictionaryEntries> entries = dictionary(entry);
+      Supplier<DictionaryEntries> entries = dictionary(entry);
       Supplier<Chunk.Values> values =
           Suppliers.memoize(
               () ->
                   column.values(
-                      entry.batch().load(column.index(), copies, origin), entries.get(), origin));
+                      entry.batch().load(column.index(), copies, origin),
+                      entries == null ? null : entries.get(),
+                      origin));
       return entry.batch().isCompressed()
           ? (first, count) -> new DeferredColumn(() -> values.get().slice(first, count))
           : (first, count) -> values.get().slice(first, count);
     }
 
     @SuppressWarnings("ReferenceEquality") // A replaced dictionary is a new list.
-    private Supplier<@Nullable DictionaryEntries> dictionary(FileContents.Entry entry) {
+    private @Nullable Supplier<DictionaryEntries> dictionary(FileContents.Entry entry) {
       DictionaryEncoding encoding = column.field().getDictionary();
       if (encoding != null) {
         List<StoredBatch> parts = entry.dictionaries().getOrDefault(encoding.getId(), List.of());
