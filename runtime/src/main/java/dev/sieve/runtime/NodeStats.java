@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** What one node of a plan did in one execution. Operators add to it once per batch at most. */
 public final class NodeStats {
   /** Stands in when no one asks for figures. */
-  static final NodeStats OFF = new NodeStats();
+  public static final NodeStats OFF = new NodeStats();
 
   /** A figure that adds up over threads and over the re-executions of a correlated input. */
   public enum Counter {

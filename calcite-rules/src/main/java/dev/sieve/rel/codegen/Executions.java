@@ -20,14 +20,14 @@ public final class Executions {
 
   private Executions() {}
 
-  /** The cancel flag and the timeout of a statement. */
+  /** The cancel flag of a statement, and its timeout, counted from now. */
   public static StopSignal stopSignal(DataContext root) {
-    Object start = root.get(DataContext.Variable.UTC_TIMESTAMP.camelName);
+
     return new StopSignal(
         root.get(DataContext.Variable.CANCEL_FLAG.camelName) instanceof AtomicBoolean flag
             ? flag
             : new AtomicBoolean(),
-        start instanceof Long millis ? millis : System.currentTimeMillis(),
+        System.currentTimeMillis(),
         root.get(DataContext.Variable.TIMEOUT.camelName) instanceof Long timeout ? timeout : 0);
   }
 

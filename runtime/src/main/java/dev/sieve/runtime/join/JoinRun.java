@@ -3,11 +3,9 @@ package dev.sieve.runtime.join;
 import dev.sieve.runtime.NodeStats;
 import dev.sieve.runtime.Resource;
 import dev.sieve.runtime.Resources;
-import dev.sieve.runtime.batch.Truth;
 import dev.sieve.runtime.flow.Condition;
 import dev.sieve.runtime.flow.Context;
 import dev.sieve.runtime.flow.Flow;
-import dev.sieve.runtime.flow.Selector;
 import dev.sieve.runtime.flow.Stage;
 import java.util.function.Supplier;
 
@@ -29,15 +27,24 @@ final class JoinRun implements Resource {
     boolean leftStreams = side != BuildSide.LEFT;
     Side left = side(join.left(), true, leftStreams ? context : context.unlimited());
     Side right = side(join.right(), false, leftStreams ? context.unlimited() : context);
+    if (needsOnlyKeys()) {
+      return joinKeys(side, left, right);
+    }
     boolean buildLeft =
-        side == BuildSide.SMALLER ? SideRace.leftIsSmaller(left, right, context) : !leftStreams;
-    stats.record(NodeStats.Choice.BUILD_SIDE, buildLeft ? "left" : "right");
-
+        side == BuildSide.SMALLER
+            ? new SideRace(left, right, right.rows(), context).leftIsSmaller(false)
+            : !leftStreams;
+    recordBuildSide(buildLeft);
     if (!buildLeft) {
-      return needsOnlyKeys() ? probeKeys(right, left) : probeRows(right, left);
+      return probeRows(right, left);
     }
     if (join.keepOrder() && join.type().makesPairs()) {
-      return probeRows(narrow(right, left), left);
+      // The left input must stream to keep its order, so the right is built, but only where it
+      // matches.
+      Flow matching = sift(right, left);
+      JoinInput input =
+          new JoinInput(unused -> matching, join.right().width(), join.right().used());
+      return probeRows(side(input, false, context), left);
     }
     return probeRows(left, right);
   }
@@ -65,31 +72,52 @@ final class JoinRun implements Resource {
     return side;
   }
 
-  /** Drops the right rows whose key no left row has, which leaves fewer to build. */
-  private Side narrow(Side right, Side left) {
-    KeyBuild keys = new KeyBuild(join.keys(), true, context, stats);
+  /** The right rows that could match a left row. All the left rows are kept. */
+  private Flow sift(Side right, Side left) {
+    KeyBuild keys = new KeyBuild(join.keys(), true, JoinType.INNER, context, stats);
     resources.add(keys);
-    keys.addAll(left.readAll().replay());
-    Flow matching =
-        keys.isEmpty()
-            ? nothing()
-            : right.stream().then(Stage.of(() -> new Selector(keys.evaluator(), Truth.TRUE)));
-    JoinInput input = join.right();
-    return side(new JoinInput(unused -> matching, input.width(), input.used()), false, context);
-  }
-
-  private Flow probeKeys(Side build, Side probe) {
-    KeyBuild keys = new KeyBuild(join.keys(), false, context, stats);
-    resources.add(keys);
-    keys.addUntilDecided(build.stream(), join.type());
-    build.close();
-    if (keys.rejectsEveryRow(join.type())) {
-      probe.close();
+    keys.finish(left.readAll().replay());
+    if (!join.type().makesPairs()) {
+      keys.report(stats);
+    }
+    if (keys.isEmpty()) {
       return nothing();
     }
-    Flow flow = probe.stream();
-    prefilterAtScan(keys.index(), flow, probe);
-    return verdicts(flow, keys::evaluator);
+    Flow flow = right.stream();
+    prefilterAtScan(keys.index(), flow, right);
+    return flow.then(Stage.of(() -> keys.sift(stats)));
+  }
+
+  /**
+   * The right input takes only the memory of its distinct keys, which no row count foretells. So
+   * even a left input with fewer rows wins only if it is small, or those keys prove to be many.
+   */
+  private Flow joinKeys(BuildSide side, Side left, Side right) {
+    KeyBuild keys = new KeyBuild(join.keys(), false, join.type(), context, stats);
+    resources.add(keys);
+    boolean buildLeft =
+        side != BuildSide.RIGHT
+            && new SideRace(left, right, keys, context).leftIsSmaller(side == BuildSide.LEFT);
+    recordBuildSide(buildLeft);
+    if (buildLeft && !right.hasStarted()) {
+      return probeRows(left, right);
+    }
+    keys.finish(buildLeft ? sift(right, left) : right.stream());
+    right.close();
+    if (!buildLeft) {
+      keys.report(stats);
+    }
+    if (keys.rejectsEveryRow()) {
+      left.close();
+      return nothing();
+    }
+    Flow flow = left.stream();
+    prefilterAtScan(keys.index(), flow, left);
+    return verdicts(flow, () -> keys.membership(buildLeft ? NodeStats.OFF : stats));
+  }
+
+  private void recordBuildSide(boolean left) {
+    stats.record(NodeStats.Choice.BUILD_SIDE, left ? "left" : "right");
   }
 
   private Flow probeRows(Side build, Side probe) {

@@ -7,6 +7,7 @@ import dev.sieve.runtime.batch.Truth;
 import dev.sieve.runtime.flow.BatchStream;
 import dev.sieve.runtime.flow.Condition;
 import dev.sieve.runtime.flow.Context;
+import dev.sieve.runtime.flow.Stage;
 import java.util.Arrays;
 import java.util.List;
 
@@ -14,9 +15,9 @@ import java.util.List;
  * The build of a join that only asks whether a key exists. It keeps each key once and no rows, so
  * neither its memory nor a probe's time grows with the fan-out.
  */
-final class KeyBuild implements Resource {
+final class KeyBuild implements Intake, Resource {
   private final KeyIndex index;
-  private final NodeStats stats;
+  private final JoinType type;
   private final boolean keyless;
   private final boolean nullAware;
   private int[] ids = new int[0];
@@ -24,28 +25,44 @@ final class KeyBuild implements Resource {
   private boolean hasNull;
 
   /** Creates a build whose keys are not null-aware, or are a single one that is. */
-  KeyBuild(List<JoinKey> keys, boolean buildIsLeft, Context context, NodeStats stats) {
+  KeyBuild(
+      List<JoinKey> keys, boolean buildIsLeft, JoinType type, Context context, NodeStats stats) {
     this.index = new KeyIndex(keys, buildIsLeft, context, stats);
-    this.stats = stats;
+    this.type = type;
     this.keyless = keys.isEmpty();
     this.nullAware = !keyless && keys.get(0).nulls() == NullMode.NULL_AWARE;
   }
 
-  /** Reads the build input, but only as far as more rows could change the result. */
-  void addUntilDecided(BatchStream input, JoinType type) {
-    addAll(() -> (keyless && rows > 0) || (hasNull && type != JoinType.MARK) ? null : input.next());
+  @Override
+  public void add(Batch batch) {
+    if (ids.length < batch.size()) {
+      ids = new int[batch.size()];
+    }
+    int nulls = index.add(batch.columns(), batch.rows(), batch.size(), ids);
+    hasNull |= nullAware && nulls > 0;
+    rows += batch.size();
   }
 
-  void addAll(BatchStream input) {
-    for (Batch batch = input.next(); batch != null; batch = input.next()) {
-      if (ids.length < batch.size()) {
-        ids = new int[batch.size()];
-      }
-      int nulls = index.add(batch.columns(), batch.rows(), batch.size(), ids);
-      hasNull |= nullAware && nulls > 0;
-      rows += batch.size();
+  @Override
+  public long bytes() {
+    return index.bytes();
+  }
+
+  @Override
+  public boolean isComplete() {
+    return (keyless && rows > 0) || (hasNull && (type == JoinType.SEMI || type == JoinType.ANTI));
+  }
+
+  /** Adds the rest of the input, as far as it could change the result, and ends the filling. */
+  void finish(BatchStream input) {
+    for (Batch batch; !isComplete() && (batch = input.next()) != null; ) {
+      add(batch);
     }
     index.finish();
+  }
+
+  /** Reports this as the build of its join. */
+  void report(NodeStats stats) {
     stats.add(NodeStats.Counter.BUILD_ROWS, rows);
     stats.record(NodeStats.Choice.STRATEGY, index.table().strategy());
   }
@@ -60,18 +77,20 @@ final class KeyBuild implements Resource {
   }
 
   /** Whether the join's result is empty, whatever the probe rows are. */
-  boolean rejectsEveryRow(JoinType type) {
-    return type == JoinType.SEMI
-        ? isEmpty()
-        : type == JoinType.ANTI && (hasNull || (keyless && !isEmpty()));
+  boolean rejectsEveryRow() {
+    return type == JoinType.SEMI ? isEmpty() : type == JoinType.ANTI && isComplete();
   }
 
-  /** Tells, for one stream, whether each probe row's key is in the build. */
-  Condition.Evaluator evaluator() {
-    if (isEmpty()) {
-      return (batch, truth) -> Arrays.fill(truth, 0, batch.size(), Truth.FALSE);
-    }
-    return new Probe();
+  /** Tells, for one stream, the truth of each probe row's key being in the build. */
+  Condition.Evaluator membership(NodeStats stats) {
+    return isEmpty()
+        ? (batch, truth) -> Arrays.fill(truth, 0, batch.size(), Truth.FALSE)
+        : new Probe(hasNull, stats);
+  }
+
+  /** Drops, from one stream, the rows whose key is absent. A null-aware NULL stays. */
+  Stage.Step sift(NodeStats stats) {
+    return Verdict.unlessFalse(new Probe(false, stats));
   }
 
   @Override
@@ -81,7 +100,14 @@ final class KeyBuild implements Resource {
 
   private final class Probe implements Condition.Evaluator {
     private final KeyLookup lookup = index.newLookup();
+    private final boolean missIsUnknown;
+    private final NodeStats stats;
     private int[] found = new int[0];
+
+    Probe(boolean missIsUnknown, NodeStats stats) {
+      this.missIsUnknown = missIsUnknown;
+      this.stats = stats;
+    }
 
     @Override
     public void evaluate(Batch batch, byte[] truth) {
@@ -96,7 +122,7 @@ final class KeyBuild implements Resource {
       }
       HitRate.count(stats, result, size);
       if (nullAware) {
-        Truth.ofMembership(truth, lookup.nullAwareKey(), hasNull);
+        Truth.ofMembership(truth, lookup.nullAwareKey(), missIsUnknown);
       }
     }
   }

@@ -73,6 +73,10 @@ final class KeyIndex implements Resource {
     stats.add(NodeStats.Counter.BUILD_BYTES, memory.bytes());
   }
 
+  long bytes() {
+    return memory.bytes();
+  }
+
   KeyTable table() {
     return requireNonNull(table);
   }

@@ -17,7 +17,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The used columns of some rows, copied out of their batches. */
-final class RowStore implements Resource {
+final class RowStore implements Intake, Resource {
   private static final int MAX_ROWS = Integer.MAX_VALUE - Settings.MAX_BATCH_SIZE;
 
   private final List<Integer> used;
@@ -40,7 +40,8 @@ final class RowStore implements Resource {
     return size;
   }
 
-  long bytes() {
+  @Override
+  public long bytes() {
     return memory.bytes();
   }
 
@@ -49,7 +50,8 @@ final class RowStore implements Resource {
     return columns;
   }
 
-  void add(Batch batch) {
+  @Override
+  public void add(Batch batch) {
     if (size == 0) {
       createStores(batch);
     }

@@ -15,7 +15,6 @@ final class Side implements Resource {
   private final RowStore rows;
   private @Nullable Flow flow;
   private boolean ended;
-  private long nanos;
 
   Side(JoinInput input, boolean left, Context context) {
     this.input = input;
@@ -28,7 +27,10 @@ final class Side implements Resource {
     return left;
   }
 
-  /** Whether every row is in {@link #rows}. */
+  boolean hasStarted() {
+    return flow != null;
+  }
+
   boolean hasEnded() {
     return ended;
   }
@@ -37,22 +39,14 @@ final class Side implements Resource {
     return rows;
   }
 
-  /** The time that sampling has taken. */
-  long nanos() {
-    return nanos;
-  }
-
-  /** Keeps one more batch. */
-  void sample() {
-    long start = System.nanoTime();
+  /** Takes one batch, which does not come again unless it is added to {@link #rows}. */
+  @Nullable Batch sample() {
     Batch batch = flow().sample();
-    nanos += System.nanoTime() - start;
     if (batch == null) {
       ended = true;
       flow().close();
-    } else {
-      rows.add(batch);
     }
+    return batch;
   }
 
   /** Keeps all the rows, and closes the input. */
@@ -68,8 +62,11 @@ final class Side implements Resource {
     return rows;
   }
 
-  /** All the rows in order. Those that were kept come first, and are then let go. */
+  /** The rows that were kept, which are then let go, and after them those not yet read. */
   Flow stream() {
+    if (flow == null) {
+      return flow();
+    }
     BatchStream kept =
         rows.replay()
             .andThen(
@@ -77,10 +74,7 @@ final class Side implements Resource {
                   rows.close();
                   return null;
                 });
-    if (ended) {
-      return Flow.of(context, kept, rows);
-    }
-    return rows.size() == 0 ? flow() : flow().resume(kept);
+    return ended ? Flow.of(context, kept, rows) : flow.resume(kept);
   }
 
   @Override

@@ -18,9 +18,10 @@ final class Verdict {
     if (type == JoinType.MARK) {
       return batch -> mark(batch, matches, width);
     }
-    if (type == JoinType.ANTI) {
-      return new Selector(matches, Truth.FALSE);
-    }
+    return type == JoinType.ANTI ? new Selector(matches, Truth.FALSE) : unlessFalse(matches);
+  }
+
+  static Stage.Step unlessFalse(Condition.Evaluator matches) {
     return new Selector(
         (batch, truth) -> {
           matches.evaluate(batch, truth);

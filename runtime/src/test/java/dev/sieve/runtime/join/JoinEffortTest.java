@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import com.google.common.collect.Iterables;
 import dev.sieve.runtime.NodeStats;
+import dev.sieve.runtime.PrefilterSettings;
 import dev.sieve.runtime.Settings;
 import dev.sieve.runtime.batch.Column;
 import dev.sieve.runtime.batch.KeyType;
@@ -26,6 +27,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** How much of its inputs a join reads, keeps and tests. */
 class JoinEffortTest {
   private final AtomicLong residualTests = new AtomicLong();
+  private Settings settings = Settings.DEFAULT;
 
   @ParameterizedTest
   @EnumSource(JoinType.class)
@@ -53,6 +55,21 @@ class JoinEffortTest {
             leftDecides ? other : keys(0),
             false);
     assertEquals(type == JoinType.FULL ? 5 : 0, stats.get(NodeStats.Counter.ROWS_OUT));
+  }
+
+  @Test
+  void aKeysOnlyJoinKeepsWhicheverInputTakesLessMemory() {
+    Enumerable<Object[]> fewKeys =
+        keys(100_000).select(row -> new Object[] {(Integer) row[0] % 10});
+    settings = new Settings(1024, 1, 1 << 20, PrefilterSettings.DEFAULT);
+    NodeStats duplicates =
+        run(JoinType.ANTI, NullMode.STRICT, keys(90_000), fewKeys, false, BuildSide.LEFT);
+    assertEquals("right", duplicates.get(NodeStats.Choice.BUILD_SIDE));
+    assertEquals(89_990, duplicates.get(NodeStats.Counter.ROWS_OUT));
+    NodeStats distinct =
+        run(JoinType.SEMI, NullMode.STRICT, keys(10_000), keys(200_000), false, BuildSide.LEFT);
+    assertEquals("left", distinct.get(NodeStats.Choice.BUILD_SIDE));
+    assertEquals(10_000, distinct.get(NodeStats.Counter.ROWS_OUT));
   }
 
   @Test
@@ -124,7 +141,7 @@ class JoinEffortTest {
             return true;
           }
         };
-    Context context = Fixtures.context(Settings.DEFAULT, left, right, passes);
+    Context context = Fixtures.context(settings, left, right, passes);
     Operator join =
         new HashJoinOperator(
             0,

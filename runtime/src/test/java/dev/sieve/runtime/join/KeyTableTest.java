@@ -114,9 +114,13 @@ class KeyTableTest {
       Context context = Fixtures.context(Settings.DEFAULT);
       try (KeyBuild build =
               new KeyBuild(
-                  key(KeyType.Basic.INTEGER), false, context, context.execution().stats(0));
+                  key(KeyType.Basic.INTEGER),
+                  false,
+                  JoinType.SEMI,
+                  context,
+                  context.execution().stats(0));
           Flow input = Fixtures.columns(keys, 1).open(context)) {
-        build.addAll(input);
+        build.finish(input);
         long bytes = context.execution().memory().used();
         assertTrue(bytes >= 8L * count && bytes <= 32L * count, bytes + " bytes");
       }
