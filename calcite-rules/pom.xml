@@ -43,6 +43,10 @@
           <artifactId>jackson-dataformat-yaml</artifactId>
         </exclusion>
         <exclusion>
+          <groupId>com.google.guava</groupId>
+          <artifactId>guava</artifactId>
+        </exclusion>
+        <exclusion>
           <groupId>org.slf4j</groupId>
           <artifactId>slf4j-api</artifactId>
         </exclusion>
@@ -89,6 +93,10 @@
       Excluded above, and declared here or in the runtime at the one version that the parent gives.
       All of Jackson is here, so that Maven picks its jars from the same depth and they match.
     -->
+    <dependency>
+      <groupId>com.google.guava</groupId>
+      <artifactId>guava</artifactId>
+    </dependency>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-annotations</artifactId>

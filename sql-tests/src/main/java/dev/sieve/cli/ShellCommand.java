@@ -4,7 +4,6 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Utf8;
-import dev.sieve.cli.engine.Causes;
 import dev.sieve.cli.engine.Database;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -49,17 +48,18 @@ final class ShellCommand implements Callable<Integer> {
     List<String> args = new ArrayList<>();
     args.addAll(List.of("-u", "jdbc:sieve:" + ConnectStringParser.getParamString(properties)));
     args.addAll(List.of("-n", "", "-p", "", "--isolation=TRANSACTION_NONE"));
-    args.add("--nullValue=NULL");
+    // A plan is one long value, which sqlline would cut to the width of the terminal.
+    args.addAll(List.of("--maxWidth=" + Integer.MAX_VALUE, "--nullValue=NULL"));
     boolean terminal = System.console() != null;
     args.addAll(terminal ? List.of("--prompt=sieve> ") : scriptOptions());
-    SqlLine shell = terminal ? new SqlLine() : new ScriptShell();
+    SqlLine shell = new Shell(terminal);
     SqlLine.Status status = shell.begin(args.toArray(String[]::new), null, terminal);
     return status == SqlLine.Status.OK ? 0 : 1;
   }
 
   /**
    * Hands a pipe's text to sqlline as a script. Reading the pipe itself, sqlline would print
-   * prompts, cut every row to a width of 0, and silently drop a last statement with no semicolon.
+   * prompts, and silently drop a last statement with no semicolon.
    */
   private static List<String> scriptOptions() throws IOException {
     Path script = Files.createTempFile("sieve", ".sql");
@@ -68,15 +68,6 @@ final class ShellCommand implements Callable<Integer> {
     checkArgument(Utf8.isWellFormed(bytes), "the input is not UTF-8");
     Files.writeString(script, new String(bytes, UTF_8).replaceFirst("^\\uFEFF", ""));
     System.setProperty("org.jline.terminal.dumb", "true");
-    return List.of(
-        "--run=" + script, "--force=true", "--silent=true", "--maxWidth=" + Integer.MAX_VALUE);
-  }
-
-  /** In a script, sqlline prints a stack trace for every error, whatever its settings. */
-  private static final class ScriptShell extends SqlLine {
-    @Override
-    public void handleException(Throwable e) {
-      error("Error: " + Causes.describe(e));
-    }
+    return List.of("--run=" + script, "--force=true", "--silent=true");
   }
 }

@@ -73,10 +73,10 @@ public class CompareCommandTest {
   void goesOnAfterAnErrorAndATimeOut() throws IOException {
     String sql = "SELECT nope FROM t;\nSELECT \"hang\"(id) FROM t;\nSELECT id FROM t";
     List<ProcessHandle> before = ProcessHandle.current().children().toList();
-    assertEquals(1, compare(sql, "--timeout", "5"), all());
+    assertEquals(1, compare(sql, "--timeout", "3"), all());
     assertPrinted("q.sql:1: Sieve: .*Column 'NOPE' not found");
     assertPrinted("q.sql:2 .* timeout .* timeout .* FAILED");
-    assertPrinted("q.sql:2: stock: still running after 5 s");
+    assertPrinted("q.sql:2: stock: still running after 3 s");
     assertPrinted("q.sql:3 .* agrees");
     assertTrue(ProcessHandle.current().children().allMatch(before::contains));
   }

@@ -24,9 +24,16 @@ class ShellCommandTest {
 
   @Test
   void opensTpch() throws Exception {
-    Exit exit = shell("select n_name from nation where n_nationkey = 7", "--scale=0.001");
+    String input =
+        """
+        explain plan for select n_name from nation join region on n_regionkey = r_regionkey;
+        select n_name from nation where n_nationkey = 7\
+        """;
+    Exit exit = shell(input, "--scale=0.001");
     assertEquals(0, exit.code(), exit.output());
     assertTrue(exit.output().contains("| GERMANY |"), exit.output());
+    assertTrue(exit.output().contains("[[tpch, region]]"), exit.output());
+    assertFalse(exit.output().contains("-".repeat(100)), exit.output());
   }
 
   @Test

@@ -24,8 +24,11 @@ final class Session implements AutoCloseable {
   private final Connection connection;
   private @Nullable PreparedStatement statement;
 
-  Session(Connection connection) {
+  Session(Connection connection) throws SQLException {
     this.connection = connection;
+    // Loading the planner and the compiler must not count against the first query's time limit.
+    prepare("SELECT MAX(a) FROM (VALUES (1), (2)) AS t(a) WHERE a > 1");
+    fetch();
   }
 
   Prepared prepare(String sql) throws SQLException {
