@@ -22,12 +22,13 @@ public final class CommonFactors {
   private CommonFactors() {}
 
   /**
-   * Returns the same object unless some OR in it has an equality of two columns in every branch.
+   * Returns the condition as it is unless some OR in it has an equality of two columns in every
+   * branch.
    */
   public static RexNode pull(RexBuilder rex, RexNode condition) {
     if (condition instanceof RexCall test && test.isA(SqlKind.IS_TRUE)) {
       RexNode pulled = pull(rex, test.getOperands().get(0));
-      return pulled == test.getOperands().get(0)
+      return pulled.equals(test.getOperands().get(0))
           ? condition
           : rex.makeCall(test.getOperator(), pulled);
     }

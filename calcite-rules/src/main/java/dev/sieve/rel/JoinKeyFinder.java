@@ -76,7 +76,7 @@ final class JoinKeyFinder {
       comparison = (RexCall) rex.makeCall(SqlStdOperatorTable.EQUALS, tested.getOperands());
     }
     // A test of the truth value turns UNKNOWN into TRUE or FALSE, which a mark's keys cannot do.
-    boolean unknownCountsAsTrue = nulls == NullMode.NULL_AWARE && comparison != call;
+    boolean unknownCountsAsTrue = nulls == NullMode.NULL_AWARE && !comparison.equals(call);
     RexCall collapsed = RelOptUtil.collapseExpandedIsNotDistinctFromExpr(comparison, rex);
     if (collapsed.isA(SqlKind.IS_NOT_DISTINCT_FROM)) {
       // "a = b OR a IS NULL AND b IS NULL" is UNKNOWN, not FALSE, when one operand is NULL.

@@ -35,7 +35,7 @@ public final class OrFactorRule extends RelRule<RuleConfig> {
   static boolean appliesTo(RelNode rel) {
     RexNode condition = condition(rel);
     return condition != null
-        && CommonFactors.pull(rel.getCluster().getRexBuilder(), condition) != condition;
+        && !CommonFactors.pull(rel.getCluster().getRexBuilder(), condition).equals(condition);
   }
 
   @Override

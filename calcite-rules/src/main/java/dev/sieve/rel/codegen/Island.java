@@ -11,7 +11,6 @@ import org.apache.calcite.DataContext;
 import org.apache.calcite.linq4j.AbstractEnumerable;
 import org.apache.calcite.linq4j.Enumerable;
 import org.apache.calcite.linq4j.Enumerator;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A connected group of Sieve's operators, as the generated code of a statement finds it.
@@ -21,10 +20,12 @@ import org.jspecify.annotations.Nullable;
  */
 public record Island(Operator operator, RowExpression row, Settings settings, boolean limited) {
   /** Called by generated code, with the inputs and accessors that it has made. */
-  public Enumerable<@Nullable Object> bind(DataContext root, Object[] generated) {
-    return new AbstractEnumerable<@Nullable Object>() {
+  public Enumerable<?> bind(DataContext root, Object[] generated) {
+    return new AbstractEnumerable<Object>() {
       @Override
-      public Enumerator<@Nullable Object> enumerator() {
+      @SuppressWarnings(
+          "NullAway") // A row of one column may be null, which linq4j does not declare.
+      public Enumerator<Object> enumerator() {
         Execution shared = Executions.supplied(root);
         Execution execution = shared == null ? Executions.forHost(root, settings) : shared;
         Context context = new Context(execution, Arrays.asList(generated), root::get, limited);

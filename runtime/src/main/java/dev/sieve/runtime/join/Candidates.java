@@ -17,21 +17,22 @@ final class Candidates {
   private final NullPatterns nullPatterns;
   private final int[] groupPatterns;
 
-  /** By group, and then by the keys that are ignored. */
-  private final @Nullable RowIndex[][] indexes;
+  /** By {@link #place}. */
+  private final @Nullable Way[] ways;
 
-  private final @Nullable KeyLookup[][] lookups;
   private final int[][] ids;
   private int[] patterns = new int[0];
   private int[] positions = new int[0];
   private int[] found = new int[0];
 
+  /** An index, and this stream's lookups in it. */
+  private record Way(RowIndex index, KeyLookup lookup) {}
+
   Candidates(RowBuild build) {
     this.build = build;
     this.nullPatterns = build.newProbePatterns();
     this.groupPatterns = IntStream.range(0, build.groupCount()).map(build::pattern).toArray();
-    this.indexes = new RowIndex[groupPatterns.length][nullPatterns.count()];
-    this.lookups = new KeyLookup[groupPatterns.length][nullPatterns.count()];
+    this.ways = new @Nullable Way[groupPatterns.length * nullPatterns.count()];
     this.ids = new int[groupPatterns.length][0];
   }
 
@@ -63,7 +64,7 @@ final class Candidates {
   }
 
   RowIndex index(int group, int position) {
-    return requireNonNull(indexes[group][patterns[position] | groupPatterns[group]]);
+    return requireNonNull(ways[place(group, patterns[position] | groupPatterns[group])]).index();
   }
 
   /** What the keys of a match amount to: TRUE, or UNKNOWN if a NULL let it through. */
@@ -87,13 +88,16 @@ final class Candidates {
   }
 
   private KeyLookup lookup(int group, int ignored) {
-    KeyLookup lookup = lookups[group][ignored];
-    if (lookup == null) {
+    Way way = ways[place(group, ignored)];
+    if (way == null) {
       RowIndex index = build.index(group, ignored);
-      lookup = index.keys().newLookup();
-      indexes[group][ignored] = index;
-      lookups[group][ignored] = lookup;
+      way = new Way(index, index.keys().newLookup());
+      ways[place(group, ignored)] = way;
     }
-    return lookup;
+    return way.lookup();
+  }
+
+  private int place(int group, int ignored) {
+    return ignored * groupPatterns.length + group;
   }
 }

@@ -51,6 +51,7 @@ class HashJoinOperatorTest {
   }
 
   /** Values of a key, chosen to reach each table and each way of comparing. */
+  @SuppressWarnings("ImmutableEnumChecker") // Key types and boxed values do not change.
   private enum Domain {
     DENSE(KeyType.Basic.INTEGER, 0, 1, 2, 3, 4, 5, -1),
     SPARSE(KeyType.Basic.INTEGER, 0, 70_000, -9_000, 200_000, 64, 63),

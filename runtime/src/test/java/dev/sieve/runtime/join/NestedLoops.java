@@ -18,7 +18,7 @@ record NestedLoops(JoinType type, List<NullMode> modes, boolean residual) {
 
   /** The residual: the left value is less than the right. */
   static Boolean less(Object left, Object right) {
-    return left == null || right == null ? null : (Boolean) ((Integer) left < (Integer) right);
+    return (left == null || right == null) ? null : (Boolean) ((Integer) left < (Integer) right);
   }
 
   /** The result, in the order of the left rows, and then the unmatched right rows. */
@@ -41,7 +41,7 @@ record NestedLoops(JoinType type, List<NullMode> modes, boolean residual) {
         }
       }
       if (type == JoinType.MARK) {
-        result.add(concat(l, new Object[] {matched || !unknown ? matched : null}));
+        result.add(concat(l, new Object[] {(matched || !unknown) ? matched : null}));
       } else if (type == (matched ? JoinType.SEMI : JoinType.ANTI)) {
         result.add(Arrays.asList(l));
       } else if (!matched && (type == JoinType.LEFT || type == JoinType.FULL)) {
@@ -70,7 +70,7 @@ record NestedLoops(JoinType type, List<NullMode> modes, boolean residual) {
       }
     }
     Boolean rest = residual ? less(left[modes.size()], right[modes.size()]) : Boolean.TRUE;
-    return unknown && !Boolean.FALSE.equals(rest) ? null : rest;
+    return (unknown && !Boolean.FALSE.equals(rest)) ? null : rest;
   }
 
   private static boolean equal(Object a, Object b) {

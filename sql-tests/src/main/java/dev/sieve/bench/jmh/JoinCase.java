@@ -63,7 +63,8 @@ record JoinCase(int buildRows, int step, int fanOut, int hitPercent, Shape shape
     long[] keys = new long[shape == Shape.ONE_BATCH ? ONE_BATCH : PROBE_ROWS];
     for (int row = 0; row < keys.length; row++) {
       double draw = random.nextDouble();
-      long key = (long) ((shape == Shape.SKEWED ? Math.pow(draw, 8) : draw) * distinct) * step;
+      long rank = (long) ((shape == Shape.SKEWED ? Math.pow(draw, 8) : draw) * distinct);
+      long key = rank * step;
       keys[row] = hits(row, random) ? key : step > 1 ? key + 1 : key + distinct;
     }
     return keys;

@@ -83,7 +83,8 @@ enum Engine {
     }
     Consumer<RelOptPlanner> tune =
         planner -> planner.removeRule(EnumerableRules.ENUMERABLE_MERGE_JOIN_RULE);
-    try (Hook.Closeable unused = Hook.PLANNER.addThread(tune)) {
+    Hook.Closeable hook = Hook.PLANNER.addThread(tune);
+    try (hook) {
       return connection.prepareStatement(sql);
     }
   }
