@@ -15,6 +15,7 @@ import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.util.SqlBasicVisitor;
 import org.apache.calcite.sql.validate.SqlValidator;
@@ -27,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SieveValidator extends CalciteSqlValidator {
   private final boolean lists;
+  private final boolean joins;
 
   /** Creates a validator with the operators, the catalog and the configuration of a stock one. */
   public SieveValidator(SqlValidator stock, SieveConfig sieve) {
@@ -38,6 +40,7 @@ public final class SieveValidator extends CalciteSqlValidator {
             ? stock.config().withTypeCoercionFactory(ExactCoercion::new)
             : stock.config());
     this.lists = sieve.lists();
+    this.joins = sieve.joins();
   }
 
   @Override
@@ -64,6 +67,15 @@ public final class SieveValidator extends CalciteSqlValidator {
       deriveType(scope, call);
     } else {
       super.inferUnknownTypes(inferred, scope, node);
+    }
+  }
+
+  @Override
+  protected void validateHavingClause(SqlSelect select) {
+    if (joins && HavingWindows.areAllInSubQueries(select)) {
+      HavingWindows.validate(this, select);
+    } else {
+      super.validateHavingClause(select);
     }
   }
 
