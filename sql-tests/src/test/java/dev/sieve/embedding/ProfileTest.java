@@ -76,6 +76,12 @@ class ProfileTest {
   }
 
   @Test
+  void aTableThatStandsTwiceIsCountedOnceInEachPlace() throws SQLException {
+    QueryProfile profile = Jdbc.profile(connection, "select * from a x join a y on x.k = y.k");
+    assertEquals(200, Jdbc.figures(profile, "SieveHashJoin").rowsIn());
+  }
+
+  @Test
   void explainAnalyzeIsThePlanWithTheListenersFigures() throws SQLException {
     String analyzed = Jdbc.value(connection, "explain analyze " + JOIN);
     assertEquals(1, a.opened());
