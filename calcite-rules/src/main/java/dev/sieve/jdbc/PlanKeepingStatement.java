@@ -39,7 +39,7 @@ class PlanKeepingStatement extends CalcitePrepareImpl.CalcitePreparingStmt {
   }
 
   @Override
-  protected final PreparedResult implement(RelRoot root) {
+  protected PreparedResult implement(RelRoot root) {
     plan = root.rel;
     return super.implement(root);
   }

@@ -9,6 +9,7 @@ import dev.sieve.profile.NodeProfile;
 import dev.sieve.profile.QueryProfile;
 import dev.sieve.rel.codegen.SieveRel;
 import dev.sieve.rule.Declined;
+import dev.sieve.rule.Plans;
 import dev.sieve.runtime.Execution;
 import dev.sieve.runtime.NodeStats;
 import dev.sieve.runtime.NodeStats.Counter;
@@ -27,7 +28,8 @@ import org.jspecify.annotations.Nullable;
  * What a profile needs of a physical plan. A prepared statement keeps this and not the plan, which
  * would keep the whole planner alive and is not safe to read from several threads.
  *
- * @param settings those with which Sieve's nodes were planned, or null if there are none
+ * @param settings those with which Sieve's nodes were planned, or null if the plan needs no
+ *     execution
  */
 record PlanOutline(
     @Nullable String sql, Node root, @Nullable Settings settings, List<String> leftToCalcite) {
@@ -37,7 +39,7 @@ record PlanOutline(
             .filter(SieveRel.class::isInstance)
             .map(rel -> ((SieveRel) rel).settings())
             .findFirst()
-            .orElse(null);
+            .orElse(Plans.anyNode(plan, StoppableScan.class::isInstance) ? Settings.DEFAULT : null);
     return new PlanOutline(sql, Node.of(plan), settings, Declined.notes(plan.getCluster()));
   }
 
@@ -55,7 +57,7 @@ record PlanOutline(
           rel.getRelTypeName(),
           attributes.terms.buildKeepingLast(),
           rel instanceof SieveRel,
-          rel.getInputs().stream().map(Node::of).toList());
+          rel.getInputs().stream().map(RelNode::stripped).map(Node::of).toList());
     }
 
     NodeProfile profile(Execution execution) {

@@ -68,6 +68,11 @@ final class SieveStatement extends PlanKeepingStatement {
     return new SieveProgram(sieve, new MaterializedParts(super.getProgram()), false);
   }
 
+  @Override
+  protected PreparedResult implement(RelRoot root) {
+    return super.implement(root.withRel(StoppableScan.addTo(root.rel)));
+  }
+
   /** Planning a finished plan again would hand Sieve's joins back to Calcite, or fail. */
   @Override
   public PreparedResult prepareRel(RelNode rel) {

@@ -30,7 +30,7 @@ public record JoinFigures(
   public String toString() {
     return String.format(
         Locale.ROOT,
-        "build side = %s, build rows = %d, build bytes = %d, probe hit rate = %.1f%%,"
+        "build side = %s, build rows = %d, build bytes = %d, probe hit rate = %.2f%%,"
             + " prefilters built = %d, rows pruned = %d",
         buildSide,
         buildRows,

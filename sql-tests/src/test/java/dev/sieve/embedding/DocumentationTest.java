@@ -1,19 +1,11 @@
 package dev.sieve.embedding;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import org.apache.calcite.jdbc.CalciteConnection;
-import dev.sieve.Driver;
-import java.sql.DriverManager;
-import java.util.List;
-import org.apache.calcite.tools.Programs;
-import java.util.Properties;
-import java.sql.SQLException;
-import org.junit.jupiter.api.Test;
+import static dev.sieve.embedding.Jdbc.assertContains;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
-import static dev.sieve.embedding.Jdbc.assertContains;
+
+import dev.sieve.Driver;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -21,10 +13,19 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.DriverManager;
 import java.sql.DriverPropertyInfo;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Properties;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import javax.tools.ToolProvider;
+import org.apache.calcite.jdbc.CalciteConnection;
+import org.apache.calcite.tools.Programs;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -78,14 +79,16 @@ class DocumentationTest {
 
   @Test
   void everySettingIsListedWithItsDefault() throws IOException, SQLException {
-    List<String> rows = page("settings.md").lines().filter(row -> row.startsWith("| `sieve.")).toList();
+    List<String> rows =
+        page("settings.md").lines().filter(row -> row.startsWith("| `sieve.")).toList();
     List<DriverPropertyInfo> settings =
         Arrays.stream(new Driver().getPropertyInfo("jdbc:sieve:", new Properties()))
             .filter(property -> property.name.startsWith("sieve."))
             .toList();
     assertEquals(settings.size(), rows.size());
     for (DriverPropertyInfo setting : settings) {
-      assertContains(String.join("\n", rows), "| `" + setting.name + "` | `" + setting.value + "` |");
+      assertContains(
+          String.join("\n", rows), "| `" + setting.name + "` | `" + setting.value + "` |");
     }
   }
 
@@ -98,7 +101,8 @@ class DocumentationTest {
     }
     ByteArrayOutputStream errors = new ByteArrayOutputStream();
     int status =
-        ToolProvider.getSystemJavaCompiler().run(null, errors, errors, arguments.toArray(String[]::new));
+        ToolProvider.getSystemJavaCompiler()
+            .run(null, errors, errors, arguments.toArray(String[]::new));
     assertEquals(0, status, errors.toString(UTF_8));
   }
 
@@ -107,7 +111,8 @@ class DocumentationTest {
     String model = Company.model(folder, "").toString();
     ByteArrayOutputStream printed = new ByteArrayOutputStream();
     try (CalciteConnection stock =
-        DriverManager.getConnection("jdbc:calcite:model=" + model).unwrap(CalciteConnection.class)) {
+        DriverManager.getConnection("jdbc:calcite:model=" + model)
+            .unwrap(CalciteConnection.class)) {
       example.getDeclaredMethods()[0].invoke(
           null,
           new PrintStream(printed, true, UTF_8),

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * = i} and a nullable key {@code K}.
  */
 final class Numbers extends AbstractTable implements ScannableTable {
-  private final long size;
+  private long size;
   private final AtomicInteger opened = new AtomicInteger();
   private final AtomicInteger closed = new AtomicInteger();
   private final AtomicLong read = new AtomicLong();
@@ -48,6 +48,11 @@ final class Numbers extends AbstractTable implements ScannableTable {
   /** Has the action run, on the query's thread, before each row is made. */
   void beforeRow(LongConsumer action) {
     beforeRow = action;
+  }
+
+  /** Ends the table at the row that is being read, as some adapters do when they are cancelled. */
+  void endNow() {
+    size = 0;
   }
 
   int opened() {

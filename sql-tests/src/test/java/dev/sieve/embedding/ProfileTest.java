@@ -93,7 +93,7 @@ class ProfileTest {
         analyzed,
         "rows in = 10100, rows out = 100, time = ",
         "build side = left, build rows = 100, build bytes = ",
-        "probe hit rate = 1.0%, prefilters built = 1, rows pruned = 9900");
+        "probe hit rate = 1.00%, prefilters built = 1, rows pruned = 9900");
   }
 
   @Test

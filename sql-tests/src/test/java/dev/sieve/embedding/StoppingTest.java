@@ -64,6 +64,9 @@ class StoppingTest {
         "select v from small where v - 20 not in (select k from big)",
         "select v, count(*) from big where k in (1, 5, 9) group by v order by 2",
         "select k from big e where exists (select 1 from small s where s.k = e.k) or v < 0",
+        "select v from small where k in (select max(k) from big group by mod(v, 7))",
+        "select count(*) from small s join big b on s.k > b.k",
+        "select v, (select max(b.v) from big b where b.k > s.k) from small s",
         "explain analyze " + PROBE
       })
   void cancelStopsAQuery(String sql) throws SQLException {
@@ -127,6 +130,21 @@ class StoppingTest {
       atSignalFromAnotherThread(insert::cancel);
       assertStopped("cancel", insert::executeUpdate);
     }
+    assertEquals(List.of(), sink.rows);
+  }
+
+  @Test
+  void anInputThatEndsEarlyOnCancelChangesNoData() throws SQLException {
+    atSignal(
+        () -> {
+          run(statement::cancel);
+          big.endNow();
+        });
+    assertStopped(
+        "cancel",
+        () ->
+            statement.executeUpdate(
+                "insert into sink select v from small where v + 9000 not in (select k from big)"));
     assertEquals(List.of(), sink.rows);
   }
 
