@@ -50,6 +50,7 @@ final class ShellCommand implements Callable<Integer> {
     args.addAll(List.of("-n", "", "-p", "", "--isolation=TRANSACTION_NONE"));
     // A plan is one long value, which sqlline would cut to the width of the terminal.
     args.addAll(List.of("--maxWidth=" + Integer.MAX_VALUE, "--nullValue=NULL"));
+    @SuppressWarnings("SystemConsoleNull") // the launcher picks a console that is null on a pipe
     boolean terminal = System.console() != null;
     args.addAll(terminal ? List.of("--prompt=sieve> ") : scriptOptions());
     SqlLine shell = new Shell(terminal);

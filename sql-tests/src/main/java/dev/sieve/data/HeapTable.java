@@ -55,6 +55,7 @@ public final class HeapTable extends AbstractTable implements ScannableTable {
   }
 
   @Override
+  @SuppressWarnings("NullAway") // it does not see Calcite's own @Nullable on the elements
   public Enumerable<@Nullable Object[]> scan(DataContext root) {
     return Linq4j.asEnumerable(rows);
   }

@@ -48,7 +48,8 @@ final class RowMatching {
   }
 
   private static boolean isClose(double x, double y, double tolerance) {
-    return Double.isFinite(x) && Double.isFinite(y)
+    boolean finite = Double.isFinite(x) && Double.isFinite(y);
+    return finite
         ? Math.abs(x - y) <= tolerance * Math.max(Math.abs(x), Math.abs(y))
         : Double.compare(x, y) == 0;
   }

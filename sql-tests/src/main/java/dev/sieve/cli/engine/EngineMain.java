@@ -32,6 +32,7 @@ final class EngineMain {
     System.setIn(InputStream.nullInputStream());
   }
 
+  @SuppressWarnings("FutureReturnValueIgnored") // halt does not return
   public static void main(String[] args) throws IOException, ClassNotFoundException {
     // A query that never ends must not outlive a command that was killed.
     ProcessHandle.current()
