@@ -70,13 +70,10 @@ record PlanOutline(
 
     private NodeFigures figures(Execution execution) {
       NodeStats stats = execution.stats(id);
-      long rowsIn = stats.get(Counter.ROWS_SCANNED);
-      for (Node input : inputs) {
-        rowsIn += execution.stats(input.id).get(Counter.ROWS_OUT);
-      }
+
       String strategy = stats.get(NodeStats.Choice.STRATEGY);
       return new NodeFigures(
-          rowsIn,
+          stats.get(Counter.ROWS_IN),
           stats.get(Counter.ROWS_OUT),
           Duration.ofNanos(stats.get(Counter.NANOS)),
           strategy == null ? attributes.get("strategy") : strategy,

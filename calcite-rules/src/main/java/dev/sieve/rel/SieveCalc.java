@@ -52,7 +52,7 @@ public final class SieveCalc extends Calc implements SieveRel {
     Codegen codegen = new Codegen(implementor, this);
     List<RexNode> projects = projects();
     Operator rows =
-        filter(codegen, RelOptUtil.InputFinder.bits(projects, null)).observedAs(getId());
+        filter(codegen, RelOptUtil.InputFinder.bits(projects, null)).observedAs(getId(), getId());
     return codegen.rows(rows, getInput().getRowType(), projects, pref);
   }
 

@@ -12,8 +12,8 @@ public final class NodeStats {
 
   /** A figure that adds up over threads and over the re-executions of a correlated input. */
   public enum Counter {
-    /** Rows that a scan read, before any join's prefilter. */
-    ROWS_SCANNED,
+    /** Rows taken from all inputs. For a scan, those that it read, before any join's prefilter. */
+    ROWS_IN,
     ROWS_OUT,
     /** Time spent in the node and its inputs. */
     NANOS,

@@ -52,7 +52,7 @@ public final class Codegen {
             ? sieve.implementBatches(this, needed)
             : readRows((EnumerableRel) input, needed);
     current = parent;
-    return operator.observedAs(input.getId());
+    return operator.observedAs(input.getId(), parent.getId());
   }
 
   /** A three-valued predicate over the batches of a node. */

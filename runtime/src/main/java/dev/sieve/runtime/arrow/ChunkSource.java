@@ -143,7 +143,7 @@ final class ChunkSource implements Source {
         sliced[columns.get(i).position()] = shared.chunk.columns().get(i).slice(row, count);
       }
       row += count;
-      stats.add(NodeStats.Counter.ROWS_SCANNED, count);
+      stats.add(NodeStats.Counter.ROWS_IN, count);
       return new Batch(sliced, count);
     }
 

@@ -124,6 +124,15 @@ public final class Gather {
     }
 
     @Override
+    public void readNulls(int[] rows, int count, byte[] into) {
+      if (gather.hasGaps) {
+        super.readNulls(rows, count, into);
+      } else {
+        base.readNulls(gather.select(rows, count), count, into);
+      }
+    }
+
+    @Override
     public @Nullable Encoding encoding() {
       Encoding encoding = base.encoding();
       return encoding == null

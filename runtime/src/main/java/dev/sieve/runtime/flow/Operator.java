@@ -9,13 +9,18 @@ public interface Operator {
   /** Starts one run. If this throws, it has closed whatever it opened. */
   Flow open(Context context);
 
-  /** This operator, counting its rows and time for the plan node with this id when asked to. */
-  default Operator observedAs(int nodeId) {
+  /**
+   * This operator, counting its rows and time when asked to, for its plan node and for the node
+   * that consumes it.
+   */
+  default Operator observedAs(int nodeId, int consumerId) {
     return context -> {
       NodeStats stats = context.execution().stats(nodeId);
       if (!stats.enabled()) {
         return open(context);
       }
+      NodeStats consumer =
+          consumerId == nodeId ? NodeStats.OFF : context.execution().stats(consumerId);
       long opening = System.nanoTime();
       Flow flow = open(context);
       stats.add(NodeStats.Counter.NANOS, System.nanoTime() - opening);
@@ -25,7 +30,9 @@ public interface Operator {
                 long start = System.nanoTime();
                 Batch batch = input.next();
                 stats.add(NodeStats.Counter.NANOS, System.nanoTime() - start);
-                stats.add(NodeStats.Counter.ROWS_OUT, batch == null ? 0 : batch.size());
+                int rows = batch == null ? 0 : batch.size();
+                stats.add(NodeStats.Counter.ROWS_OUT, rows);
+                consumer.add(NodeStats.Counter.ROWS_IN, rows);
                 return batch;
               });
     };

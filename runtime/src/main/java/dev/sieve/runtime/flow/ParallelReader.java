@@ -73,6 +73,13 @@ final class ParallelReader implements BatchStream, Resource {
   public void close() {
     closed = true;
     update(() -> {});
+    // An interrupt would close a host's channel, so none may reach a worker that is fetching.
+    fetching.lock();
+    try {
+      workers.forEach(Thread::interrupt);
+    } finally {
+      fetching.unlock();
+    }
     joinWorkers();
     Resources open = new Resources();
     tasks.forEach(open::add);
@@ -136,7 +143,7 @@ final class ParallelReader implements BatchStream, Resource {
     fetching.lock();
     try {
       try {
-        task.morsel = exhausted ? null : source.next();
+        task.morsel = exhausted || closed ? null : source.next();
       } catch (RuntimeException | Error e) {
         task.failure = e;
       }

@@ -8,32 +8,42 @@ import org.jspecify.annotations.Nullable;
 /**
  * Collects the rows of an enumerator into batches.
  *
- * <p>Batches start at one row and grow only while rows come quickly, so a slow source delays
- * neither its first rows nor a request to stop.
+ * <p>A batch ends early when rows come slowly, so a slow source delays neither its first rows nor a
+ * request to stop.
+ *
+ * <p>An enumerator may overwrite one row object again and again, which its first two rows give
+ * away. Arrays are then copied, and other rows go on in batches of one.
  */
 final class RowBatcher implements BatchStream, Resource {
+  private static final int FIRST_BATCH = 16;
   private static final int GROWTH = 4;
 
-  /** The clock is read once per this many rows. */
-  private static final int STRIDE = 64;
+  /** The clock is read once per stride, which grows to this many rows while they come quickly. */
+  private static final int LONGEST_STRIDE = 64;
 
   private static final long SLOW_NANOS = 2_000_000;
 
   private final Enumerator<?> rows;
   private final RowLayout layout;
   private final Context context;
-  private final long singly;
-  private int target = 1;
+
+  /** How many rows are read one to a batch. */
+  private long singly;
+
+  private int target;
+  private int stride = 1;
   private long read;
   private @Nullable Object first;
-  private boolean reusesRows;
+  private boolean copiesRows;
   private boolean closed;
 
   RowBatcher(Enumerator<?> rows, RowLayout layout, Context context, long singly) {
     this.rows = rows;
     this.layout = layout;
     this.context = context;
-    this.singly = singly;
+    this.singly = layout instanceof RowLayout.ObjectRows ? Math.max(2, singly) : singly;
+    this.target = Math.min(FIRST_BATCH, context.settings().batchSize());
+    this.copiesRows = layout instanceof RowLayout.ArrayRows;
   }
 
   @Override
@@ -41,12 +51,8 @@ final class RowBatcher implements BatchStream, Resource {
     if (closed) {
       return null;
     }
-    @Nullable Object[] buffer = new Object[target];
-    int count =
-        read < 2 || read < singly || (reusesRows && !(layout instanceof RowLayout.ArrayRows))
-            ? readOne(buffer)
-            : readMany(buffer);
-    read += count;
+    @Nullable Object[] buffer = new Object[read < singly ? 1 : target];
+    int count = read < singly ? fill(buffer, 0, 1) : fillWhileQuick(buffer);
     return count == 0 ? null : new Batch(layout.columns(buffer, context), count);
   }
 
@@ -58,43 +64,46 @@ final class RowBatcher implements BatchStream, Resource {
     }
   }
 
-  /**
-   * Reads a single row. An enumerator may overwrite one row object again and again, which its first
-   * two rows give away. Arrays are then copied, and other rows go on in batches of one.
-   */
-  private int readOne(@Nullable Object[] buffer) {
-    if (!rows.moveNext()) {
-      close();
-      return 0;
-    }
-    buffer[0] = rows.current();
-    if (read == 0) {
-      first = buffer[0];
-    } else if (read == 1) {
-      reusesRows = first == buffer[0] && !(layout instanceof RowLayout.ScalarRows);
-      first = null;
-    }
-    return 1;
-  }
-
-  private int readMany(@Nullable Object[] buffer) {
+  private int fillWhileQuick(@Nullable Object[] buffer) {
     long start = System.nanoTime();
     int count = 0;
     while (count < buffer.length) {
-      for (int end = Math.min(buffer.length, count + STRIDE); count < end; count++) {
-        if (!rows.moveNext()) {
-          close();
-          return count;
-        }
-        Object row = rows.current();
-        buffer[count] = reusesRows && row instanceof Object[] fields ? fields.clone() : row;
-      }
-      if (System.nanoTime() - start > SLOW_NANOS) {
-        target = Math.max(1, count / GROWTH);
+      count = fill(buffer, count, Math.min(buffer.length, count + stride));
+      if (closed) {
         return count;
       }
+      if (System.nanoTime() - start > SLOW_NANOS) {
+        stride = Math.max(1, Math.min(stride, count / GROWTH));
+        return count;
+      }
+      stride = Math.min(LONGEST_STRIDE, stride * GROWTH);
     }
     target = Math.min(context.settings().batchSize(), target * GROWTH);
     return count;
+  }
+
+  private int fill(@Nullable Object[] buffer, int from, int to) {
+    int count = from;
+    for (; count < to && rows.moveNext(); count++) {
+      Object row = rows.current();
+      if (read + count - from < 2) {
+        watchForReuse(row, read + count == from);
+      }
+      buffer[count] = copiesRows && row instanceof Object[] fields ? fields.clone() : row;
+    }
+    read += count - from;
+    if (count < to) {
+      close();
+    }
+    return count;
+  }
+
+  private void watchForReuse(@Nullable Object row, boolean isFirst) {
+    if (!isFirst && row != first) {
+      copiesRows = false;
+    } else if (!isFirst && layout instanceof RowLayout.ObjectRows) {
+      singly = Long.MAX_VALUE;
+    }
+    first = isFirst ? row : null;
   }
 }

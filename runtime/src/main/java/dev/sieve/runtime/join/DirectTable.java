@@ -22,6 +22,16 @@ final class DirectTable extends LongTable {
     return range.mask(offset) != 0 && keys.span() <= range.span() - offset;
   }
 
+  /** Writes 1 for each value that is a key, and 0 for the rest. */
+  void contains(long[] values, int count, byte[] found) {
+    KeyRange keys = range;
+    for (int i = 0; i < count; i++) {
+      long offset = values[i] - keys.min();
+      int inRange = (int) keys.mask(offset);
+      found[i] = (byte) (-(slots[(int) offset & inRange] & inRange) >>> 31);
+    }
+  }
+
   @Override
   public String strategy() {
     return "DIRECT";

@@ -123,6 +123,10 @@ final class KeyIndex implements Resource {
       return;
     }
     prefilter = new Prefilter(range);
+    // The range says little of a direct table that is mostly gaps.
+    if (table instanceof DirectTable direct && range.span() > 2L * direct.size()) {
+      prefilter.useDirectTable(direct);
+    }
     if (table instanceof ChainedTable && range.span() <= settings.maxSpan()) {
       Resource bitmap = prefilter.addBitmap(longs.entries(), context.execution().memory());
       if (bitmap != null) {

@@ -15,6 +15,8 @@ final class Prefilter {
   /** Null if there is only the range, or the memory was wanted for something else. */
   private volatile long @Nullable [] bitmap;
 
+  private @Nullable DirectTable direct;
+
   Prefilter(KeyRange range) {
     this.range = range;
   }
@@ -32,6 +34,11 @@ final class Prefilter {
     return budget.reserveOptional((long) words * Long.BYTES, () -> bitmap = null);
   }
 
+  /** Tests the keys in the table itself, which is as quick as a bitmap and as exact. */
+  void useDirectTable(DirectTable table) {
+    direct = table;
+  }
+
   boolean hasBitmap() {
     return bitmap != null;
   }
@@ -42,7 +49,9 @@ final class Prefilter {
     long[] bits = bitmap;
     KeyRange keyRange = range;
     int count = keys.size();
-    if (bits == null) {
+    if (direct != null) {
+      direct.contains(values, count, passes);
+    } else if (bits == null) {
       for (int i = 0; i < count; i++) {
         passes[i] = (byte) -keyRange.mask(values[i] - keyRange.min());
       }

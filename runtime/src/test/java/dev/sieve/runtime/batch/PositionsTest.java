@@ -13,7 +13,7 @@ class PositionsTest {
   void agreesWithAPlainLoop() {
     Random random = new Random(3);
     for (int trial = 0; trial < 2000; trial++) {
-      int size = trial % 40;
+      int size = trial % 200;
       int wanted = random.nextInt(3);
       byte[] values = new byte[size + random.nextInt(3)];
       for (int i = 0; i < values.length; i++) {

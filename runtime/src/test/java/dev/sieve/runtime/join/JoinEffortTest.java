@@ -154,7 +154,7 @@ class JoinEffortTest {
                 : null,
             side,
             false);
-    Fixtures.read(join.observedAs(0), context, 1);
+    Fixtures.read(join.observedAs(0, 0), context, 1);
     return context.execution().stats(0);
   }
 }

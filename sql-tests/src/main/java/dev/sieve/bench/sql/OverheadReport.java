@@ -56,14 +56,15 @@ public final class OverheadReport {
       }
       for (Workload workload : TEN_ROWS) {
         progress.accept("Overhead: running " + workload.name());
+        table.row(
+            compare(
+                "Prepare and run " + workload.name() + " on 10 rows",
+                () -> once(stock, workload),
+                () -> once(sieve, workload),
+                nanos));
         try (PreparedStatement onStock = stock.prepareStatement(workload.sql());
             PreparedStatement onSieve = sieve.prepareStatement(workload.sql())) {
-          table.row(
-              compare(
-                  "Run " + workload.name() + " on 10 rows",
-                  () -> drain(onStock),
-                  () -> drain(onSieve),
-                  nanos / 2));
+          table.row(compare("Run it again", () -> drain(onStock), () -> drain(onSieve), nanos / 2));
         }
       }
     }
@@ -96,6 +97,12 @@ public final class OverheadReport {
     long start = System.nanoTime();
     action.run();
     return (System.nanoTime() - start) / 1e3;
+  }
+
+  private static void once(Connection connection, Workload workload) throws SQLException {
+    try (PreparedStatement statement = connection.prepareStatement(workload.sql())) {
+      drain(statement);
+    }
   }
 
   private static void drain(PreparedStatement statement) throws SQLException {
