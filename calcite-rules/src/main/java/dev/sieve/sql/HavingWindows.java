@@ -37,9 +37,7 @@ final class HavingWindows {
   }
 
   private static boolean hasWindow(SqlNode having, boolean inSubQueries) {
-    return SqlNodes.any(
-        having,
-        node -> inSubQueries || !node.isA(SqlKind.QUERY),
-        node -> node.getKind() == SqlKind.OVER);
+    return SqlNodes.all(having, node -> inSubQueries || !node.isA(SqlKind.QUERY))
+        .anyMatch(node -> node.getKind() == SqlKind.OVER);
   }
 }

@@ -118,7 +118,8 @@ final class OuterReferences {
             List<RexNode> operands = new ArrayList<>(call.operands);
             operands.set(0, operands.get(0).accept(this));
             for (int i = 2; i < operands.size(); i += 2) {
-              if (operands.get(i) instanceof RexCall value) {
+              RexNode value = operands.get(i);
+              if (!(value instanceof RexInputRef)) {
                 operands.set(i, new RexInputRef(beneath.size(), value.getType()));
                 beneath.add(value);
               }

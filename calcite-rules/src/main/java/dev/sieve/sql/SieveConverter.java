@@ -11,12 +11,14 @@ import org.apache.calcite.prepare.Prepare;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelRoot;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlBasicCall;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.fun.SqlQuantifyOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql2rel.SqlRexConvertletTable;
@@ -53,6 +55,9 @@ public final class SieveConverter extends SqlToRelConverter {
         || config.isExpand()
         || !hasPredicate(query)) {
       return super.convertQuery(query, needsValidation, top);
+    }
+    if (needsValidation) {
+      SqlNodes.all(query, node -> true).forEach(SieveConverter::spellAsIn);
     }
     OuterReferences outer = new OuterReferences(cluster);
     references = outer;
@@ -92,8 +97,19 @@ public final class SieveConverter extends SqlToRelConverter {
   }
 
   private static boolean hasPredicate(SqlNode query) {
-    return SqlNodes.any(
-        query, node -> true, node -> node instanceof SqlCall call && isPredicate(call));
+    return SqlNodes.all(query, node -> true)
+        .anyMatch(node -> node instanceof SqlCall call && isPredicate(call));
+  }
+
+  /** The validator coerces the operands of IN as for {@code =}, but not those of its synonyms. */
+  private static void spellAsIn(SqlNode node) {
+    if (node instanceof SqlBasicCall call
+        && isPredicate(call)
+        && call.getOperator() instanceof SqlQuantifyOperator
+        && call.operand(1).isA(SqlKind.QUERY)) {
+      call.setOperator(
+          call.getKind() == SqlKind.SOME ? SqlStdOperatorTable.IN : SqlStdOperatorTable.NOT_IN);
+    }
   }
 
   private static boolean isPredicate(SqlCall call) {

@@ -1,9 +1,11 @@
 package dev.sieve.sql;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Streams;
 import com.google.common.graph.Traverser;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
@@ -12,11 +14,11 @@ import org.apache.calcite.sql.SqlNodeList;
 final class SqlNodes {
   private SqlNodes() {}
 
-  /** Whether a node passes the test, looking only beneath the nodes that {@code enter} accepts. */
-  static boolean any(SqlNode root, Predicate<SqlNode> enter, Predicate<SqlNode> test) {
+  /** Returns the nodes, going only beneath those that {@code enter} accepts. */
+  static Stream<SqlNode> all(SqlNode root, Predicate<SqlNode> enter) {
     Traverser<SqlNode> traverser =
         Traverser.forTree(node -> enter.test(node) ? children(node) : List.of());
-    return Iterables.any(traverser.depthFirstPreOrder(root), test::test);
+    return Streams.stream(traverser.depthFirstPreOrder(root));
   }
 
   private static Iterable<SqlNode> children(SqlNode node) {

@@ -92,14 +92,16 @@ final class Queries {
     }
     Scope scope = Scope.of(from.columns(), outer);
     List<Term> columns = new ArrayList<>();
-    if (dice.percent(8)) {
+    boolean windowed = dice.percent(8);
+    if (windowed) {
       from = windowed(from, columns);
     }
     while (columns.size() < width) {
       columns.add(dice.percent(5) ? terms.outcome(terms.condition(scope)) : terms.number(scope));
     }
     Query query = select(from, columns);
-    return dice.percent(8) ? query.distinct() : query;
+    // Calcite's validator cannot order a DISTINCT window function by its alias.
+    return dice.percent(8) && !windowed ? query.distinct() : query;
   }
 
   private Query grouped(

@@ -39,12 +39,12 @@ final class CaseBranches extends DeepShuttle {
   }
 
   private RexNode keepNulls(RexNode value) {
-    if (value instanceof RexCall cast
-        && cast.isA(SqlKind.CAST)
-        && !cast.getType().isNullable()
-        && cast.operands.get(0).getType().isNullable()) {
-      return RexUtil.removeNullabilityCast(
-          rex.getTypeFactory(), cast.clone(nullable(cast), cast.operands));
+    if (value instanceof RexCall cast && cast.isA(SqlKind.CAST) && cast.operands.size() == 1) {
+      RexNode operand = keepNulls(cast.operands.get(0));
+      if (operand.getType().isNullable()) {
+        return RexUtil.removeNullabilityCast(
+            rex.getTypeFactory(), cast.clone(nullable(cast), List.of(operand)));
+      }
     }
     return value;
   }

@@ -82,7 +82,8 @@ final class Expansion {
     UnaryOperator<RexNode> twoValued =
         test ->
             verdict.unknownMatches() ? Scalars.isNotFalse(rex, test) : Scalars.isTrue(rex, test);
-    boolean bare = type != JoinRelType.LEFT_MARK && !verdict.unknownMatches();
+    // A bare comparison is a null-aware key in a mark join, and a strict one in the others.
+    boolean bare = (type == JoinRelType.LEFT_MARK) == verdict.unknownMatches();
     RexNode match = match(verdict.subQuery(), type, bare ? test -> test : twoValued, guards);
     if (match == null) {
       return rex.makeLiteral(true);

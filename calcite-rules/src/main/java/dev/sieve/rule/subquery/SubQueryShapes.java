@@ -9,6 +9,7 @@ import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.logical.LogicalValues;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
@@ -41,9 +42,12 @@ final class SubQueryShapes {
 
   /** Drops what has no bearing on whether there are rows. */
   static RelNode asExistence(RelNode rel) {
+    if (rel instanceof Aggregate aggregate && aggregate.hasEmptyGroup()) {
+      return LogicalValues.createOneRow(rel.getCluster());
+    }
     boolean irrelevant =
         rel instanceof Project
-            || (rel instanceof Aggregate aggregate && !aggregate.hasEmptyGroup())
+            || rel instanceof Aggregate
             || (rel instanceof Sort sort && keepsFirstRow(sort));
     return irrelevant ? asExistence(rel.getInput(0)) : rel;
   }
