@@ -5,7 +5,7 @@ import java.util.Locale;
 
 /** The most values that a list written in a statement may have. */
 final class ListLimit {
-  /** Each field of a row counts. Calcite's parser needs about a gigabyte for this many. */
+  /** Each field of a row counts. A million pairs are planned in a heap of 2 GB. */
   static final int MAX_VALUES = 2_000_000;
 
   private ListLimit() {}

@@ -37,6 +37,7 @@ class ListPropertyTest {
   private static final long SEED = Long.getLong("lists.seed", 1);
   private static final int ROUNDS = Integer.getInteger("lists.rounds", 1);
   private static final int[] LENGTHS = {2, 5, 19, 20, 150};
+  private static final List<Strategy> STRATEGIES = List.of(Strategy.values());
 
   static List<KeyCase> keys() {
     return KeyCase.all();
@@ -58,7 +59,7 @@ class ListPropertyTest {
       List<String> chosen =
           distinct.subList(0, 1 + random.nextInt(Math.min(length, distinct.size())));
       String list = Db.items(length, i -> chosen.get(i % chosen.size()));
-      Strategy strategy = Strategy.values()[random.nextInt(Strategy.values().length)];
+      Strategy strategy = STRATEGIES.get(random.nextInt(STRATEGIES.size()));
       String settings = "sieve.threads=" + (1 + random.nextInt(2)) + ";sieve.strategy=" + strategy;
       try (Db db =
           Db.sieve(settings)
@@ -138,6 +139,24 @@ class ListPropertyTest {
     }
   }
 
+  /** There are more patterns of NULLs than get an index, so some keys scan the items. */
+  @Test
+  void wideRowsWithEveryPatternOfNulls() throws SQLException {
+    List<List<String>> keys = Lists.cartesianProduct(Collections.nCopies(6, List.of("1", "null")));
+    List<List<String>> items =
+        List.of(List.of("1", "1", "2", "null", "1", "2"), List.of("2", "1", "1", "1", "1", "1"));
+    HeapTable table =
+        Db.column(SqlTypeName.INTEGER, IntStream.range(0, keys.size()).boxed().toArray());
+    String key = Db.items(6, field -> "nullif(1 - mod(x / " + (32 >> field) + ", 2), 0)");
+    try (Db db = Db.sieve().with("T", table)) {
+      check(
+          db,
+          "(" + key + ")",
+          Db.items(2, i -> "(" + String.join(", ", items.get(i)) + ")"),
+          or(Lists.transform(items, item -> Lists.transform(keys, fields -> equal(fields, item)))));
+    }
+  }
+
   private static String row(List<String> item) {
     String text = item.get(1).equals("null") ? "null" : "'" + item.get(1) + "'";
     return "(" + item.get(0) + ", " + text + ", " + item.get(2) + ")";
@@ -183,7 +202,7 @@ class ListPropertyTest {
         seen.add(item.get(row));
       }
       result.add(
-          seen.contains(null) && !seen.contains(true)
+          (seen.contains(null) && !seen.contains(true))
               ? null
               : Boolean.valueOf(seen.contains(true)));
     }

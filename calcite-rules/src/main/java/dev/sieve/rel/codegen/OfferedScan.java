@@ -51,7 +51,7 @@ public record OfferedScan(
   @Override
   public Flow open(Context context) {
     List<RexNode> declined = new ArrayList<>(filters);
-    Enumerable<@Nullable Object[]> rows = scan(context.get(root), declined);
+    Enumerable<?> rows = scan(context.get(root), declined);
     Context ofRows =
         new Context(context.execution(), List.of(rows), context.variables(), context.limited());
     Operator input = new RowInput(new Context.Slot<>(0, Object.class), layout, false);
@@ -66,7 +66,7 @@ public record OfferedScan(
     return operator.open(context);
   }
 
-  private Enumerable<@Nullable Object[]> scan(DataContext data, List<RexNode> offered) {
+  private Enumerable<?> scan(DataContext data, List<RexNode> offered) {
     return table instanceof ProjectableFilterableTable projectable
         ? projectable.scan(data, offered, projects == null ? null : projects.toIntArray())
         : ((FilterableTable) table).scan(data, offered);

@@ -13,7 +13,7 @@ abstract class FlatShuttle extends RexShuttle {
   @Override
   public RexNode visitCall(RexCall original) {
     RexCall call = (RexCall) super.visitCall(original);
-    return call == original
+    return call.equals(original)
         ? call
         : call.clone(
             call.getType(),

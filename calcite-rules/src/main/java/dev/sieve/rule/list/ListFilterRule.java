@@ -111,7 +111,7 @@ final class ListFilterRule extends RelRule<RuleConfig> {
     }
     RexNode old = join.getCondition();
     RexNode condition = old.accept(new ListFinder(join.getCluster(), config));
-    if (!ListOperator.isIn(condition) || (join instanceof SieveRel && condition == old)) {
+    if (!ListOperator.isIn(condition) || (join instanceof SieveRel && condition.equals(old))) {
       return null;
     }
     // A few comparisons are no reason to take over a join that Sieve would otherwise leave.

@@ -87,7 +87,7 @@ final class ListFinder extends FlatShuttle {
           case NOT -> not(call);
           default -> super.visitCall(call);
         };
-    return found == call ? call : rex.ensureType(call.getType(), found, false);
+    return rex.ensureType(call.getType(), found, false);
   }
 
   /** A lambda is compiled by Calcite alone. */
@@ -98,7 +98,7 @@ final class ListFinder extends FlatShuttle {
 
   private RexNode not(RexCall call) {
     RexNode operand = call.getOperands().get(0).accept(this);
-    return operand == call.getOperands().get(0) && ListOperator.of(operand) == null
+    return operand.equals(call.getOperands().get(0)) && ListOperator.of(operand) == null
         ? call
         : ListOperator.not(rex, operand);
   }

@@ -38,7 +38,8 @@ final class LogicalLists extends FlatShuttle {
   /** Rewrites a whole plan, with its sub-queries. */
   static RelNode rewrite(RelNode plan, SieveConfig config) {
     // Only the source itself can change its rows, so it must be sent the whole statement.
-    boolean remote = plan instanceof TableModify && plan.getTable().unwrap(JdbcTable.class) != null;
+    boolean remote =
+        plan instanceof TableModify modify && modify.getTable().unwrap(JdbcTable.class) != null;
     return rewrite(plan, config, remote ? Integer.MAX_VALUE : MAX_OFFERED);
   }
 
@@ -56,7 +57,7 @@ final class LogicalLists extends FlatShuttle {
   @Override
   public RexNode visitLambda(RexLambda lambda) {
     RexNode body = lambda.getExpression().accept(new LeftLists(owner, "it is in a lambda"));
-    return body == lambda.getExpression()
+    return body.equals(lambda.getExpression())
         ? lambda
         : owner.getCluster().getRexBuilder().makeLambdaCall(body, lambda.getParameters());
   }
