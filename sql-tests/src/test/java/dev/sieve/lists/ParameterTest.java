@@ -111,6 +111,15 @@ class ParameterTest {
   }
 
   @Test
+  void anIntervalCountsItsLastUnitAsItDoesForEquals() throws SQLException {
+    String from = "select id from (values (1, interval '1' day), (2, interval '2' day)) t(id, x)";
+    try (Db db = Db.sieve()) {
+      assertEquals("2", db.rows(from + " where x = ?", 2));
+      assertEquals("2", db.rows(from + " where x in (?, ?)", 2, 1.5));
+    }
+  }
+
+  @Test
   void emptyAndNullArrays() throws SQLException {
     try (Db db = Db.sieve().with("T", INTEGERS)) {
       String all = "select id from t where x <> all (?)";

@@ -6,6 +6,7 @@ import dev.sieve.runtime.filter.DecimalDomain;
 import dev.sieve.runtime.filter.Domain;
 import dev.sieve.runtime.filter.FloatDomain;
 import dev.sieve.runtime.filter.IntegerDomain;
+import dev.sieve.runtime.filter.IntervalDomain;
 import dev.sieve.runtime.filter.TemporalDomain;
 import dev.sieve.runtime.filter.TextDomain;
 import dev.sieve.runtime.filter.UuidDomain;
@@ -90,7 +91,7 @@ public record Comparison(Domain domain, @Nullable RelDataType keyCast) {
   private static @Nullable Domain domain(RelDataType key, boolean takesKeyType) {
     Integer width = takesKeyType && key.getPrecision() >= 0 ? key.getPrecision() : null;
     if (SqlTypeUtil.isInterval(key)) {
-      return new IntegerDomain(Long.BYTES, true);
+      return new IntervalDomain(key.getSqlTypeName().getEndUnit().multiplier);
     }
     return switch (key.getSqlTypeName()) {
       case BOOLEAN -> new BooleanDomain();

@@ -9,6 +9,7 @@ public sealed interface Domain
         DecimalDomain,
         FloatDomain,
         IntegerDomain,
+        IntervalDomain,
         TemporalDomain,
         TextDomain,
         UuidDomain {
@@ -19,6 +20,11 @@ public sealed interface Domain
    * @throws IllegalArgumentException if the item is not of a kind that compares with the key
    */
   Object member(Object item);
+
+  /** As {@link #member}, for the value of a parameter. */
+  default Object parameter(Object value) {
+    return member(value);
+  }
 
   /** Builds the set of these results of {@link #member}, which may repeat. */
   Lookup lookup(List<Object> members, SetOptions options);

@@ -4,10 +4,7 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.List;
 
-/**
- * Integers, and the types that Calcite keeps as one. Members are {@link Long}s; an unsigned 64-bit
- * value keeps its bits.
- */
+/** Integers. Members are {@link Long}s; an unsigned 64-bit value keeps its bits. */
 public record IntegerDomain(int bytes, boolean signed) implements Domain {
   /** No integer type has more digits. */
   private static final int MAX_DIGITS = 20;

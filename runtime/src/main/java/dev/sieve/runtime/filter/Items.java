@@ -122,7 +122,7 @@ public final class Items {
       }
       Domain domain = domains.get(values.size() % domains.size());
       try {
-        values.add(domain.member(value));
+        values.add(origin instanceof Parameter ? domain.parameter(value) : domain.member(value));
       } catch (IllegalArgumentException | ArithmeticException e) {
         throw new SieveException(
             SieveException.Reason.BAD_INPUT,
