@@ -146,7 +146,10 @@ record Terms(Dice dice, Queries queries) {
   }
 
   private Term test(Term a) {
-    if (dice.percent(40)) {
+    if (dice.percent(10)) {
+      boolean otherwise = dice.percent(50);
+      return coalesce(a, new Term(otherwise ? "TRUE" : "FALSE", row -> Logic.of(otherwise)));
+    } else if (dice.percent(40)) {
       return new Term("(NOT %s)".formatted(a.sql()), row -> Logic.not(a.value(row)));
     }
     int which = dice.below(3);
