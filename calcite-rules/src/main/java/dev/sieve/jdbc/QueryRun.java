@@ -67,8 +67,7 @@ final class QueryRun<T> implements Enumerator<T>, Resource {
     this.execution =
         new Execution(
             Objects.requireNonNullElse(plan.settings(), Settings.DEFAULT),
-            // A hook can set the statement's own clock to any time.
-            new StopSignal(cancelled, System.currentTimeMillis(), stop.timeoutMillis()),
+stop,
             !listeners.isEmpty());
     this.root = new ExecutionContext(root, execution);
     running.add(this);

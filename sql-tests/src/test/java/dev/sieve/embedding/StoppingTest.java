@@ -1,5 +1,9 @@
 package dev.sieve.embedding;
 
+import dev.sieve.data.ArrowTables;
+import java.util.Collections;
+import dev.sieve.data.HeapTable;
+import org.apache.calcite.schema.Table;
 import static dev.sieve.embedding.Jdbc.assertContains;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -87,6 +91,24 @@ class StoppingTest {
             assertTrue(Thread.interrupted());
           }
         });
+  }
+
+  /** A worker that missed the interrupt would spend minutes on its one batch of the probe. */
+  @Test
+  void anInterruptReachesTheWorkers() throws SQLException {
+    HeapTable ones =
+        HeapTable.of(small::getRowType, Collections.nCopies(2_000_000, new Object[] {1L, 1L}));
+    Map<String, Table> tables = Map.of("T", ArrowTables.DEFAULT.inMemory(ones));
+    try (Connection parallel = Jdbc.sieve("sieve.threads=2;sieve.batchSize=8192", tables);
+        PreparedStatement join =
+            parallel.prepareStatement(
+                "select count(*) from t a join t b on a.k = b.k and a.v + b.v < 0")) {
+      CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS)
+          .execute(Thread.currentThread()::interrupt);
+      SQLException e = assertThrows(SQLException.class, join::executeQuery);
+      assertTrue(Thread.interrupted());
+      assertContains(e.getMessage(), "interrupted");
+    }
   }
 
   @Test
