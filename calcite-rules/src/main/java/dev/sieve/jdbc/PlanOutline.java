@@ -104,8 +104,8 @@ record PlanOutline(
     }
 
     @Override
-    protected void explain_(RelNode rel, List<Pair<String, @Nullable Object>> values) {
-      for (Pair<String, @Nullable Object> value : values) {
+    protected void explain_(RelNode rel, List<Pair<String, Object>> values) {
+      for (Pair<String, Object> value : values) {
         if (!(value.right instanceof RelNode)) {
           terms.put(value.left, String.valueOf(value.right));
         }

@@ -67,7 +67,7 @@ final class QueryRun<T> implements Enumerator<T>, Resource {
     this.execution =
         new Execution(
             Objects.requireNonNullElse(plan.settings(), Settings.DEFAULT),
-stop,
+            stop,
             !listeners.isEmpty());
     this.root = new ExecutionContext(root, execution);
     running.add(this);

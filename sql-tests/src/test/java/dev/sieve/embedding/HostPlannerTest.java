@@ -53,7 +53,10 @@ class HostPlannerTest {
           "select e.id, d.name from (select * from emp order by id desc limit 5) e left join dept d on e.deptno = d.deptno order by e.id desc limit 3");
 
   private static final List<RelOptRule> LOGICAL = SieveRules.logical();
-  private static final List<RelOptRule> PHYSICAL = SieveRules.physical();
+
+  /** Without those for Arrow, which no table here would match. */
+  private static final List<RelOptRule> PHYSICAL =
+      SieveRules.physical().stream().filter(rule -> !rule.toString().contains("Arrow")).toList();
 
   private final Host host = new Host(Company.TABLES);
 

@@ -48,14 +48,23 @@ final class SmallHeap {
 
   /** The host's own data takes most of the heap, and stock's join most of the rest. */
   private static void crowded() throws SQLException {
-    byte[][] hostData = new byte[170 * 16][1 << 16];
-    Map<String, Numbers> tables = Lopsided.tables(200_000, true);
+    byte[][] hostData = new byte[185 * 16][1 << 16];
+    Map<String, Numbers> tables =
+        Map.of(
+            "BIG",
+            new Numbers(100_000).keyed(i -> i * 1002),
+            "DUP",
+            new Numbers(3_000_000).keyed(i -> i % 10 * 1002).withStatistics(false));
     try (Connection stock = Jdbc.stock(tables);
         Connection sieve = Jdbc.sieve("", tables)) {
       String sql = JOIN.formatted("big", "big");
       assertEquals(Jdbc.value(stock, sql), Jdbc.value(sieve, sql));
+      String fewKeys =
+          "select count(v) from dup l where not exists (select 1 from dup r where r.k = l.k)";
+      assertEquals("0", Jdbc.value(sieve, fewKeys));
+    } finally {
+      Reference.reachabilityFence(hostData);
     }
-    Reference.reachabilityFence(hostData);
   }
 
   private static void everyForm() throws SQLException {

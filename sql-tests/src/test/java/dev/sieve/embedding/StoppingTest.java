@@ -1,9 +1,5 @@
 package dev.sieve.embedding;
 
-import dev.sieve.data.ArrowTables;
-import java.util.Collections;
-import dev.sieve.data.HeapTable;
-import org.apache.calcite.schema.Table;
 import static dev.sieve.embedding.Jdbc.assertContains;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -11,6 +7,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.sieve.data.ArrowTables;
+import dev.sieve.data.HeapTable;
 import dev.sieve.runtime.Settings;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -18,11 +16,13 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
 import java.sql.Statement;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import org.apache.calcite.schema.Table;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
