@@ -114,7 +114,7 @@ class ParameterTest {
   void anIntervalCountsItsLastUnitAsItDoesForEquals() throws SQLException {
     String from = "select id from (values (1, interval '1' day), (2, interval '2' day)) t(id, x)";
     try (Db db = Db.sieve()) {
-      assertEquals("2", db.rows(from + " where x = ?", 2));
+      assertEquals("2", db.rows(from + " where x = ?", 2L));
       assertEquals("2", db.rows(from + " where x in (?, ?)", 2, 1.5));
     }
   }
