@@ -1,5 +1,6 @@
 package dev.sieve.cli.engine;
 
+import java.sql.SQLException;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
@@ -35,7 +36,7 @@ public final class Causes {
     if (cause instanceof ClassNotFoundException) {
       return "class " + message + " not found. Add its jar to SIEVE_CLASSPATH";
     }
-    if (message.startsWith("No suitable driver")) {
+    if (cause instanceof SQLException && message.startsWith("No suitable driver")) {
       return message + ". Add the driver's jar to SIEVE_CLASSPATH";
     }
     if (cause instanceof JsonProcessingException json && json.getLocation() != null) {
