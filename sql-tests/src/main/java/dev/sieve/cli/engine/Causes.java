@@ -1,10 +1,10 @@
 package dev.sieve.cli.engine;
 
-import java.sql.SQLException;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Throwables;
+import java.sql.SQLException;
 import org.apache.calcite.runtime.CalciteContextException;
 
 /** Words an exception for someone who wants the cause and not the stack. */
