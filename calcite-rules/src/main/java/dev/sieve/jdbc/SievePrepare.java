@@ -1,7 +1,6 @@
 package dev.sieve.jdbc;
 
 import dev.sieve.SieveConfig;
-import dev.sieve.cli.script.Query;
 import dev.sieve.rule.Declined;
 import dev.sieve.sql.ListConvertlets;
 import dev.sieve.sql.StatementText;

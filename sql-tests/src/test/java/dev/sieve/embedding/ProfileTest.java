@@ -150,7 +150,12 @@ class ProfileTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"insert into sink select k from a", "explain plan for " + JOIN})
+  @ValueSource(
+      strings = {
+        "insert into sink select k from a",
+        "alter system set x = 1",
+        "explain plan for " + JOIN
+      })
   void onlyAQueryIsRun(String sql) {
     SQLException e =
         assertThrows(SQLException.class, () -> Jdbc.rows(connection, "explain analyze " + sql));
