@@ -5,6 +5,7 @@ import dev.sieve.rel.list.Comparison;
 import dev.sieve.rel.list.KeyedItems;
 import dev.sieve.rel.list.ListBuilder;
 import dev.sieve.rel.list.ListOperator;
+import dev.sieve.rule.list.GuardedCasts;
 import dev.sieve.runtime.filter.Items;
 import dev.sieve.runtime.filter.NoMatch;
 import dev.sieve.runtime.filter.Parameter;
@@ -113,11 +114,12 @@ public final class ListConvertlets implements SqlRexConvertletTable {
 
   /**
    * The planner orders strings without their collation, has no literals for unsigned numbers, and
-   * may take UNKNOWN for FALSE inside a boolean key.
+   * may take UNKNOWN for FALSE inside a boolean key or a COALESCE.
    */
   private static boolean suitsPlanner(RexNode field) {
     RelDataType type = field.getType();
     return Comparison.collator(type) == null
+        && !GuardedCasts.isIn(field)
         && !SqlTypeName.UNSIGNED_TYPES.contains(type.getSqlTypeName())
         && !(SqlTypeUtil.isBoolean(type) && field instanceof RexCall);
   }

@@ -68,6 +68,20 @@ class ExactItemsTest {
     }
   }
 
+  /** Stock Calcite loses the test for NULL, and then reads a NULL as 0. */
+  @ParameterizedTest
+  @ValueSource(ints = {0, 30})
+  void coalesceAsTheKey(int padding) throws SQLException {
+    String more = Db.padding(padding) + ")";
+    try (Db db = Db.sieve().with("T", BIG)) {
+      assertEquals("0", db.rows("select id from t where coalesce(x, 2) in (0, 4" + more));
+      assertEquals("0 1 2 3", db.rows("select id from t where coalesce(x, 2) not in (2" + more));
+      assertEquals(
+          "0",
+          db.rows("select id from (select id, coalesce(x, 2) c from t) where c in (0, 4" + more));
+    }
+  }
+
   @Test
   void uuidsAsText() throws SQLException {
     UUID uuid = UUID.fromString("123e4567-e89b-12d3-a456-426614174000");

@@ -25,6 +25,9 @@ public final class ListRules {
 
   /** Does to a whole plan what the {@link #logical} rules do, without the cost of a planner. */
   public static RelNode beforePlanning(RelNode plan, SieveConfig config) {
+    if (config.lists()) {
+      GuardedCasts.protect(plan);
+    }
     return LogicalLists.rewrite(plan, config);
   }
 
