@@ -39,6 +39,7 @@ public final class SieveRules {
       return List.of();
     }
     return ImmutableList.<RelOptRule>builder()
+        .addAll(SubQueryRules.physical())
         .addAll(ListRules.physical(config))
         .addAll(SieveProgram.physicalRules(config))
         .build();

@@ -23,7 +23,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>It leaves a join that has no key that Sieve can hash, and a merge join whose inputs come
  * sorted. It never leaves an anti join to the merge join, which drops left rows whose key is NULL,
- * nor a mark join to Calcite, whose NULLs leak from one correlation group to another.
+ * nor a mark join to Calcite, whose NULLs leak from one correlation group to another, nor a right
+ * or full join to the nested loop, which takes unmatched rows that are one object for one row.
  */
 public final class HashJoinRule extends RelRule<RuleConfig> {
   private HashJoinRule(RuleConfig config) {
@@ -76,7 +77,7 @@ public final class HashJoinRule extends RelRule<RuleConfig> {
     JoinCondition condition = JoinCondition.of(join);
     if (condition.keys().isEmpty()) {
       if (join instanceof EnumerableNestedLoopJoin) {
-        return type.projectsRight()
+        return type.projectsRight() && !type.generatesNullsOnLeft()
             ? "it has no equality between its inputs that can be hashed"
             : null;
       }

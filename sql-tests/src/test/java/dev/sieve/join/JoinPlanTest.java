@@ -136,6 +136,15 @@ class JoinPlanTest {
   }
 
   @Test
+  void aFullJoinWithoutKeysKeepsEachUnmatchedRow() throws SQLException {
+    assertEquals(
+        List.of("11"),
+        rows(
+            sieve,
+            "select count(*) from (values 9) a (x) full join (select n from small) b on a.x < b.n"));
+  }
+
+  @Test
   void doesNotTrustTheOrderOfACast() throws SQLException {
     String values = "(select cast(x as varchar(2)) x from (values 2, 9, 10) v (x))";
     assertEquals(
