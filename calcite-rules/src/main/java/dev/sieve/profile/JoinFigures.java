@@ -30,12 +30,12 @@ public record JoinFigures(
   public String toString() {
     return String.format(
         Locale.ROOT,
-        "build side = %s, build rows = %d, build bytes = %d, probe hit rate = %.2f%%,"
+        "build side = %s, build rows = %d, build bytes = %d, probe hit rate = %s,"
             + " prefilters built = %d, rows pruned = %d",
         buildSide,
         buildRows,
         buildBytes,
-        100 * hitRate(),
+        probeRows == 0 ? "n/a" : String.format(Locale.ROOT, "%.2f%%", 100 * hitRate()),
         prefiltersBuilt,
         rowsPruned);
   }

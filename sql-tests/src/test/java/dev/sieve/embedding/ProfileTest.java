@@ -97,6 +97,12 @@ class ProfileTest {
   }
 
   @Test
+  void aJoinThatProbesNoRowHasNoHitRate() throws SQLException {
+    assertContains(
+        Jdbc.value(connection, "explain analyze " + JOIN + " where a.v < 0"), "hit rate = n/a");
+  }
+
+  @Test
   void aFilterReportsItsRowsAndStrategy() throws SQLException {
     NodeFigures filter =
         Jdbc.figures(
