@@ -59,6 +59,11 @@ record Terms(Dice dice, Queries queries) {
 
   /** Compares a column of each list, by equality more often than not. */
   Term link(List<String> first, List<String> second) {
+    if (dice.percent(15)) {
+      return dice.percent(50)
+          ? or(link(first, second), link(first, second))
+          : and(link(first, second), link(first, second));
+    }
     return compare(
         dice.percent(60) ? "=" : operator(),
         Term.column(dice.pick(first)),

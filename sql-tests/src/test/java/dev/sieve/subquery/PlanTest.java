@@ -58,6 +58,9 @@ class PlanTest {
         "not exists (select 1 from i a where a.g = o.g and not exists (select 1 from i b where b.x = a.x and b.id = o.id))",
         "x in (select count(*) from i where i.g = o.g group by rollup (x))",
         "x in (select count(*) from i where cast(i.g as double) = o.g)",
+        "exists (select 1 from i where i.g = o.g or i.x = o.x)",
+        "not exists (select 1 from i a where a.g = o.g and not exists (select 1 from i b where b.x = a.x and b.id >= o.id))",
+        "exists (select 1 from i a, i b where a.id = o.id and exists (select 1 from i c where c.g = a.g and c.x = b.x))",
         "x in (select x from i) and g = (select g from i where i.id = o.id)"
       })
   void hasKeysInEveryJoin(String condition) throws SQLException {
@@ -77,6 +80,7 @@ class PlanTest {
           exists (select 1 from i where i.x < o.x)                 | MIN(
           x >= all (select x from i) and exists (select 1 from i)  | MAX(
           not exists (select 1 from i where i.x <> o.x)            | MAX(
+          not exists (select 1 from i where i.g = o.g and i.x <> o.x) | MAX(
           exists (select 1 from i)                                 | fetch=[1]
           """)
   void cutsAnInputWithoutKeysDownToItsExtremes(String condition, String shown) throws SQLException {

@@ -1,5 +1,6 @@
 package dev.sieve.rule.subquery;
 
+import java.util.List;
 import java.util.function.Predicate;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
@@ -33,6 +34,18 @@ record Comparison(SqlOperator operator, RexNode inner, RexNode outer) {
     return reverse != null && isInner.test(second) && isOuter.test(first)
         ? new Comparison(reverse, second, first)
         : null;
+  }
+
+  /** Whether one of the conditions equates an inner value with one of the outer row. */
+  static boolean hasKey(List<RexNode> conditions, OuterRow row) {
+    return conditions.stream()
+        .map(condition -> of(Scalars.withoutTruthTest(condition), row))
+        .anyMatch(
+            c ->
+                c != null
+                    && c.isEquality()
+                    && !Scalars.inputs(c.inner).isEmpty()
+                    && row.isUsedBy(c.outer));
   }
 
   boolean isEquality() {

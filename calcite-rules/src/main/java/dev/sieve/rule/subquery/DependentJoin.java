@@ -34,13 +34,18 @@ record DependentJoin(RelNode left, OuterRow outer, Guards guards, SieveConfig co
           ? markPerRow(right, tests)
           : perRow(type, Nodes.filter(right, tests));
     }
-    List<RexNode> conditions = new ArrayList<>();
-    for (RexNode condition : lifted.conditions()) {
-      conditions.add(
-          type == JoinRelType.LEFT_MARK ? Scalars.isTrue(outer.rex(), condition) : condition);
+    List<RexNode> conditions = Scalars.concat(lifted.conditionsFor(type), lifted.restate(tests));
+    Lifted witnesses = new Witnesses(outer).reduce(lifted.rel(), conditions);
+    if (witnesses != null) {
+      return join(type, witnesses.rel(), witnesses.conditions());
     }
-    conditions.addAll(lifted.restate(tests));
-    return join(type, new Witnesses(outer).reduce(lifted.rel(), conditions));
+    return Comparison.hasKey(conditions, outer)
+        ? join(type, lifted.rel(), conditions)
+        : new KeylessJoin(this, type, lifted.rel(), conditions).build();
+  }
+
+  DependentJoin over(RelNode rows) {
+    return new DependentJoin(rows, outer, guards, config);
   }
 
   /** Makes an inner or a left join. */
@@ -92,11 +97,11 @@ record DependentJoin(RelNode left, OuterRow outer, Guards guards, SieveConfig co
 
   private Joined pairs(JoinRelType type, Lifted right) {
     if (type == JoinRelType.INNER) {
-      return new Joined(join(type, right), overPair(right.columns()));
+      return new Joined(join(type, right.rel(), right.conditions()), overPair(right.columns()));
     }
     RexBuilder rex = outer.rex();
     RelNode marked = Nodes.append(right.rel(), List.of(rex.makeLiteral(true)));
-    RelNode joined = join(type, new Lifted(marked, right.conditions(), right.columns()));
+    RelNode joined = join(type, marked, right.conditions());
     List<RexNode> fields = Nodes.fields(joined);
     RexNode matched = rex.makeCall(SqlStdOperatorTable.IS_NOT_NULL, Iterables.getLast(fields));
     List<RexNode> columns = new ArrayList<>();
@@ -109,8 +114,9 @@ record DependentJoin(RelNode left, OuterRow outer, Guards guards, SieveConfig co
     return new Joined(joined, columns);
   }
 
-  private RelNode join(JoinRelType type, Lifted right) {
-    return SubQueryJoin.create(left, right.rel(), type, overPair(right.conditions()), config);
+  /** Joins an input that does not use the outer row, on conditions that do. */
+  RelNode join(JoinRelType type, RelNode right, List<RexNode> conditions) {
+    return SubQueryJoin.create(left, right, type, overPair(conditions), config);
   }
 
   /** Restates expressions over the right input and the outer row as ones over a pair of rows. */

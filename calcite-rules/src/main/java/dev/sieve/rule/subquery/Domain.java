@@ -1,5 +1,7 @@
 package dev.sieve.rule.subquery;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -9,10 +11,12 @@ import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.RepeatUnion;
 import org.apache.calcite.rel.core.Sample;
+import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.core.TableFunctionScan;
 import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.schema.StreamableTable;
 import org.apache.calcite.schema.impl.ScalarFunctionImpl;
@@ -42,6 +46,9 @@ final class Domain {
           null,
           ScalarFunctionImpl.create(Types.lookupMethod(Objects.class, "toString", Object.class)));
 
+  /** So few outer rows are better served one at a time than with all the values beneath a limit. */
+  private static final int FEW_ROWS = 100;
+
   private final RexBuilder rex;
   private final ImmutableBitSet fields;
   private final List<Integer> matched = new ArrayList<>();
@@ -60,7 +67,7 @@ final class Domain {
 
   /** Returns the domain of some fields of the rows, or null if it cannot be had exactly. */
   static @Nullable Domain of(RelNode rows, ImmutableBitSet fields) {
-    RelNode source = withoutSubQueries(rows, fields);
+    RelNode source = source(rows, fields);
     for (int field : fields) {
       if (KeyKind.of(Nodes.field(source, field).getType()) == KeyKind.OPAQUE) {
         return null;
@@ -114,18 +121,24 @@ final class Domain {
   }
 
   /**
-   * Skips the joins of the sub-queries that came before. A domain may hold spare values, and each
-   * further sub-query would otherwise double the plan.
+   * A domain may hold spare values. So it skips the joins of earlier sub-queries, each of which
+   * would double the plan, and limits, which might pass other rows the second time.
    */
-  private static RelNode withoutSubQueries(RelNode rows, ImmutableBitSet fields) {
+  private static RelNode source(RelNode rows, ImmutableBitSet fields) {
     boolean skip =
-        rows instanceof SubQueryJoin
+        (rows instanceof SubQueryJoin join && !join.type().generatesNullsOnLeft())
             || rows instanceof PerRowJoin
             || (rows instanceof Filter filter && filter.getInput() instanceof SubQueryJoin)
-            || (rows instanceof Project project && keepsInPlace(project, fields));
+            || (rows instanceof Project project && keepsInPlace(project, fields))
+            || (rows instanceof Sort sort && !isShort(sort));
     return skip && fields.length() <= Nodes.width(rows.getInput(0))
-        ? withoutSubQueries(rows.getInput(0), fields)
+        ? source(rows.getInput(0), fields)
         : rows;
+  }
+
+  private static boolean isShort(Sort sort) {
+    return sort.fetch instanceof RexLiteral count
+        && requireNonNull(count.getValueAs(Double.class)) <= FEW_ROWS;
   }
 
   private static boolean keepsInPlace(Project project, ImmutableBitSet fields) {

@@ -13,6 +13,7 @@ import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
@@ -93,8 +94,40 @@ record DomainPushDown(OuterRow outer, Domain domain, SieveConfig config) {
     boolean intoRight = outer.isUsedBy(join.right()) || type.generatesNullsOnLeft();
     boolean intoLeft = outer.isUsedBy(join.left()) || !type.canPushRightFromAbove() || !intoRight;
     Partitioned left = intoLeft ? push(join.left()) : new Partitioned(join.left(), 0);
+    if (left == null) {
+      return null;
+    }
+    Lifted lifted =
+        intoLeft && !type.generatesNullsOnLeft() ? new PullUp(outer).lift(join.right()) : null;
+    if (lifted != null
+        && (type != JoinRelType.LEFT
+            || lifted.columns().stream().allMatch(RexInputRef.class::isInstance))) {
+      return joinLifted(join, left, lifted);
+    }
     Partitioned right = intoRight ? push(join.right()) : new Partitioned(join.right(), 0);
-    return left == null || right == null ? null : join(join, left, right);
+    return right == null ? null : join(join, left, right);
+  }
+
+  /** The right input takes the outer values from the left, and needs no domain of its own. */
+  private Partitioned joinLifted(JoinParts join, Partitioned left, Lifted right) {
+    int shift = Nodes.width(left.rel());
+    List<RexNode> rightColumns = RexUtil.shift(right.columns(), shift);
+    List<RexNode> conditions =
+        Scalars.concat(
+            RexUtil.shift(right.conditionsFor(join.type()), shift),
+            Scalars.substitute(
+                outer.rex(), join.conditions(), Scalars.concat(left.columns(), rightColumns)));
+    RelNode joined = newJoin(left.rel(), right.rel(), join.type(), bind(conditions, left.keys()));
+    List<RexNode> columns = left.columns();
+    if (!join.type().projectsRight()) {
+      columns.addAll(Nodes.fields(joined, shift, Nodes.width(joined)));
+    } else {
+      for (RexNode column : bind(rightColumns, left.keys())) {
+        columns.add(
+            column instanceof RexInputRef ref ? Nodes.field(joined, ref.getIndex()) : column);
+      }
+    }
+    return result(join.node(), joined, columns, left.keys());
   }
 
   private Partitioned join(JoinParts join, Partitioned left, Partitioned right) {
@@ -105,11 +138,10 @@ record DomainPushDown(OuterRow outer, Domain domain, SieveConfig config) {
         bind(
             Scalars.substitute(outer.rex(), join.conditions(), pair),
             left.keyCount() > 0 ? left.keys() : rightKeys);
-    RelNode joined;
     if (left.keyCount() > 0 && right.keyCount() > 0) {
       conditions = Scalars.concat(domain.same(left.keys(), rightKeys), conditions);
     }
-    joined = newJoin(left.rel(), right.rel(), join.type(), conditions);
+    RelNode joined = newJoin(left.rel(), right.rel(), join.type(), conditions);
     int leftWidth = Nodes.width(join.left());
     List<RexNode> columns = Nodes.fields(joined, 0, leftWidth);
     columns.addAll(Nodes.fields(joined, shift, shift + Nodes.width(join.node()) - leftWidth));

@@ -9,7 +9,6 @@ import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.JoinRelType;
-import org.apache.calcite.rel.logical.LogicalFilter;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
@@ -20,15 +19,28 @@ record EarlyPredicates(Filter filter, OuterRow outer) {
   /** Returns an equivalent tree with some sub-query lower in it, or null if none should move. */
   @Nullable RelNode move() {
     List<RexNode> conditions = RelOptUtil.conjunctions(filter.getCondition());
+    JoinParts join = JoinParts.of(filter.getInput());
+    boolean plainJoin =
+        join != null
+            && join.type() == JoinRelType.INNER
+            && join.conditions().stream().noneMatch(Scalars::hasSubQuery);
+    RelNode moved = join != null && plainJoin ? intoJoin(join, conditions) : null;
+    return moved != null ? moved : intoAdapter(conditions);
+  }
+
+  private @Nullable RelNode intoJoin(JoinParts join, List<RexNode> conditions) {
     for (RexNode condition : conditions) {
-      JoinParts join = JoinParts.of(filter.getInput());
-      if (join != null
-          && join.node().getVariablesSet().isEmpty()
-          && restrictsOneInput(join, condition)) {
+      if (restrictsOneInput(join, condition)) {
         RelNode restricted = join.filter(List.of(condition), Nodes::filter);
         return filter(restricted, conditions.stream().filter(c -> !c.equals(condition)).toList());
       }
     }
+    List<RexNode> all = Scalars.concat(join.conditions(), conditions);
+    OnClause on = new OnClause(new JoinParts(join.node(), join.type(), all), outer);
+    return on.isTiedBySubQueryAlone() ? on.withoutSubQueries() : null;
+  }
+
+  private @Nullable RelNode intoAdapter(List<RexNode> conditions) {
     Map<Boolean, List<RexNode>> parts =
         conditions.stream()
             .collect(
@@ -48,17 +60,12 @@ record EarlyPredicates(Filter filter, OuterRow outer) {
     Verdict verdict = Verdict.of(condition);
     ImmutableBitSet fields = Scalars.inputs(condition);
     return verdict != null
-        && join.type() == JoinRelType.INNER
-        && join.conditions().stream().noneMatch(Scalars::hasSubQuery)
         && !outer.isUsedBy(condition)
         && verdict.subQuery().operands.stream().allMatch(RexInputRef.class::isInstance)
         && (join.isOnLeft(fields) || join.isOnRight(fields));
   }
 
   private RelNode filter(RelNode input, List<RexNode> conditions) {
-    return outer.isUsedBy(conditions)
-        ? LogicalFilter.create(
-            input, Scalars.and(outer.rex(), conditions), outer.idsUsedBy(conditions))
-        : Nodes.filter(input, conditions);
+    return Nodes.filter(input, conditions, outer);
   }
 }

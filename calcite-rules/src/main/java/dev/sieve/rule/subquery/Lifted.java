@@ -2,6 +2,7 @@ package dev.sieve.rule.subquery;
 
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexNode;
 
 /**
@@ -16,6 +17,13 @@ record Lifted(RelNode rel, List<RexNode> conditions, List<RexNode> columns) {
   /** Restates expressions over the tree's result in terms of {@code rel}. */
   List<RexNode> restate(List<RexNode> expressions) {
     return Scalars.substitute(Nodes.rex(rel), expressions, columns);
+  }
+
+  /** Returns the conditions as a join takes them. In a mark join UNKNOWN would not reject a row. */
+  List<RexNode> conditionsFor(JoinRelType type) {
+    return type == JoinRelType.LEFT_MARK
+        ? conditions.stream().map(condition -> Scalars.isTrue(Nodes.rex(rel), condition)).toList()
+        : conditions;
   }
 
   Lifted select(List<RexNode> expressions) {

@@ -1,5 +1,6 @@
 package dev.sieve.rule.subquery;
 
+import com.google.common.collect.ImmutableSet;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -11,6 +12,7 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.core.Calc;
+import org.apache.calcite.rel.core.CorrelationId;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.Project;
@@ -67,10 +69,20 @@ final class Nodes {
   }
 
   static RelNode filter(RelNode input, List<RexNode> conditions) {
+    return filter(input, conditions, ImmutableSet.of());
+  }
+
+  /** Makes a filter whose sub-queries see its input as the outer row. */
+  static RelNode filter(RelNode input, List<RexNode> conditions, OuterRow outer) {
+    return filter(input, conditions, outer.idsUsedBy(conditions));
+  }
+
+  private static RelNode filter(
+      RelNode input, List<RexNode> conditions, ImmutableSet<CorrelationId> ids) {
     RexNode condition =
         RexUtil.removeNullabilityCast(
             input.getCluster().getTypeFactory(), Scalars.and(rex(input), conditions));
-    return condition.isAlwaysTrue() ? input : LogicalFilter.create(input, condition);
+    return condition.isAlwaysTrue() ? input : LogicalFilter.create(input, condition, ids);
   }
 
   static RelNode project(RelNode input, List<RexNode> columns) {

@@ -2,7 +2,6 @@ package dev.sieve.rule.subquery;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.ImmutableSet;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -13,7 +12,6 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.CorrelationId;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.logical.LogicalCorrelate;
-import org.apache.calcite.rel.logical.LogicalFilter;
 import org.apache.calcite.rel.logical.LogicalJoin;
 import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rel.logical.LogicalUnion;
@@ -34,7 +32,7 @@ record OnClause(JoinParts join, OuterRow outer) {
   /** Returns an equivalent tree that is one step nearer to having no sub-query in an ON. */
   RelNode withoutSubQueries() {
     for (RexNode condition : join.conditions()) {
-      if (Scalars.hasSubQuery(condition)) {
+      if (Scalars.isPure(condition)) {
         RelNode filtered = filterInput(condition);
         if (filtered != null) {
           return filtered;
@@ -42,7 +40,7 @@ record OnClause(JoinParts join, OuterRow outer) {
       }
     }
     if (join.type() == JoinRelType.INNER) {
-      return filterAbove();
+      return isTiedBySubQueryAlone() ? lateral() : filterAbove();
     }
     for (RexSubQuery subQuery : Scalars.subQueries(join.conditions())) {
       ImmutableBitSet fields = fields(subQuery);
@@ -51,6 +49,18 @@ record OnClause(JoinParts join, OuterRow outer) {
       }
     }
     return lateral();
+  }
+
+  /** Whether an IN or an EXISTS is all that keeps the join from being a cross product. */
+  boolean isTiedBySubQueryAlone() {
+    List<RexNode> ties =
+        join.conditions().stream()
+            .filter(c -> !join.isOnLeft(fields(c)) && !join.isOnRight(fields(c)))
+            .toList();
+    return !ties.isEmpty()
+        && ties.stream()
+            .map(Verdict::of)
+            .allMatch(verdict -> verdict != null && !verdict.negated());
   }
 
   private @Nullable RelNode filterInput(RexNode condition) {
@@ -153,16 +163,14 @@ record OnClause(JoinParts join, OuterRow outer) {
             and(join.conditions()),
             pair.apply(Nodes.fields(second)),
             pair.apply(secondRow.accesses(second)));
-    RelNode selected =
-        LogicalFilter.create(second, condition, ImmutableSet.copyOf(secondRow.ids()));
+    RelNode selected = Nodes.filter(second, List.of(condition), secondRow);
     return LogicalCorrelate.create(
         first, selected, List.of(), firstRow.id(), firstRow.fieldsUsedBy(selected), type);
   }
 
   private RelNode filter(RelNode input, int offset, RexNode condition) {
     OuterRow row = newRow();
-    return LogicalFilter.create(
-        input, move(condition, offset, input, row), ImmutableSet.copyOf(row.ids()));
+    return Nodes.filter(input, List.of(move(condition, offset, input, row)), row);
   }
 
   /** Restates an expression for a node over an input whose fields start at {@code offset}. */

@@ -135,7 +135,9 @@ record PullUp(OuterRow outer) {
       }
       (outer.isUsedBy(condition) ? conditions : staying).add(condition);
     }
-    if (staying.isEmpty() && hasKey(left) && hasKey(right)) {
+    if (staying.isEmpty()
+        && Comparison.hasKey(left.conditions(), outer)
+        && Comparison.hasKey(right.conditions(), outer)) {
       // Only the outer row ties the inputs together: without it they would make a cross product.
       return null;
     }
@@ -156,11 +158,5 @@ record PullUp(OuterRow outer) {
       columns.addAll(fields.subList(shift, fields.size()));
     }
     return columns;
-  }
-
-  private boolean hasKey(Lifted lifted) {
-    return lifted.conditions().stream()
-        .map(condition -> Comparison.of(condition, outer))
-        .anyMatch(comparison -> comparison != null && comparison.isEquality());
   }
 }

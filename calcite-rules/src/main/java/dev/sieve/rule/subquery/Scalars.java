@@ -6,6 +6,7 @@ import java.util.List;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
@@ -13,6 +14,7 @@ import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexSubQuery;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.rex.RexVisitorImpl;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeUtil;
@@ -74,7 +76,14 @@ final class Scalars {
 
   /** Returns the conjunction in the flat form that filters and joins require. */
   static RexNode and(RexBuilder rex, List<RexNode> conditions) {
-    return RexUtil.flatten(rex, RexUtil.composeConjunction(rex, conditions));
+    return RexUtil.composeConjunction(rex, conditions)
+        .accept(
+            new RexShuttle() {
+              @Override
+              public RexNode visitCall(RexCall call) {
+                return RexUtil.flatten(rex, super.visitCall(call));
+              }
+            });
   }
 
   static RexNode isTrue(RexBuilder rex, RexNode condition) {
@@ -86,6 +95,13 @@ final class Scalars {
   static RexNode isNotFalse(RexBuilder rex, RexNode condition) {
     return condition.getType().isNullable()
         ? rex.makeCall(SqlStdOperatorTable.IS_NOT_FALSE, condition)
+        : condition;
+  }
+
+  /** Undoes {@link #isTrue} and {@link #isNotFalse}. */
+  static RexNode withoutTruthTest(RexNode condition) {
+    return condition.isA(SqlKind.IS_TRUE) || condition.isA(SqlKind.IS_NOT_FALSE)
+        ? ((RexCall) condition).operands.get(0)
         : condition;
   }
 

@@ -43,13 +43,21 @@ public final class SubQueryRules {
           new Rewriter(config, Set.of())
               .rewrite(new CaseBranches(Nodes.rex(plan)).applyToTree(plan));
       if (Variables.freeIn(rewritten).isEmpty()) {
-        return new JoinTrimmer(plan.getCluster()).trim(new GrandTotals(config).restore(rewritten));
+        return readyForCalcite(rewritten, config);
       }
     } catch (Rewriter.UnboundVariable e) {
       // Declined below.
     }
     noteDeclined(plan, "a correlation variable does not match the row that it refers to");
     return plan;
+  }
+
+  /** Steps around the faults that Calcite's planner and operators would meet in the plan. */
+  private static RelNode readyForCalcite(RelNode plan, SieveConfig config) {
+    FlatFilters.ensure(plan);
+    RelNode mended = new NullTests(Nodes.rex(plan)).applyToTree(plan);
+    mended = new Intersections(config).shield(new GrandTotals(config).restore(mended));
+    return new JoinTrimmer(plan.getCluster()).trim(mended);
   }
 
   private static void noteDeclined(RelNode plan, String reason) {

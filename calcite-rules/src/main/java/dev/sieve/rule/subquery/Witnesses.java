@@ -1,9 +1,7 @@
 package dev.sieve.rule.subquery;
 
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.List;
-import java.util.Set;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelCollations;
 import org.apache.calcite.rel.RelNode;
@@ -29,10 +27,9 @@ import org.jspecify.annotations.Nullable;
  * inequality costs one aggregation instead of a nested loop.
  */
 record Witnesses(OuterRow outer) {
-  private static final Set<SqlKind> TRUTH_TESTS = EnumSet.of(SqlKind.IS_TRUE, SqlKind.IS_NOT_FALSE);
 
-  /** Returns an input and conditions that give the join the same result. */
-  Lifted reduce(RelNode rel, List<RexNode> conditions) {
+  /** Returns an input and conditions that give the join the same result, or null. */
+  @Nullable Lifted reduce(RelNode rel, List<RexNode> conditions) {
     List<RexNode> others = new ArrayList<>();
     List<RexNode> inequalities = new ArrayList<>();
     for (RexNode condition : conditions) {
@@ -42,15 +39,12 @@ record Witnesses(OuterRow outer) {
       (keyOrOuter ? others : inequalities).add(condition);
     }
     ImmutableBitSet keys = RelOptUtil.InputFinder.bits(others, null);
-    Lifted reduced = null;
+
     if (inequalities.isEmpty() && keys.isEmpty()) {
       RexNode one = Scalars.integer(outer.rex(), 1);
-      reduced =
-          new Lifted(LogicalSort.create(rel, RelCollations.EMPTY, null, one), others, List.of());
-    } else if (inequalities.size() == 1) {
-      reduced = extremes(rel, keys, others, inequalities.get(0));
+      return new Lifted(LogicalSort.create(rel, RelCollations.EMPTY, null, one), others, List.of());
     }
-    return reduced != null ? reduced : new Lifted(rel, conditions, List.of());
+    return inequalities.size() == 1 ? extremes(rel, keys, others, inequalities.get(0)) : null;
   }
 
   private @Nullable Lifted extremes(
@@ -64,12 +58,15 @@ record Witnesses(OuterRow outer) {
         || columns.stream().anyMatch(key -> KeyKind.of(key.getType()) == KeyKind.OPAQUE)) {
       return null;
     }
-    columns.add(sort(comparison.inner()));
+    RelDataType type = comparison.inner().getType();
+    if (type.isNullable() || SqlTypeUtil.isApproximateNumeric(type) || keys.isEmpty()) {
+      columns.add(sort(comparison.inner()));
+    }
     int keyCount = columns.size();
     columns.add(comparison.inner());
     RelNode input = Nodes.project(rel, columns);
     List<AggregateCall> calls =
-        functions(comparison.operator().kind, keys.isEmpty()).stream()
+        functions(comparison.operator().kind).stream()
             .map(function -> Nodes.call(function, input, keyCount, keyCount))
             .toList();
     if (calls.isEmpty()) {
@@ -86,17 +83,17 @@ record Witnesses(OuterRow outer) {
     List<RexNode> conditions =
         new ArrayList<>(RexUtil.apply(Mappings.target(keys.asList(), Nodes.width(rel)), others));
     conditions.add(
-        inequality.isA(TRUTH_TESTS) ? rex.makeCall(((RexCall) inequality).op, test) : test);
+        inequality.isA(SqlKind.BINARY_COMPARISON)
+            ? test
+            : rex.makeCall(((RexCall) inequality).op, test));
     return new Lifted(grouped, conditions, List.of());
   }
 
-  /** Within a key, the first or second row nearly always decides {@code <>}. */
-  private static List<SqlAggFunction> functions(SqlKind comparison, boolean keyless) {
+  private static List<SqlAggFunction> functions(SqlKind comparison) {
     return switch (comparison) {
       case LESS_THAN, LESS_THAN_OR_EQUAL -> List.of(SqlStdOperatorTable.MIN);
       case GREATER_THAN, GREATER_THAN_OR_EQUAL -> List.of(SqlStdOperatorTable.MAX);
-      case NOT_EQUALS ->
-          keyless ? List.of(SqlStdOperatorTable.MIN, SqlStdOperatorTable.MAX) : List.of();
+      case NOT_EQUALS -> List.of(SqlStdOperatorTable.MIN, SqlStdOperatorTable.MAX);
       default -> List.of();
     };
   }
@@ -128,7 +125,6 @@ record Witnesses(OuterRow outer) {
   }
 
   private @Nullable Comparison comparison(RexNode condition) {
-    return Comparison.of(
-        condition.isA(TRUTH_TESTS) ? ((RexCall) condition).operands.get(0) : condition, outer);
+    return Comparison.of(Scalars.withoutTruthTest(condition), outer);
   }
 }
