@@ -47,6 +47,9 @@ class AnswerTest {
           select id, array(select x from i where i.g = o.g order by id), unique (select 1 from i where i.x = o.x) from o where id in (select g from i) | 1:[4, 8]:false 2:[4, 8]:true
           select (select array[x, id] from i where i.id = o.g) from o where id in (select g from i) | [4, 1] [4, 1]
           with recursive r (n) as (values 4 union all select n + 1 from r where n + 1 in (select id from i)) select * from r | 4 5 6 7
+          select count(*) from (select id, count(*) over () as n from o) t where exists (select x from i where x > 1 and x < t.n intersect select x from i where x > 3) | 5
+          select id from o where exists (select 1 from i group by g having (count(*) > sum(cast(x as double))) is null or g = 7) and id = 1 | 1
+          select o.id, i.id from o, i where o.id < 3 and exists (select 1 from i k where k.g = o.g and k.x = i.x) | 1:1 1:2 1:5 2:1 2:2 2:5
           select id from o where x = 0 or 20 / x in (select x from i) | 1 3 4 5
           select id, case when x <> 0 then 20 / x in (select x from i) end from o | 1:true 2:null 3:true 4:null 5:true
           select id from o where x = 0 or exists (select 1 from i where i.x = 20 / o.x) | 1 3 4 5

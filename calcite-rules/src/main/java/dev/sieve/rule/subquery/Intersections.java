@@ -1,27 +1,28 @@
 package dev.sieve.rule.subquery;
 
-import dev.sieve.SieveConfig;
+import com.google.common.collect.Iterables;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Intersect;
-import org.apache.calcite.rel.core.JoinRelType;
-import org.apache.calcite.rel.logical.LogicalValues;
+import org.apache.calcite.rel.logical.LogicalMinus;
 
 /**
- * Hides the predicates of a correlated INTERSECT's inputs. Calcite's metadata would compile them to
- * compare them, and cannot compile a correlation variable.
+ * Restates a correlated {@code a INTERSECT b} as {@code a EXCEPT (a EXCEPT b)}. Calcite's metadata
+ * compiles the predicates of an INTERSECT's inputs, and cannot compile a correlation variable.
  */
-record Intersections(SieveConfig config) {
-  RelNode shield(RelNode tree) {
-    RelNode rel = Nodes.mapInputs(tree, this::shield);
-    return rel instanceof Intersect ? Nodes.mapInputs(rel, this::hide) : rel;
-  }
+final class Intersections {
+  private Intersections() {}
 
-  /** A semi join with one row changes nothing, and Calcite cannot see through it. */
-  private RelNode hide(RelNode input) {
-    RelNode one = LogicalValues.createOneRow(input.getCluster());
-    return Variables.freeIn(input).isEmpty()
-        ? input
-        : SubQueryJoin.create(input, one, JoinRelType.SEMI, List.of(), config);
+  static RelNode restate(RelNode tree) {
+    RelNode rel = Nodes.mapInputs(tree, Intersections::restate);
+    if (!(rel instanceof Intersect intersect) || Variables.freeIn(rel).isEmpty()) {
+      return rel;
+    }
+    RelNode common = rel.getInput(0);
+    for (RelNode other : Iterables.skip(rel.getInputs(), 1)) {
+      RelNode missing = LogicalMinus.create(List.of(common, other), intersect.all);
+      common = LogicalMinus.create(List.of(common, missing), intersect.all);
+    }
+    return Nodes.project(common, Nodes.fields(common), rel.getRowType());
   }
 }

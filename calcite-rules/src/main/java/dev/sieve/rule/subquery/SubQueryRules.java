@@ -56,7 +56,7 @@ public final class SubQueryRules {
   private static RelNode readyForCalcite(RelNode plan, SieveConfig config) {
     FlatFilters.ensure(plan);
     RelNode mended = new NullTests(Nodes.rex(plan)).applyToTree(plan);
-    mended = new Intersections(config).shield(new GrandTotals(config).restore(mended));
+    mended = Intersections.restate(new GrandTotals(config).restore(mended));
     return new JoinTrimmer(plan.getCluster()).trim(mended);
   }
 
