@@ -97,9 +97,14 @@ final class JoinRun implements Resource {
     resources.add(keys);
     boolean buildLeft =
         side != BuildSide.RIGHT
-            && new SideRace(left, right, keys, context).leftIsSmaller(side == BuildSide.LEFT);
+            && new SideRace(
+                    left,
+                    right,
+                    new RowsThenKeys(right.rows(), keys, SideRace.allowance(context) / 4),
+                    context)
+                .leftIsSmaller(side == BuildSide.LEFT);
     recordBuildSide(buildLeft);
-    if (buildLeft && !right.hasStarted()) {
+    if (buildLeft && !keys.hasRows()) {
       return probeRows(left, right);
     }
     keys.finish(buildLeft ? sift(right, left) : right.stream());

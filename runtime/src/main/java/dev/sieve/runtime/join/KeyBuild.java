@@ -67,6 +67,10 @@ final class KeyBuild implements Intake, Resource {
     stats.record(NodeStats.Choice.STRATEGY, index.table().strategy());
   }
 
+  boolean hasRows() {
+    return rows > 0;
+  }
+
   KeyIndex index() {
     return index;
   }

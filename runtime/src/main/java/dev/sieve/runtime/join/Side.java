@@ -27,10 +27,6 @@ final class Side implements Resource {
     return left;
   }
 
-  boolean hasStarted() {
-    return flow != null;
-  }
-
   boolean hasEnded() {
     return ended;
   }

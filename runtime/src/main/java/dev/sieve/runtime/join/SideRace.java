@@ -27,12 +27,17 @@ final class SideRace {
     this.context = context;
   }
 
+  /** The memory that each input may take. */
+  static long allowance(Context context) {
+    return context.execution().memory().capacity() / SHARE_OF_MEMORY;
+  }
+
   /**
    * Runs the race. If both inputs are large, the one with fewer rows by statistics counts as
    * smaller, and else the right, which is the one that Calcite would build.
    */
   boolean leftIsSmaller(boolean leftHasFewerRows) {
-    long allowance = context.execution().memory().capacity() / SHARE_OF_MEMORY;
+    long allowance = allowance(context);
     while (!right.isDone() && !left.isDone()) {
       boolean leftHasRoom = left.intake.bytes() < allowance;
       boolean rightHasRoom = right.intake.bytes() < allowance;

@@ -72,6 +72,24 @@ class JoinEffortTest {
     assertEquals(10_000, distinct.get(NodeStats.Counter.ROWS_OUT));
   }
 
+  @ParameterizedTest
+  @EnumSource(names = {"SEMI", "ANTI", "MARK"})
+  void aRaceOfLongInputsKeepsTheKeysOfBothItsParts(JoinType type) {
+    Enumerable<Object[]> even = keys(40_000).select(row -> new Object[] {2 * (Integer) row[0]});
+    for (NullMode nulls : NullMode.values()) {
+      NodeStats stats = run(type, nulls, even, keys(60_000), false);
+      assertEquals("left", stats.get(NodeStats.Choice.BUILD_SIDE));
+      assertEquals(
+          type == JoinType.SEMI ? 30_000 : type == JoinType.ANTI ? 10_000 : 40_000,
+          stats.get(NodeStats.Counter.ROWS_OUT));
+    }
+    Enumerable<Object[]> lateNull =
+        keys(60_000).concat(Linq4j.singletonEnumerable(new Object[] {null}));
+    assertEquals(
+        type == JoinType.ANTI ? 0 : 40_000,
+        run(type, NullMode.NULL_AWARE, even, lateNull, false).get(NodeStats.Counter.ROWS_OUT));
+  }
+
   @Test
   void notInStopsAtTheFirstNull() {
     Enumerable<Object[]> endless =
