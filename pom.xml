@@ -196,6 +196,7 @@
           <configuration>
             <!-- The tests are short, so the optimising compiler would cost more than it saves. -->
             <argLine>--add-opens=java.base/java.nio=ALL-UNNAMED -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+            <forkCount>2</forkCount>
           </configuration>
         </plugin>
       </plugins>
@@ -214,11 +215,10 @@
       </plugin>
       <plugin>
         <artifactId>maven-javadoc-plugin</artifactId>
-        <version>3.11.3</version>
+        <version>3.12.0</version>
         <configuration>
           <doclint>all,-missing</doclint>
           <quiet>true</quiet>
-          <legacyMode>true</legacyMode>
           <detectOfflineLinks>false</detectOfflineLinks>
           <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
         </configuration>
