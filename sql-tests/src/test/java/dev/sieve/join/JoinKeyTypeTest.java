@@ -150,6 +150,23 @@ public class JoinKeyTypeTest {
     }
   }
 
+  @Test
+  void readsNumbersThatATableGivesAsText() throws SQLException {
+    HeapTable text =
+        HeapTable.of(
+            types ->
+                types.builder().add("I", SqlTypeName.INTEGER).add("D", SqlTypeName.DOUBLE).build(),
+            List.of(
+                new Object[] {" 1", "1.5"}, new Object[] {"1", "1.50"}, new Object[] {"2", "1.5"}));
+    try (Connection sieve = DriverManager.getConnection("jdbc:sieve:")) {
+      sieve.unwrap(CalciteConnection.class).getRootSchema().add("T", text);
+      assertEquals(
+          List.of("5|6"),
+          JoinPlanTest.rows(
+              sieve, "select count(*), sum(a.i) from t a join t b on a.i = b.i and a.d = b.d"));
+    }
+  }
+
   /** A row of a reflective schema. */
   public static final class Item {
     public final int id;

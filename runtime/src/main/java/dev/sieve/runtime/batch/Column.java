@@ -33,10 +33,15 @@ public abstract class Column {
   public void readDoubles(int[] rows, int count, LongKeys into) {
     long[] values = into.values();
     for (int i = 0; i < count; i++) {
-      if (get(rows[i]) instanceof Number number) {
-        values[i] = Double.doubleToRawLongBits(number.doubleValue());
-      } else {
+      Object value = get(rows[i]);
+      if (value == null) {
         into.setNull(i);
+      } else {
+        double number =
+            value instanceof Number boxed
+                ? boxed.doubleValue()
+                : Double.parseDouble(value.toString());
+        values[i] = Double.doubleToRawLongBits(number);
       }
     }
   }

@@ -1,5 +1,6 @@
 package dev.sieve.runtime.batch;
 
+import com.google.common.base.Ascii;
 import dev.sieve.runtime.SieveException;
 import java.sql.Date;
 import java.sql.Time;
@@ -45,12 +46,16 @@ public final class LongKeys extends Keys {
     }
   }
 
-  /** The key of a value. Tables may hold JDBC's date classes, which Calcite reads as local time. */
+  /**
+   * The key of a value. Like Calcite, it takes JDBC's date classes, as local time, and numerals.
+   */
   public static long toLong(Object value) {
     if (value instanceof Number number) {
       return number.longValue();
     } else if (value instanceof Boolean bool) {
       return bool ? 1 : 0;
+    } else if (value instanceof String text) {
+      return parse(text.trim());
     } else if (value instanceof Date date) {
       return DateTimeUtils.sqlDateToUnixDate(date, TimeZone.getDefault());
     } else if (value instanceof Time time) {
@@ -65,6 +70,13 @@ public final class LongKeys extends Keys {
         "A table returned a "
             + value.getClass().getName()
             + " for an integer, date or time column");
+  }
+
+  private static long parse(String text) {
+    if (Ascii.equalsIgnoreCase(text, "true") || Ascii.equalsIgnoreCase(text, "false")) {
+      return Boolean.parseBoolean(text) ? 1 : 0;
+    }
+    return Long.parseLong(text);
   }
 
   @Override

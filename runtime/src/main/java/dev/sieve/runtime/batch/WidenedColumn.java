@@ -14,7 +14,8 @@ public final class WidenedColumn extends Column {
 
   @Override
   public @Nullable Object get(int row) {
-    return base.get(row) instanceof Number number ? type.box(number.longValue()) : null;
+    Object value = base.get(row);
+    return value == null ? null : type.box(LongKeys.toLong(value));
   }
 
   @Override
