@@ -112,7 +112,7 @@ final class OuterReferences {
         new RexShuttle() {
           @Override
           public RexNode visitCall(RexCall call) {
-            if (call.op != BIND) {
+            if (!BIND.equals(call.op)) {
               return super.visitCall(call);
             }
             List<RexNode> operands = new ArrayList<>(call.operands);
@@ -178,7 +178,7 @@ final class OuterReferences {
 
     @Override
     public RexNode visitCall(RexCall call) {
-      if (call.op != BIND) {
+      if (!BIND.equals(call.op)) {
         return super.visitCall(call);
       }
       Map<RexNode, RexNode> values = new HashMap<>();

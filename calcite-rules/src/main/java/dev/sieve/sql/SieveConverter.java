@@ -59,6 +59,7 @@ public final class SieveConverter extends SqlToRelConverter {
     if (needsValidation) {
       SqlNodes.all(query, node -> true).forEach(SieveConverter::spellAsIn);
     }
+    SubQueryRules.claim(cluster);
     OuterReferences outer = new OuterReferences(cluster);
     references = outer;
     try {
@@ -116,8 +117,8 @@ public final class SieveConverter extends SqlToRelConverter {
     SqlOperator operator = call.getOperator();
     return isSubQuery(call)
         && (call.isA(EnumSet.of(SqlKind.IN, SqlKind.NOT_IN, SqlKind.EXISTS))
-            || operator == SqlStdOperatorTable.SOME_EQ
-            || operator == SqlStdOperatorTable.ALL_NE);
+            || operator.equals(SqlStdOperatorTable.SOME_EQ)
+            || operator.equals(SqlStdOperatorTable.ALL_NE));
   }
 
   private static boolean isSubQuery(SqlNode node) {

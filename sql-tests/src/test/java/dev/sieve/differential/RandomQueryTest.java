@@ -20,6 +20,7 @@ import org.junit.jupiter.api.Test;
  */
 class RandomQueryTest {
   private static final int QUERIES_PER_DATABASE = 10;
+  private static final List<Storage> STORAGES = List.of(Storage.values());
 
   @Test
   void answersAsTheNaiveEvaluatorDoes() throws SQLException {
@@ -38,7 +39,7 @@ class RandomQueryTest {
   static @Nullable String check(long seed) throws SQLException {
     long database = seed / QUERIES_PER_DATABASE;
     List<SmallTable> tables = SmallTable.generate(new Dice(~database));
-    Storage storage = Storage.values()[(int) (database % Storage.values().length)];
+    Storage storage = STORAGES.get((int) (database % STORAGES.size()));
     Query query = new Queries(new Dice(seed), tables).statement();
     String expected = sorted(query.rows(Row.EMPTY));
     String actual;

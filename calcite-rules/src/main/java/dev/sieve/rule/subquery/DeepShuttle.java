@@ -19,7 +19,7 @@ public class DeepShuttle extends RexShuttle {
     RexNode condition =
         RexUtil.removeNullabilityCast(
             node.getCluster().getTypeFactory(), filter.getCondition().accept(this));
-    return condition == filter.getCondition()
+    return condition.equals(filter.getCondition())
         ? filter
         : filter.copy(filter.getTraitSet(), filter.getInput(), condition);
   }

@@ -38,12 +38,12 @@ final class PerRowJoin extends BiRel {
           .toRule();
 
   private final JoinRelType type;
-  private final CorrelationId id;
+  private final CorrelationId variable;
 
-  private PerRowJoin(RelNode left, RelNode right, JoinRelType type, CorrelationId id) {
+  private PerRowJoin(RelNode left, RelNode right, JoinRelType type, CorrelationId variable) {
     super(left.getCluster(), left.getCluster().traitSetOf(Convention.NONE), left, right);
     this.type = type;
-    this.id = id;
+    this.variable = variable;
   }
 
   /** Joins a right input that reads field {@code leftField(i)} where it uses outer field i. */
@@ -65,12 +65,12 @@ final class PerRowJoin extends BiRel {
 
   @Override
   public Set<CorrelationId> getVariablesSet() {
-    return Set.of(id);
+    return Set.of(variable);
   }
 
   @Override
   public RelNode copy(RelTraitSet traits, List<RelNode> inputs) {
-    return new PerRowJoin(inputs.get(0), inputs.get(1), type, id);
+    return new PerRowJoin(inputs.get(0), inputs.get(1), type, variable);
   }
 
   @Override
@@ -96,7 +96,9 @@ final class PerRowJoin extends BiRel {
 
   @Override
   public RelWriter explainTerms(RelWriter writer) {
-    return super.explainTerms(writer).item("correlation", id).item("joinType", type.lowerName);
+    return super.explainTerms(writer)
+        .item("correlation", variable)
+        .item("joinType", type.lowerName);
   }
 
   private static final class ToCorrelate extends ConverterRule {
@@ -111,7 +113,7 @@ final class PerRowJoin extends BiRel {
       return EnumerableCorrelate.create(
           convert(join.left, traits),
           convert(join.right, traits),
-          join.id,
+          join.variable,
           ImmutableBitSet.range(Nodes.width(join.left)),
           join.type);
     }

@@ -53,7 +53,7 @@ record Rewriter(SieveConfig config, Set<CorrelationId> enclosing) {
     return Nodes.mapInputs(rel, this::rewrite);
   }
 
-  private static boolean isDependent(RelNode rel) {
+  static boolean isDependent(RelNode rel) {
     return rel instanceof Correlate || !Scalars.subQueries(Nodes.expressions(rel)).isEmpty();
   }
 

@@ -1,16 +1,31 @@
 package dev.sieve.rule.subquery;
 
+import com.google.common.collect.MapMaker;
 import dev.sieve.SieveConfig;
 import dev.sieve.rule.Declined;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
+import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.sql.SqlKind;
 
 /** The entry points of the rules for sub-queries. */
 public final class SubQueryRules {
+  /** A cluster lives as long as the planning of one statement. */
+  private static final Set<RelOptCluster> CLAIMED =
+      Collections.newSetFromMap(new MapMaker().weakKeys().makeMap());
+
   private SubQueryRules() {}
+
+  /**
+   * Notes that a statement's text has an IN or EXISTS sub-query. Its other sub-queries are then
+   * Sieve's even if the converter simplifies that one away.
+   */
+  public static void claim(RelOptCluster cluster) {
+    CLAIMED.add(cluster);
+  }
 
   /** The rules for a logical plan, before Calcite removes sub-queries. */
   public static List<RelOptRule> logical(SieveConfig config) {
@@ -67,6 +82,9 @@ public final class SubQueryRules {
   }
 
   private static boolean hasPredicate(RelNode plan) {
+    if (CLAIMED.contains(plan.getCluster())) {
+      return Nodes.any(plan, Rewriter::isDependent);
+    }
     return Nodes.any(
         plan,
         rel ->
