@@ -77,8 +77,8 @@ final class CompareCommand implements Callable<Integer> {
   @Option(
       names = "--timeout",
       paramLabel = "SECONDS",
-      description = "The time allowed to plan a query, and again to run it. Default: 20.")
-  private double timeout = 20;
+      description = "The time allowed to plan a query, and again to run it. Default: 60.")
+  private double timeout = 60;
 
   @Option(
       names = "--runs",
