@@ -50,6 +50,8 @@ class AnswerTest {
           select count(*) from (select id, count(*) over () as n from o) t where exists (select x from i where x > 1 and x < t.n intersect select x from i where x > 3) | 5
           select id from o where exists (select 1 from i group by g having (count(*) > sum(cast(x as double))) is null or g = 7) and id = 1 | 1
           select o.id, i.id from o, i where o.id < 3 and exists (select 1 from i k where k.g = o.g and k.x = i.x) | 1:1 1:2 1:5 2:1 2:2 2:5
+          select id from o where id < 3 and x not in (select k from (select cast(null as int) as k from i) t where t.k = o.g) | 1 2
+          select id from o where exists (select 1 from i a where a.g in (select max(b.id) from i b where b.id = o.g group by b.x having sum(distinct b.id) - b.x in (-3, 1))) | 1 2
           select id from o where x = 0 or 20 / x in (select x from i) | 1 3 4 5
           select id, case when x <> 0 then 20 / x in (select x from i) end from o | 1:true 2:null 3:true 4:null 5:true
           select id from o where x = 0 or exists (select 1 from i where i.x = 20 / o.x) | 1 3 4 5

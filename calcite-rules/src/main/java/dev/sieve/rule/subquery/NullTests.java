@@ -1,8 +1,6 @@
 package dev.sieve.rule.subquery;
 
-import com.google.common.collect.Sets;
 import java.util.List;
-import java.util.Set;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
@@ -14,8 +12,6 @@ import org.apache.calcite.sql.SqlKind;
  * CASE, as SUM does, Calcite moves the comparison into it and then fails an assertion on its type.
  */
 final class NullTests extends DeepShuttle {
-  private static final Set<SqlKind> STRICT =
-      Sets.union(SqlKind.ORDER_COMPARISON, Set.of(SqlKind.EQUALS, SqlKind.NOT_EQUALS, SqlKind.NOT));
 
   private final RexBuilder rex;
 
@@ -27,7 +23,7 @@ final class NullTests extends DeepShuttle {
   public RexNode visitCall(RexCall call) {
     if ((call.isA(SqlKind.IS_NULL) || call.isA(SqlKind.IS_NOT_NULL))
         && call.operands.get(0) instanceof RexCall tested
-        && tested.isA(STRICT)
+        && tested.isA(Scalars.NULL_ON_NULL)
         && tested.operands.stream().noneMatch(operand -> operand.getType().isStruct())) {
       List<RexNode> tests =
           tested.operands.stream().map(o -> rex.makeCall(call.op, o).accept(this)).toList();

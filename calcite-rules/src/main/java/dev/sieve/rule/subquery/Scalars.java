@@ -1,13 +1,16 @@
 package dev.sieve.rule.subquery;
 
+import com.google.common.collect.Sets;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexShuttle;
@@ -22,6 +25,10 @@ import org.apache.calcite.util.ImmutableBitSet;
 
 /** Makes and inspects scalar expressions, without simplifying them. */
 final class Scalars {
+  /** The Boolean operators that are UNKNOWN exactly when an operand is NULL. */
+  static final Set<SqlKind> NULL_ON_NULL =
+      Sets.union(SqlKind.ORDER_COMPARISON, Set.of(SqlKind.EQUALS, SqlKind.NOT_EQUALS, SqlKind.NOT));
+
   private Scalars() {}
 
   static List<RexNode> concat(List<RexNode> first, List<RexNode> second) {
@@ -74,14 +81,19 @@ final class Scalars {
             operator, rex.ensureType(common, first, true), rex.ensureType(common, second, true));
   }
 
-  /** Returns the conjunction in the flat form that filters and joins require. */
+  /**
+   * Returns the conjunction as Calcite requires it: flat, and with no comparison to a NULL literal.
+   */
   static RexNode and(RexBuilder rex, List<RexNode> conditions) {
     return RexUtil.composeConjunction(rex, conditions)
         .accept(
             new RexShuttle() {
               @Override
               public RexNode visitCall(RexCall call) {
-                return RexUtil.flatten(rex, super.visitCall(call));
+                return call.isA(NULL_ON_NULL)
+                        && call.operands.stream().anyMatch(RexLiteral::isNullLiteral)
+                    ? rex.makeNullLiteral(call.getType())
+                    : RexUtil.flatten(rex, super.visitCall(call));
               }
             });
   }

@@ -69,10 +69,10 @@ public final class SubQueryRules {
 
   /** Steps around the faults that Calcite's planner and operators would meet in the plan. */
   private static RelNode readyForCalcite(RelNode plan, SieveConfig config) {
-    FlatFilters.ensure(plan);
+    StockRules.boundAggregateMerging(plan);
     RelNode mended = new NullTests(Nodes.rex(plan)).applyToTree(plan);
     mended = Intersections.restate(new GrandTotals(config).restore(mended));
-    return new JoinTrimmer(plan.getCluster()).trim(mended);
+    return StockRules.keepFiltersFlat(new JoinTrimmer(plan.getCluster()).trim(mended));
   }
 
   private static void noteDeclined(RelNode plan, String reason) {
