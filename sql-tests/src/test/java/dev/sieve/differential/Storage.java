@@ -2,12 +2,16 @@ package dev.sieve.differential;
 
 import dev.sieve.data.ArrowTables;
 import dev.sieve.data.HeapTable;
+import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.function.Function;
+import org.apache.calcite.adapter.java.JavaTypeFactory;
 import org.apache.calcite.jdbc.CalciteConnection;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.schema.SchemaPlus;
 import org.apache.calcite.schema.Table;
 
@@ -15,6 +19,8 @@ import org.apache.calcite.schema.Table;
 enum Storage {
   HEAP("", heap -> heap),
   HEAP_WITHOUT_STATISTICS("", HeapTable::withoutStatistics),
+  KEYED_AND_SORTED("", KeyedTable::new),
+  JAVA_TYPES("", Storage::withJavaTypes),
   ARROW("", Storage::arrow),
   ARROW_ON_TWO_THREADS("sieve.threads=2", Storage::arrow),
   TOP_DOWN_DECORRELATION("topDownGeneralDecorrelationEnabled=true", heap -> heap),
@@ -35,6 +41,21 @@ enum Storage {
     SchemaPlus root = connection.unwrap(CalciteConnection.class).getRootSchema();
     tables.forEach(table -> root.add(table.name(), store.apply(table.toHeap())));
     return connection;
+  }
+
+  /** Types the columns as a reflective schema does. */
+  private static Table withJavaTypes(HeapTable heap) {
+    return HeapTable.of(
+        types -> {
+          RelDataTypeFactory.Builder row = types.builder();
+          for (RelDataTypeField field : heap.getRowType(types).getFieldList()) {
+            Class<?> type = (Class<?>) ((JavaTypeFactory) types).getJavaClass(field.getType());
+            boolean decimal = type == BigDecimal.class;
+            row.add(field.getName(), decimal ? field.getType() : types.createJavaType(type));
+          }
+          return row.build();
+        },
+        heap.rows());
   }
 
   private static Table arrow(HeapTable heap) {
