@@ -2,7 +2,6 @@ package dev.sieve.differential;
 
 import dev.sieve.data.ArrowTables;
 import dev.sieve.data.HeapTable;
-import java.math.BigDecimal;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -14,6 +13,7 @@ import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.schema.SchemaPlus;
 import org.apache.calcite.schema.Table;
+import org.apache.calcite.sql.type.SqlTypeName;
 
 /** The kinds of table and connection that the same random tables are tried on. */
 enum Storage {
@@ -43,15 +43,18 @@ enum Storage {
     return connection;
   }
 
-  /** Types the columns as a reflective schema does. */
+  /**
+   * Types the INTEGER columns as a reflective schema does. Calcite cannot convert a set operation
+   * over Java types that differ.
+   */
   private static Table withJavaTypes(HeapTable heap) {
     return HeapTable.of(
         types -> {
           RelDataTypeFactory.Builder row = types.builder();
           for (RelDataTypeField field : heap.getRowType(types).getFieldList()) {
             Class<?> type = (Class<?>) ((JavaTypeFactory) types).getJavaClass(field.getType());
-            boolean decimal = type == BigDecimal.class;
-            row.add(field.getName(), decimal ? field.getType() : types.createJavaType(type));
+            boolean integer = field.getType().getSqlTypeName() == SqlTypeName.INTEGER;
+            row.add(field.getName(), integer ? types.createJavaType(type) : field.getType());
           }
           return row.build();
         },

@@ -72,6 +72,7 @@ public final class SubQueryRules {
     StockRules.boundAggregateMerging(plan);
     RelNode mended = new NullTests(Nodes.rex(plan)).applyToTree(plan);
     mended = Intersections.restate(new GrandTotals(config).restore(mended));
+    mended = new WindowInputs(config).hideOrder(mended);
     return StockRules.keepFiltersFlat(new JoinTrimmer(plan.getCluster()).trim(mended));
   }
 
