@@ -23,8 +23,11 @@ final class ListSyntax {
   /** The call with a {@link SqlListOperator} if it is a list, and otherwise as it is. */
   static SqlNode rewrite(SqlCall call) {
     SqlOperator operator = call.getOperator();
-    boolean in = operator == SqlStdOperatorTable.IN || operator == SqlStdOperatorTable.NOT_IN;
-    if (!in && operator != SqlStdOperatorTable.SOME_EQ && operator != SqlStdOperatorTable.ALL_NE) {
+    boolean in =
+        operator.equals(SqlStdOperatorTable.IN) || operator.equals(SqlStdOperatorTable.NOT_IN);
+    if (!in
+        && !operator.equals(SqlStdOperatorTable.SOME_EQ)
+        && !operator.equals(SqlStdOperatorTable.ALL_NE)) {
       return call;
     }
     SqlNode right = call.operand(1);
@@ -69,7 +72,7 @@ final class ListSyntax {
     }
     List<SqlNode> parts = from.getKind() == SqlKind.AS ? from.getOperandList() : List.of(from);
     if (!(parts.get(0) instanceof SqlCall unnest)
-        || unnest.getOperator() != SqlStdOperatorTable.UNNEST
+        || !unnest.getOperator().equals(SqlStdOperatorTable.UNNEST)
         || unnest.operandCount() != 1
         || parts.size() > 3) {
       return null;

@@ -24,6 +24,7 @@ record ComputedItem(
     List<Object> arguments)
     implements Deferred {
   @Override
+  @SuppressWarnings("NullAway") // A variable may be null, which DataContexts.of does not declare.
   public @Nullable Object value(Function<String, @Nullable Object> variables) {
     DataContext context =
         DataContexts.of(
