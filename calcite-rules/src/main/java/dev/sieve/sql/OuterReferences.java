@@ -48,7 +48,14 @@ import org.jspecify.annotations.Nullable;
  */
 final class OuterReferences {
   /** {@code BIND(predicate, parameter, value, ...)}. Calcite's simplifier does not look into it. */
-  private static final SqlOperator BIND = new SqlSpecialOperator("BIND", SqlKind.OTHER);
+  private static final SqlOperator BIND =
+      new SqlSpecialOperator("BIND", SqlKind.OTHER) {
+        /** Keeps the call out of Calcite's predicate metadata, which would try to compile it. */
+        @Override
+        public boolean isDeterministic() {
+          return false;
+        }
+      };
 
   private record Frame(
       SqlValidatorScope scope, SqlRexContext context, Map<RexNode, RexNode> parameters) {}
