@@ -6,9 +6,11 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.rel.RelNode;
@@ -26,6 +28,7 @@ import org.apache.calcite.rex.RexCorrelVariable;
 import org.apache.calcite.rex.RexDynamicParam;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexSubQuery;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -125,11 +128,7 @@ final class OuterReferences {
             List<RexNode> operands = new ArrayList<>(call.operands);
             operands.set(0, operands.get(0).accept(this));
             for (int i = 2; i < operands.size(); i += 2) {
-              RexNode value = operands.get(i);
-              if (!(value instanceof RexInputRef)) {
-                operands.set(i, new RexInputRef(beneath.size(), value.getType()));
-                beneath.add(value);
-              }
+              operands.set(i, fieldFor(operands.get(i), beneath));
             }
             return call.clone(call.getType(), operands);
           }
@@ -138,11 +137,41 @@ final class OuterReferences {
     if (beneath.size() == input.getRowType().getFieldCount()) {
       return bindNode(project);
     }
+    columns = windowsOnce(beneath).apply(columns);
     Project wider =
         LogicalProject.create(
             input, List.of(), beneath, (List<String>) null, project.getVariablesSet());
     return bindNode(
         project.copy(project.getTraitSet(), bindProject(wider), columns, project.getRowType()));
+  }
+
+  /** The merge also copies a window function, and the copies must agree on how they break ties. */
+  private static RexShuttle windowsOnce(List<RexNode> beneath) {
+    Set<RexOver> computed = new HashSet<>();
+    new RexShuttle() {
+      @Override
+      public RexNode visitOver(RexOver over) {
+        computed.add(over);
+        return over;
+      }
+    }.apply(beneath);
+    return new RexShuttle() {
+      @Override
+      public RexNode visitOver(RexOver over) {
+        return computed.contains(over) ? fieldFor(over, beneath) : over;
+      }
+    };
+  }
+
+  /** Returns a reference to the value among the columns, to which it is added if need be. */
+  private static RexNode fieldFor(RexNode value, List<RexNode> columns) {
+    if (value instanceof RexInputRef) {
+      return value;
+    }
+    if (!columns.contains(value)) {
+      columns.add(value);
+    }
+    return new RexInputRef(columns.indexOf(value), value.getType());
   }
 
   private RelNode bindNode(RelNode node) {
