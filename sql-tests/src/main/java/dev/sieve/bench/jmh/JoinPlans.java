@@ -13,8 +13,6 @@ import dev.sieve.runtime.join.JoinKey;
 import dev.sieve.runtime.join.JoinType;
 import dev.sieve.runtime.join.NullMode;
 import java.util.List;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /** Puts the runtime's join together by hand, on one key, building the right input. */
 final class JoinPlans {
@@ -33,8 +31,13 @@ final class JoinPlans {
   }
 
   static Context context(Settings settings, List<Object> generated) {
-    Function<String, @Nullable Object> noVariables = name -> null;
+
     return new Context(
-        new Execution(settings, StopSignal.interruptOnly(), false), generated, noVariables, false);
+        new Execution(settings, StopSignal.interruptOnly(), false),
+        generated,
+        name -> {
+          throw new IllegalArgumentException("No variable " + name);
+        },
+        false);
   }
 }
