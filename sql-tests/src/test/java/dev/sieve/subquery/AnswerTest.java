@@ -53,6 +53,7 @@ class AnswerTest {
           select id from o where id < 3 and x not in (select k from (select cast(null as int) as k from i) t where t.k = o.g) | 1 2
           select id from o where exists (select 1 from i a where a.g in (select max(b.id) from i b where b.id = o.g group by b.x having sum(distinct b.id) - b.x in (-3, 1))) | 1 2
           select n, n in (select id from i where i.g = t.n), exists (select 1 from i where i.x = t.n) from (select max(g) over () as n from o where id < 3) t | 1:true:true 1:true:true
+          select id from (select sum(x), sum(x) from i where x not in (select x from i)) t cross join o where id + 0 in (select g from i) | 1 2
           select id from o where x = 0 or 20 / x in (select x from i) | 1 3 4 5
           select id, case when x <> 0 then 20 / x in (select x from i) end from o | 1:true 2:null 3:true 4:null 5:true
           select id from o where x = 0 or exists (select 1 from i where i.x = 20 / o.x) | 1 3 4 5

@@ -6,12 +6,13 @@ import org.apache.calcite.plan.RelOptPlanner;
 import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.rules.CoreRules;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 
-/** Withdraws two of Calcite's rules from the planner of a plan that they would fail on. */
+/** Withdraws some of Calcite's rules from the planner of a plan that they would fail on. */
 final class StockRules {
   private static final RelOptRule FLATTENING =
       CoreRules.FILTER_PROJECT_TRANSPOSE.config.withCopyFilter(false).toRule();
@@ -42,6 +43,21 @@ final class StockRules {
         plan, rel -> rel instanceof Aggregate aggregate && aggregate.containsDistinctCall())) {
       withdraw(plan, CoreRules.AGGREGATE_REMOVE);
     }
+  }
+
+  /**
+   * The semi-join rules drop an aggregate whose columns are not used, even one without GROUP BY,
+   * which has a row when its input has none.
+   */
+  static void keepTotalsJoined(RelNode plan) {
+    if (Nodes.any(plan, rel -> rel instanceof Join && Nodes.any(rel, StockRules::isTotal))) {
+      withdraw(plan, CoreRules.PROJECT_TO_SEMI_JOIN);
+      withdraw(plan, CoreRules.JOIN_TO_SEMI_JOIN);
+    }
+  }
+
+  private static boolean isTotal(RelNode rel) {
+    return rel instanceof Aggregate aggregate && aggregate.hasEmptyGroup();
   }
 
   private static boolean withdraw(RelNode plan, RelOptRule rule) {

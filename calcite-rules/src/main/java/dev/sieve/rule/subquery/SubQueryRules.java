@@ -9,6 +9,7 @@ import java.util.Set;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.sql.SqlKind;
 
 /** The entry points of the rules for sub-queries. */
@@ -54,9 +55,10 @@ public final class SubQueryRules {
       return plan;
     }
     try {
-      RelNode rewritten =
-          new Rewriter(config, Set.of())
-              .rewrite(new CaseBranches(Nodes.rex(plan)).applyToTree(plan));
+      RexBuilder rex = Nodes.rex(plan);
+      RelNode typed =
+          new DistinctOperands(rex).applyToTree(new CaseBranches(rex).applyToTree(plan));
+      RelNode rewritten = new Rewriter(config, Set.of()).rewrite(typed);
       if (Variables.freeIn(rewritten).isEmpty()) {
         return readyForCalcite(rewritten, config);
       }
@@ -70,6 +72,7 @@ public final class SubQueryRules {
   /** Steps around the faults that Calcite's planner and operators would meet in the plan. */
   private static RelNode readyForCalcite(RelNode plan, SieveConfig config) {
     StockRules.boundAggregateMerging(plan);
+    StockRules.keepTotalsJoined(plan);
     RelNode mended = new NullTests(Nodes.rex(plan)).applyToTree(plan);
     mended = Intersections.restate(new GrandTotals(config).restore(mended));
     mended = new WindowInputs(config).hideOrder(mended);
