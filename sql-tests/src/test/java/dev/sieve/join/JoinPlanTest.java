@@ -145,6 +145,12 @@ class JoinPlanTest {
   }
 
   @Test
+  void anUnusedTotalOverNoRowsStillHasItsRow() throws SQLException {
+    assertEquals(
+        10, rows(sieve, "select a.k from small a, (select max(k) from big where k < 0) b").size());
+  }
+
+  @Test
   void doesNotTrustTheOrderOfACast() throws SQLException {
     String values = "(select cast(x as varchar(2)) x from (values 2, 9, 10) v (x))";
     assertEquals(

@@ -94,7 +94,7 @@ final class FilterChain {
       top = calc(inputTraits, rex.identityProjects(top.getRowType()), top.getRowType());
       pending.clear();
     }
-    top = new SieveFilter(inputTraits, top, conjunct, settings);
+    top = new SieveFilter(inputTraits, top, conjunct.accept(new FlatShuttle()), settings);
   }
 
   private RelNode calc(RelTraitSet traits, List<? extends RexNode> projects, RelDataType rowType) {

@@ -5,15 +5,16 @@ import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.SqlKind;
 
 /**
  * Rewrites expressions without leaving an OR in an OR, or an AND in an AND, which filters refuse.
  */
-abstract class FlatShuttle extends RexShuttle {
+class FlatShuttle extends RexShuttle {
   @Override
   public RexNode visitCall(RexCall original) {
     RexCall call = (RexCall) super.visitCall(original);
-    return call.equals(original)
+    return !(call.isA(SqlKind.AND) || call.isA(SqlKind.OR)) || RexUtil.isFlat(call)
         ? call
         : call.clone(
             call.getType(),

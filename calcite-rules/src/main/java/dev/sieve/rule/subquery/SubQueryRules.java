@@ -9,6 +9,7 @@ import java.util.Set;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.sql.SqlKind;
 
@@ -52,13 +53,12 @@ public final class SubQueryRules {
       if (!config.joins() || Adapters.isPushable(plan)) {
         noteDeclined(plan, config.joins() ? "its adapter can run it" : "sieve.joins is false");
       }
-      return plan;
+      return config.joins() && Nodes.any(plan, Join.class::isInstance) && !Adapters.isPushable(plan)
+          ? mendJoins(plan)
+          : plan;
     }
     try {
-      RexBuilder rex = Nodes.rex(plan);
-      RelNode typed =
-          new DistinctOperands(rex).applyToTree(new CaseBranches(rex).applyToTree(plan));
-      RelNode rewritten = new Rewriter(config, Set.of()).rewrite(typed);
+      RelNode rewritten = new Rewriter(config, Set.of()).rewrite(mendTypes(plan));
       if (Variables.freeIn(rewritten).isEmpty()) {
         return readyForCalcite(rewritten, config);
       }
@@ -67,6 +67,19 @@ public final class SubQueryRules {
     }
     noteDeclined(plan, "a correlation variable does not match the row that it refers to");
     return plan;
+  }
+
+  /**
+   * Steps around those of Calcite's faults that a plan with joins meets even without a sub-query.
+   */
+  private static RelNode mendJoins(RelNode plan) {
+    StockRules.keepTotalsJoined(plan);
+    return Nodes.any(plan, Rewriter::isDependent) ? plan : mendTypes(plan);
+  }
+
+  private static RelNode mendTypes(RelNode plan) {
+    RexBuilder rex = Nodes.rex(plan);
+    return new DistinctOperands(rex).applyToTree(new CaseBranches(rex).applyToTree(plan));
   }
 
   /** Steps around the faults that Calcite's planner and operators would meet in the plan. */
