@@ -99,9 +99,17 @@ final class OuterReferences {
     }
     for (Frame frame : frames) {
       if (frame.scope == resolved.only().scope) {
+        // In an outer join's ON, the validator takes a column for nullable before the join makes it
+        // so.
+        boolean nullable = validator.deriveType(scope, name).isNullable();
         return frame.parameters.computeIfAbsent(
             frame.context.convertExpression(qualified.identifier),
-            value -> rex.makeDynamicParam(value.getType(), --lastParameter));
+            value ->
+                rex.makeDynamicParam(
+                    nullable
+                        ? rex.getTypeFactory().createTypeWithNullability(value.getType(), true)
+                        : value.getType(),
+                    --lastParameter));
       }
     }
     return null;

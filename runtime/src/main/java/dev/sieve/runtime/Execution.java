@@ -14,7 +14,7 @@ public final class Execution implements AutoCloseable {
   private final StopSignal stop;
   private final MemoryBudget memory;
   private final @Nullable Map<Integer, NodeStats> stats;
-  private final IdentityHashMap<Object, Object> memo = new IdentityHashMap<>();
+  private final IdentityHashMap<Object, Object> memo = new IdentityHashMap<>(2);
   private final Set<Resource> open = new LinkedHashSet<>();
 
   /** Creates an execution, which keeps {@link NodeStats} only if {@code counting}. */

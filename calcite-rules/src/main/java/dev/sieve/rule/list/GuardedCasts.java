@@ -11,7 +11,9 @@ import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexSubQuery;
+import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 
 /**
  * Keeps Calcite from reducing a filter that has a COALESCE in it.
@@ -29,7 +31,8 @@ public final class GuardedCasts {
           .withOperandSupplier(
               b ->
                   b.operand(LogicalFilter.class)
-                      .predicate(f -> !isIn(f.getCondition()))
+                      .predicate(
+                          f -> !isIn(f.getCondition()) && !testsCaseForNull(f.getCondition()))
                       .anyInputs())
           .withDescription("SieveFilterReduceExpressionsRule")
           .toRule();
@@ -42,24 +45,41 @@ public final class GuardedCasts {
         && (isGuardedCast(call) || call.getOperands().stream().anyMatch(GuardedCasts::isIn));
   }
 
+  /**
+   * Simplifying such a CASE can leave an operator with the wrong nullability, which fails an
+   * assertion.
+   */
+  private static boolean testsCaseForNull(RexNode node) {
+    if (!(node instanceof RexCall call)) {
+      return false;
+    }
+    if (call.isA(SqlKind.IS_NULL) || call.isA(SqlKind.IS_NOT_NULL)) {
+      return RexUtil.findOperatorCall(SqlStdOperatorTable.CASE, call) != null;
+    }
+    return call.getOperands().stream().anyMatch(GuardedCasts::testsCaseForNull);
+  }
+
   private static boolean isGuardedCast(RexCall call) {
     return call.isA(SqlKind.CAST)
         && !call.getType().isNullable()
         && call.getOperands().get(0).getType().isNullable();
   }
 
-  /** Replaces the rule in the plan's planner, if the plan has such a cast and Sieve may run it. */
+  /**
+   * Replaces the rule in the plan's planner, if the plan has such a cast or a CASE, and Sieve may
+   * run it.
+   */
   static void protect(RelNode plan) {
     Search search = new Search();
     search.visit(plan);
     RelOptPlanner planner = plan.getCluster().getPlanner();
-    if (search.hasCast && search.concernsSieve && planner.removeRule(STOCK)) {
+    if (search.mayMislead && search.concernsSieve && planner.removeRule(STOCK)) {
       planner.addRule(CAREFUL);
     }
   }
 
   private static final class Search extends RexShuttle {
-    boolean hasCast;
+    boolean mayMislead;
     boolean concernsSieve;
 
     void visit(RelNode rel) {
@@ -70,7 +90,7 @@ public final class GuardedCasts {
 
     @Override
     public RexNode visitCall(RexCall call) {
-      hasCast |= isGuardedCast(call);
+      mayMislead |= isGuardedCast(call) || call.isA(SqlKind.CASE);
       concernsSieve |=
           call.isA(SqlKind.OR)
               || call.isA(SqlKind.SEARCH)

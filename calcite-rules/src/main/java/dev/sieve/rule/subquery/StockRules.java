@@ -56,6 +56,20 @@ final class StockRules {
     }
   }
 
+  /**
+   * A window's output may repeat a field name, which an aggregate that is merged onto it refuses.
+   */
+  static void keepWindowsProjected(RelNode plan) {
+    if (Nodes.any(
+        plan,
+        rel ->
+            rel instanceof Aggregate
+                && Nodes.any(
+                    rel, below -> below instanceof Project project && project.containsOver()))) {
+      withdraw(plan, CoreRules.AGGREGATE_PROJECT_MERGE);
+    }
+  }
+
   private static boolean isTotal(RelNode rel) {
     return rel instanceof Aggregate aggregate && aggregate.hasEmptyGroup();
   }

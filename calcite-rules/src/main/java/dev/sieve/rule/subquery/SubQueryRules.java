@@ -85,6 +85,7 @@ public final class SubQueryRules {
   /** Steps around the faults that Calcite's planner and operators would meet in the plan. */
   private static RelNode readyForCalcite(RelNode plan, SieveConfig config) {
     StockRules.boundAggregateMerging(plan);
+    StockRules.keepWindowsProjected(plan);
     StockRules.keepTotalsJoined(plan);
     RelNode mended = new NullTests(Nodes.rex(plan)).applyToTree(plan);
     mended = Intersections.restate(new GrandTotals(config).restore(mended));

@@ -94,7 +94,9 @@ public final class Flow implements BatchStream, Resource {
 
   @Override
   public @Nullable Batch next() {
-    return next(isParallel());
+    // Without a stage, the consumer does all the reading, and other threads would only pass batches
+    // on.
+    return next(isParallel() && !stages.isEmpty());
   }
 
   /** Reads a batch on this thread, so that {@link #resume} can reopen the flow to stages. */

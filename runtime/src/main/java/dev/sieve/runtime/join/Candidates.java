@@ -6,7 +6,6 @@ import dev.sieve.runtime.batch.Batch;
 import dev.sieve.runtime.batch.Truth;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,9 +30,10 @@ final class Candidates {
   Candidates(RowBuild build) {
     this.build = build;
     this.nullPatterns = build.newProbePatterns();
-    this.groupPatterns = IntStream.range(0, build.groupCount()).map(build::pattern).toArray();
+    this.groupPatterns = new int[build.groupCount()];
+    Arrays.setAll(groupPatterns, build::pattern);
     this.ways = new @Nullable Way[groupPatterns.length * nullPatterns.count()];
-    this.ids = new int[groupPatterns.length][0];
+    this.ids = new int[groupPatterns.length][];
   }
 
   void find(Batch batch) {

@@ -38,7 +38,7 @@ public record HashJoinOperator(
     }
   }
 
-  long nullAwareKeys() {
-    return keys.stream().filter(key -> key.nulls() == NullMode.NULL_AWARE).count();
+  int nullAwareKeys() {
+    return NullPatterns.nullAwareKeys(keys);
   }
 }

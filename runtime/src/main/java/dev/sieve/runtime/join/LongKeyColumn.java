@@ -32,10 +32,14 @@ final class LongKeyColumn implements KeyColumn {
 
   @Override
   public void compare(Keys keys, int[] positions, int[] entries, int count, int[] ids) {
+    long[] longs = ((LongKeys) keys).values();
+    byte[] isNull = keys.nulls();
     for (int j = 0; j < count; j++) {
-      if (!equal(keys, positions[j], entries[j])) {
-        ids[positions[j]] = KeyTable.ABSENT;
-      }
+      int i = positions[j];
+      int entry = entries[j];
+      long difference =
+          ((longs[i] ^ values[entry]) & (nulls[entry] - 1)) | (isNull[i] ^ nulls[entry]);
+      ids[i] |= (int) ((difference | -difference) >> 63);
     }
   }
 

@@ -11,11 +11,21 @@ final class NullPatterns {
   private byte[] nulls = new byte[0];
 
   NullPatterns(List<JoinKey> keys, boolean left) {
-    this.columns =
-        keys.stream()
-            .filter(key -> key.nulls() == NullMode.NULL_AWARE)
-            .mapToInt(key -> key.column(left))
-            .toArray();
+    this.columns = new int[nullAwareKeys(keys)];
+    int bit = 0;
+    for (JoinKey key : keys) {
+      if (key.nulls() == NullMode.NULL_AWARE) {
+        columns[bit++] = key.column(left);
+      }
+    }
+  }
+
+  static int nullAwareKeys(List<JoinKey> keys) {
+    int count = 0;
+    for (JoinKey key : keys) {
+      count += key.nulls() == NullMode.NULL_AWARE ? 1 : 0;
+    }
+    return count;
   }
 
   /** The number of patterns that there can be. */
