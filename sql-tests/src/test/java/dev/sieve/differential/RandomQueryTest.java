@@ -1,6 +1,7 @@
 package dev.sieve.differential;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNull;
 
 import com.google.common.base.Throwables;
 import java.math.BigDecimal;
@@ -12,6 +13,8 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Runs random nested sub-queries on Sieve and on the naive evaluator. {@code
@@ -33,6 +36,13 @@ class RandomQueryTest {
       }
     }
     assertEquals("", String.join("\n", failures));
+  }
+
+  /** Each of these seeds steps around a fault of Calcite's that only a long run reaches. */
+  @ParameterizedTest
+  @ValueSource(longs = {56_665, 59_365, 77_356, 80_461, 81_948, 82_519, 92_124, 99_078})
+  void answersTheRareShapes(long seed) throws SQLException {
+    assertNull(check(seed));
   }
 
   /** Returns what went wrong with the query of a seed, if anything. */

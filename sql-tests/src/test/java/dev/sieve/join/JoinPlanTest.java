@@ -15,6 +15,8 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.calcite.DataContext;
 import org.apache.calcite.jdbc.CalciteConnection;
 import org.apache.calcite.linq4j.Enumerable;
@@ -148,6 +150,23 @@ class JoinPlanTest {
   void anUnusedTotalOverNoRowsStillHasItsRow() throws SQLException {
     assertEquals(
         10, rows(sieve, "select a.k from small a, (select max(k) from big where k < 0) b").size());
+  }
+
+  @Test
+  void aResidualTooLongForOneMethodCompiles() throws SQLException {
+    String branch =
+        IntStream.range(0, 20)
+            .mapToObj(i -> "a.n * b.n + %1$d <> b.k + " + 1000 * (i + 1))
+            .collect(Collectors.joining(" and "));
+    String residual =
+        IntStream.range(0, 25)
+            .mapToObj(i -> "(" + branch.formatted(i + 1) + ")")
+            .collect(Collectors.joining(" or "));
+    assertEquals(
+        List.of("8"),
+        rows(
+            sieve,
+            "select count(b.k) from small a left join big b on a.k = b.k and (" + residual + ")"));
   }
 
   @Test

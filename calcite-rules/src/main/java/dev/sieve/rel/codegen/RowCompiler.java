@@ -23,6 +23,7 @@ import org.apache.calcite.linq4j.tree.ParameterExpression;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexLambda;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.schema.FunctionParameter;
@@ -33,6 +34,7 @@ import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.InferTypes;
 import org.apache.calcite.sql.type.ReturnTypes;
+import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.sql.validate.SqlUserDefinedFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -45,12 +47,22 @@ final class RowCompiler {
   private static final ParameterExpression FUNCTIONS =
       parameter(ScalarFunction[].class, "sieveFunctions");
 
+  private static final List<ParameterExpression> PARAMETERS =
+      List.of(COLUMNS.get(0), ROWS.get(0), COLUMNS.get(1), ROWS.get(1), FUNCTIONS);
+
+  /**
+   * A part of an expression with more nodes than this gets its own method, since Java limits their
+   * size.
+   */
+  private static final int LONG_PREDICATE = 100;
+
   private final EnumerableRelImplementor implementor;
   private final RelNode owner;
   private final List<RelDataType> inputTypes;
-  private final BlockBuilder body = new BlockBuilder();
+  private BlockBuilder body = new BlockBuilder();
   private final List<ScalarFunction.Factory> functions = new ArrayList<>();
   private boolean threadSafe = true;
+  private int links;
 
   RowCompiler(EnumerableRelImplementor implementor, RelNode owner, List<RelDataType> inputTypes) {
     this.implementor = implementor;
@@ -89,16 +101,24 @@ final class RowCompiler {
 
   /** Declares the class, whose method returns this expression. */
   RowExpression finish(Expression result, Codegen codegen) {
+    return new RowExpression(
+        codegen.slot(instance(result), RowCode.class), List.copyOf(functions), threadSafe);
+  }
+
+  /** A predicate's value, from a method of its own. */
+  private Expression apart(RexNode predicate) {
+    BlockBuilder outer = body;
+    body = new BlockBuilder();
+    Expression code = instance(value(predicate));
+    body = outer;
+    return Expressions.call(code, "apply", PARAMETERS.toArray(Expression[]::new));
+  }
+
+  private Expression instance(Expression result) {
     body.add(Expressions.return_(null, Expressions.box(result)));
     MemberDeclaration apply =
-        Expressions.methodDecl(
-            Modifier.PUBLIC,
-            Object.class,
-            "apply",
-            List.of(COLUMNS.get(0), ROWS.get(0), COLUMNS.get(1), ROWS.get(1), FUNCTIONS),
-            body.toBlock());
-    Expression code = Expressions.new_(RowCode.class, List.of(), List.of(apply));
-    return new RowExpression(codegen.slot(code, RowCode.class), List.copyOf(functions), threadSafe);
+        Expressions.methodDecl(Modifier.PUBLIC, Object.class, "apply", PARAMETERS, body.toBlock());
+    return Expressions.new_(RowCode.class, List.of(), List.of(apply));
   }
 
   private List<Expression> translate(
@@ -141,31 +161,57 @@ final class RowCompiler {
     return EnumUtils.convert(value, jdbcDate ? fieldClass : Object.class, storageType);
   }
 
-  /** Replaces each {@link RuntimeCall} by a function that Calcite's translator can compile. */
+  /**
+   * Replaces each {@link RuntimeCall}, and each long predicate, by a function that Calcite can
+   * compile.
+   */
   private final class Linker extends RexShuttle {
     @Override
     public RexNode visitCall(RexCall call) {
+      List<RexNode> operands = call.getOperands().stream().map(this::visitOperand).toList();
       if (!(call.getOperator() instanceof RuntimeCall runtime)) {
-        return super.visitCall(call);
+        return operands.equals(call.getOperands()) ? call : call.clone(call.getType(), operands);
       }
-      int index = functions.size();
+      Expression function =
+          Expressions.arrayIndex(FUNCTIONS, Expressions.constant(functions.size()));
       functions.add(runtime.implement(call, owner));
+      return link(
+          call.getType(),
+          operands,
+          (translator, linked, nullAs) ->
+              Expressions.call(
+                  function,
+                  "apply",
+                  Expressions.newArrayInit(
+                      Object.class, translator.translateList(linked.getOperands()))));
+    }
+
+    /** A lambda has no runtime calls, and another method could not see its parameters. */
+    @Override
+    public RexNode visitLambda(RexLambda lambda) {
+      return lambda;
+    }
+
+    private RexNode visitOperand(RexNode operand) {
+      return SqlTypeUtil.isBoolean(operand.getType()) && operand.nodeCount() > LONG_PREDICATE
+          ? link(operand.getType(), List.of(), (translator, linked, nullAs) -> apart(operand))
+          : operand.accept(this);
+    }
+
+    private RexNode link(RelDataType type, List<RexNode> operands, CallImplementor code) {
       SqlOperator operator =
           new SqlUserDefinedFunction(
-              new SqlIdentifier("SIEVE_FUNCTION_" + index, SqlParserPos.ZERO),
+              new SqlIdentifier("SIEVE_FUNCTION_" + links++, SqlParserPos.ZERO),
               SqlKind.OTHER_FUNCTION,
-              ReturnTypes.explicit(call.getType()),
+              ReturnTypes.explicit(type),
               InferTypes.FIRST_KNOWN,
               null,
-              new LinkedFunction(Expressions.arrayIndex(FUNCTIONS, Expressions.constant(index))));
-      return owner
-          .getCluster()
-          .getRexBuilder()
-          .makeCall(call.getType(), operator, visitList(call.getOperands()));
+              new LinkedFunction(code));
+      return owner.getCluster().getRexBuilder().makeCall(type, operator, operands);
     }
   }
 
-  private record LinkedFunction(Expression function) implements ImplementableFunction {
+  private record LinkedFunction(CallImplementor code) implements ImplementableFunction {
     @Override
     public List<FunctionParameter> getParameters() {
       return List.of();
@@ -173,11 +219,7 @@ final class RowCompiler {
 
     @Override
     public CallImplementor getImplementor() {
-      return (translator, call, nullAs) ->
-          Expressions.call(
-              function,
-              "apply",
-              Expressions.newArrayInit(Object.class, translator.translateList(call.getOperands())));
+      return code;
     }
   }
 }

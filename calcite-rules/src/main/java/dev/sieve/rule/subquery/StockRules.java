@@ -4,6 +4,7 @@ import dev.sieve.rule.Plans;
 import java.util.List;
 import org.apache.calcite.plan.RelOptPlanner;
 import org.apache.calcite.plan.RelOptRule;
+import org.apache.calcite.plan.RelRule;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Join;
@@ -67,6 +68,19 @@ final class StockRules {
                 && Nodes.any(
                     rel, below -> below instanceof Project project && project.containsOver()))) {
       withdraw(plan, CoreRules.AGGREGATE_PROJECT_MERGE);
+    }
+  }
+
+  /**
+   * These two can get a field's nullability wrong where a sub-query's correlation keys are
+   * constant.
+   */
+  static void keepTypes(RelNode plan) {
+    for (RelRule<?> rule :
+        List.of(CoreRules.AGGREGATE_ANY_PULL_UP_CONSTANTS, CoreRules.PROJECT_MERGE)) {
+      if (withdraw(plan, rule)) {
+        plan.getCluster().getPlanner().addRule(new TypeSafeRule(rule));
+      }
     }
   }
 

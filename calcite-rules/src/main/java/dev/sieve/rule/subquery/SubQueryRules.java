@@ -84,6 +84,7 @@ public final class SubQueryRules {
 
   /** Steps around the faults that Calcite's planner and operators would meet in the plan. */
   private static RelNode readyForCalcite(RelNode plan, SieveConfig config) {
+    StockRules.keepTypes(plan);
     StockRules.boundAggregateMerging(plan);
     StockRules.keepWindowsProjected(plan);
     StockRules.keepTotalsJoined(plan);
