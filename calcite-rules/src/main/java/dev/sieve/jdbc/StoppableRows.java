@@ -10,8 +10,13 @@ import org.apache.calcite.linq4j.Enumerator;
 
 /** The rows of a {@code StoppableScan}. It is public for generated code. */
 public final class StoppableRows<T> extends AbstractEnumerable<T> {
-  /** Few enough for a slow table, and enough to hide the cost of a look at the clock. */
-  private static final int ROWS_BETWEEN_CHECKS = 16;
+  /**
+   * A check stalls the reads that are under way, so checks thin out to this while rows come
+   * quickly.
+   */
+  private static final int MAX_ROWS_BETWEEN_CHECKS = 512;
+
+  private static final long QUICK_NANOS = 1_000_000;
 
   private final Enumerable<T> rows;
   private final Execution execution;
@@ -36,7 +41,9 @@ public final class StoppableRows<T> extends AbstractEnumerable<T> {
 
   private final class Reader implements Enumerator<T>, Resource {
     private final Enumerator<T> input;
-    private int count;
+    private int stride = 1;
+    private int untilCheck = 1;
+    private long checkedAt = System.nanoTime();
 
     Reader(Enumerator<T> input) {
       this.input = input;
@@ -51,10 +58,21 @@ public final class StoppableRows<T> extends AbstractEnumerable<T> {
     public boolean moveNext() {
       boolean more = input.moveNext();
       // A table may answer a cancel by ending early, which must not pass for its real end.
-      if (!more || count++ % ROWS_BETWEEN_CHECKS == 0) {
-        execution.checkStop();
+      if (!more || --untilCheck == 0) {
+        check();
       }
       return more;
+    }
+
+    private void check() {
+      execution.checkStop();
+      long now = System.nanoTime();
+      stride =
+          now - checkedAt < QUICK_NANOS
+              ? Math.min(MAX_ROWS_BETWEEN_CHECKS, 2 * stride)
+              : Math.max(1, stride / 8);
+      untilCheck = stride;
+      checkedAt = now;
     }
 
     @Override

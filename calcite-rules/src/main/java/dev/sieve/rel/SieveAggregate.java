@@ -13,12 +13,14 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.plan.RelOptCost;
 import org.apache.calcite.plan.RelOptPlanner;
+import org.apache.calcite.plan.RelOptTable;
 import org.apache.calcite.plan.RelTraitSet;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.metadata.RelMetadataQuery;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.schema.TransientTable;
 import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.fun.SqlMinMaxAggFunction;
 import org.apache.calcite.sql.type.SqlTypeName;
@@ -87,7 +89,17 @@ public final class SieveAggregate extends Aggregate implements SieveRel {
     return new AggregateOperator(
         codegen.input(getInput(), columns),
         columns.asList().stream().map(this::input).toList(),
-        List.copyOf(calls));
+        List.copyOf(calls),
+        isRecursive(this) ? null : codegen.cell());
+  }
+
+  /**
+   * Whether a node reads the rows of a recursive query, which differ from one round to the next.
+   */
+  private static boolean isRecursive(RelNode rel) {
+    RelOptTable table = rel.getTable();
+    return (table != null && table.unwrap(TransientTable.class) != null)
+        || rel.getInputs().stream().anyMatch(SieveAggregate::isRecursive);
   }
 
   private AggregateOperator.Input input(int column) {

@@ -170,6 +170,27 @@ class JoinPlanTest {
   }
 
   @Test
+  void aTotalUnderANestedLoopIsComputedOnce() throws SQLException {
+    String plan =
+        rows(
+                sieve,
+                "explain analyze select s from big group by s having sum(k) > (select sum(n) from small where k in (1, 2, 7))")
+            .get(0);
+    assertTrue(plan.contains("NestedLoop") && plan.contains("rows in = 10, rows out = 3,"), plan);
+  }
+
+  @Test
+  void aCorrelatedTotalIsComputedForEachRow() throws SQLException {
+    String sql =
+        "select a.k, b.c from small a, lateral (select count(*) c from big where n in (0, 1, 3) and k < a.k) b order by 1";
+    try (Connection correlating = open("jdbc:sieve:forceDecorrelate=false")) {
+      assertEquals(
+          List.of("0|0", "1|1", "2|2", "3|2", "4|3", "5|3", "6|4", "7|5", "8|5", "9|6"),
+          rows(correlating, sql));
+    }
+  }
+
+  @Test
   void doesNotTrustTheOrderOfACast() throws SQLException {
     String values = "(select cast(x as varchar(2)) x from (values 2, 9, 10) v (x))";
     assertEquals(

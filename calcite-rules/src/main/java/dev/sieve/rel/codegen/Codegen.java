@@ -105,6 +105,12 @@ public final class Codegen {
     return implementor.result(physType, block.toBlock());
   }
 
+  /** An array of one element, made anew each time the island is bound to its variables. */
+  public Context.Slot<Object[]> cell() {
+    return slot(
+        Expressions.newArrayBounds(Object.class, 1, Expressions.constant(1)), Object[].class);
+  }
+
   /** Has the generated code make an object for each run. */
   <T> Context.Slot<T> slot(Expression object, Class<T> type) {
     generated.add(object);

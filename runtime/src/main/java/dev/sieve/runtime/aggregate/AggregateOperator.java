@@ -10,7 +10,6 @@ import dev.sieve.runtime.flow.Operator;
 import dev.sieve.runtime.flow.Stage;
 import java.util.ArrayDeque;
 import java.util.Arrays;
-import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
@@ -19,8 +18,11 @@ import org.jspecify.annotations.Nullable;
  * Reduces its input to one row, with the values that Calcite's own aggregate gives.
  *
  * @param columns the input columns that the calls read
+ * @param kept a cell that holds the row for later runs on the same binding, as when a nested loop
+ *     reads it for each outer row; null if the input may change in between
  */
-public record AggregateOperator(Operator input, List<Input> columns, List<Call> calls)
+public record AggregateOperator(
+    Operator input, List<Input> columns, List<Call> calls, Context.@Nullable Slot<Object[]> kept)
     implements Operator {
   /** How a column is read. */
   public enum Reading {
@@ -53,6 +55,13 @@ public record AggregateOperator(Operator input, List<Input> columns, List<Call> 
 
   @Override
   public Flow open(Context context) {
+    @Nullable Object[] cell = kept == null ? new Object[1] : context.get(kept);
+    Batch result = cell[0] instanceof Batch known ? known : compute(context);
+    cell[0] = result;
+    return Flow.of(context, new ArrayDeque<>(List.of(result))::poll, () -> {});
+  }
+
+  private Batch compute(Context context) {
     List<Totals> streams = new CopyOnWriteArrayList<>();
     Flow flow = input.open(context.unlimited());
     // A floating-point sum depends on the order of its terms.
@@ -65,8 +74,7 @@ public record AggregateOperator(Operator input, List<Input> columns, List<Call> 
     Column[] results = new Column[calls.size()];
     Totals all = streams.stream().reduce(Totals::merge).orElseThrow();
     Arrays.setAll(results, c -> new ValueColumn(new @Nullable Object[] {all.result(calls.get(c))}));
-    Deque<Batch> row = new ArrayDeque<>(List.of(new Batch(results, 1)));
-    return Flow.of(context, row::poll, () -> {});
+    return new Batch(results, 1);
   }
 
   private Totals added(List<Totals> streams) {
