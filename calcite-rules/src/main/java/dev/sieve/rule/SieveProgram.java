@@ -3,6 +3,7 @@ package dev.sieve.rule;
 import com.google.common.collect.ImmutableList;
 import dev.sieve.SieveConfig;
 import dev.sieve.rel.Orders;
+import dev.sieve.rel.SieveHashJoin;
 import dev.sieve.rel.codegen.SieveRel;
 import dev.sieve.rule.list.ListRules;
 import dev.sieve.rule.subquery.SubQueryRules;
@@ -63,6 +64,10 @@ public record SieveProgram(SieveConfig config, Program planning, boolean callerS
     plan = ListRules.afterPlanning(plan, config);
     if (Plans.anyNode(plan, SieveProgram::concernsSieve)) {
       plan = Plans.apply(plan, physicalRules(config));
+      if (Plans.anyNode(plan, SieveHashJoin.class::isInstance)
+          && Plans.anyNode(plan, GroupedFilterRule::appliesTo)) {
+        plan = Plans.apply(plan, List.of(GroupedFilterRule.of(config), BatchRule.of(config)));
+      }
       HashJoinRule.noteDeclined(plan, config);
       plan =
           new OrderRelease(sortedLimits)

@@ -191,6 +191,15 @@ class JoinPlanTest {
   }
 
   @Test
+  void aGroupedFilterRunsOnBatchesOnlyBesideAJoin() throws SQLException {
+    String grouped = "select n, count(*) c from big where k > 7 group by n";
+    String sql = "select a.k, g.c from small a join (" + grouped + ") g on a.k = g.n order by 1";
+    assertTrue(plan(sql).matches("(?s).*EnumerableAggregate[^\\n]*\\s+SieveCalc.*"), plan(sql));
+    assertEquals(rows(stock, sql), rows(sieve, sql));
+    assertFalse(plan(grouped).contains("Sieve"));
+  }
+
+  @Test
   void doesNotTrustTheOrderOfACast() throws SQLException {
     String values = "(select cast(x as varchar(2)) x from (values 2, 9, 10) v (x))";
     assertEquals(
