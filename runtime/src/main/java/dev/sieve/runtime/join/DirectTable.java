@@ -7,6 +7,9 @@ final class DirectTable extends LongTable {
   /** Each key's entry, or zero. */
   private final int[] slots;
 
+  /** The same keys in a thirty-second of the memory, for those who need no id. Set when sealed. */
+  private long[] bitmap = new long[0];
+
   DirectTable(KeyRange range, LongEntries entries) {
     this.range = range;
     this.slots = new int[(int) range.span()];
@@ -14,7 +17,13 @@ final class DirectTable extends LongTable {
   }
 
   static long bytes(KeyRange range) {
-    return range.span() * Integer.BYTES;
+    return range.span() * Integer.BYTES + (long) range.words() * Long.BYTES;
+  }
+
+  @Override
+  void seal(LongEntries entries) {
+    super.seal(entries);
+    bitmap = entries.toBitmap(range);
   }
 
   boolean covers(KeyRange keys) {
@@ -24,12 +33,7 @@ final class DirectTable extends LongTable {
 
   /** Writes 1 for each value that is a key, and 0 for the rest. */
   void contains(long[] values, int count, byte[] found) {
-    KeyRange keys = range;
-    for (int i = 0; i < count; i++) {
-      long offset = values[i] - keys.min();
-      int inRange = (int) keys.mask(offset);
-      found[i] = (byte) (-(slots[(int) offset & inRange] & inRange) >>> 31);
-    }
+    range.test(bitmap, values, count, found);
   }
 
   @Override

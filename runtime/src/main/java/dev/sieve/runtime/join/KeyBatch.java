@@ -61,7 +61,17 @@ final class KeyBatch {
 
   /** Whether the only key is null-safe and NULL at some position. */
   boolean hasLiveNulls() {
-    return keys[0].hasNulls() && specs.get(0).nulls() == NullMode.NULL_SAFE;
+    return keys[0].hasNulls() && isNullSafe();
+  }
+
+  /** Whether the only key is null-safe. */
+  boolean isNullSafe() {
+    return specs.get(0).nulls() == NullMode.NULL_SAFE;
+  }
+
+  /** The column of the only key. */
+  int column() {
+    return specs.get(0).column(left);
   }
 
   /** Keeps the live positions that pass a prefilter. */

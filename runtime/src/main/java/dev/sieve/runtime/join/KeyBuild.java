@@ -106,7 +106,6 @@ final class KeyBuild implements Intake, Resource {
     private final KeyLookup lookup = index.newLookup();
     private final boolean missIsUnknown;
     private final NodeStats stats;
-    private int[] found = new int[0];
 
     Probe(boolean missIsUnknown, NodeStats stats) {
       this.missIsUnknown = missIsUnknown;
@@ -115,16 +114,8 @@ final class KeyBuild implements Intake, Resource {
 
     @Override
     public void evaluate(Batch batch, byte[] truth) {
-      int size = batch.size();
-      if (found.length < size) {
-        found = new int[size];
-      }
-      int[] result = found;
-      lookup.find(batch, result);
-      for (int i = 0; i < size; i++) {
-        truth[i] = (byte) (~result[i] >>> 31);
-      }
-      HitRate.count(stats, result, size);
+      lookup.contains(batch, truth);
+      HitRate.count(stats, truth, batch.size());
       if (nullAware) {
         Truth.ofMembership(truth, lookup.nullAwareKey(), missIsUnknown);
       }

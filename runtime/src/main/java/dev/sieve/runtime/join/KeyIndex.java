@@ -123,8 +123,8 @@ final class KeyIndex implements Resource {
       return;
     }
     prefilter = new Prefilter(range);
-    // The range says little of a direct table that is mostly gaps.
-    if (table instanceof DirectTable direct && range.span() > 2L * direct.size()) {
+    // The range says all there is to say only of a direct table without gaps.
+    if (table instanceof DirectTable direct && range.span() > direct.size()) {
       prefilter.useDirectTable(direct);
     }
     if (table instanceof ChainedTable && range.span() <= settings.maxSpan()) {

@@ -20,6 +20,7 @@ final class KeyLookup {
   private final LongKeys indices = new LongKeys();
   private @Nullable Column dictionary;
   private int[] idOfEntry = new int[0];
+  private int[] ownIds = new int[0];
 
   /** If {@code dictionaryColumn} is dictionary-encoded, each entry is looked up only once. */
   KeyLookup(
@@ -37,8 +38,7 @@ final class KeyLookup {
 
   /** Writes an id, or {@link KeyTable#ABSENT}, for each position of the batch. */
   void find(Batch batch, int[] ids) {
-    Column.Encoding encoding =
-        dictionaryColumn == NO_COLUMN ? null : batch.column(dictionaryColumn).encoding();
+    Column.Encoding encoding = encoding(batch);
     if (encoding != null) {
       findEncoded(batch, encoding, ids);
       return;
@@ -52,9 +52,36 @@ final class KeyLookup {
     findLive(ids);
   }
 
+  /** Writes 1 for each position whose key is in the table, and 0 for the rest. */
+  void contains(Batch batch, byte[] found) {
+    int size = batch.size();
+    if (table instanceof DirectTable direct && !keys.isNullSafe() && encoding(batch) == null) {
+      LongKeys longs = keys.longs();
+      longs.read(batch, keys.column());
+      direct.contains(longs.values(), size, found);
+      byte[] nulls = longs.nulls();
+      for (int i = 0, n = longs.hasNulls() ? size : 0; i < n; i++) {
+        found[i] = (byte) (found[i] & ~nulls[i]);
+      }
+      return;
+    }
+    if (ownIds.length < size) {
+      ownIds = new int[size];
+    }
+    int[] ids = ownIds;
+    find(batch, ids);
+    for (int i = 0; i < size; i++) {
+      found[i] = (byte) (~ids[i] >>> 31);
+    }
+  }
+
   /** The only key of the last batch, if it is null-aware. */
   Keys nullAwareKey() {
     return keys.keys[0];
+  }
+
+  private Column.@Nullable Encoding encoding(Batch batch) {
+    return dictionaryColumn == NO_COLUMN ? null : batch.column(dictionaryColumn).encoding();
   }
 
   private void findLive(int[] ids) {

@@ -46,6 +46,18 @@ final class LongEntries {
     keys = Arrays.copyOf(keys, capacity);
   }
 
+  /** One bit for each value of a range that holds all the keys. */
+  long[] toBitmap(KeyRange range) {
+    long[] bits = new long[range.words()];
+    for (int entry = 1; entry <= size; entry++) {
+      if (entry != nullEntry) {
+        long offset = keys[entry] - range.min();
+        bits[(int) (offset >>> 6)] |= 1L << offset;
+      }
+    }
+    return bits;
+  }
+
   void forEach(KeyConsumer consumer) {
     for (int entry = 1; entry <= size; entry++) {
       if (entry != nullEntry) {

@@ -12,7 +12,7 @@ abstract sealed class LongTable implements KeyTable permits DirectTable, Chained
   abstract void findValues(KeyBatch batch, int[] ids);
 
   /** Ends the filling. */
-  final void seal(LongEntries entries) {
+  void seal(LongEntries entries) {
     size = entries.size();
     nullId = entries.nullId();
   }

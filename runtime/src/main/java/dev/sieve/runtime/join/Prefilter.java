@@ -23,15 +23,12 @@ final class Prefilter {
 
   /** Adds the bitmap, if the budget allows. Returns its memory, or null. */
   @Nullable Resource addBitmap(LongEntries keys, MemoryBudget budget) {
-    int words = (int) ((range.span() + 63) >>> 6);
-    long[] bits = new long[budget.fits((long) words * Long.BYTES) ? words : 0];
-    if (bits.length == 0) {
+    long bytes = (long) range.words() * Long.BYTES;
+    if (!budget.fits(bytes)) {
       return null;
     }
-    keys.forEach(
-        (key, entry) -> bits[(int) ((key - range.min()) >>> 6)] |= 1L << (key - range.min()));
-    bitmap = bits;
-    return budget.reserveOptional((long) words * Long.BYTES, () -> bitmap = null);
+    bitmap = keys.toBitmap(range);
+    return budget.reserveOptional(bytes, () -> bitmap = null);
   }
 
   /** Tests the keys in the table itself, which is as quick as a bitmap and as exact. */
@@ -56,11 +53,7 @@ final class Prefilter {
         passes[i] = (byte) -keyRange.mask(values[i] - keyRange.min());
       }
     } else {
-      for (int i = 0; i < count; i++) {
-        long offset = values[i] - keyRange.min();
-        long inRange = keyRange.mask(offset);
-        passes[i] = (byte) ((bits[(int) (offset & inRange) >>> 6] >>> offset) & inRange & 1);
-      }
+      keyRange.test(bits, values, count, passes);
     }
     if (keys.hasNulls()) {
       byte[] nulls = keys.nulls();

@@ -16,6 +16,7 @@ import dev.sieve.runtime.flow.ScalarFunction;
 import dev.sieve.runtime.join.JoinType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntSupplier;
 import java.util.function.Supplier;
 import org.apache.calcite.linq4j.Enumerable;
 import org.apache.calcite.linq4j.EnumerableDefaults;
@@ -29,10 +30,14 @@ import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 
-/** A semi or anti join from rows to rows, build included, by Sieve and by Calcite's hash join. */
+/**
+ * A semi or anti join, build included: by Calcite's hash join, by Sieve from rows to rows, and by
+ * Sieve from batches to batches. Strings come as rows in all three.
+ */
 @State(Scope.Benchmark)
 public class FirstMatchBenchmark {
   static final String SIEVE = "Sieve";
+  static final String BATCHES = "Batches";
   static final String CALCITE = "Calcite";
 
   @Param({})
@@ -41,10 +46,10 @@ public class FirstMatchBenchmark {
   @Param({"SEMI", "ANTI"})
   public JoinType type = JoinType.SEMI;
 
-  @Param({SIEVE, CALCITE})
+  @Param({SIEVE, BATCHES, CALCITE})
   public String contender = SIEVE;
 
-  private Supplier<Enumerator<?>> join = Linq4j::emptyEnumerator;
+  private IntSupplier join = () -> 0;
 
   @Setup
   public void setUp() {
@@ -59,7 +64,23 @@ public class FirstMatchBenchmark {
             : EnumerableDefaults.antiJoin(probe, build, key, key);
     Supplier<Enumerator<?>> sieve =
         sieve(probe, build, strings ? KeyType.Basic.OBJECT : KeyType.Basic.INTEGER);
-    join = contender.equals(SIEVE) ? sieve : calcite::enumerator;
+    Operator batches =
+        strings
+            ? JoinPlans.join(type, KeyType.Basic.OBJECT, input(0), input(1))
+            : JoinPlans.join(
+                type,
+                KeyType.Basic.INTEGER,
+                JoinPlans.batches(joinCase.probeKeys()),
+                JoinPlans.batches(joinCase.buildKeys()));
+    join =
+        switch (contender) {
+          case SIEVE -> () -> count(sieve.get());
+          case BATCHES ->
+              () ->
+                  JoinPlans.count(
+                      batches.open(JoinPlans.context(Settings.DEFAULT, List.of(probe, build))));
+          default -> () -> count(calcite.enumerator());
+        };
     int rows = join();
     int expected = calcite.count();
     checkState(rows == expected, "%s gives %s rows, not %s", contender, rows, expected);
@@ -67,8 +88,12 @@ public class FirstMatchBenchmark {
 
   @Benchmark
   public int join() {
+    return join.getAsInt();
+  }
+
+  private static int count(Enumerator<?> rows) {
     int count = 0;
-    try (Enumerator<?> rows = join.get()) {
+    try (rows) {
       while (rows.moveNext()) {
         count += rows.current() == null ? 0 : 1;
       }

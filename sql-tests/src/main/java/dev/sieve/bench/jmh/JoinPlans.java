@@ -3,8 +3,15 @@ package dev.sieve.bench.jmh;
 import dev.sieve.runtime.Execution;
 import dev.sieve.runtime.Settings;
 import dev.sieve.runtime.StopSignal;
+import dev.sieve.runtime.batch.Batch;
+import dev.sieve.runtime.batch.Column;
+import dev.sieve.runtime.batch.ColumnStore;
+import dev.sieve.runtime.batch.IntegerType;
 import dev.sieve.runtime.batch.KeyType;
+import dev.sieve.runtime.batch.LongKeys;
+import dev.sieve.runtime.batch.LongStore;
 import dev.sieve.runtime.flow.Context;
+import dev.sieve.runtime.flow.Flow;
 import dev.sieve.runtime.flow.Operator;
 import dev.sieve.runtime.join.BuildSide;
 import dev.sieve.runtime.join.HashJoinOperator;
@@ -12,7 +19,9 @@ import dev.sieve.runtime.join.JoinInput;
 import dev.sieve.runtime.join.JoinKey;
 import dev.sieve.runtime.join.JoinType;
 import dev.sieve.runtime.join.NullMode;
+import java.util.ArrayDeque;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Puts the runtime's join together by hand, on one key, building the right input. */
 final class JoinPlans {
@@ -39,5 +48,57 @@ final class JoinPlans {
           throw new IllegalArgumentException("No variable " + name);
         },
         false);
+  }
+
+  /** Counts the rows of a flow, and closes it. */
+  static int count(Flow flow) {
+    int count = 0;
+    try (flow) {
+      for (Batch batch = flow.next(); batch != null; batch = flow.next()) {
+        count += batch.size();
+      }
+    }
+    return count;
+  }
+
+  static Operator batches(long[] keys) {
+    int size = Settings.DEFAULT.batchSize();
+    List<Batch> batches =
+        IntStream.iterate(0, from -> from < keys.length, from -> from + size)
+            .mapToObj(
+                from ->
+                    new Batch(
+                        new Column[] {new KeyColumn(keys, from)},
+                        Math.min(size, keys.length - from)))
+            .toList();
+    return context -> Flow.of(context, new ArrayDeque<>(batches)::poll, () -> {});
+  }
+
+  private static final class KeyColumn extends Column {
+    private final long[] keys;
+    private final int from;
+
+    KeyColumn(long[] keys, int from) {
+      this.keys = keys;
+      this.from = from;
+    }
+
+    @Override
+    public Object get(int row) {
+      return keys[from + row];
+    }
+
+    @Override
+    public void readLongs(int[] rows, int count, LongKeys into) {
+      long[] values = into.values();
+      for (int i = 0; i < count; i++) {
+        values[i] = keys[from + rows[i]];
+      }
+    }
+
+    @Override
+    public ColumnStore newStore() {
+      return new LongStore(IntegerType.LONG);
+    }
   }
 }

@@ -57,8 +57,10 @@ public final class JoinReport {
   public static String firstMatch(boolean quick, Consumer<String> progress) throws RunnerException {
     MarkdownTable table =
         new MarkdownTable(
-            "First match, ms per join", List.of("Case", "Join", "Calcite", "Sieve", "Speed-up"));
+            "First match, ms per join",
+            List.of("Case", "Join", "Calcite", "Sieve, batches", "Sieve, rows"));
     List<Double> logs = new ArrayList<>();
+    List<Double> batchLogs = new ArrayList<>();
     for (int i = 0; i < FIRST_MATCH.size(); i += quick ? 4 : 1) {
       JoinCase joinCase = FIRST_MATCH.get(i);
       progress.accept("Timing first match: " + joinCase.label());
@@ -67,20 +69,24 @@ public final class JoinReport {
               (type, millis) -> {
                 double calcite = millis.getOrDefault(FirstMatchBenchmark.CALCITE, Double.NaN);
                 double sieve = millis.getOrDefault(FirstMatchBenchmark.SIEVE, Double.NaN);
+                double batches = millis.getOrDefault(FirstMatchBenchmark.BATCHES, Double.NaN);
                 logs.add(Math.log(calcite / sieve));
+                batchLogs.add(Math.log(calcite / batches));
                 table.row(
                     List.of(
                         joinCase.label(),
                         type,
                         MarkdownTable.number(calcite),
-                        MarkdownTable.number(sieve),
-                        MarkdownTable.times(calcite / sieve)));
+                        MarkdownTable.number(batches),
+                        MarkdownTable.number(sieve)));
               });
     }
     return table
         + "\nThe geometric mean of the speed-ups is "
+        + MarkdownTable.times(Math.exp(Stats.meanOf(batchLogs)))
+        + " on batches, and "
         + MarkdownTable.times(Math.exp(Stats.meanOf(logs)))
-        + ".\n";
+        + " from rows to rows.\n";
   }
 
   /** Joins with the prefilter and without. The quick form takes every third case. */
@@ -91,7 +97,7 @@ public final class JoinReport {
     for (int i = 0; i < PREFILTER.size(); i += quick ? 3 : 1) {
       JoinCase joinCase = PREFILTER.get(i);
       progress.accept("Timing the prefilter: " + joinCase.label());
-      time(PrefilterBenchmark.class, joinCase, quick ? 1 : 3)
+      time(PrefilterBenchmark.class, joinCase, quick ? 1 : 2)
           .forEach(
               (type, millis) -> {
                 double without = millis.getOrDefault(PrefilterBenchmark.WITHOUT, Double.NaN);
@@ -108,7 +114,10 @@ public final class JoinReport {
     return table.toString();
   }
 
-  /** The median milliseconds by join type and then by contender, each in JVMs of its own. */
+  /**
+   * The milliseconds of the best iteration, by join type and then by contender, each in JVMs of its
+   * own.
+   */
   private static Map<String, Map<String, Double>> time(
       Class<?> benchmark, JoinCase joinCase, int forks) throws RunnerException {
     Map<String, Map<String, Double>> millis = new TreeMap<>();
@@ -134,7 +143,7 @@ public final class JoinReport {
               result.getParams().getParam("type").toLowerCase(Locale.ROOT), type -> new HashMap<>())
           .put(
               result.getParams().getParam("contender"),
-              result.getPrimaryResult().getStatistics().getPercentile(50));
+              result.getPrimaryResult().getStatistics().getMin());
     }
     return millis;
   }
