@@ -92,7 +92,8 @@ record Narrowed(RelNode original, RelNode rel, ImmutableBitSet kept) {
       return new Narrowed(calc, calc, outputs);
     }
     RexProgram program =
-        live.over(input.rel().getRowType(), input.kept(), calc.getCluster().getTypeFactory());
+        live.over(input.rel().getRowType(), input.kept(), calc.getCluster().getTypeFactory())
+            .normalize(calc.getCluster().getRexBuilder(), null);
     RelTraitSet traits = traits(calc, mapping(calc, outputs));
     boolean idle =
         program.isTrivial()
