@@ -22,7 +22,6 @@ import org.apache.calcite.rel.logical.LogicalJoin;
 import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
-import org.apache.calcite.rel.type.RelDataTypeFactoryImpl;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexCorrelVariable;
@@ -102,13 +101,12 @@ final class OuterReferences {
       if (frame.scope == resolved.only().scope) {
         // In an outer join's ON, the validator takes a column for nullable before the join makes it
         // so.
-        // Calcite overlooks that difference, except between Java types.
         boolean nullable = validator.deriveType(scope, name).isNullable();
         return frame.parameters.computeIfAbsent(
             frame.context.convertExpression(qualified.identifier),
             value ->
                 rex.makeDynamicParam(
-                    nullable && RelDataTypeFactoryImpl.isJavaType(value.getType())
+                    nullable
                         ? rex.getTypeFactory().createTypeWithNullability(value.getType(), true)
                         : value.getType(),
                     --lastParameter));
