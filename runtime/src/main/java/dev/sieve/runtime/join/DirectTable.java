@@ -26,6 +26,10 @@ final class DirectTable extends LongTable {
     bitmap = entries.toBitmap(range);
   }
 
+  long[] bitmap() {
+    return bitmap;
+  }
+
   boolean covers(KeyRange keys) {
     long offset = keys.min() - range.min();
     return range.mask(offset) != 0 && keys.span() <= range.span() - offset;

@@ -89,7 +89,12 @@ final class KeyIndex implements Resource {
         table(),
         new KeyBatch(keys, probeIsLeft, false),
         byDictionary ? keys.get(0).column(probeIsLeft) : KeyLookup.NO_COLUMN,
-        prefilter != null && prefilter.hasBitmap() && !prefilterIsAtScan ? prefilter : null,
+        table instanceof ChainedTable
+                && prefilter != null
+                && prefilter.hasBitmap()
+                && !prefilterIsAtScan
+            ? prefilter
+            : null,
         newGate());
   }
 
@@ -125,7 +130,7 @@ final class KeyIndex implements Resource {
     prefilter = new Prefilter(range);
     // The range says all there is to say only of a direct table without gaps.
     if (table instanceof DirectTable direct && range.span() > direct.size()) {
-      prefilter.useDirectTable(direct);
+      prefilter.shareBitmap(direct);
     }
     if (table instanceof ChainedTable && range.span() <= settings.maxSpan()) {
       Resource bitmap = prefilter.addBitmap(longs.entries(), context.execution().memory());

@@ -15,8 +15,6 @@ final class Prefilter {
   /** Null if there is only the range, or the memory was wanted for something else. */
   private volatile long @Nullable [] bitmap;
 
-  private @Nullable DirectTable direct;
-
   Prefilter(KeyRange range) {
     this.range = range;
   }
@@ -31,9 +29,9 @@ final class Prefilter {
     return budget.reserveOptional(bytes, () -> bitmap = null);
   }
 
-  /** Tests the keys in the table itself, which is as quick as a bitmap and as exact. */
-  void useDirectTable(DirectTable table) {
-    direct = table;
+  /** Uses the bitmap that a direct table has already, over the same range. */
+  void shareBitmap(DirectTable table) {
+    bitmap = table.bitmap();
   }
 
   boolean hasBitmap() {
@@ -46,9 +44,7 @@ final class Prefilter {
     long[] bits = bitmap;
     KeyRange keyRange = range;
     int count = keys.size();
-    if (direct != null) {
-      direct.contains(values, count, passes);
-    } else if (bits == null) {
+    if (bits == null) {
       for (int i = 0; i < count; i++) {
         passes[i] = (byte) -keyRange.mask(values[i] - keyRange.min());
       }
