@@ -83,6 +83,24 @@ final class RowBatcher implements BatchStream, Resource {
   }
 
   private int fill(@Nullable Object[] buffer, int from, int to) {
+    int count =
+        read < 2 || copiesRows ? pullWarily(buffer, from, to) : pull(rows, buffer, from, to);
+    read += count - from;
+    if (count < to) {
+      close();
+    }
+    return count;
+  }
+
+  private static int pull(Enumerator<?> rows, @Nullable Object[] buffer, int from, int to) {
+    int count = from;
+    for (; count < to && rows.moveNext(); count++) {
+      buffer[count] = rows.current();
+    }
+    return count;
+  }
+
+  private int pullWarily(@Nullable Object[] buffer, int from, int to) {
     int count = from;
     for (; count < to && rows.moveNext(); count++) {
       Object row = rows.current();
@@ -90,10 +108,6 @@ final class RowBatcher implements BatchStream, Resource {
         watchForReuse(row, read + count == from);
       }
       buffer[count] = copiesRows && row instanceof Object[] fields ? fields.clone() : row;
-    }
-    read += count - from;
-    if (count < to) {
-      close();
     }
     return count;
   }

@@ -5,27 +5,34 @@ import dev.sieve.runtime.batch.Keys;
 import java.util.Arrays;
 
 /**
- * A hash table on any number of keys of any type. It is probed in rounds, like {@link
- * ChainedTable}, first by the stored hashes alone and then by the keys of the candidates that
- * remain.
+ * A hash table on any number of keys of any type. The word of a slot is 32 bits of the hash, and
+ * then the entry, counted from 1. A probe goes by those bits first, and then compares the keys of
+ * the candidates that remain.
  */
 final class GeneralTable implements KeyTable, KeyTable.Builder {
-  /** By chance, a chain this long does not occur. It means that the objects' own hashes collide. */
-  private static final int SUSPECT_CHAIN = 24;
+  private static final long CODE = 0xFFFF_FFFF_0000_0000L;
+
+  /**
+   * By chance, this many keys do not share a code. It means that the objects' own hashes collide.
+   */
+  private static final int SUSPECT_COLLISIONS = 8;
+
+  private static final int SCAN = 256;
 
   private final KeyHash hash;
+  private final TableDemand demand;
   private final KeyColumn[] columns;
   private final MemoryBudget.Reservation memory;
-  private int[] heads = new int[2];
-  private int[] next = new int[1];
-  private int[] hashes = new int[1];
-  private int shift = Integer.SIZE - 1;
+  private Slots slots = new Slots(1);
+  private int capacity;
   private int size;
   private boolean hardened;
 
-  GeneralTable(KeyHash hash, Keys[] keys, MemoryBudget.Reservation memory) {
+  GeneralTable(KeyHash hash, TableDemand demand, Keys[] keys, MemoryBudget.Reservation memory) {
     this.hash = hash;
-    this.columns = Arrays.stream(keys).map(KeyColumn::of).toArray(KeyColumn[]::new);
+    this.demand = demand;
+    this.columns = new KeyColumn[keys.length];
+    Arrays.setAll(columns, k -> KeyColumn.of(keys[k]));
     this.memory = memory;
   }
 
@@ -42,22 +49,23 @@ final class GeneralTable implements KeyTable, KeyTable.Builder {
   @Override
   public void insert(KeyBatch batch, int[] ids) {
     hash(batch);
+    slots.fetch(batch, batch.liveCount);
     for (int j = 0; j < batch.liveCount; j++) {
       int i = batch.live[j];
-      int code = code(batch.hashes[i]);
-      int entry = heads[code >>> shift];
-      int chain = 0;
-      while (entry != 0 && !(hashes[entry] == code && equal(batch, i, entry))) {
-        entry = next[entry];
-        chain++;
+      long code = batch.hashes[i];
+      long[] words = slots.words();
+      int slot = slots.home(code);
+      int collisions = 0;
+      for (; words[slot] != 0 && !matches(batch, i, words[slot]); slot = slots.after(slot)) {
+        collisions += (words[slot] & CODE) == code ? 1 : 0;
       }
-      ids[i] = (entry == 0 ? append(batch, i, code) : entry) - 1;
-      if (chain > SUSPECT_CHAIN && !hardened) {
+      ids[i] = (words[slot] == 0 ? append(batch, i, slot) : (int) words[slot]) - 1;
+      if (collisions > SUSPECT_COLLISIONS && !hardened) {
         harden();
         hash(batch);
       }
     }
-    account(next.length);
+    memory.resize(bytes(capacity));
   }
 
   @Override
@@ -68,112 +76,102 @@ final class GeneralTable implements KeyTable, KeyTable.Builder {
   @Override
   public void find(KeyBatch batch, int[] ids) {
     hash(batch);
-    int[] positions = batch.live;
-    int[] candidates = batch.candidates;
-    long[] codes = batch.hashes;
-    int count = batch.liveCount;
-    for (int j = 0; j < count; j++) {
-      int code = code(codes[positions[j]]);
-      codes[positions[j]] = code;
-      candidates[j] = heads[code >>> shift];
-    }
-    while (count > 0) {
-      compareHashes(codes, positions, candidates, count, ids);
-      count = batch.keepCandidates(positions, count);
-      positions = batch.pending;
-    }
+    slots.find(batch, batch.hashes, CODE, ids);
     confirm(batch, ids);
   }
 
-  /** Takes each candidate whose hash is equal, and moves the others on. */
-  private void compareHashes(
-      long[] codes, int[] positions, int[] candidates, int count, int[] ids) {
-    for (int j = 0; j < count; j++) {
-      int entry = candidates[j];
-      int difference = hashes[entry] ^ (int) codes[positions[j]];
-      int differs = (difference | -difference) >> 31;
-      ids[positions[j]] = (entry - 1) | differs;
-      candidates[j] = entry & differs;
-    }
-    for (int j = 0; j < count; j++) {
-      candidates[j] = next[candidates[j]];
-    }
-  }
-
-  /** Compares the keys, column by column. The rare row that fails walks the rest of its chain. */
+  /**
+   * Turns slots into ids, and compares the keys, column by column. The rare row that fails goes
+   * through its slots again.
+   */
   private void confirm(KeyBatch batch, int[] ids) {
     int[] found = batch.pending;
     int[] entries = batch.candidates;
+    long[] words = slots.words();
     for (int j = 0; j < batch.liveCount; j++) {
-      entries[j] = ids[batch.live[j]] + 1;
+      entries[j] = ids[batch.live[j]];
+      batch.flags[j] = (byte) (~entries[j] >>> 31);
     }
-    int count = batch.keepCandidates(batch.live, batch.liveCount);
+    int count = batch.keepFlagged(batch.live, batch.liveCount);
+    for (int j = 0; j < count; j++) {
+      entries[j] = (int) words[entries[j]];
+      ids[found[j]] = entries[j] - 1;
+    }
     for (int k = 0; k < columns.length; k++) {
-      columns[k].compare(batch.keys[k], found, entries, count, ids);
+      columns[k].compare(batch.keys[k], batch, count, ids);
     }
     for (int j = 0; j < count; j++) {
       int i = found[j];
       if (ids[i] == ABSENT) {
-        int entry = next[entries[j]];
-        while (entry != 0 && !(hashes[entry] == batch.hashes[i] && equal(batch, i, entry))) {
-          entry = next[entry];
+        int slot = slots.home(batch.hashes[i]);
+        while (words[slot] != 0 && !matches(batch, i, words[slot])) {
+          slot = slots.after(slot);
         }
-        ids[i] = entry - 1;
+        ids[i] = (int) words[slot] - 1;
       }
     }
   }
 
+  /** Writes the code and the first candidate of each live key. */
   private void hash(KeyBatch batch) {
-    Arrays.fill(batch.hashes, 0, batch.size, 0);
+    long[] hashes = batch.hashes;
+    int[] live = batch.live;
+    Arrays.fill(hashes, 0, batch.size, 0);
     for (int k = 0; k < columns.length; k++) {
-      columns[k].hash(hash, batch.keys[k], batch.live, batch.liveCount, batch.hashes);
+      columns[k].hash(hash, batch.keys[k], live, batch.liveCount, hashes);
+    }
+    for (int j = 0, n = batch.liveCount; j < n; j++) {
+      long code = code(hashes[live[j]]);
+      hashes[live[j]] = code;
+      batch.candidates[j] = slots.home(code);
     }
   }
 
-  private static int code(long combined) {
-    return (int) ((combined * 0x9E37_79B9_7F4A_7C15L) >>> 32);
+  private static long code(long combined) {
+    return (combined * 0x9E37_79B9_7F4A_7C15L) & CODE;
   }
 
-  private boolean equal(KeyBatch batch, int position, int entry) {
+  private boolean matches(KeyBatch batch, int position, long word) {
+    if ((word & CODE) != batch.hashes[position]) {
+      return false;
+    }
     for (int k = 0; k < columns.length; k++) {
-      if (!columns[k].equal(batch.keys[k], position, entry)) {
+      if (!columns[k].equal(batch.keys[k], position, (int) word)) {
         return false;
       }
     }
     return true;
   }
 
-  private int append(KeyBatch batch, int position, int code) {
-    if (size + 1 == next.length) {
-      grow();
-    }
+  private int append(KeyBatch batch, int position, int freeSlot) {
     int entry = ++size;
+    long word = batch.hashes[position] | entry;
+    if (entry > capacity) {
+      grow();
+      slots.put(word, word);
+    } else {
+      slots.words()[freeSlot] = word;
+    }
     for (int k = 0; k < columns.length; k++) {
       columns[k].set(entry, batch.keys[k], position);
     }
-    hashes[entry] = code;
-    link(entry);
     return entry;
   }
 
-  private void link(int entry) {
-    int slot = hashes[entry] >>> shift;
-    next[entry] = heads[slot];
-    heads[slot] = entry;
-  }
-
   private void grow() {
-    int capacity = TableSize.after(next.length);
-    account(capacity);
+    Slots old = slots;
+    long[] words = old.words();
+    capacity = demand.capacity(size);
+    memory.resize(bytes(capacity) + (long) words.length * Long.BYTES);
     for (KeyColumn column : columns) {
-      column.resize(capacity);
+      column.resize(capacity + 1);
     }
-    hashes = Arrays.copyOf(hashes, capacity);
-    next = new int[capacity];
-    heads = new int[2 * capacity];
-    shift = Integer.numberOfLeadingZeros(heads.length - 1);
-    for (int entry = 1; entry <= size; entry++) {
-      link(entry);
+    slots = new Slots(capacity);
+    int[] taken = new int[Math.min(SCAN, words.length)];
+    for (int from = 0; from < words.length; from += taken.length) {
+      for (int j = 0, count = old.taken(from, taken); j < count; j++) {
+        slots.put(words[taken[j]], words[taken[j]]);
+      }
     }
   }
 
@@ -183,22 +181,21 @@ final class GeneralTable implements KeyTable, KeyTable.Builder {
     for (KeyColumn column : columns) {
       column.harden();
     }
-    Arrays.fill(heads, 0);
+    Arrays.fill(slots.words(), 0);
     for (int entry = 1; entry <= size; entry++) {
       long combined = 0;
       for (KeyColumn column : columns) {
         combined = column.hashEntry(hash, combined, entry);
       }
-      hashes[entry] = code(combined);
-      link(entry);
+      slots.put(code(combined), code(combined) | entry);
     }
   }
 
-  private void account(int capacity) {
-    long bytes = 4L * Integer.BYTES * capacity;
+  private long bytes(int room) {
+    long bytes = (long) Slots.count(room) * Long.BYTES;
     for (KeyColumn column : columns) {
-      bytes += column.bytes(capacity);
+      bytes += column.bytes(room);
     }
-    memory.resize(bytes);
+    return bytes;
   }
 }

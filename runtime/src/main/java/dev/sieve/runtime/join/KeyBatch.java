@@ -27,10 +27,11 @@ final class KeyBatch {
   int[] pending = new int[0];
 
   int[] candidates = new int[0];
+  long[] fetched = new long[0];
   long[] hashes = new long[0];
+  byte[] flags = new byte[0];
   private int[] ownLive = new int[0];
   private int[] kept = new int[0];
-  private byte[] flags = new byte[0];
 
   /** Creates the keys of one side's rows, which are to be inserted if {@code members}. */
   KeyBatch(List<JoinKey> specs, boolean left, boolean members) {
@@ -74,21 +75,21 @@ final class KeyBatch {
     return specs.get(0).column(left);
   }
 
-  /** Keeps the live positions that pass a prefilter. */
-  void prune(Prefilter prefilter) {
-    prefilter.test(longs(), hasLiveNulls(), flags);
+  /**
+   * Keeps the live positions that pass a prefilter. Returns whether all of them are sure to match.
+   */
+  boolean prune(Prefilter prefilter) {
+    boolean exact = prefilter.test(longs(), hasLiveNulls(), flags);
     liveCount = Positions.of(flags, size, 1, ownLive);
     live = ownLive;
+    return exact && !hasLiveNulls();
   }
 
   /**
-   * Keeps, of some positions and their {@link #candidates}, those that have one, in {@link
-   * #pending}.
+   * Keeps, of some positions and their {@link #candidates}, those whose {@link #flags} are set. The
+   * positions go to {@link #pending}.
    */
-  int keepCandidates(int[] positions, int count) {
-    for (int j = 0; j < count; j++) {
-      flags[j] = (byte) (-candidates[j] >>> 31);
-    }
+  int keepFlagged(int[] positions, int count) {
     int remaining = Positions.of(flags, count, 1, kept);
     for (int j = 0; j < remaining; j++) {
       pending[j] = positions[kept[j]];
@@ -101,6 +102,7 @@ final class KeyBatch {
     if (pending.length < count) {
       pending = new int[count];
       candidates = new int[count];
+      fetched = new long[count];
       hashes = new long[count];
       ownLive = new int[count];
       kept = new int[count];

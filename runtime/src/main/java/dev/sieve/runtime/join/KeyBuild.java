@@ -27,7 +27,7 @@ final class KeyBuild implements Intake, Resource {
   /** Creates a build whose keys are not null-aware, or are a single one that is. */
   KeyBuild(
       List<JoinKey> keys, boolean buildIsLeft, JoinType type, Context context, NodeStats stats) {
-    this.index = new KeyIndex(keys, buildIsLeft, context, stats);
+    this.index = new KeyIndex(keys, buildIsLeft, TableDemand.KEYS_ONLY, context, stats);
     this.type = type;
     this.keyless = keys.isEmpty();
     this.nullAware = !keyless && keys.get(0).nulls() == NullMode.NULL_AWARE;

@@ -28,9 +28,11 @@ interface KeyColumn {
   boolean equal(Keys keys, int position, int entry);
 
   /**
-   * Sets the id of each position to {@link KeyTable#ABSENT} if its key is not that of its entry.
+   * Sets the id of each of a batch's pending positions to {@link KeyTable#ABSENT} if its key is not
+   * that of its candidate entry. The stored keys are fetched first, in a loop so short that their
+   * cache misses overlap.
    */
-  void compare(Keys keys, int[] positions, int[] entries, int count, int[] ids);
+  void compare(Keys keys, KeyBatch batch, int count, int[] ids);
 
   /** Stores the key of a new entry, which follows the last. */
   void set(int entry, Keys keys, int position);

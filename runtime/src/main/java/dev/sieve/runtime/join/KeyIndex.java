@@ -33,7 +33,12 @@ final class KeyIndex implements Resource {
   private @Nullable Prefilter prefilter;
   private boolean prefilterIsAtScan;
 
-  KeyIndex(List<JoinKey> keys, boolean buildIsLeft, Context context, NodeStats stats) {
+  KeyIndex(
+      List<JoinKey> keys,
+      boolean buildIsLeft,
+      TableDemand demand,
+      Context context,
+      NodeStats stats) {
     this.keys = keys;
     this.buildIsLeft = buildIsLeft;
     this.context = context;
@@ -44,8 +49,8 @@ final class KeyIndex implements Resource {
     this.members = new KeyBatch(keys, buildIsLeft, true);
     this.builder =
         keys.size() == 1 && members.keys[0] instanceof LongKeys
-            ? new LongTableBuilder(KeyHash.random(), budget, memory)
-            : new GeneralTable(KeyHash.random(), members.keys, memory);
+            ? new LongTableBuilder(KeyHash.random(), demand, budget, memory)
+            : new GeneralTable(KeyHash.random(), demand, members.keys, memory);
   }
 
   /**
@@ -66,9 +71,12 @@ final class KeyIndex implements Resource {
   void finish() {
     KeyTable.Builder filled = requireNonNull(builder);
     builder = null;
-    table = filled.finish();
     if (filled instanceof LongTableBuilder longs && keys.get(0).type() == KeyType.Basic.INTEGER) {
       buildPrefilter(longs);
+    }
+    table = filled.finish();
+    if (prefilter != null && table instanceof DirectTable direct) {
+      prefilter.shareBitmap(direct);
     }
     stats.add(NodeStats.Counter.BUILD_BYTES, memory.bytes());
   }
@@ -89,7 +97,7 @@ final class KeyIndex implements Resource {
         table(),
         new KeyBatch(keys, probeIsLeft, false),
         byDictionary ? keys.get(0).column(probeIsLeft) : KeyLookup.NO_COLUMN,
-        table instanceof ChainedTable
+        table instanceof HashedTable
                 && prefilter != null
                 && prefilter.hasBitmap()
                 && !prefilterIsAtScan
@@ -128,12 +136,8 @@ final class KeyIndex implements Resource {
       return;
     }
     prefilter = new Prefilter(range);
-    // The range says all there is to say only of a direct table without gaps.
-    if (table instanceof DirectTable direct && range.span() > direct.size()) {
-      prefilter.shareBitmap(direct);
-    }
-    if (table instanceof ChainedTable && range.span() <= settings.maxSpan()) {
-      Resource bitmap = prefilter.addBitmap(longs.entries(), context.execution().memory());
+    if (!longs.isDense() && range.span() <= settings.maxSpan()) {
+      Resource bitmap = prefilter.addBitmap(longs, context.execution().memory());
       if (bitmap != null) {
         resources.add(bitmap);
         stats.add(NodeStats.Counter.PREFILTERS_BUILT, 1);

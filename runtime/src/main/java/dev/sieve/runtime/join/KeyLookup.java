@@ -43,33 +43,37 @@ final class KeyLookup {
       findEncoded(batch, encoding, ids);
       return;
     }
-    keys.read(batch.columns(), batch.rows(), batch.size());
-    int candidates = keys.liveCount;
-    if (prefilter != null && gate.admits(candidates)) {
-      keys.prune(prefilter);
-      gate.report(candidates, keys.liveCount);
-    }
+    readAndPrune(batch);
     findLive(ids);
   }
 
   /** Writes 1 for each position whose key is in the table, and 0 for the rest. */
   void contains(Batch batch, byte[] found) {
     int size = batch.size();
-    if (table instanceof DirectTable direct && !keys.isNullSafe() && encoding(batch) == null) {
+    Column.Encoding encoding = encoding(batch);
+    if (table instanceof DirectTable direct && !keys.isNullSafe() && encoding == null) {
       LongKeys longs = keys.longs();
       longs.read(batch, keys.column());
-      direct.contains(longs.values(), size, found);
+      direct.bitmap().test(longs.values(), size, found);
       byte[] nulls = longs.nulls();
       for (int i = 0, n = longs.hasNulls() ? size : 0; i < n; i++) {
         found[i] = (byte) (found[i] & ~nulls[i]);
       }
       return;
     }
+    if (encoding == null && readAndPrune(batch)) {
+      System.arraycopy(keys.flags, 0, found, 0, size);
+      return;
+    }
     if (ownIds.length < size) {
       ownIds = new int[size];
     }
     int[] ids = ownIds;
-    find(batch, ids);
+    if (encoding == null) {
+      findLive(ids);
+    } else {
+      findEncoded(batch, encoding, ids);
+    }
     for (int i = 0; i < size; i++) {
       found[i] = (byte) (~ids[i] >>> 31);
     }
@@ -82,6 +86,18 @@ final class KeyLookup {
 
   private Column.@Nullable Encoding encoding(Batch batch) {
     return dictionaryColumn == NO_COLUMN ? null : batch.column(dictionaryColumn).encoding();
+  }
+
+  /** Reads the keys. Returns whether the prefilter has left in their flags which of them match. */
+  private boolean readAndPrune(Batch batch) {
+    keys.read(batch.columns(), batch.rows(), batch.size());
+    int candidates = keys.liveCount;
+    if (prefilter == null || !gate.admits(candidates)) {
+      return false;
+    }
+    boolean exact = keys.prune(prefilter);
+    gate.report(candidates, keys.liveCount);
+    return exact;
   }
 
   private void findLive(int[] ids) {

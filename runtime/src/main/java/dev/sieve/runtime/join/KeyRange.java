@@ -1,19 +1,23 @@
 package dev.sieve.runtime.join;
 
-/** The {@code span} consecutive integers from {@code min} on. */
+/** The {@code span} consecutive integers from {@code min} on. They may wrap around. */
 record KeyRange(long min, long span) {
-  /** The length of a bitmap of the range. */
-  int words() {
-    return (int) ((span + 63) >>> 6);
+  /** The least range around this one whose ends are multiples of 64. */
+  KeyRange inWholeWords() {
+    long start = min & -Long.SIZE;
+    return new KeyRange(start, (min - start + span + Long.SIZE - 1) & -Long.SIZE);
   }
 
-  /** Writes, for each value, its bit in a bitmap of the range, or 0 if it is outside. */
-  void test(long[] bitmap, long[] values, int count, byte[] found) {
-    for (int i = 0; i < count; i++) {
-      long offset = values[i] - min;
-      long inRange = mask(offset);
-      found[i] = (byte) ((bitmap[(int) (offset & inRange) >>> 6] >>> offset) & inRange & 1);
-    }
+  boolean covers(KeyRange other) {
+    long offset = other.min - min;
+    return mask(offset) != 0 && other.span <= span - offset;
+  }
+
+  /** The part in common with a range that meets this one. */
+  KeyRange overlap(KeyRange other) {
+    long offset = other.min - min;
+    long start = Math.max(0, offset);
+    return new KeyRange(min + start, Math.min(span, offset + other.span) - start);
   }
 
   /** Returns -1 if the key at this offset from {@link #min} is in the range, and 0 if not. */

@@ -1,6 +1,9 @@
 package dev.sieve.runtime.join;
 
-/** Numbers distinct keys from 0, in the order in which they were first inserted. */
+/**
+ * Numbers distinct keys from 0, in the order in which they were first inserted, if its {@link
+ * TableDemand} asks for that.
+ */
 interface KeyTable {
   int ABSENT = -1;
 

@@ -31,14 +31,19 @@ final class LongKeyColumn implements KeyColumn {
   }
 
   @Override
-  public void compare(Keys keys, int[] positions, int[] entries, int count, int[] ids) {
+  public void compare(Keys keys, KeyBatch batch, int count, int[] ids) {
+    int[] positions = batch.pending;
+    int[] entries = batch.candidates;
+    long[] fetched = batch.fetched;
+    for (int j = 0; j < count; j++) {
+      fetched[j] = values[entries[j]];
+    }
     long[] longs = ((LongKeys) keys).values();
     byte[] isNull = keys.nulls();
     for (int j = 0; j < count; j++) {
       int i = positions[j];
       int entry = entries[j];
-      long difference =
-          ((longs[i] ^ values[entry]) & (nulls[entry] - 1)) | (isNull[i] ^ nulls[entry]);
+      long difference = ((longs[i] ^ fetched[j]) & (nulls[entry] - 1)) | (isNull[i] ^ nulls[entry]);
       ids[i] |= (int) ((difference | -difference) >> 63);
     }
   }

@@ -1,20 +1,54 @@
 package dev.sieve.runtime.join;
 
-/** A table on one 64-bit key, over the entries that a {@link LongTableBuilder} collects. */
-abstract sealed class LongTable implements KeyTable permits DirectTable, ChainedTable {
-  private int size;
+import org.jspecify.annotations.Nullable;
+
+/** A table on one 64-bit key. A {@link LongTableBuilder} replaces it when it is outgrown. */
+abstract sealed class LongTable implements KeyTable permits DirectTable, HashedTable {
+  /** The number of keys, which is also the next id. */
+  int size;
+
+  /** The id of a null-safe NULL, which has no slot. */
   private int nullId = ABSENT;
 
-  /** Writes the id of each live key, adding it to the entries if it is new. There must be room. */
-  abstract void insert(KeyBatch batch, int[] ids, LongEntries entries);
+  /** Receives a key and its id. */
+  @FunctionalInterface
+  interface KeyConsumer {
+    void accept(long key, int id);
+  }
+
+  /** Whether there is room for this many keys in all, in this range if they have one. */
+  abstract boolean holds(int keys, @Nullable KeyRange range);
+
+  /** Adds each live key that is new, and writes the ids if it keeps them. There must be room. */
+  abstract void insert(KeyBatch batch, int[] ids);
 
   /** Like {@link #find}, but what it writes for a NULL does not matter. */
   abstract void findValues(KeyBatch batch, int[] ids);
 
-  /** Ends the filling. */
-  void seal(LongEntries entries) {
-    size = entries.size();
-    nullId = entries.nullId();
+  /** Stores a key of the table that this one replaces. */
+  abstract void put(long key, int id);
+
+  abstract void forEach(KeyConsumer consumer);
+
+  /** Sets the bit of each key in an empty bitmap that covers them. */
+  abstract void addTo(KeyBitmap bitmap);
+
+  /** Fills this empty table with the keys and ids of another. */
+  final void replace(LongTable old) {
+    size = old.size;
+    nullId = old.nullId;
+    copyValues(old);
+  }
+
+  void copyValues(LongTable old) {
+    old.forEach(this::put);
+  }
+
+  final int addNull() {
+    if (nullId == ABSENT) {
+      nullId = size++;
+    }
+    return nullId;
   }
 
   @Override

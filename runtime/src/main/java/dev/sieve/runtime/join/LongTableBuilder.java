@@ -1,21 +1,22 @@
 package dev.sieve.runtime.join;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sieve.runtime.MemoryBudget;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Builds the table for one 64-bit key: a {@link DirectTable} if the keys are dense, and else a
- * {@link ChainedTable}. It looks again each time the table has to grow, so keys that turn out dense
+ * {@link HashedTable}. It looks again each time the table has to grow, so keys that turn out dense
  * are hardly hashed.
  */
 final class LongTableBuilder implements KeyTable.Builder {
   /** At one key in four values, a direct table takes less memory than a hash table. */
   private static final int MAX_SPAN_PER_KEY = 4;
 
-  /**
-   * While keys are still coming, this many values to a key promise that the table will be dense.
-   */
-  private static final int PROMISING_SPAN_PER_KEY = 16;
+  /** While keys are still coming, a direct table may take this many bytes for each. */
+  private static final int PROMISING_BYTES_PER_KEY = 128;
 
   /** A direct table this short fits the first-level cache, however few its keys. */
   private static final int SHORT_SPAN = 1024;
@@ -26,21 +27,19 @@ final class LongTableBuilder implements KeyTable.Builder {
   private static final int GAMBLE_SHARE = 32;
 
   private final KeyHash hash;
+  private final TableDemand demand;
   private final MemoryBudget budget;
   private final MemoryBudget.Reservation memory;
-  private final LongEntries entries = new LongEntries();
   private @Nullable LongTable table;
   private long min = Long.MAX_VALUE;
   private long max = Long.MIN_VALUE;
 
-  LongTableBuilder(KeyHash hash, MemoryBudget budget, MemoryBudget.Reservation memory) {
+  LongTableBuilder(
+      KeyHash hash, TableDemand demand, MemoryBudget budget, MemoryBudget.Reservation memory) {
     this.hash = hash;
+    this.demand = demand;
     this.budget = budget;
     this.memory = memory;
-  }
-
-  LongEntries entries() {
-    return entries;
   }
 
   /**
@@ -51,86 +50,94 @@ final class LongTableBuilder implements KeyTable.Builder {
     return min <= max && span > 0 ? new KeyRange(min, span) : null;
   }
 
+  /** Whether the keys so far call for a direct table. */
+  boolean isDense() {
+    KeyRange range = range();
+    return range != null
+        && range.span()
+            <= Math.min(MAX_SPAN, Math.max(SHORT_SPAN, (long) MAX_SPAN_PER_KEY * size()));
+  }
+
+  /** Sets the bit of each key so far in an empty bitmap of their {@link #range}. */
+  void addTo(KeyBitmap bitmap) {
+    requireNonNull(table).addTo(bitmap);
+  }
+
   @Override
   public void insert(KeyBatch batch, int[] ids) {
     widenRange(batch);
-    int needed = entries.size() + batch.liveCount + 1;
+    int needed = size() + batch.liveCount;
     KeyRange range = range();
-    LongTable current = table;
-    if (current == null
-        || needed > entries.keys().length
-        || (current instanceof DirectTable direct && (range == null || !direct.covers(range)))) {
-      current = grow(needed, range);
-    }
-    current.insert(batch, ids, entries);
+    (table != null && table.holds(needed, range) ? table : grow(needed, range)).insert(batch, ids);
   }
 
+  /** Moves the keys to the table that suits them, unless the memory for that is lacking. */
   @Override
   public KeyTable finish() {
-    KeyRange range = range();
-    int exact = entries.size() + 1;
-    LongTable result;
-    if (range != null
-        && isDense(range, MAX_SPAN_PER_KEY, entries.size())
-        && fits(entries.keys().length, DirectTable.bytes(range))) {
-      makeRoom(entries.keys().length, DirectTable.bytes(range));
-      result = new DirectTable(range, entries);
-      memory.resize(DirectTable.bytes(range));
-    } else if (table instanceof ChainedTable chained && exact > entries.keys().length * 5L / 8) {
-      result = chained;
-    } else {
-      makeRoom(exact, ChainedTable.bytes(exact));
-      result = new ChainedTable(hash, entries);
+    if (table == null) {
+      return hashed(1);
     }
-    result.seal(entries);
-    return result;
+    if (isDense()) {
+      KeyRange range = requireNonNull(range());
+      long bytes = DirectTable.bytes(range, demand.numbered());
+      boolean isExact = table instanceof DirectTable && bytes == memory.bytes();
+      return !isExact && budget.fits(bytes) ? direct(range) : table;
+    }
+    return table instanceof DirectTable && budget.fits(HashedTable.bytes(size(), demand.numbered()))
+        ? hashed(size())
+        : table;
+  }
+
+  private int size() {
+    return table == null ? 0 : table.size();
   }
 
   private LongTable grow(int needed, @Nullable KeyRange range) {
-    int capacity = entries.keys().length;
-    while (capacity < needed) {
-      capacity = TableSize.after(capacity);
+    int capacity = demand.capacity(needed);
+    if (range == null || range.span() > MAX_SPAN) {
+      return hashed(capacity);
     }
-    if (range != null && isDense(range, PROMISING_SPAN_PER_KEY, needed)) {
-      // Room on both sides keeps the cost of growing linear. Offsets wrap around, so the start may.
-      KeyRange roomy = new KeyRange(range.min() - range.span() / 2, 2 * range.span());
-      long bytes = DirectTable.bytes(roomy);
-      if (bytes <= ChainedTable.bytes(capacity)
-          || (bytes <= budget.capacity() / GAMBLE_SHARE && fits(capacity, bytes))) {
-        makeRoom(capacity, bytes);
-        table = new DirectTable(roomy, entries);
-        return table;
-      }
-    }
-    makeRoom(capacity, ChainedTable.bytes(capacity));
-    table = new ChainedTable(hash, entries);
-    return table;
+    // Room on both sides keeps the cost of growing linear. Offsets wrap around, so the start may.
+    KeyRange roomy = new KeyRange(range.min() - range.span() / 2, 2 * range.span());
+    long bytes = DirectTable.bytes(roomy, demand.numbered());
+    boolean promising =
+        range.span() <= SHORT_SPAN || bytes <= (long) PROMISING_BYTES_PER_KEY * needed;
+    return bytes <= HashedTable.bytes(capacity, demand.numbered())
+            || (promising && bytes <= budget.capacity() / GAMBLE_SHARE && budget.fits(bytes))
+        ? direct(roomy)
+        : hashed(capacity);
   }
 
-  /** Lets go of the table, and sizes the entries for the next. */
-  private void makeRoom(int capacity, long tableBytes) {
-    table = null;
-    memory.resize((long) capacity * Long.BYTES + tableBytes);
-    if (capacity != entries.keys().length) {
-      entries.resize(capacity);
+  private LongTable direct(KeyRange range) {
+    boolean numbered = demand.numbered();
+    return moveTo(DirectTable.bytes(range, numbered), () -> new DirectTable(range, numbered));
+  }
+
+  private LongTable hashed(int capacity) {
+    boolean numbered = demand.numbered();
+    return moveTo(
+        HashedTable.bytes(capacity, numbered), () -> new HashedTable(hash, capacity, numbered));
+  }
+
+  private LongTable moveTo(long bytes, Supplier<LongTable> empty) {
+    memory.resize(memory.bytes() + bytes);
+    LongTable next = empty.get();
+    if (table != null) {
+      next.replace(table);
     }
-  }
-
-  private boolean fits(int capacity, long tableBytes) {
-    return budget.fits((long) capacity * Long.BYTES + tableBytes - memory.bytes());
-  }
-
-  private static boolean isDense(KeyRange range, int spanPerKey, int keys) {
-    return range.span() <= Math.min(MAX_SPAN, Math.max(SHORT_SPAN, (long) spanPerKey * keys));
+    table = next;
+    memory.resize(bytes);
+    return next;
   }
 
   private void widenRange(KeyBatch batch) {
     long[] values = batch.longs().values();
     byte[] nulls = batch.longs().nulls();
+    int[] live = batch.live;
     long least = min;
     long greatest = max;
-    for (int j = 0; j < batch.liveCount; j++) {
-      int i = batch.live[j];
+    for (int j = 0, n = batch.liveCount; j < n; j++) {
+      int i = live[j];
       if (nulls[i] == 0) {
         least = Math.min(least, values[i]);
         greatest = Math.max(greatest, values[i]);

@@ -45,7 +45,13 @@ final class ObjectKeyColumn implements KeyColumn {
   }
 
   @Override
-  public void compare(Keys keys, int[] positions, int[] entries, int count, int[] ids) {
+  public void compare(Keys keys, KeyBatch batch, int count, int[] ids) {
+    int[] positions = batch.pending;
+    int[] entries = batch.candidates;
+    long[] fetched = batch.fetched;
+    for (int j = 0; j < count; j++) {
+      fetched[j] = values[entries[j]] instanceof String text ? text.length() : 0;
+    }
     for (int j = 0; j < count; j++) {
       if (!equal(keys, positions[j], entries[j])) {
         ids[positions[j]] = KeyTable.ABSENT;

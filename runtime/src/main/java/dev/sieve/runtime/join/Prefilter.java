@@ -13,35 +13,43 @@ final class Prefilter {
   private final KeyRange range;
 
   /** Null if there is only the range, or the memory was wanted for something else. */
-  private volatile long @Nullable [] bitmap;
+  private volatile @Nullable KeyBitmap bitmap;
 
   Prefilter(KeyRange range) {
     this.range = range;
   }
 
   /** Adds the bitmap, if the budget allows. Returns its memory, or null. */
-  @Nullable Resource addBitmap(LongEntries keys, MemoryBudget budget) {
-    long bytes = (long) range.words() * Long.BYTES;
+  @Nullable Resource addBitmap(LongTableBuilder keys, MemoryBudget budget) {
+    long bytes = KeyBitmap.bytes(range);
     if (!budget.fits(bytes)) {
       return null;
     }
-    bitmap = keys.toBitmap(range);
+    KeyBitmap bits = new KeyBitmap(range);
+    keys.addTo(bits);
+    bitmap = bits;
     return budget.reserveOptional(bytes, () -> bitmap = null);
   }
 
-  /** Uses the bitmap that a direct table has already, over the same range. */
+  /** Uses the bitmap that a direct table has already, if the range alone would say less. */
   void shareBitmap(DirectTable table) {
-    bitmap = table.bitmap();
+    if (range.span() > table.size()) {
+      bitmap = table.bitmap();
+    }
   }
 
   boolean hasBitmap() {
     return bitmap != null;
   }
 
-  /** Writes 1 for each key that may be in the build, and 0 for the rest. */
-  void test(LongKeys keys, boolean passNulls, byte[] passes) {
+  /**
+   * Writes 1 for each key that may be in the build, and 0 for the rest.
+   *
+   * @return whether each value that passed is certain to be in the build
+   */
+  boolean test(LongKeys keys, boolean passNulls, byte[] passes) {
     long[] values = keys.values();
-    long[] bits = bitmap;
+    KeyBitmap bits = bitmap;
     KeyRange keyRange = range;
     int count = keys.size();
     if (bits == null) {
@@ -49,7 +57,7 @@ final class Prefilter {
         passes[i] = (byte) -keyRange.mask(values[i] - keyRange.min());
       }
     } else {
-      keyRange.test(bits, values, count, passes);
+      bits.test(values, count, passes);
     }
     if (keys.hasNulls()) {
       byte[] nulls = keys.nulls();
@@ -58,5 +66,6 @@ final class Prefilter {
         passes[i] = (byte) ((passes[i] & ~nulls[i]) | (nulls[i] & ifNull));
       }
     }
+    return bits != null;
   }
 }

@@ -97,7 +97,10 @@ final class RowBuild implements Resource {
     Group owner = groups.get(group);
     RowIndex index = owner.indexes.get(ignored);
     if (index == null) {
-      KeyIndex distinct = new KeyIndex(NullPatterns.without(keys, ignored), left, context, stats);
+      TableDemand demand =
+          TableDemand.numbering(owner.members == null ? rows.size() : owner.members.length);
+      KeyIndex distinct =
+          new KeyIndex(NullPatterns.without(keys, ignored), left, demand, context, stats);
       index = new RowIndex(distinct, owner.members, context.execution().memory());
       try {
         index.fill(rows, context, stats);

@@ -66,8 +66,12 @@ class JoinEffortTest {
         run(JoinType.ANTI, NullMode.STRICT, keys(90_000), fewKeys, false, BuildSide.LEFT);
     assertEquals("right", duplicates.get(NodeStats.Choice.BUILD_SIDE));
     assertEquals(89_990, duplicates.get(NodeStats.Counter.ROWS_OUT));
+    Enumerable<Object[]> manyKeys =
+        keys(200_000)
+            .select(
+                row -> new Object[] {(Integer) row[0] < 10_000 ? row[0] : 1000 * (Integer) row[0]});
     NodeStats distinct =
-        run(JoinType.SEMI, NullMode.STRICT, keys(10_000), keys(200_000), false, BuildSide.LEFT);
+        run(JoinType.SEMI, NullMode.STRICT, keys(10_000), manyKeys, false, BuildSide.LEFT);
     assertEquals("left", distinct.get(NodeStats.Choice.BUILD_SIDE));
     assertEquals(10_000, distinct.get(NodeStats.Counter.ROWS_OUT));
   }

@@ -28,6 +28,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** The tables, with hash collisions forced, and on both sides of the direct table's threshold. */
 class KeyTableTest {
   private static final KeyHash ALL_COLLIDE = new KeyHash(0);
+  private static final TableDemand IDS = TableDemand.numbering(Integer.MAX_VALUE);
 
   private final MemoryBudget budget = new MemoryBudget(Settings.FOLLOW_HEAP);
 
@@ -35,7 +36,7 @@ class KeyTableTest {
   void primitiveTableResolvesCollisionsInLaterRounds() {
     KeyTable table =
         check(
-            new LongTableBuilder(ALL_COLLIDE, budget, budget.reserve()),
+            new LongTableBuilder(ALL_COLLIDE, IDS, budget, budget.reserve()),
             KeyType.Basic.INTEGER,
             i -> i * 1_000_003L,
             200);
@@ -89,7 +90,8 @@ class KeyTableTest {
   void keepsItsIdsWhileKeysTurnDenseAndSparse() {
     Random random = new Random(5);
     for (long start : List.of(0L, Long.MIN_VALUE, Long.MAX_VALUE - 70_000)) {
-      KeyTable.Builder builder = new LongTableBuilder(KeyHash.random(), budget, budget.reserve());
+      KeyTable.Builder builder =
+          new LongTableBuilder(KeyHash.random(), IDS, budget, budget.reserve());
       Map<Long, Integer> expected = new LinkedHashMap<>();
       int[] ids = new int[Settings.MAX_BATCH_SIZE];
       for (int span :
@@ -129,7 +131,7 @@ class KeyTableTest {
 
   private String strategy(int count, long step) {
     return check(
-            new LongTableBuilder(KeyHash.random(), budget, budget.reserve()),
+            new LongTableBuilder(KeyHash.random(), IDS, budget, budget.reserve()),
             KeyType.Basic.INTEGER,
             i -> Long.MIN_VALUE + i * step,
             count)
@@ -137,7 +139,7 @@ class KeyTableTest {
   }
 
   private GeneralTable general(KeyHash hash, KeyType type) {
-    return new GeneralTable(hash, new Keys[] {type.newKeys()}, budget.reserve());
+    return new GeneralTable(hash, IDS, new Keys[] {type.newKeys()}, budget.reserve());
   }
 
   /** Inserts the first {@code count} keys twice over, and looks up twice as many. */
