@@ -28,6 +28,12 @@ final class BuildSides {
     return atMost(left) < atLeast(right) ? BuildSide.LEFT : BuildSide.SMALLER;
   }
 
+  /** The number of rows of an input that reads all of a table with statistics, and else zero. */
+  static int knownRows(RelNode rel) {
+    double rows = atLeast(rel);
+    return Double.isNaN(rows) ? 0 : (int) rows;
+  }
+
   private static double atMost(RelNode rel) {
     RelNode node = rel.stripped();
     if (node instanceof Aggregate aggregate) {

@@ -41,6 +41,6 @@ final class KeyedInput {
     if (columns.size() > width) {
       operator = Projections.implement(codegen, operator, input.getRowType(), columns, used);
     }
-    return new JoinInput(operator, width, List.copyOf(used.asList()));
+    return new JoinInput(operator, width, List.copyOf(used.asList()), BuildSides.knownRows(input));
   }
 }

@@ -17,18 +17,24 @@ final class GeneralTable implements KeyTable, KeyTable.Builder {
    */
   private static final int SUSPECT_COLLISIONS = 8;
 
-  private static final int SCAN = 256;
-
   private final KeyHash hash;
   private final TableDemand demand;
   private final KeyColumn[] columns;
+  private final MemoryBudget budget;
   private final MemoryBudget.Reservation memory;
   private Slots slots = new Slots(1);
   private int capacity;
   private int size;
+  private long rows;
   private boolean hardened;
 
-  GeneralTable(KeyHash hash, TableDemand demand, Keys[] keys, MemoryBudget.Reservation memory) {
+  GeneralTable(
+      KeyHash hash,
+      TableDemand demand,
+      Keys[] keys,
+      MemoryBudget budget,
+      MemoryBudget.Reservation memory) {
+    this.budget = budget;
     this.hash = hash;
     this.demand = demand;
     this.columns = new KeyColumn[keys.length];
@@ -49,17 +55,19 @@ final class GeneralTable implements KeyTable, KeyTable.Builder {
   @Override
   public void insert(KeyBatch batch, int[] ids) {
     hash(batch);
-    slots.fetch(batch, batch.liveCount);
+    slots.prefetch(batch);
     for (int j = 0; j < batch.liveCount; j++) {
       int i = batch.live[j];
       long code = batch.hashes[i];
-      long[] words = slots.words();
-      int slot = slots.home(code);
+      rows++;
+      int slot = Slots.home(slots.place(code));
       int collisions = 0;
-      for (; words[slot] != 0 && !matches(batch, i, words[slot]); slot = slots.after(slot)) {
-        collisions += (words[slot] & CODE) == code ? 1 : 0;
+      for (;
+          slots.get(slot) != 0 && !matches(batch, i, slots.get(slot));
+          slot = slots.after(slot)) {
+        collisions += (slots.get(slot) & CODE) == code ? 1 : 0;
       }
-      ids[i] = (words[slot] == 0 ? append(batch, i, slot) : (int) words[slot]) - 1;
+      ids[i] = (slots.get(slot) == 0 ? append(batch, i, slot) : (int) slots.get(slot)) - 1;
       if (collisions > SUSPECT_COLLISIONS && !hardened) {
         harden();
         hash(batch);
@@ -70,6 +78,9 @@ final class GeneralTable implements KeyTable, KeyTable.Builder {
 
   @Override
   public KeyTable finish() {
+    if (TableDemand.isWasteful(capacity, size) && budget.fits(Slots.bytes(size))) {
+      resize(size);
+    }
     return this;
   }
 
@@ -87,14 +98,13 @@ final class GeneralTable implements KeyTable, KeyTable.Builder {
   private void confirm(KeyBatch batch, int[] ids) {
     int[] found = batch.pending;
     int[] entries = batch.candidates;
-    long[] words = slots.words();
     for (int j = 0; j < batch.liveCount; j++) {
       entries[j] = ids[batch.live[j]];
       batch.flags[j] = (byte) (~entries[j] >>> 31);
     }
     int count = batch.keepFlagged(batch.live, batch.liveCount);
     for (int j = 0; j < count; j++) {
-      entries[j] = (int) words[entries[j]];
+      entries[j] = (int) slots.get(entries[j]);
       ids[found[j]] = entries[j] - 1;
     }
     for (int k = 0; k < columns.length; k++) {
@@ -103,16 +113,16 @@ final class GeneralTable implements KeyTable, KeyTable.Builder {
     for (int j = 0; j < count; j++) {
       int i = found[j];
       if (ids[i] == ABSENT) {
-        int slot = slots.home(batch.hashes[i]);
-        while (words[slot] != 0 && !matches(batch, i, words[slot])) {
+        int slot = Slots.home(slots.place(batch.hashes[i]));
+        while (slots.get(slot) != 0 && !matches(batch, i, slots.get(slot))) {
           slot = slots.after(slot);
         }
-        ids[i] = (int) words[slot] - 1;
+        ids[i] = (int) slots.get(slot) - 1;
       }
     }
   }
 
-  /** Writes the code and the first candidate of each live key. */
+  /** Writes the code and the place of each live key. */
   private void hash(KeyBatch batch) {
     long[] hashes = batch.hashes;
     int[] live = batch.live;
@@ -123,7 +133,7 @@ final class GeneralTable implements KeyTable, KeyTable.Builder {
     for (int j = 0, n = batch.liveCount; j < n; j++) {
       long code = code(hashes[live[j]]);
       hashes[live[j]] = code;
-      batch.candidates[j] = slots.home(code);
+      batch.candidates[j] = slots.place(code);
     }
   }
 
@@ -147,10 +157,10 @@ final class GeneralTable implements KeyTable, KeyTable.Builder {
     int entry = ++size;
     long word = batch.hashes[position] | entry;
     if (entry > capacity) {
-      grow();
-      slots.put(word, word);
+      resize(demand.capacity(entry, rows));
+      put(word);
     } else {
-      slots.words()[freeSlot] = word;
+      slots.put(slots.place(word), word, freeSlot);
     }
     for (int k = 0; k < columns.length; k++) {
       columns[k].set(entry, batch.keys[k], position);
@@ -158,21 +168,20 @@ final class GeneralTable implements KeyTable, KeyTable.Builder {
     return entry;
   }
 
-  private void grow() {
+  private void resize(int newCapacity) {
     Slots old = slots;
-    long[] words = old.words();
-    capacity = demand.capacity(size);
-    memory.resize(bytes(capacity) + (long) words.length * Long.BYTES);
+    memory.resize(bytes(newCapacity) + Slots.bytes(capacity));
+    capacity = newCapacity;
     for (KeyColumn column : columns) {
       column.resize(capacity + 1);
     }
     slots = new Slots(capacity);
-    int[] taken = new int[Math.min(SCAN, words.length)];
-    for (int from = 0; from < words.length; from += taken.length) {
-      for (int j = 0, count = old.taken(from, taken); j < count; j++) {
-        slots.put(words[taken[j]], words[taken[j]]);
-      }
-    }
+    old.forEach(slot -> put(old.get(slot)));
+    memory.resize(bytes(capacity));
+  }
+
+  private void put(long word) {
+    slots.put(slots.place(word), word);
   }
 
   /** Stops trusting {@link Object#hashCode}, and hashes every key again. */
@@ -181,18 +190,18 @@ final class GeneralTable implements KeyTable, KeyTable.Builder {
     for (KeyColumn column : columns) {
       column.harden();
     }
-    Arrays.fill(slots.words(), 0);
+    slots = new Slots(capacity);
     for (int entry = 1; entry <= size; entry++) {
       long combined = 0;
       for (KeyColumn column : columns) {
         combined = column.hashEntry(hash, combined, entry);
       }
-      slots.put(code(combined), code(combined) | entry);
+      put(code(combined) | entry);
     }
   }
 
   private long bytes(int room) {
-    long bytes = (long) Slots.count(room) * Long.BYTES;
+    long bytes = Slots.bytes(room);
     for (KeyColumn column : columns) {
       bytes += column.bytes(room);
     }

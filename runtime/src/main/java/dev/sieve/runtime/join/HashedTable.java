@@ -4,7 +4,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A hash table on one 64-bit key, which is itself the word of its slot. */
 final class HashedTable extends LongTable {
-  private static final int SCAN = 256;
 
   private final KeyHash hash;
   private final int capacity;
@@ -24,7 +23,11 @@ final class HashedTable extends LongTable {
   }
 
   static long bytes(int capacity, boolean numbered) {
-    return (long) Slots.count(capacity) * (numbered ? Long.BYTES + Integer.BYTES : Long.BYTES);
+    return Slots.bytes(capacity) + (numbered ? (long) Slots.count(capacity) * Integer.BYTES : 0);
+  }
+
+  int capacity() {
+    return capacity;
   }
 
   @Override
@@ -39,8 +42,8 @@ final class HashedTable extends LongTable {
 
   @Override
   void insert(KeyBatch batch, int[] ids) {
-    findHomes(batch);
-    slots.fetch(batch, batch.liveCount);
+    findPlaces(batch);
+    slots.prefetch(batch);
     long[] values = batch.longs().values();
     byte[] nulls = batch.longs().nulls();
     for (int j = 0; j < batch.liveCount; j++) {
@@ -54,7 +57,7 @@ final class HashedTable extends LongTable {
     long[] values = batch.longs().values();
     int[] live = batch.live;
     int count = batch.liveCount;
-    findHomes(batch);
+    findPlaces(batch);
     slots.find(batch, values, -1, ids);
     int[] numbers = slotIds;
     if (numbers != null) {
@@ -77,7 +80,7 @@ final class HashedTable extends LongTable {
       zeroId = id;
       return;
     }
-    int slot = slots.put(hash.of(key), key);
+    int slot = slots.put(slots.place(hash.of(key)), key);
     if (slotIds != null) {
       slotIds[slot] = id;
     }
@@ -88,13 +91,7 @@ final class HashedTable extends LongTable {
     if (zeroId != ABSENT) {
       consumer.accept(0, zeroId);
     }
-    long[] keys = slots.words();
-    int[] taken = new int[Math.min(SCAN, keys.length)];
-    for (int from = 0; from < keys.length; from += taken.length) {
-      for (int j = 0, count = slots.taken(from, taken); j < count; j++) {
-        consumer.accept(keys[taken[j]], id(taken[j]));
-      }
-    }
+    slots.forEach(slot -> consumer.accept(slots.get(slot), id(slot)));
   }
 
   @Override
@@ -102,28 +99,27 @@ final class HashedTable extends LongTable {
     forEach((key, id) -> bitmap.add(key));
   }
 
-  private void findHomes(KeyBatch batch) {
+  private void findPlaces(KeyBatch batch) {
     long[] values = batch.longs().values();
     int[] live = batch.live;
     int[] candidates = batch.candidates;
     for (int j = 0, n = batch.liveCount; j < n; j++) {
-      candidates[j] = slots.home(hash.of(values[live[j]]));
+      candidates[j] = slots.place(hash.of(values[live[j]]));
     }
   }
 
-  private int insert(long key, int home) {
+  private int insert(long key, int place) {
     if (key == 0) {
       zeroId = zeroId == ABSENT ? size++ : zeroId;
       return zeroId;
     }
-    long[] keys = slots.words();
-    int slot = home;
-    for (; keys[slot] != 0; slot = slots.after(slot)) {
-      if (keys[slot] == key) {
+    int slot = Slots.home(place);
+    for (; slots.get(slot) != 0; slot = slots.after(slot)) {
+      if (slots.get(slot) == key) {
         return id(slot);
       }
     }
-    keys[slot] = key;
+    slots.put(place, key, slot);
     if (slotIds != null) {
       slotIds[slot] = size;
     }

@@ -9,5 +9,6 @@ import java.util.List;
  * @param width how many of the operator's columns belong to the join's output; computed keys follow
  * @param used the columns that the keys, the residual or the join's consumer read, in ascending
  *     order
+ * @param expectedRows the number of rows by statistics, or zero if they do not tell
  */
-public record JoinInput(Operator operator, int width, List<Integer> used) {}
+public record JoinInput(Operator operator, int width, List<Integer> used, int expectedRows) {}

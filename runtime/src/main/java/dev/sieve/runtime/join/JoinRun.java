@@ -43,7 +43,7 @@ final class JoinRun implements Resource {
       // matches.
       Flow matching = sift(right, left);
       JoinInput input =
-          new JoinInput(unused -> matching, join.right().width(), join.right().used());
+          new JoinInput(unused -> matching, join.right().width(), join.right().used(), 0);
       return probeRows(side(input, false, context), left);
     }
     return probeRows(left, right);
@@ -74,9 +74,10 @@ final class JoinRun implements Resource {
 
   /** The right rows that could match a left row. All the left rows are kept. */
   private Flow sift(Side right, Side left) {
-    KeyBuild keys = new KeyBuild(join.keys(), true, JoinType.INNER, context, stats);
+    RowStore rows = left.readAll();
+    KeyBuild keys = new KeyBuild(join.keys(), true, rows.size(), JoinType.INNER, context, stats);
     resources.add(keys);
-    keys.finish(left.readAll().replay());
+    keys.finish(rows.replay());
     if (!join.type().makesPairs()) {
       keys.report(stats);
     }
@@ -93,7 +94,8 @@ final class JoinRun implements Resource {
    * even a left input with fewer rows wins only if it is small, or those keys prove to be many.
    */
   private Flow joinKeys(BuildSide side, Side left, Side right) {
-    KeyBuild keys = new KeyBuild(join.keys(), false, join.type(), context, stats);
+    KeyBuild keys =
+        new KeyBuild(join.keys(), false, join.right().expectedRows(), join.type(), context, stats);
     resources.add(keys);
     boolean buildLeft =
         side != BuildSide.RIGHT

@@ -7,6 +7,7 @@ import dev.sieve.runtime.batch.LongKeys;
 import dev.sieve.runtime.batch.Positions;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The keys of a batch, the positions that can match, and a table's scratch space. One per stream.
@@ -30,6 +31,10 @@ final class KeyBatch {
   long[] fetched = new long[0];
   long[] hashes = new long[0];
   byte[] flags = new byte[0];
+
+  /** Judges a hash table's screen for this stream. Null if the screen is not to be used. */
+  @Nullable PrefilterGate screenGate;
+
   private int[] ownLive = new int[0];
   private int[] kept = new int[0];
 

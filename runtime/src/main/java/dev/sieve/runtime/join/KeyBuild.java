@@ -26,8 +26,14 @@ final class KeyBuild implements Intake, Resource {
 
   /** Creates a build whose keys are not null-aware, or are a single one that is. */
   KeyBuild(
-      List<JoinKey> keys, boolean buildIsLeft, JoinType type, Context context, NodeStats stats) {
-    this.index = new KeyIndex(keys, buildIsLeft, TableDemand.KEYS_ONLY, context, stats);
+      List<JoinKey> keys,
+      boolean buildIsLeft,
+      int expectedRows,
+      JoinType type,
+      Context context,
+      NodeStats stats) {
+    TableDemand demand = new TableDemand(false, expectedRows, context.execution().memory());
+    this.index = new KeyIndex(keys, buildIsLeft, demand, context, stats);
     this.type = type;
     this.keyless = keys.isEmpty();
     this.nullAware = !keyless && keys.get(0).nulls() == NullMode.NULL_AWARE;

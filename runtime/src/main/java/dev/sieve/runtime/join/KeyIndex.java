@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  * The distinct keys of a build, each with its id, and their prefilter. Filled once, then shared.
  */
 final class KeyIndex implements Resource {
+  /** A screen that turns away fewer of the rows costs more than it saves. */
+  private static final double MIN_SCREENED_RATIO = 0.35;
+
   private final List<JoinKey> keys;
   private final boolean buildIsLeft;
   private final Context context;
@@ -50,7 +53,18 @@ final class KeyIndex implements Resource {
     this.builder =
         keys.size() == 1 && members.keys[0] instanceof LongKeys
             ? new LongTableBuilder(KeyHash.random(), demand, budget, memory)
-            : new GeneralTable(KeyHash.random(), demand, members.keys, memory);
+            : new GeneralTable(KeyHash.random(), demand, members.keys, budget, memory);
+  }
+
+  /**
+   * Shows the table rows that will be added later. Returns whether it has use for the next ones.
+   */
+  boolean survey(Column[] columns, int[] rows, int count) {
+    if (!(builder instanceof LongTableBuilder longs)) {
+      return false;
+    }
+    members.read(columns, rows, count);
+    return longs.survey(members);
   }
 
   /**
@@ -93,16 +107,17 @@ final class KeyIndex implements Resource {
   KeyLookup newLookup() {
     boolean probeIsLeft = !buildIsLeft;
     boolean byDictionary = keys.size() == 1 && keys.get(0).nulls() == NullMode.STRICT;
+    PrefilterSettings settings = context.settings().prefilter();
+    KeyBatch probe = new KeyBatch(keys, probeIsLeft, false);
+    boolean hasBitmap = prefilter != null && prefilter.hasBitmap();
+    if (settings.enabled() && !hasBitmap) {
+      probe.screenGate = new PrefilterGate(settings.window(), MIN_SCREENED_RATIO, NodeStats.OFF);
+    }
     return new KeyLookup(
         table(),
-        new KeyBatch(keys, probeIsLeft, false),
+        probe,
         byDictionary ? keys.get(0).column(probeIsLeft) : KeyLookup.NO_COLUMN,
-        table instanceof HashedTable
-                && prefilter != null
-                && prefilter.hasBitmap()
-                && !prefilterIsAtScan
-            ? prefilter
-            : null,
+        table instanceof HashedTable && hasBitmap && !prefilterIsAtScan ? prefilter : null,
         newGate());
   }
 
@@ -126,7 +141,8 @@ final class KeyIndex implements Resource {
   }
 
   private PrefilterGate newGate() {
-    return new PrefilterGate(context.settings().prefilter(), stats);
+    PrefilterSettings settings = context.settings().prefilter();
+    return new PrefilterGate(settings.window(), settings.minPrunedRatio(), stats);
   }
 
   private void buildPrefilter(LongTableBuilder longs) {

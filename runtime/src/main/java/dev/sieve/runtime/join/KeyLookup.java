@@ -51,29 +51,18 @@ final class KeyLookup {
   void contains(Batch batch, byte[] found) {
     int size = batch.size();
     Column.Encoding encoding = encoding(batch);
-    if (table instanceof DirectTable direct && !keys.isNullSafe() && encoding == null) {
-      LongKeys longs = keys.longs();
-      longs.read(batch, keys.column());
-      direct.bitmap().test(longs.values(), size, found);
-      byte[] nulls = longs.nulls();
-      for (int i = 0, n = longs.hasNulls() ? size : 0; i < n; i++) {
-        found[i] = (byte) (found[i] & ~nulls[i]);
-      }
+    if (encoding != null) {
+      findEncoded(batch, encoding, ownIds(size));
+    } else if (table instanceof DirectTable direct && !keys.isNullSafe()) {
+      containsDirectly(batch, direct.bitmap(), found);
       return;
-    }
-    if (encoding == null && readAndPrune(batch)) {
+    } else if (readAndPrune(batch)) {
       System.arraycopy(keys.flags, 0, found, 0, size);
       return;
-    }
-    if (ownIds.length < size) {
-      ownIds = new int[size];
+    } else {
+      findLive(ownIds(size));
     }
     int[] ids = ownIds;
-    if (encoding == null) {
-      findLive(ids);
-    } else {
-      findEncoded(batch, encoding, ids);
-    }
     for (int i = 0; i < size; i++) {
       found[i] = (byte) (~ids[i] >>> 31);
     }
@@ -86,6 +75,23 @@ final class KeyLookup {
 
   private Column.@Nullable Encoding encoding(Batch batch) {
     return dictionaryColumn == NO_COLUMN ? null : batch.column(dictionaryColumn).encoding();
+  }
+
+  private int[] ownIds(int size) {
+    if (ownIds.length < size) {
+      ownIds = new int[size];
+    }
+    return ownIds;
+  }
+
+  private void containsDirectly(Batch batch, KeyBitmap bitmap, byte[] found) {
+    LongKeys longs = keys.longs();
+    longs.read(batch, keys.column());
+    bitmap.test(longs.values(), batch.size(), found);
+    byte[] nulls = longs.nulls();
+    for (int i = 0, n = longs.hasNulls() ? batch.size() : 0; i < n; i++) {
+      found[i] = (byte) (found[i] & ~nulls[i]);
+    }
   }
 
   /** Reads the keys. Returns whether the prefilter has left in their flags which of them match. */

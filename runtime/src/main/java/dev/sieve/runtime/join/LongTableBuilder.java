@@ -23,16 +23,17 @@ final class LongTableBuilder implements KeyTable.Builder {
 
   private static final int MAX_SPAN = 1 << 29;
 
-  /** A direct table that is a gamble may take this fraction of the query's memory. */
-  private static final int GAMBLE_SHARE = 32;
-
   private final KeyHash hash;
   private final TableDemand demand;
   private final MemoryBudget budget;
   private final MemoryBudget.Reservation memory;
   private @Nullable LongTable table;
+  private long rows;
   private long min = Long.MAX_VALUE;
   private long max = Long.MIN_VALUE;
+
+  /** Whether the range is that of all the keys to come. */
+  private boolean surveyed;
 
   LongTableBuilder(
       KeyHash hash, TableDemand demand, MemoryBudget budget, MemoryBudget.Reservation memory) {
@@ -52,10 +53,7 @@ final class LongTableBuilder implements KeyTable.Builder {
 
   /** Whether the keys so far call for a direct table. */
   boolean isDense() {
-    KeyRange range = range();
-    return range != null
-        && range.span()
-            <= Math.min(MAX_SPAN, Math.max(SHORT_SPAN, (long) MAX_SPAN_PER_KEY * size()));
+    return isDense(size());
   }
 
   /** Sets the bit of each key so far in an empty bitmap of their {@link #range}. */
@@ -63,9 +61,22 @@ final class LongTableBuilder implements KeyTable.Builder {
     requireNonNull(table).addTo(bitmap);
   }
 
+  /**
+   * Notes the range of keys that will be inserted later. Returns whether they may still be dense,
+   * and then all the rest must be surveyed too.
+   */
+  boolean survey(KeyBatch batch) {
+    widenRange(batch);
+    surveyed = min > max || isDense(demand.rows());
+    return surveyed;
+  }
+
   @Override
   public void insert(KeyBatch batch, int[] ids) {
-    widenRange(batch);
+    if (!surveyed) {
+      widenRange(batch);
+    }
+    rows += batch.liveCount;
     int needed = size() + batch.liveCount;
     KeyRange range = range();
     (table != null && table.holds(needed, range) ? table : grow(needed, range)).insert(batch, ids);
@@ -83,9 +94,17 @@ final class LongTableBuilder implements KeyTable.Builder {
       boolean isExact = table instanceof DirectTable && bytes == memory.bytes();
       return !isExact && budget.fits(bytes) ? direct(range) : table;
     }
-    return table instanceof DirectTable && budget.fits(HashedTable.bytes(size(), demand.numbered()))
+    boolean unsuited =
+        !(table instanceof HashedTable hashed) || TableDemand.isWasteful(hashed.capacity(), size());
+    return unsuited && budget.fits(HashedTable.bytes(size(), demand.numbered()))
         ? hashed(size())
         : table;
+  }
+
+  private boolean isDense(int keys) {
+    KeyRange range = range();
+    return range != null
+        && range.span() <= Math.min(MAX_SPAN, Math.max(SHORT_SPAN, (long) MAX_SPAN_PER_KEY * keys));
   }
 
   private int size() {
@@ -93,17 +112,20 @@ final class LongTableBuilder implements KeyTable.Builder {
   }
 
   private LongTable grow(int needed, @Nullable KeyRange range) {
-    int capacity = demand.capacity(needed);
+    int capacity = demand.capacity(needed, rows);
     if (range == null || range.span() > MAX_SPAN) {
       return hashed(capacity);
     }
     // Room on both sides keeps the cost of growing linear. Offsets wrap around, so the start may.
-    KeyRange roomy = new KeyRange(range.min() - range.span() / 2, 2 * range.span());
+    KeyRange roomy =
+        surveyed || needed == demand.rows()
+            ? range
+            : new KeyRange(range.min() - range.span() / 2, 2 * range.span());
     long bytes = DirectTable.bytes(roomy, demand.numbered());
     boolean promising =
-        range.span() <= SHORT_SPAN || bytes <= (long) PROMISING_BYTES_PER_KEY * needed;
+        surveyed || range.span() <= SHORT_SPAN || bytes <= (long) PROMISING_BYTES_PER_KEY * needed;
     return bytes <= HashedTable.bytes(capacity, demand.numbered())
-            || (promising && bytes <= budget.capacity() / GAMBLE_SHARE && budget.fits(bytes))
+            || (promising && bytes <= demand.gambleBytes() && budget.fits(bytes))
         ? direct(roomy)
         : hashed(capacity);
   }

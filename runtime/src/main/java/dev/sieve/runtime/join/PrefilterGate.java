@@ -1,7 +1,6 @@
 package dev.sieve.runtime.join;
 
 import dev.sieve.runtime.NodeStats;
-import dev.sieve.runtime.PrefilterSettings;
 
 /**
  * Decides, for one stream, when a prefilter is worth applying. It samples a window of rows, and
@@ -11,15 +10,17 @@ final class PrefilterGate {
   static final int FIRST_PAUSE_WINDOWS = 10;
   static final int LONGEST_PAUSE_WINDOWS = 128;
 
-  private final PrefilterSettings settings;
+  private final int window;
+  private final double minPrunedRatio;
   private final NodeStats stats;
   private int pauseWindows = FIRST_PAUSE_WINDOWS;
   private long rowsToSkip;
   private long sampled;
   private long pruned;
 
-  PrefilterGate(PrefilterSettings settings, NodeStats stats) {
-    this.settings = settings;
+  PrefilterGate(int window, double minPrunedRatio, NodeStats stats) {
+    this.window = window;
+    this.minPrunedRatio = minPrunedRatio;
     this.stats = stats;
   }
 
@@ -36,11 +37,11 @@ final class PrefilterGate {
     stats.add(NodeStats.Counter.ROWS_PRUNED, rows - kept);
     sampled += rows;
     pruned += rows - kept;
-    if (sampled < settings.window()) {
+    if (sampled < window) {
       return;
     }
-    if (pruned < settings.minPrunedRatio() * sampled) {
-      rowsToSkip = (long) pauseWindows * settings.window();
+    if (pruned < minPrunedRatio * sampled) {
+      rowsToSkip = (long) pauseWindows * window;
       pauseWindows = Math.min(LONGEST_PAUSE_WINDOWS, 2 * pauseWindows);
     } else {
       pauseWindows = FIRST_PAUSE_WINDOWS;

@@ -98,7 +98,10 @@ final class RowBuild implements Resource {
     RowIndex index = owner.indexes.get(ignored);
     if (index == null) {
       TableDemand demand =
-          TableDemand.numbering(owner.members == null ? rows.size() : owner.members.length);
+          new TableDemand(
+              true,
+              owner.members == null ? rows.size() : owner.members.length,
+              context.execution().memory());
       KeyIndex distinct =
           new KeyIndex(NullPatterns.without(keys, ignored), left, demand, context, stats);
       index = new RowIndex(distinct, owner.members, context.execution().memory());

@@ -37,12 +37,15 @@ final class RowIndex implements Resource {
     int[] ids = new int[links];
     int[] rows = new int[Math.min(links, context.settings().batchSize())];
     int[] found = new int[rows.length];
+    // Knowing the keys' range spares a direct table from growing.
+    boolean surveying = links > rows.length;
+    for (int from = 0; surveying && from < links; from += rows.length) {
+      context.execution().checkStop();
+      surveying = keys.survey(store.columns(), rows, rowsFrom(from, links, rows));
+    }
     for (int from = 0; from < links; from += rows.length) {
       context.execution().checkStop();
-      int count = Math.min(rows.length, links - from);
-      for (int i = 0; i < count; i++) {
-        rows[i] = row(from + i);
-      }
+      int count = rowsFrom(from, links, rows);
       keys.add(store.columns(), rows, count, found);
       System.arraycopy(found, 0, ids, from, count);
     }
@@ -94,6 +97,15 @@ final class RowIndex implements Resource {
   public void close() {
     keys.close();
     memory.close();
+  }
+
+  /** Writes the rows of as many links as fit, and returns their number. */
+  private int rowsFrom(int from, int links, int[] rows) {
+    int count = Math.min(rows.length, links - from);
+    for (int i = 0; i < count; i++) {
+      rows[i] = row(from + i);
+    }
+    return count;
   }
 
   /** Turns each link's key id, in place, into the next link of that key. */

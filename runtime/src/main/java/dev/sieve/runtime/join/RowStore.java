@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 final class RowStore implements Intake, Resource {
   private static final int MAX_ROWS = Integer.MAX_VALUE - Settings.MAX_BATCH_SIZE;
 
+  /** Below this, copying costs more than spare room does, so the stores double. */
+  private static final int LARGE = 1 << 17;
+
   private final List<Integer> used;
   private final Context context;
   private final MemoryBudget.Reservation memory;
@@ -109,7 +112,11 @@ final class RowStore implements Intake, Resource {
           SieveException.Reason.OUT_OF_MEMORY,
           "A join cannot build more than " + MAX_ROWS + " rows");
     }
-    capacity = (int) Math.min(MAX_ROWS, Math.max(needed, capacity * 3L / 2));
+    capacity =
+        (int)
+            Math.min(
+                MAX_ROWS,
+                Math.max(needed, capacity + (long) (capacity < LARGE ? capacity : capacity / 2)));
     account();
     stores.forEach(store -> store.resize(capacity));
   }

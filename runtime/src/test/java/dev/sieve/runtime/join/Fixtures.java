@@ -42,7 +42,7 @@ final class Fixtures {
   }
 
   static JoinInput input(Operator operator, int width) {
-    return new JoinInput(operator, width, IntStream.range(0, width).boxed().toList());
+    return new JoinInput(operator, width, IntStream.range(0, width).boxed().toList(), 0);
   }
 
   /** Reads the enumerable in a slot of the context. */

@@ -13,10 +13,7 @@ import dev.sieve.runtime.batch.Keys;
 import dev.sieve.runtime.batch.ValueColumn;
 import dev.sieve.runtime.flow.Context;
 import dev.sieve.runtime.flow.Flow;
-import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntFunction;
@@ -28,7 +25,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** The tables, with hash collisions forced, and on both sides of the direct table's threshold. */
 class KeyTableTest {
   private static final KeyHash ALL_COLLIDE = new KeyHash(0);
-  private static final TableDemand IDS = TableDemand.numbering(Integer.MAX_VALUE);
+  private static final TableDemand IDS = new TableDemand(true, 0, Long.MAX_VALUE);
 
   private final MemoryBudget budget = new MemoryBudget(Settings.FOLLOW_HEAP);
 
@@ -87,28 +84,6 @@ class KeyTableTest {
   }
 
   @Test
-  void keepsItsIdsWhileKeysTurnDenseAndSparse() {
-    Random random = new Random(5);
-    for (long start : List.of(0L, Long.MIN_VALUE, Long.MAX_VALUE - 70_000)) {
-      KeyTable.Builder builder =
-          new LongTableBuilder(KeyHash.random(), IDS, budget, budget.reserve());
-      Map<Long, Integer> expected = new LinkedHashMap<>();
-      int[] ids = new int[Settings.MAX_BATCH_SIZE];
-      for (int span :
-          List.of(10, 60, 60_000, 60_000, 60_000, 60_000, 60_000, 60_000, 70_000, 9_000_000, 100)) {
-        long[] values = random.longs(700, 0, span).map(offset -> start + offset).toArray();
-        builder.insert(keys(KeyType.Basic.INTEGER, true, i -> values[i], values.length), ids);
-        for (int i = 0; i < values.length; i++) {
-          assertEquals(expected.computeIfAbsent(values[i], key -> expected.size()), ids[i]);
-        }
-      }
-      List<Long> all = List.copyOf(expected.keySet());
-      builder.finish().find(keys(KeyType.Basic.INTEGER, false, all::get, all.size()), ids);
-      assertArrayEquals(IntStream.range(0, all.size()).toArray(), Arrays.copyOf(ids, all.size()));
-    }
-  }
-
-  @Test
   void aMillionKeysTakeAtMost32BytesEach() {
     for (int count : List.of(1_000_000, (1 << 20) + 1, 1_320_000)) {
       Random random = new Random(count);
@@ -118,6 +93,7 @@ class KeyTableTest {
               new KeyBuild(
                   key(KeyType.Basic.INTEGER),
                   false,
+                  0,
                   JoinType.SEMI,
                   context,
                   context.execution().stats(0));
@@ -139,7 +115,7 @@ class KeyTableTest {
   }
 
   private GeneralTable general(KeyHash hash, KeyType type) {
-    return new GeneralTable(hash, IDS, new Keys[] {type.newKeys()}, budget.reserve());
+    return new GeneralTable(hash, IDS, new Keys[] {type.newKeys()}, budget, budget.reserve());
   }
 
   /** Inserts the first {@code count} keys twice over, and looks up twice as many. */

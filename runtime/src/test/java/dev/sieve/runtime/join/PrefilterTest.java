@@ -19,9 +19,7 @@ class PrefilterTest {
   private static final int WINDOW = 100;
 
   private final PrefilterGate gate =
-      new PrefilterGate(
-          new PrefilterSettings(true, 262_144, 0.5, WINDOW),
-          Fixtures.context(Settings.DEFAULT).execution().stats(0));
+      new PrefilterGate(WINDOW, 0.5, Fixtures.context(Settings.DEFAULT).execution().stats(0));
 
   @Test
   void poorWindowsDoubleThePauseUpToItsLimit() {

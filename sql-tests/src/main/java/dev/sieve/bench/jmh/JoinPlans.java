@@ -31,8 +31,8 @@ final class JoinPlans {
     return new HashJoinOperator(
         0,
         type,
-        new JoinInput(probe, 1, List.of(0)),
-        new JoinInput(build, 1, List.of(0)),
+        new JoinInput(probe, 1, List.of(0), 0),
+        new JoinInput(build, 1, List.of(0), 0),
         List.of(new JoinKey(0, 0, key, NullMode.STRICT)),
         null,
         BuildSide.RIGHT,
