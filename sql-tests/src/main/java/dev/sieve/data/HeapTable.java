@@ -37,7 +37,12 @@ public final class HeapTable extends AbstractTable implements ScannableTable {
 
   /** Returns the same rows as a table that tells the planner nothing, as many adapters do. */
   public HeapTable withoutStatistics() {
-    return new HeapTable(rowType, rows, Statistics.UNKNOWN);
+    return withStatistic(Statistics.UNKNOWN);
+  }
+
+  /** Returns the same rows as a table that tells the planner this, true or not. */
+  public HeapTable withStatistic(Statistic statistic) {
+    return new HeapTable(rowType, rows, statistic);
   }
 
   public List<@Nullable Object[]> rows() {

@@ -14,7 +14,6 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import org.apache.calcite.jdbc.CalciteConnection;
@@ -22,7 +21,7 @@ import org.apache.calcite.schema.Table;
 import org.jspecify.annotations.Nullable;
 
 /** Connects and queries, in a line each. */
-final class Jdbc {
+public final class Jdbc {
   private Jdbc() {}
 
   static Connection sieve(String properties, Map<String, ? extends Table> tables)
@@ -35,13 +34,22 @@ final class Jdbc {
   }
 
   /** The rows, sorted as strings, with {@code |} between columns. */
-  static List<String> rows(Connection connection, String sql) throws SQLException {
-    try (Statement statement = connection.createStatement()) {
-      return rows(statement.executeQuery(sql));
-    }
+  public static List<String> rows(Connection connection, String sql) throws SQLException {
+    return rowsInOrder(connection, sql).stream().sorted().toList();
   }
 
   static List<String> rows(ResultSet result) throws SQLException {
+    return rowsInOrder(result).stream().sorted().toList();
+  }
+
+  /** The rows as they come, with {@code |} between columns. */
+  public static List<String> rowsInOrder(Connection connection, String sql) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      return rowsInOrder(statement.executeQuery(sql));
+    }
+  }
+
+  private static List<String> rowsInOrder(ResultSet result) throws SQLException {
     List<String> rows = new ArrayList<>();
     int width = result.getMetaData().getColumnCount();
     while (result.next()) {
@@ -51,7 +59,7 @@ final class Jdbc {
       }
       rows.add(String.join("|", values));
     }
-    Collections.sort(rows);
+
     return rows;
   }
 
@@ -83,7 +91,7 @@ final class Jdbc {
         .orElseThrow(() -> new AssertionError("no " + type + " in\n" + profile));
   }
 
-  static void assertContains(@Nullable String text, String... parts) {
+  public static void assertContains(@Nullable String text, String... parts) {
     for (String part : parts) {
       assertTrue(text != null && text.contains(part), () -> "no '" + part + "' in: " + text);
     }

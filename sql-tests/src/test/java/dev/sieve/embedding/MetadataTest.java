@@ -4,20 +4,15 @@ import static dev.sieve.embedding.Jdbc.assertContains;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.sieve.Sieve;
+import dev.sieve.data.HeapTable;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.apache.calcite.DataContext;
 import org.apache.calcite.adapter.enumerable.EnumerableRules;
-import org.apache.calcite.linq4j.Enumerable;
 import org.apache.calcite.rel.RelCollations;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.metadata.RelMetadataQuery;
-import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rel.type.RelDataTypeFactory;
-import org.apache.calcite.schema.ScannableTable;
-import org.apache.calcite.schema.Statistic;
 import org.apache.calcite.schema.Statistics;
-import org.apache.calcite.schema.impl.AbstractTable;
 import org.apache.calcite.tools.Program;
 import org.apache.calcite.tools.Programs;
 import org.apache.calcite.util.ImmutableBitSet;
@@ -27,8 +22,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** A host that reads metadata from a plan learns from Sieve's nodes what it did from Calcite's. */
 class MetadataTest {
-  private final Host host =
-      new Host(Map.of("A", new SortedAndUnique(1000), "B", new SortedAndUnique(50)));
+  private final Host host = new Host(Map.of("A", sortedAndUnique(1000), "B", sortedAndUnique(50)));
 
   @ParameterizedTest
   @ValueSource(
@@ -69,28 +63,13 @@ class MetadataTest {
   }
 
   /** Tells the planner that {@code V} is a key, and the order of the rows. */
-  private static final class SortedAndUnique extends AbstractTable implements ScannableTable {
-    private final Numbers rows;
-    private final int size;
-
-    SortedAndUnique(int size) {
-      this.rows = new Numbers(size);
-      this.size = size;
+  private static HeapTable sortedAndUnique(int size) {
+    List<@Nullable Object[]> rows = new ArrayList<>();
+    for (long i = 0; i < size; i++) {
+      rows.add(new Object[] {i, i});
     }
-
-    @Override
-    public RelDataType getRowType(RelDataTypeFactory types) {
-      return rows.getRowType(types);
-    }
-
-    @Override
-    public Statistic getStatistic() {
-      return Statistics.of(size, List.of(ImmutableBitSet.of(1)), List.of(RelCollations.of(1)));
-    }
-
-    @Override
-    public Enumerable<@Nullable Object[]> scan(DataContext root) {
-      return rows.scan(root);
-    }
+    return HeapTable.of(new Numbers(size)::getRowType, rows)
+        .withStatistic(
+            Statistics.of(size, List.of(ImmutableBitSet.of(1)), List.of(RelCollations.of(1))));
   }
 }

@@ -24,10 +24,10 @@ import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
 
 /** A table of one BIGINT column, {@code K}, into which rows can be inserted. */
-final class Sink extends AbstractQueryableTable implements ModifiableTable {
-  final List<Object> rows = new ArrayList<>();
+public final class Sink extends AbstractQueryableTable implements ModifiableTable {
+  public final List<Object> rows = new ArrayList<>();
 
-  Sink() {
+  public Sink() {
     super(Long.class);
   }
 
@@ -61,7 +61,7 @@ final class Sink extends AbstractQueryableTable implements ModifiableTable {
       @Override
       @SuppressWarnings("unchecked") // Calcite asks for the element type that the table declares.
       public Enumerator<T> enumerator() {
-        return (Enumerator<T>) Linq4j.enumerator(rows);
+        return (Enumerator<T>) Linq4j.enumerator(new ArrayList<>(rows));
       }
     };
   }

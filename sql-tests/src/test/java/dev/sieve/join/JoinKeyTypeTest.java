@@ -1,5 +1,6 @@
 package dev.sieve.join;
 
+import static dev.sieve.embedding.Jdbc.rowsInOrder;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
@@ -135,18 +136,17 @@ public class JoinKeyTypeTest {
     try (Connection stock = open("jdbc:calcite:", pair);
         Connection sieve = open("jdbc:sieve:", pair)) {
       List<String> equal =
-          JoinPlanTest.rows(stock, "select l.id, r.id, l.x = r.x from l, r order by 1, 2").stream()
+          rowsInOrder(stock, "select l.id, r.id, l.x = r.x from l, r order by 1, 2").stream()
               .filter(row -> row.endsWith("|true"))
               .map(row -> row.replace("|true", ""))
               .toList();
       String join = "select l.id, r.id from l join r on l.x = r.x order by 1, 2";
       assertFalse(equal.isEmpty());
-      assertEquals(equal, JoinPlanTest.rows(sieve, join));
-      assertTrue(
-          JoinPlanTest.rows(sieve, "explain plan for " + join).get(0).contains("SieveHashJoin"));
+      assertEquals(equal, rowsInOrder(sieve, join));
+      assertTrue(rowsInOrder(sieve, "explain plan for " + join).get(0).contains("SieveHashJoin"));
       assertEquals(
           equal.stream().map(row -> row.substring(0, row.indexOf('|'))).distinct().toList(),
-          JoinPlanTest.rows(sieve, "select id from l where x in (select x from r) order by 1"));
+          rowsInOrder(sieve, "select id from l where x in (select x from r) order by 1"));
     }
   }
 
@@ -162,7 +162,7 @@ public class JoinKeyTypeTest {
       sieve.unwrap(CalciteConnection.class).getRootSchema().add("T", text);
       assertEquals(
           List.of("5|6"),
-          JoinPlanTest.rows(
+          rowsInOrder(
               sieve, "select count(*), sum(a.i) from t a join t b on a.i = b.i and a.d = b.d"));
     }
   }
@@ -218,8 +218,8 @@ public class JoinKeyTypeTest {
             "select a.*, b.*, b.`day` + interval '1' day from s.items a left join s.items b on ";
         String order = " order by a.id, b.id";
         assertEquals(
-            JoinPlanTest.rows(stock, select + "(" + on + ") or a.id + b.id < 0" + order),
-            JoinPlanTest.rows(sieve, select + on + order),
+            rowsInOrder(stock, select + "(" + on + ") or a.id + b.id < 0" + order),
+            rowsInOrder(sieve, select + on + order),
             on);
       }
     }

@@ -1,5 +1,6 @@
 package dev.sieve.join;
 
+import static dev.sieve.embedding.Jdbc.rowsInOrder;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -8,26 +9,17 @@ import com.google.common.collect.HashMultiset;
 import dev.sieve.data.HeapTable;
 import java.sql.Connection;
 import java.sql.DriverManager;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.apache.calcite.DataContext;
 import org.apache.calcite.jdbc.CalciteConnection;
-import org.apache.calcite.linq4j.Enumerable;
 import org.apache.calcite.rel.RelCollations;
-import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rel.type.RelDataTypeFactory;
-import org.apache.calcite.schema.ScannableTable;
 import org.apache.calcite.schema.SchemaPlus;
-import org.apache.calcite.schema.Statistic;
 import org.apache.calcite.schema.Statistics;
-import org.apache.calcite.schema.impl.AbstractTable;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -40,30 +32,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 class JoinPlanTest {
   private Connection sieve;
   private Connection stock;
-
-  /** A table of the keys from 0 up, which says that it is sorted. */
-  private static final class Sorted extends AbstractTable implements ScannableTable {
-    private final HeapTable rows;
-
-    Sorted(HeapTable rows) {
-      this.rows = rows;
-    }
-
-    @Override
-    public RelDataType getRowType(RelDataTypeFactory types) {
-      return rows.getRowType(types);
-    }
-
-    @Override
-    public Statistic getStatistic() {
-      return Statistics.of(rows.rows().size(), List.of(), List.of(RelCollations.of(0)));
-    }
-
-    @Override
-    public Enumerable<Object[]> scan(DataContext root) {
-      return rows.scan(root);
-    }
-  }
 
   @BeforeEach
   void connect() throws SQLException {
@@ -98,7 +66,8 @@ class JoinPlanTest {
     assertTrue(plan.contains("SieveHashJoin") && plan.contains(shown), plan);
     assertFalse(
         plan.contains("Sort") || plan.contains("MergeJoin") || plan.contains("NestedLoop"), plan);
-    assertEquals(HashMultiset.create(rows(stock, sql)), HashMultiset.create(rows(sieve, sql)));
+    assertEquals(
+        HashMultiset.create(rowsInOrder(stock, sql)), HashMultiset.create(rowsInOrder(sieve, sql)));
   }
 
   @ParameterizedTest
@@ -128,7 +97,7 @@ class JoinPlanTest {
         "select sum(k) from (select a.k from sorted a join big b on a.n = b.n order by a.k limit 40)"
       })
   void keepsAnOrderThatThePlanReliesOn(String sql) throws SQLException {
-    assertEquals(rows(stock, sql), rows(sieve, sql));
+    assertEquals(rowsInOrder(stock, sql), rowsInOrder(sieve, sql));
   }
 
   @Test
@@ -141,7 +110,7 @@ class JoinPlanTest {
   void aFullJoinWithoutKeysKeepsEachUnmatchedRow() throws SQLException {
     assertEquals(
         List.of("11"),
-        rows(
+        rowsInOrder(
             sieve,
             "select count(*) from (values 9) a (x) full join (select n from small) b on a.x < b.n"));
   }
@@ -149,7 +118,9 @@ class JoinPlanTest {
   @Test
   void anUnusedTotalOverNoRowsStillHasItsRow() throws SQLException {
     assertEquals(
-        10, rows(sieve, "select a.k from small a, (select max(k) from big where k < 0) b").size());
+        10,
+        rowsInOrder(sieve, "select a.k from small a, (select max(k) from big where k < 0) b")
+            .size());
   }
 
   @Test
@@ -164,7 +135,7 @@ class JoinPlanTest {
             .collect(Collectors.joining(" or "));
     assertEquals(
         List.of("8"),
-        rows(
+        rowsInOrder(
             sieve,
             "select count(b.k) from small a left join big b on a.k = b.k and (" + residual + ")"));
   }
@@ -172,7 +143,7 @@ class JoinPlanTest {
   @Test
   void aTotalUnderANestedLoopIsComputedOnce() throws SQLException {
     String plan =
-        rows(
+        rowsInOrder(
                 sieve,
                 "explain analyze select s from big group by s having sum(k) > (select sum(n) from small where k in (1, 2, 7))")
             .get(0);
@@ -186,7 +157,7 @@ class JoinPlanTest {
     try (Connection correlating = open("jdbc:sieve:forceDecorrelate=false")) {
       assertEquals(
           List.of("0|0", "1|1", "2|2", "3|2", "4|3", "5|3", "6|4", "7|5", "8|5", "9|6"),
-          rows(correlating, sql));
+          rowsInOrder(correlating, sql));
     }
   }
 
@@ -195,7 +166,7 @@ class JoinPlanTest {
     String grouped = "select n, count(*) c from big where k > 7 group by n";
     String sql = "select a.k, g.c from small a join (" + grouped + ") g on a.k = g.n order by 1";
     assertTrue(plan(sql).matches("(?s).*EnumerableAggregate[^\\n]*\\s+SieveCalc.*"), plan(sql));
-    assertEquals(rows(stock, sql), rows(sieve, sql));
+    assertEquals(rowsInOrder(stock, sql), rowsInOrder(sieve, sql));
     assertFalse(plan(grouped).contains("Sieve"));
   }
 
@@ -204,7 +175,7 @@ class JoinPlanTest {
     String values = "(select cast(x as varchar(2)) x from (values 2, 9, 10) v (x))";
     assertEquals(
         List.of("3"),
-        rows(
+        rowsInOrder(
             sieve,
             "select count(*) from "
                 + values
@@ -221,7 +192,7 @@ class JoinPlanTest {
   void aggregatesAsCalciteDoes(String calls) throws SQLException {
     for (String filter : List.of("a.k >= 0", "a.k < 0")) {
       String sql = "select " + calls + " from big a join big b on a.k = b.k where " + filter;
-      assertEquals(rows(stock, sql), rows(sieve, sql));
+      assertEquals(rowsInOrder(stock, sql), rowsInOrder(sieve, sql));
     }
   }
 
@@ -237,7 +208,7 @@ class JoinPlanTest {
   void aGuardInTheResidualHolds() throws SQLException {
     assertEquals(
         List.of("6"),
-        rows(
+        rowsInOrder(
             sieve,
             "select count(b.k) from small a left join big b on a.k = b.k and a.n + b.n <> 0 and 100 / (a.n + b.n) > 0"));
   }
@@ -248,7 +219,9 @@ class JoinPlanTest {
     root.add("SMALL", table(10, false));
     root.add("BIG", table(300, true));
     root.add("VAGUE", table(300, true).withoutStatistics());
-    root.add("SORTED", new Sorted(table(50, false)));
+    root.add(
+        "SORTED",
+        table(50, false).withStatistic(Statistics.of(50, List.of(), List.of(RelCollations.of(0)))));
     return connection;
   }
 
@@ -273,21 +246,6 @@ class JoinPlanTest {
   }
 
   private String plan(String sql) throws SQLException {
-    return rows(sieve, "explain plan for " + sql).get(0);
-  }
-
-  static List<String> rows(Connection connection, String sql) throws SQLException {
-    List<String> rows = new ArrayList<>();
-    try (Statement statement = connection.createStatement();
-        ResultSet results = statement.executeQuery(sql)) {
-      while (results.next()) {
-        List<String> row = new ArrayList<>();
-        for (int column = 1; column <= results.getMetaData().getColumnCount(); column++) {
-          row.add(results.getString(column));
-        }
-        rows.add(String.join("|", row));
-      }
-    }
-    return rows;
+    return rowsInOrder(sieve, "explain plan for " + sql).get(0);
   }
 }

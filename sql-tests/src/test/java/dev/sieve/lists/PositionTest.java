@@ -5,29 +5,12 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.sieve.data.HeapTable;
+import dev.sieve.embedding.Sink;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
-import org.apache.calcite.adapter.java.AbstractQueryableTable;
-import org.apache.calcite.linq4j.Linq4j;
-import org.apache.calcite.linq4j.QueryProvider;
-import org.apache.calcite.linq4j.Queryable;
-import org.apache.calcite.plan.RelOptCluster;
-import org.apache.calcite.plan.RelOptTable;
-import org.apache.calcite.prepare.Prepare;
-import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.core.TableModify;
-import org.apache.calcite.rel.logical.LogicalTableModify;
-import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rel.type.RelDataTypeFactory;
-import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.schema.ModifiableTable;
-import org.apache.calcite.schema.SchemaPlus;
 import org.apache.calcite.schema.impl.ViewTable;
 import org.apache.calcite.sql.type.SqlTypeName;
-import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -107,55 +90,16 @@ class PositionTest {
     }
   }
 
-  /** A table of one column that takes INSERT and DELETE. */
-  private static final class Changing extends AbstractQueryableTable implements ModifiableTable {
-    private final List<Object> rows = new ArrayList<>();
-
-    Changing() {
-      super(Object.class);
-    }
-
-    @Override
-    public RelDataType getRowType(RelDataTypeFactory types) {
-      return types.builder().add("X", SqlTypeName.INTEGER).build();
-    }
-
-    @Override
-    public Collection<?> getModifiableCollection() {
-      return rows;
-    }
-
-    @Override
-    @SuppressWarnings("unchecked") // Calcite asks for the table's own element type.
-    public <E> Queryable<E> asQueryable(QueryProvider provider, SchemaPlus schema, String name) {
-      return (Queryable<E>) Linq4j.asEnumerable(List.copyOf(rows)).asQueryable();
-    }
-
-    @Override
-    public TableModify toModificationRel(
-        RelOptCluster cluster,
-        RelOptTable table,
-        Prepare.CatalogReader catalog,
-        RelNode input,
-        TableModify.Operation operation,
-        @Nullable List<String> columns,
-        @Nullable List<RexNode> sources,
-        boolean flattened) {
-      return LogicalTableModify.create(
-          table, catalog, input, operation, columns, sources, flattened);
-    }
-  }
-
   @Test
   void insertAndDelete() throws SQLException {
-    Changing target = new Changing();
+    Sink target = new Sink();
     try (Db db = Db.sieve().with("T", T).with("U", target);
         Statement statement = db.connection().createStatement()) {
       String more = Db.padding(5_000) + ")";
       assertEquals(
           3, statement.executeUpdate("insert into u select id from t where x not in (0" + more));
-      assertEquals(1, statement.executeUpdate("delete from u where x in (2, 2.5" + more));
-      assertEquals(List.of(1, 3), target.rows);
+      assertEquals(1, statement.executeUpdate("delete from u where k in (2, 2.5" + more));
+      assertEquals(List.of(1L, 3L), target.rows);
     }
   }
 }
