@@ -5,7 +5,7 @@ import dev.sieve.rel.list.Comparison;
 import dev.sieve.rel.list.KeyedItems;
 import dev.sieve.rel.list.ListBuilder;
 import dev.sieve.rel.list.ListOperator;
-import dev.sieve.rule.list.GuardedCasts;
+import dev.sieve.rule.subquery.CaseBranches;
 import dev.sieve.runtime.filter.Items;
 import dev.sieve.runtime.filter.NoMatch;
 import dev.sieve.runtime.filter.Parameter;
@@ -89,7 +89,7 @@ public final class ListConvertlets implements SqlRexConvertletTable {
     List<RexNode> terms = new ArrayList<>();
     for (KeyedItems list : constants.build()) {
       terms.add(
-          suitsPlanner(list)
+          suitsPlanner(rex, list)
               ? list.toComparisons(rex, operator.negated())
               : list.toCall(rex, operator.negated(), sieve.strategy()));
     }
@@ -103,12 +103,12 @@ public final class ListConvertlets implements SqlRexConvertletTable {
   }
 
   /** Whether the list is short, and Calcite can reason about its comparisons without a mistake. */
-  private static boolean suitsPlanner(KeyedItems list) {
+  private static boolean suitsPlanner(RexBuilder rex, KeyedItems list) {
     Items items = list.items();
     return items.size() < KeyedItems.SHORT
         && items.isConstant()
         && list.canBeComparisons()
-        && list.key().stream().allMatch(ListConvertlets::suitsPlanner)
+        && list.key().stream().allMatch(field -> suitsPlanner(rex, field))
         && (items.width() == 1 || !(items.hasNull() || items.values().contains(NoMatch.INSTANCE)));
   }
 
@@ -116,10 +116,10 @@ public final class ListConvertlets implements SqlRexConvertletTable {
    * The planner orders strings without their collation, has no literals for unsigned numbers, and
    * may take UNKNOWN for FALSE inside a boolean key or a COALESCE.
    */
-  private static boolean suitsPlanner(RexNode field) {
+  private static boolean suitsPlanner(RexBuilder rex, RexNode field) {
     RelDataType type = field.getType();
     return Comparison.collator(type) == null
-        && !GuardedCasts.isIn(field)
+        && !CaseBranches.needsMending(rex, field)
         && !SqlTypeName.UNSIGNED_TYPES.contains(type.getSqlTypeName())
         && !(SqlTypeUtil.isBoolean(type) && field instanceof RexCall);
   }

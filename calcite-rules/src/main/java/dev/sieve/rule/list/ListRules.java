@@ -1,6 +1,7 @@
 package dev.sieve.rule.list;
 
 import dev.sieve.SieveConfig;
+import dev.sieve.rule.subquery.CaseBranches;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.plan.RelOptRule;
@@ -25,10 +26,8 @@ public final class ListRules {
 
   /** Does to a whole plan what the {@link #logical} rules do, without the cost of a planner. */
   public static RelNode beforePlanning(RelNode plan, SieveConfig config) {
-    if (config.lists()) {
-      GuardedCasts.protect(plan);
-    }
-    return LogicalLists.rewrite(plan, config);
+    boolean mend = config.lists() && ListCandidates.areIn(plan);
+    return LogicalLists.rewrite(mend ? CaseBranches.mend(plan) : plan, config);
   }
 
   /** Does the same for the {@link #physical} rules, and notes the lists that they leave. */

@@ -1,4 +1,4 @@
-/** The rules for IN lists. Calls {@code rel} and {@code SieveConfig}. */
+/** The rules for IN lists. Calls {@code rel}, {@code rule} and {@code SieveConfig}. */
 @NullMarked
 package dev.sieve.rule.list;
 

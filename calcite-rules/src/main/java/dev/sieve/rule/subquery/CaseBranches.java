@@ -2,6 +2,7 @@ package dev.sieve.rule.subquery;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
@@ -14,11 +15,21 @@ import org.apache.calcite.sql.SqlKind;
  * {@code COALESCE(x, y)}, and its simplifier may then drop the test that guards it, so that a NULL
  * reads as zero.
  */
-final class CaseBranches extends DeepShuttle {
+public final class CaseBranches extends DeepShuttle {
   private final RexBuilder rex;
 
-  CaseBranches(RexBuilder rex) {
+  private CaseBranches(RexBuilder rex) {
     this.rex = rex;
+  }
+
+  /** Returns the plan with such casts moved, which is the same plan if it has none. */
+  public static RelNode mend(RelNode plan) {
+    return new CaseBranches(Nodes.rex(plan)).applyToTree(plan);
+  }
+
+  /** Whether an expression has such a cast. */
+  public static boolean needsMending(RexBuilder rex, RexNode expression) {
+    return !expression.accept(new CaseBranches(rex)).equals(expression);
   }
 
   @Override

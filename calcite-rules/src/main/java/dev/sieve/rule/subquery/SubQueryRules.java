@@ -10,7 +10,6 @@ import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Join;
-import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.sql.SqlKind;
 
 /** The entry points of the rules for sub-queries. */
@@ -78,8 +77,7 @@ public final class SubQueryRules {
   }
 
   private static RelNode mendTypes(RelNode plan) {
-    RexBuilder rex = Nodes.rex(plan);
-    return new DistinctOperands(rex).applyToTree(new CaseBranches(rex).applyToTree(plan));
+    return new DistinctOperands(Nodes.rex(plan)).applyToTree(CaseBranches.mend(plan));
   }
 
   /** Steps around the faults that Calcite's planner and operators would meet in the plan. */
@@ -89,6 +87,7 @@ public final class SubQueryRules {
     StockRules.keepWindowsProjected(plan);
     StockRules.keepTotalsJoined(plan);
     RelNode mended = new NullTests(Nodes.rex(plan)).applyToTree(plan);
+    mended = new ArithmeticTypes(Nodes.rex(plan)).applyToTree(mended);
     mended = Intersections.restate(new GrandTotals(config).restore(mended));
     mended = new WindowInputs(config).hideOrder(mended);
     return StockRules.keepFiltersFlat(new JoinTrimmer(plan.getCluster()).trim(mended));
