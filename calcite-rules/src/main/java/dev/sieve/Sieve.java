@@ -6,12 +6,16 @@ import dev.sieve.jdbc.SupervisedPlan;
 import dev.sieve.profile.QueryListener;
 import dev.sieve.rule.MaterializedParts;
 import dev.sieve.rule.SieveProgram;
+import dev.sieve.sql.SievePlanner;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Properties;
 import org.apache.calcite.jdbc.CalciteConnection;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.runtime.Bindable;
+import org.apache.calcite.tools.FrameworkConfig;
+import org.apache.calcite.tools.Frameworks;
+import org.apache.calcite.tools.Planner;
 import org.apache.calcite.tools.Program;
 import org.apache.calcite.tools.Programs;
 
@@ -40,6 +44,21 @@ public final class Sieve {
   public static CalciteConnection wrap(Connection connection, SieveConfig config)
       throws SQLException {
     return Connections.over(calcite(connection), config);
+  }
+
+  /** As {@link #planner(SieveConfig, FrameworkConfig)}, set by system properties. */
+  public static Planner planner(FrameworkConfig framework) {
+    return planner(SieveConfig.defaults(), framework);
+  }
+
+  /**
+   * {@code Frameworks.getPlanner} with Sieve's validator and converter. It runs the programs of
+   * {@code framework} as they are, so they must include a {@link #program} or {@link SieveRules}.
+   */
+  public static Planner planner(SieveConfig config, FrameworkConfig framework) {
+    return config.enabled()
+        ? new SievePlanner(framework, config)
+        : Frameworks.getPlanner(framework);
   }
 
   /** Calcite's standard program with Sieve's rules, set by system properties. */

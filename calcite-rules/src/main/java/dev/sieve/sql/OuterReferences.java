@@ -1,7 +1,8 @@
 package dev.sieve.sql;
 
-import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Sets;
 import dev.sieve.rule.subquery.DeepShuttle;
+import dev.sieve.rule.subquery.Variables;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -14,11 +15,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.core.CorrelationId;
-import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Project;
-import org.apache.calcite.rel.logical.LogicalFilter;
-import org.apache.calcite.rel.logical.LogicalJoin;
 import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
@@ -185,25 +182,9 @@ final class OuterReferences {
   private RelNode bindNode(RelNode node) {
     Binder binder = new Binder(node);
     RelNode bound = node.accept(binder);
-    if (binder.variable == null) {
-      return bound;
-    }
-    ImmutableSet<CorrelationId> ids =
-        ImmutableSet.<CorrelationId>builder()
-            .addAll(node.getVariablesSet())
-            .add(binder.variable.id)
-            .build();
-    if (bound instanceof Filter filter) {
-      return LogicalFilter.create(filter.getInput(), filter.getCondition(), ids);
-    } else if (bound instanceof Project p) {
-      return LogicalProject.create(
-          p.getInput(), p.getHints(), p.getProjects(), p.getRowType(), ids);
-    } else if (bound instanceof LogicalJoin j) {
-      return LogicalJoin.create(
-          j.getLeft(), j.getRight(), j.getHints(), j.getCondition(), ids, j.getJoinType());
-    }
-    throw new UnsupportedOperationException(
-        "A correlated sub-query is not supported in " + node.getRelTypeName());
+    return binder.variable == null
+        ? bound
+        : Variables.declare(bound, Sets.union(node.getVariablesSet(), Set.of(binder.variable.id)));
   }
 
   /** Unwraps the sub-queries of one node, and refers their parameters to that node's input row. */

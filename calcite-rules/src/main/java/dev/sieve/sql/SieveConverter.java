@@ -1,15 +1,19 @@
 package dev.sieve.sql;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.Sets;
 import dev.sieve.SieveConfig;
 import dev.sieve.rule.subquery.SubQueryRules;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Set;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.RelOptTable;
 import org.apache.calcite.prepare.Prepare;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelRoot;
+import org.apache.calcite.rel.hint.RelHint;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlBasicCall;
 import org.apache.calcite.sql.SqlCall;
@@ -23,6 +27,7 @@ import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql2rel.SqlRexConvertletTable;
 import org.apache.calcite.sql2rel.SqlToRelConverter;
+import org.apache.calcite.util.ControlFlowException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +39,15 @@ public final class SieveConverter extends SqlToRelConverter {
   private final SieveConfig sieve;
   private final Set<SqlNode> converting = Sets.newIdentityHashSet();
   private @Nullable OuterReferences references;
+
+  /**
+   * Whether Calcite's way of converting is being tried, for as long as no view speaks against it.
+   */
+  private boolean tentative;
+
+  private static final class PredicateInView extends ControlFlowException {
+    private static final long serialVersionUID = 1L;
+  }
 
   public SieveConverter(
       RelOptTable.ViewExpander views,
@@ -50,24 +64,42 @@ public final class SieveConverter extends SqlToRelConverter {
   @Override
   public RelRoot convertQuery(SqlNode query, boolean needsValidation, boolean top) {
     if (references != null
+        || tentative
         || !sieve.enabled()
         || !sieve.joins()
-        || config.isExpand()
-        || !hasPredicate(query)) {
+        || config.isExpand()) {
       return super.convertQuery(query, needsValidation, top);
     }
-    if (needsValidation) {
-      SqlNodes.all(query, node -> true).forEach(SieveConverter::spellAsIn);
+    boolean claimed = SubQueryRules.isClaimed(cluster) || hasPredicate(query);
+    SqlNode validated = needsValidation ? requireNonNull(validator).validate(query) : query;
+    if (!claimed) {
+      tentative = true;
+      try {
+        return super.convertQuery(validated, false, top);
+      } catch (PredicateInView e) {
+        // The statement is Sieve's after all, and is converted again below.
+      } finally {
+        tentative = false;
+      }
     }
     SubQueryRules.claim(cluster);
     OuterReferences outer = new OuterReferences(cluster);
     references = outer;
     try {
-      RelRoot root = super.convertQuery(query, needsValidation, top);
+      RelRoot root = super.convertQuery(validated, false, top);
       return root.withRel(outer.bind(root.rel));
     } finally {
       references = null;
     }
+  }
+
+  @Override
+  public RelNode toRel(RelOptTable table, List<RelHint> hints) {
+    RelNode rel = super.toRel(table, hints);
+    if (tentative && SubQueryRules.isClaimed(cluster)) {
+      throw new PredicateInView();
+    }
+    return rel;
   }
 
   @Override
@@ -103,7 +135,7 @@ public final class SieveConverter extends SqlToRelConverter {
   }
 
   /** The validator coerces the operands of IN as for {@code =}, but not those of its synonyms. */
-  private static void spellAsIn(SqlNode node) {
+  static void spellAsIn(SqlNode node) {
     if (node instanceof SqlBasicCall call
         && isPredicate(call)
         && call.getOperator() instanceof SqlQuantifyOperator

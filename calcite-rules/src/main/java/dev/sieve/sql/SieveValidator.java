@@ -46,6 +46,9 @@ public final class SieveValidator extends CalciteSqlValidator {
   @Override
   protected @Nullable SqlNode performUnconditionalRewrites(
       @Nullable SqlNode node, boolean underFrom) {
+    if (joins && node != null) {
+      SieveConverter.spellAsIn(node);
+    }
     if (!lists || node == null) {
       return super.performUnconditionalRewrites(node, underFrom);
     }

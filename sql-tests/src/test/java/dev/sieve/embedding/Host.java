@@ -4,6 +4,7 @@ import com.google.common.base.Joiner;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.apache.calcite.DataContext;
 import org.apache.calcite.adapter.enumerable.EnumerableConvention;
 import org.apache.calcite.adapter.enumerable.EnumerableInterpretable;
@@ -17,6 +18,7 @@ import org.apache.calcite.runtime.Bindable;
 import org.apache.calcite.schema.SchemaPlus;
 import org.apache.calcite.schema.Table;
 import org.apache.calcite.sql.parser.SqlParseException;
+import org.apache.calcite.tools.FrameworkConfig;
 import org.apache.calcite.tools.Frameworks;
 import org.apache.calcite.tools.Planner;
 import org.apache.calcite.tools.Program;
@@ -25,20 +27,32 @@ import org.apache.calcite.tools.ValidationException;
 import org.jspecify.annotations.Nullable;
 
 /** A database that parses, plans, compiles and runs its queries itself, without JDBC. */
-final class Host {
+public final class Host {
   private final SchemaPlus schema = Frameworks.createRootSchema(false);
 
+  private final Function<FrameworkConfig, Planner> planners;
+
+  /** A host with Calcite's own validator and converter. */
   Host(Map<String, ? extends Table> tables) {
+    this(tables, Frameworks::getPlanner);
+  }
+
+  public Host(Map<String, ? extends Table> tables, Function<FrameworkConfig, Planner> planners) {
+    this.planners = planners;
     tables.forEach(schema::add);
+  }
+
+  public SchemaPlus schema() {
+    return schema;
   }
 
   /** A plan's code, and the variables that it needs. */
   record Compiled(Bindable<Object> bindable, DataContext context) {}
 
-  RelNode plan(String sql, Program program)
+  public RelNode plan(String sql, Program program)
       throws SqlParseException, ValidationException, RelConversionException {
     Planner planner =
-        Frameworks.getPlanner(
+        planners.apply(
             Frameworks.newConfigBuilder().defaultSchema(schema).programs(program).build());
     RelNode logical = planner.rel(planner.validate(planner.parse(sql))).project();
     return planner.transform(
@@ -56,7 +70,7 @@ final class Host {
         new Variables(schema, (JavaTypeFactory) plan.getCluster().getTypeFactory(), variables));
   }
 
-  List<String> run(RelNode plan) {
+  public List<String> run(RelNode plan) {
     Compiled compiled = compile(plan);
     return rows(compiled.bindable().bind(compiled.context()));
   }

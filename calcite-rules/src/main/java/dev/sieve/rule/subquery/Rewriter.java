@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Sets;
 import dev.sieve.SieveConfig;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import org.apache.calcite.plan.RelOptUtil;
@@ -18,7 +17,6 @@ import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.logical.LogicalJoin;
 import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rex.RexCorrelVariable;
 import org.apache.calcite.rex.RexFieldAccess;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
@@ -115,20 +113,10 @@ record Rewriter(SieveConfig config, Set<CorrelationId> enclosing) {
     return outerRow(rel, RelOptUtil.getFieldTypeList(rel.getInput().getRowType()));
   }
 
-  /**
-   * Calcite does not always declare a node's variables. Those that nothing else sets are its own.
-   */
   private OuterRow outerRow(RelNode rel, List<RelDataType> fieldTypes) {
     List<RexFieldAccess> uses = Variables.freeIn(Nodes.expressions(rel));
-    Set<CorrelationId> ids = new LinkedHashSet<>(rel.getVariablesSet());
-    for (RexFieldAccess use : uses) {
-      RexCorrelVariable variable = Variables.variable(use);
-      if (variable.getType().getFieldCount() == fieldTypes.size()) {
-        ids.add(variable.id);
-      }
-    }
-    ids.removeAll(enclosing);
-    OuterRow outer = OuterRow.of(rel.getCluster(), ids);
+    OuterRow outer =
+        OuterRow.of(rel.getCluster(), Sets.difference(rel.getVariablesSet(), enclosing));
     if (!outer.matches(uses, fieldTypes)) {
       throw new UnboundVariable();
     }

@@ -28,6 +28,11 @@ public final class SubQueryRules {
     CLAIMED.add(cluster);
   }
 
+  /** Whether {@link #claim} has been called for the statement. */
+  public static boolean isClaimed(RelOptCluster cluster) {
+    return CLAIMED.contains(cluster);
+  }
+
   /** The rules for a logical plan, before Calcite removes sub-queries. */
   public static List<RelOptRule> logical(SieveConfig config) {
     return config.joins() ? List.of(SubQueryToJoinRule.of(config)) : List.of();
@@ -46,8 +51,31 @@ public final class SubQueryRules {
     return config.enabled() && config.joins() && hasPredicate(plan) && !Adapters.isPushable(plan);
   }
 
-  /** Turns all sub-queries into joins, if there is an IN or an EXISTS among them. */
+  /**
+   * Turns all sub-queries into joins, if there is an IN or an EXISTS among them.
+   *
+   * @throws IllegalArgumentException if there is no telling which columns a sub-query refers to
+   */
   public static RelNode beforePlanning(RelNode plan, SieveConfig config) {
+    // A sub-query that was simplified away leaves its variable declared, which Calcite cannot plan.
+    boolean check = config.joins() && (isClaimed(plan.getCluster()) || hasPredicate(plan));
+    return rewrite(check ? checkBindings(plan) : plan, config);
+  }
+
+  /**
+   * A plan from another converter than Sieve's is also refused for shapes that Calcite's gets
+   * wrong.
+   */
+  private static RelNode checkBindings(RelNode plan) {
+    RelNode repaired = Bindings.repair(plan);
+    if (!isClaimed(plan.getCluster())) {
+      MergedProjects.refuse(plan);
+      RolledUpKeys.refuse(repaired);
+    }
+    return repaired;
+  }
+
+  private static RelNode rewrite(RelNode plan, SieveConfig config) {
     if (!takesOver(plan, config)) {
       if (!config.joins() || Adapters.isPushable(plan)) {
         noteDeclined(plan, config.joins() ? "its adapter can run it" : "sieve.joins is false");
@@ -100,7 +128,7 @@ public final class SubQueryRules {
   }
 
   private static boolean hasPredicate(RelNode plan) {
-    if (CLAIMED.contains(plan.getCluster())) {
+    if (isClaimed(plan.getCluster())) {
       return Nodes.any(plan, Rewriter::isDependent);
     }
     return Nodes.any(

@@ -29,6 +29,11 @@ final class SubQueryToJoinRule extends RelRule<RuleConfig> {
       return;
     }
     RelNode tree = unwrap(rel);
+    // Beneath the root, a variable that the tree does not set may be an ancestor's.
+    RelNode root = call.getPlanner().getRoot();
+    if ((root == null || root.stripped() != rel) && !Variables.freeIn(tree).isEmpty()) {
+      return;
+    }
     RelNode rewritten = SubQueryRules.beforePlanning(tree, config.sieve());
     if (rewritten != tree) {
       call.transformTo(rewritten);
