@@ -1,12 +1,23 @@
 package dev.sieve.runtime.arrow;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.sieve.runtime.Execution;
 import dev.sieve.runtime.NodeStats;
+import dev.sieve.runtime.Settings;
+import dev.sieve.runtime.StopSignal;
 import dev.sieve.runtime.batch.Column;
+import dev.sieve.runtime.flow.Context;
 import dev.sieve.runtime.flow.Flow;
 import dev.sieve.runtime.flow.Operator;
+import dev.sieve.runtime.flow.RowCode;
+import dev.sieve.runtime.flow.RowExpression;
+import dev.sieve.runtime.flow.RowOutput;
+import dev.sieve.runtime.flow.ScalarFunction;
 import java.util.List;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.apache.calcite.linq4j.Enumerator;
+import org.apache.calcite.linq4j.Linq4j;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +42,29 @@ public record ArrowScan(
 
   /** The scan as rows, for Calcite's own operators. */
   public Enumerator<@Nullable Object[]> rows() {
-    return new ScanRows(this);
+    RowCode allColumns =
+        new RowCode() {
+          @Override
+          public Object apply(
+              Column[] left,
+              int leftRow,
+              Column[] right,
+              int rightRow,
+              ScalarFunction[] functions) {
+            @Nullable Object[] row = new Object[left.length];
+            for (int c = 0; c < row.length; c++) {
+              row[c] = left[c].get(leftRow);
+            }
+            return row;
+          }
+        };
+    Execution execution = new Execution(Settings.DEFAULT, StopSignal.interruptOnly(), false);
+    RowOutput rows =
+        new RowOutput(
+            operator(0),
+            new RowExpression(new Context.Slot<>(0, RowCode.class), List.of(), true),
+            new Context(execution, List.of(allColumns), name -> null, false),
+            execution::close);
+    return Linq4j.transform(rows, row -> (@Nullable Object[]) requireNonNull(row));
   }
 }

@@ -3,23 +3,22 @@ package dev.sieve.runtime.join;
 import dev.sieve.runtime.NodeStats;
 import dev.sieve.runtime.Resource;
 import dev.sieve.runtime.Resources;
-import dev.sieve.runtime.flow.Condition;
 import dev.sieve.runtime.flow.Context;
 import dev.sieve.runtime.flow.Flow;
-import dev.sieve.runtime.flow.Stage;
-import java.util.function.Supplier;
 
-/** One run of a join: picks the build side, builds, and puts the right probe on the other side. */
+/** One run of a join: picks the build side, and whether its rows or only its keys are kept. */
 final class JoinRun implements Resource {
   private final HashJoinOperator join;
   private final Context context;
   private final NodeStats stats;
   private final Resources resources = new Resources();
+  private final Probes probes;
 
   JoinRun(HashJoinOperator join, Context context) {
     this.join = join;
     this.context = context;
     this.stats = context.execution().stats(join.nodeId());
+    this.probes = new Probes(join, context);
   }
 
   Flow start() {
@@ -36,7 +35,7 @@ final class JoinRun implements Resource {
             : !leftStreams;
     recordBuildSide(buildLeft);
     if (!buildLeft) {
-      return probeRows(right, left);
+      return joinRows(right, left);
     }
     if (join.keepOrder() && join.type().makesPairs()) {
       // The left input must stream to keep its order, so the right is built, but only where it
@@ -44,9 +43,9 @@ final class JoinRun implements Resource {
       Flow matching = sift(right, left);
       JoinInput input =
           new JoinInput(unused -> matching, join.right().width(), join.right().used(), 0);
-      return probeRows(side(input, false, context), left);
+      return joinRows(side(input, false, context), left);
     }
-    return probeRows(left, right);
+    return joinRows(left, right);
   }
 
   @Override
@@ -81,12 +80,7 @@ final class JoinRun implements Resource {
     if (!join.type().makesPairs()) {
       keys.report(stats);
     }
-    if (keys.isEmpty()) {
-      return nothing();
-    }
-    Flow flow = right.stream();
-    prefilterAtScan(keys.index(), flow, right);
-    return flow.then(Stage.of(() -> keys.sift(stats)));
+    return probes.sift(keys, right, stats);
   }
 
   /**
@@ -107,88 +101,25 @@ final class JoinRun implements Resource {
                 .leftIsSmaller(side == BuildSide.LEFT);
     recordBuildSide(buildLeft);
     if (buildLeft && !keys.hasRows()) {
-      return probeRows(left, right);
+      return joinRows(left, right);
     }
     keys.finish(buildLeft ? sift(right, left) : right.stream());
     right.close();
     if (!buildLeft) {
       keys.report(stats);
     }
-    if (keys.rejectsEveryRow()) {
-      left.close();
-      return nothing();
-    }
-    Flow flow = left.stream();
-    prefilterAtScan(keys.index(), flow, left);
-    return verdicts(flow, () -> keys.membership(buildLeft ? NodeStats.OFF : stats));
+    return probes.ofKeys(keys, left, buildLeft ? NodeStats.OFF : stats);
   }
 
-  private void recordBuildSide(boolean left) {
-    stats.record(NodeStats.Choice.BUILD_SIDE, left ? "left" : "right");
-  }
-
-  private Flow probeRows(Side build, Side probe) {
+  private Flow joinRows(Side build, Side probe) {
     Residual residual = Residual.of(join, build.isLeft(), context);
     RowBuild rows = new RowBuild(build.readAll(), join.keys(), build.isLeft(), context, stats);
     resources.add(rows);
     rows.fill();
-    Flow flow;
-    if (rows.isEmpty() && !join.type().keepsUnmatched(probe.isLeft())) {
-      probe.close();
-      flow = nothing();
-    } else {
-      flow = probe.stream();
-      if (!rows.isEmpty() && join.nullAwareKeys() == 0) {
-        prefilterAtScan(rows.index(0, 0).keys(), flow, probe);
-      }
-    }
-    flow = residual.threadSafe() ? flow : flow.serial();
-    if (join.type().makesPairs()) {
-      return pairs(flow, rows, residual, probe.isLeft());
-    }
-    if (probe.isLeft()) {
-      return verdicts(flow, () -> new FirstMatchProbe(rows, residual));
-    }
-    BuildMarks marks = new BuildMarks(rows, residual);
-    Flow marking = flow.then(Stage.of(marks::newMarker));
-    return verdicts(
-        Flow.of(context, marking.andThen(rows.rows().replay()), marking), marks::newReader);
+    return probes.ofRows(rows, residual, probe);
   }
 
-  private Flow pairs(Flow probe, RowBuild build, Residual residual, boolean probeIsLeft) {
-    PairLayout layout = new PairLayout(join.left().width(), join.right().width(), probeIsLeft);
-    boolean keepProbe = join.type().keepsUnmatched(probeIsLeft);
-    boolean keepBuild = join.type().keepsUnmatched(!probeIsLeft);
-    byte[] matched = keepBuild ? build.newRowFlags() : null;
-    Flow flow =
-        probe.then(
-            input -> new PairProbe(input, build, residual, layout, keepProbe, matched, context),
-            layout::probeColumn);
-    if (matched == null) {
-      return flow;
-    }
-    return Flow.of(
-        context, flow.andThen(new UnmatchedRows(build.rows(), matched, layout, context)), flow);
-  }
-
-  /** Turns the truth of each left row's condition into the output of a semi, anti or mark join. */
-  private Flow verdicts(Flow left, Supplier<Condition.Evaluator> evaluators) {
-    int width = join.left().width();
-    return left.then(
-        Stage.of(() -> Verdict.step(join.type(), evaluators.get(), width)),
-        column -> column < width ? column : -1);
-  }
-
-  /** Moves the prefilter to the probe's scan if a row without a match cannot affect the result. */
-  private void prefilterAtScan(KeyIndex index, Flow flow, Side probe) {
-    if (join.keys().size() == 1
-        && join.nullAwareKeys() == 0
-        && !join.type().keepsUnmatched(probe.isLeft())) {
-      index.movePrefilterToScan(flow, join.keys().get(0).column(probe.isLeft()));
-    }
-  }
-
-  private Flow nothing() {
-    return Flow.of(context, () -> null, () -> {});
+  private void recordBuildSide(boolean left) {
+    stats.record(NodeStats.Choice.BUILD_SIDE, left ? "left" : "right");
   }
 }

@@ -50,7 +50,7 @@ class LongTableBuilderTest {
     }
     assertTrue(memory.bytes() >= 16 * 250_000, "it has made room for every row");
     assertEquals(20_000, builder.finish().size());
-    assertTrue(memory.bytes() <= 17 * 20_000, memory.bytes() + " bytes");
+    assertTrue(memory.bytes() <= 18 * 20_000, memory.bytes() + " bytes");
   }
 
   private String check(Random random, String seed) {

@@ -1,8 +1,11 @@
 package dev.sieve.bench.jmh;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.math.Stats;
 import dev.sieve.bench.MarkdownTable;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -64,7 +67,7 @@ public final class JoinReport {
     for (int i = 0; i < FIRST_MATCH.size(); i += quick ? 4 : 1) {
       JoinCase joinCase = FIRST_MATCH.get(i);
       progress.accept("Timing first match: " + joinCase.label());
-      time(FirstMatchBenchmark.class, joinCase, 1)
+      timeFirstMatch(joinCase)
           .forEach(
               (type, millis) -> {
                 double calcite = millis.getOrDefault(FirstMatchBenchmark.CALCITE, Double.NaN);
@@ -97,55 +100,64 @@ public final class JoinReport {
     for (int i = 0; i < PREFILTER.size(); i += quick ? 3 : 1) {
       JoinCase joinCase = PREFILTER.get(i);
       progress.accept("Timing the prefilter: " + joinCase.label());
-      time(PrefilterBenchmark.class, joinCase, quick ? 1 : 2)
-          .forEach(
-              (type, millis) -> {
-                double without = millis.getOrDefault(PrefilterBenchmark.WITHOUT, Double.NaN);
-                double with = millis.getOrDefault(PrefilterBenchmark.WITH, Double.NaN);
-                table.row(
-                    List.of(
-                        joinCase.label(),
-                        type,
-                        MarkdownTable.number(without),
-                        MarkdownTable.number(with),
-                        MarkdownTable.change(with, without)));
-              });
+      for (RunResult result : run(PrefilterBenchmark.class, joinCase, quick ? 5 : 15)) {
+        double without = median(result, "millisWithout");
+        double with = median(result, "millisWith");
+        table.row(
+            List.of(
+                joinCase.label(),
+                type(result),
+                MarkdownTable.number(without),
+                MarkdownTable.number(with),
+                MarkdownTable.change(with, without)));
+      }
     }
     return table.toString();
   }
 
-  /**
-   * The milliseconds of the best iteration, by join type and then by contender, each in JVMs of its
-   * own.
-   */
-  private static Map<String, Map<String, Double>> time(
-      Class<?> benchmark, JoinCase joinCase, int forks) throws RunnerException {
+  /** The milliseconds of the best iteration, by join type and then by contender. */
+  private static Map<String, Map<String, Double>> timeFirstMatch(JoinCase joinCase)
+      throws RunnerException {
     Map<String, Map<String, Double>> millis = new TreeMap<>();
-    Runner runner =
-        new Runner(
-            new OptionsBuilder()
-                .include(benchmark.getName())
-                .param("workload", joinCase.parameter())
-                .mode(Mode.AverageTime)
-                .timeUnit(TimeUnit.MILLISECONDS)
-                .forks(forks)
-                .jvmArgsAppend("-Xms1g", "-Xmx1g")
-                .warmupIterations(5)
-                .warmupTime(TimeValue.milliseconds(150))
-                .measurementIterations(5)
-                .measurementTime(TimeValue.milliseconds(80))
-                .shouldFailOnError(true)
-                .verbosity(VerboseMode.SILENT)
-                .build());
-    for (RunResult result : runner.run()) {
+    for (RunResult result : run(FirstMatchBenchmark.class, joinCase, 5)) {
       millis
-          .computeIfAbsent(
-              result.getParams().getParam("type").toLowerCase(Locale.ROOT), type -> new HashMap<>())
+          .computeIfAbsent(type(result), type -> new HashMap<>())
           .put(
               result.getParams().getParam("contender"),
               result.getPrimaryResult().getStatistics().getMin());
     }
     return millis;
+  }
+
+  /** Runs each combination of a benchmark's other parameters in a JVM of its own. */
+  private static Collection<RunResult> run(Class<?> benchmark, JoinCase joinCase, int iterations)
+      throws RunnerException {
+    return new Runner(
+            new OptionsBuilder()
+                .include(benchmark.getName())
+                .param("workload", joinCase.parameter())
+                .mode(Mode.AverageTime)
+                .timeUnit(TimeUnit.MILLISECONDS)
+                .forks(1)
+                .jvmArgsAppend("-Xms1g", "-Xmx1g", "-XX:+AlwaysPreTouch")
+                .warmupIterations(iterations)
+                .warmupTime(TimeValue.milliseconds(150))
+                .measurementIterations(iterations)
+                .measurementTime(TimeValue.milliseconds(100))
+                .shouldFailOnError(true)
+                .verbosity(VerboseMode.SILENT)
+                .build())
+        .run();
+  }
+
+  private static String type(RunResult result) {
+    return result.getParams().getParam("type").toLowerCase(Locale.ROOT);
+  }
+
+  private static double median(RunResult result, String counter) {
+    return requireNonNull(result.getSecondaryResults().get(counter))
+        .getStatistics()
+        .getPercentile(50);
   }
 
   private static JoinCase plain(int step, int fanOut, int hitPercent) {
