@@ -1,5 +1,7 @@
 package dev.sieve.jdbc;
 
+import org.apache.calcite.plan.Convention;
+import org.apache.calcite.adapter.enumerable.EnumerableCalc;
 import dev.sieve.SieveConfig;
 import dev.sieve.rel.codegen.SieveRel;
 import dev.sieve.rule.MaterializedParts;
@@ -76,7 +78,7 @@ final class SieveStatement extends PlanKeepingStatement {
   /** Planning a finished plan again would hand Sieve's joins back to Calcite, or fail. */
   @Override
   public PreparedResult prepareRel(RelNode rel) {
-    if (!Plans.anyNode(rel, SieveRel.class::isInstance) || !(rel instanceof EnumerableRel)) {
+    if (!isFinished(rel)) {
       return super.prepareRel(rel);
     }
     fieldOrigins = Collections.nCopies(rel.getRowType().getFieldCount(), null);
@@ -87,5 +89,10 @@ final class SieveStatement extends PlanKeepingStatement {
             EnumerableRules.ENUMERABLE_PROJECT_TO_CALC_RULE,
             EnumerableRules.ENUMERABLE_FILTER_TO_CALC_RULE);
     return implement(RelRoot.of(Plans.apply(rel, toCalc), SqlKind.SELECT));
-  }
+}
+
+/** Whether a plan is physical throughout, and has a node that Calcite cannot plan again. */
+private static boolean isFinished(RelNode rel) {
+return rel instanceof EnumerableRel && Plans.anyNode(rel, node -> node instanceof SieveRel || node instanceof EnumerableCalc) && !Plans.anyNode(rel, node -> node.getConvention() == Convention.NONE);
+}
 }
