@@ -1,7 +1,5 @@
 package dev.sieve.jdbc;
 
-import org.apache.calcite.plan.Convention;
-import org.apache.calcite.adapter.enumerable.EnumerableCalc;
 import dev.sieve.SieveConfig;
 import dev.sieve.rel.codegen.SieveRel;
 import dev.sieve.rule.MaterializedParts;
@@ -12,9 +10,11 @@ import dev.sieve.sql.SieveValidator;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import org.apache.calcite.adapter.enumerable.EnumerableCalc;
 import org.apache.calcite.adapter.enumerable.EnumerableRel;
 import org.apache.calcite.adapter.enumerable.EnumerableRules;
 import org.apache.calcite.jdbc.CalcitePrepare;
+import org.apache.calcite.plan.Convention;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.prepare.CalciteCatalogReader;
@@ -89,10 +89,12 @@ final class SieveStatement extends PlanKeepingStatement {
             EnumerableRules.ENUMERABLE_PROJECT_TO_CALC_RULE,
             EnumerableRules.ENUMERABLE_FILTER_TO_CALC_RULE);
     return implement(RelRoot.of(Plans.apply(rel, toCalc), SqlKind.SELECT));
-}
+  }
 
-/** Whether a plan is physical throughout, and has a node that Calcite cannot plan again. */
-private static boolean isFinished(RelNode rel) {
-return rel instanceof EnumerableRel && Plans.anyNode(rel, node -> node instanceof SieveRel || node instanceof EnumerableCalc) && !Plans.anyNode(rel, node -> node.getConvention() == Convention.NONE);
-}
+  /** Whether a plan is physical throughout, and has a node that Calcite cannot plan again. */
+  private static boolean isFinished(RelNode rel) {
+    return rel instanceof EnumerableRel
+        && Plans.anyNode(rel, node -> node instanceof SieveRel || node instanceof EnumerableCalc)
+        && !Plans.anyNode(rel, node -> node.getConvention() == Convention.NONE);
+  }
 }

@@ -9,5 +9,5 @@ package dev.sieve.runtime;
  * @param window how many rows a probe samples before it judges the prefilter
  */
 public record PrefilterSettings(boolean enabled, int maxSpan, double minPrunedRatio, int window) {
-  public static final PrefilterSettings DEFAULT = new PrefilterSettings(true, 262_144, 0.5, 12_288);
+  public static final PrefilterSettings DEFAULT = new PrefilterSettings(true, 1 << 23, 0.5, 12_288);
 }

@@ -148,17 +148,18 @@ class HostPlannerTest {
   }
 
   @Test
-void aRelRunnerTakesAPlanInWhichSieveFoundNothingToDo() throws Exception {
-String sql = "select id + 1 from emp where id > 1";
-try (Connection stock = Jdbc.stock(Company.TABLES);
-Connection sieve = Sieve.wrap(stock);
-PreparedStatement statement = sieve.unwrap(RelRunner.class).prepareStatement(host.plan(sql, Sieve.program()))) {
-assertEquals(Jdbc.rows(stock, sql), Jdbc.rows(statement.executeQuery()));
-}
-}
+  void aRelRunnerTakesAPlanInWhichSieveFoundNothingToDo() throws Exception {
+    String sql = "select id + 1 from emp where id > 1";
+    try (Connection stock = Jdbc.stock(Company.TABLES);
+        Connection sieve = Sieve.wrap(stock);
+        PreparedStatement statement =
+            sieve.unwrap(RelRunner.class).prepareStatement(host.plan(sql, Sieve.program()))) {
+      assertEquals(Jdbc.rows(stock, sql), Jdbc.rows(statement.executeQuery()));
+    }
+  }
 
-@Test
- void aDisabledProgramIsCalcites() throws Exception {
+  @Test
+  void aDisabledProgramIsCalcites() throws Exception {
     Program off = Sieve.program(SieveConfig.defaults().with("sieve.enabled", false));
     String sql = QUERIES.get(4);
     assertEquals(host.plan(sql, Programs.standard()).explain(), host.plan(sql, off).explain());

@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
  * away. Arrays are then copied, and other rows go on in batches of one.
  */
 final class RowBatcher implements BatchStream, Resource {
-  private static final int FIRST_BATCH = 16;
-  private static final int GROWTH = 4;
+  static final int FIRST_BATCH = 16;
+  static final int GROWTH = 4;
 
   /** The clock is read once per stride, which grows to this many rows while they come quickly. */
   private static final int LONGEST_STRIDE = 64;

@@ -20,8 +20,12 @@ public record RowInput(Context.Slot<?> rows, RowLayout layout, boolean streaming
   public Flow open(Context context) {
     long singly = streaming ? Long.MAX_VALUE : context.limited() ? ROWS_BEFORE_BATCHING : 0;
     context.execution().checkStop();
-    RowBatcher batcher =
-        new RowBatcher(((Enumerable<?>) context.get(rows)).enumerator(), layout, context, singly);
+    Enumerable<?> input = (Enumerable<?>) context.get(rows);
+    ListBatcher list = singly == 0 ? ListBatcher.of(input, layout, context) : null;
+    if (list != null) {
+      return Flow.of(context, list, () -> {});
+    }
+    RowBatcher batcher = new RowBatcher(input.enumerator(), layout, context, singly);
     return Flow.of(context, batcher, batcher);
   }
 }

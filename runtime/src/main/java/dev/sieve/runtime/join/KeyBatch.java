@@ -80,14 +80,11 @@ final class KeyBatch {
     return specs.get(0).column(left);
   }
 
-  /**
-   * Keeps the live positions that pass a prefilter. Returns whether all of them are sure to match.
-   */
-  boolean prune(Prefilter prefilter) {
-    boolean exact = prefilter.test(longs(), hasLiveNulls(), flags);
+  /** Keeps the live positions that pass a prefilter. */
+  void prune(Prefilter prefilter) {
+    prefilter.test(longs(), hasLiveNulls(), flags);
     liveCount = Positions.of(flags, size, 1, ownLive);
     live = ownLive;
-    return exact && !hasLiveNulls();
   }
 
   /**

@@ -6,6 +6,8 @@ import java.util.function.LongConsumer;
 final class KeyBitmap {
   private final long min;
   private final long span;
+
+  /** The last word stays zero, and answers for every value outside the range. */
   private final long[] words;
 
   /** Creates an empty bitmap that covers at least this range. */
@@ -13,7 +15,7 @@ final class KeyBitmap {
     KeyRange range = keys.inWholeWords();
     this.min = range.min();
     this.span = range.span();
-    this.words = new long[(int) (span / Long.SIZE)];
+    this.words = new long[(int) (span / Long.SIZE) + 1];
   }
 
   static long bytes(KeyRange keys) {
@@ -45,12 +47,13 @@ final class KeyBitmap {
 
   /** Writes the bit of each value, or 0 if it is outside the range. */
   void test(long[] values, int count, byte[] found) {
-    KeyRange range = range();
     long[] bits = words;
+    long start = min;
+    int last = bits.length - 1;
     for (int i = 0; i < count; i++) {
-      long offset = values[i] - range.min();
-      long inRange = range.mask(offset);
-      found[i] = (byte) ((bits[(int) (offset & inRange) >>> 6] >>> offset) & inRange & 1);
+      long offset = values[i] - start;
+      long beyond = (offset >>> 6) - last;
+      found[i] = (byte) (bits[last + (int) (beyond & beyond >> 63)] >>> offset & 1);
     }
   }
 

@@ -34,7 +34,6 @@ final class KeyIndex implements Resource {
   private KeyTable.@Nullable Builder builder;
   private @Nullable KeyTable table;
   private @Nullable Prefilter prefilter;
-  private boolean prefilterIsAtScan;
 
   KeyIndex(
       List<JoinKey> keys,
@@ -109,7 +108,7 @@ final class KeyIndex implements Resource {
     boolean byDictionary = keys.size() == 1 && keys.get(0).nulls() == NullMode.STRICT;
     PrefilterSettings settings = context.settings().prefilter();
     KeyBatch probe = new KeyBatch(keys, probeIsLeft, false);
-    boolean hasBitmap = prefilter != null && prefilter.hasBitmap();
+    boolean hasBitmap = prefilter != null && prefilter.bitmap() != null;
     if (settings.enabled() && !hasBitmap) {
       probe.screenGate = new PrefilterGate(settings.window(), MIN_SCREENED_RATIO, NodeStats.OFF);
     }
@@ -117,20 +116,22 @@ final class KeyIndex implements Resource {
         table(),
         probe,
         byDictionary ? keys.get(0).column(probeIsLeft) : KeyLookup.NO_COLUMN,
-        table instanceof HashedTable && hasBitmap && !prefilterIsAtScan ? prefilter : null,
-        newGate());
+        table instanceof HashedTable && hasBitmap ? prefilter : null,
+        newGate(),
+        stats);
   }
 
   /** Has the scan beneath a flow apply the prefilter, if it can, in place of the lookups. */
   void movePrefilterToScan(Flow probe, int column) {
     Prefilter moved = prefilter;
     boolean nullSafe = keys.get(0).nulls() == NullMode.NULL_SAFE;
-    prefilterIsAtScan =
-        moved != null
-            && probe.filterAtScan(
-                column,
-                origin ->
-                    Stage.of(() -> new ScanPrefilter(moved, newGate(), stats, origin, nullSafe)));
+    if (moved != null
+        && probe.filterAtScan(
+            column,
+            origin ->
+                Stage.of(() -> new ScanPrefilter(moved, newGate(), stats, origin, nullSafe)))) {
+      moved.markAtScan();
+    }
   }
 
   @Override

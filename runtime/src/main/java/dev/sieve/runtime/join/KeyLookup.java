@@ -1,11 +1,13 @@
 package dev.sieve.runtime.join;
 
+import dev.sieve.runtime.NodeStats;
 import dev.sieve.runtime.Settings;
 import dev.sieve.runtime.batch.Batch;
 import dev.sieve.runtime.batch.Column;
 import dev.sieve.runtime.batch.Keys;
 import dev.sieve.runtime.batch.LongKeys;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the id of each probe row's key, for one stream. */
@@ -17,6 +19,7 @@ final class KeyLookup {
   private final int dictionaryColumn;
   private final @Nullable Prefilter prefilter;
   private final PrefilterGate gate;
+  private final NodeStats stats;
   private final LongKeys indices = new LongKeys();
   private @Nullable Column dictionary;
   private int[] idOfEntry = new int[0];
@@ -28,7 +31,9 @@ final class KeyLookup {
       KeyBatch keys,
       int dictionaryColumn,
       @Nullable Prefilter prefilter,
-      PrefilterGate gate) {
+      PrefilterGate gate,
+      NodeStats stats) {
+    this.stats = stats;
     this.table = table;
     this.keys = keys;
     this.dictionaryColumn = dictionaryColumn;
@@ -43,26 +48,34 @@ final class KeyLookup {
       findEncoded(batch, encoding, ids);
       return;
     }
-    readAndPrune(batch);
+    keys.read(batch.columns(), batch.rows(), batch.size());
+    int candidates = keys.liveCount;
+    if (prefilter != null && !prefilter.isAtScan() && gate.admits(candidates)) {
+      keys.prune(prefilter);
+      gate.report(candidates, keys.liveCount);
+    }
     findLive(ids);
   }
 
-  /** Writes 1 for each position whose key is in the table, and 0 for the rest. */
+  /**
+   * Writes 1 for each position whose key is in the table, and 0 for the rest. An exact bitmap is
+   * the whole answer here, so a prefilter is never paused.
+   */
   void contains(Batch batch, byte[] found) {
     int size = batch.size();
-    Column.Encoding encoding = encoding(batch);
-    if (encoding != null) {
-      findEncoded(batch, encoding, ownIds(size));
-    } else if (table instanceof DirectTable direct && !keys.isNullSafe()) {
-      containsDirectly(batch, direct.bitmap(), found);
+    KeyBitmap bitmap =
+        table instanceof DirectTable direct
+            ? direct.bitmap()
+            : prefilter == null ? null : prefilter.bitmap();
+    if (bitmap != null && !keys.isNullSafe() && encoding(batch) == null) {
+      test(bitmap, batch, found);
       return;
-    } else if (readAndPrune(batch)) {
-      System.arraycopy(keys.flags, 0, found, 0, size);
-      return;
-    } else {
-      findLive(ownIds(size));
+    }
+    if (ownIds.length < size) {
+      ownIds = new int[size];
     }
     int[] ids = ownIds;
+    find(batch, ids);
     for (int i = 0; i < size; i++) {
       found[i] = (byte) (~ids[i] >>> 31);
     }
@@ -77,33 +90,20 @@ final class KeyLookup {
     return dictionaryColumn == NO_COLUMN ? null : batch.column(dictionaryColumn).encoding();
   }
 
-  private int[] ownIds(int size) {
-    if (ownIds.length < size) {
-      ownIds = new int[size];
-    }
-    return ownIds;
-  }
-
-  private void containsDirectly(Batch batch, KeyBitmap bitmap, byte[] found) {
+  private void test(KeyBitmap bitmap, Batch batch, byte[] found) {
+    int size = batch.size();
     LongKeys longs = keys.longs();
     longs.read(batch, keys.column());
-    bitmap.test(longs.values(), batch.size(), found);
+    bitmap.test(longs.values(), size, found);
     byte[] nulls = longs.nulls();
-    for (int i = 0, n = longs.hasNulls() ? batch.size() : 0; i < n; i++) {
+    for (int i = 0, n = longs.hasNulls() ? size : 0; i < n; i++) {
       found[i] = (byte) (found[i] & ~nulls[i]);
     }
-  }
-
-  /** Reads the keys. Returns whether the prefilter has left in their flags which of them match. */
-  private boolean readAndPrune(Batch batch) {
-    keys.read(batch.columns(), batch.rows(), batch.size());
-    int candidates = keys.liveCount;
-    if (prefilter == null || !gate.admits(candidates)) {
-      return false;
+    if (prefilter != null && stats.enabled()) {
+      stats.add(
+          NodeStats.Counter.ROWS_PRUNED,
+          IntStream.range(0, size).filter(i -> (found[i] | nulls[i]) == 0).count());
     }
-    boolean exact = keys.prune(prefilter);
-    gate.report(candidates, keys.liveCount);
-    return exact;
   }
 
   private void findLive(int[] ids) {

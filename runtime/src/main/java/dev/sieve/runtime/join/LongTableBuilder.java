@@ -107,7 +107,7 @@ final class LongTableBuilder implements KeyTable.Builder {
         && range.span() <= Math.min(MAX_SPAN, Math.max(SHORT_SPAN, (long) MAX_SPAN_PER_KEY * keys));
   }
 
-  private int size() {
+  int size() {
     return table == null ? 0 : table.size();
   }
 

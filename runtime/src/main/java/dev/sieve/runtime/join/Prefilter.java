@@ -10,19 +10,30 @@ import org.jspecify.annotations.Nullable;
  * build's key range, with an exact bitmap if the range is short. Probes share it.
  */
 final class Prefilter {
+  /** A bitmap this short is cheap to make, however few its keys. */
+  private static final int SHORT_SPAN = 1 << 18;
+
+  /** At this many values to a key, a bitmap is as large as the hash table. */
+  private static final int MAX_SPAN_PER_KEY = 128;
+
   private final KeyRange range;
 
   /** Null if there is only the range, or the memory was wanted for something else. */
   private volatile @Nullable KeyBitmap bitmap;
 
+  private boolean atScan;
+
   Prefilter(KeyRange range) {
     this.range = range;
   }
 
-  /** Adds the bitmap, if the budget allows. Returns its memory, or null. */
+  /**
+   * Adds the bitmap, if it is worth its size and the budget allows. Returns its memory, or null.
+   */
   @Nullable Resource addBitmap(LongTableBuilder keys, MemoryBudget budget) {
     long bytes = KeyBitmap.bytes(range);
-    if (!budget.fits(bytes)) {
+    if (range.span() > Math.max(SHORT_SPAN, (long) MAX_SPAN_PER_KEY * keys.size())
+        || !budget.fits(bytes)) {
       return null;
     }
     KeyBitmap bits = new KeyBitmap(range);
@@ -38,16 +49,21 @@ final class Prefilter {
     }
   }
 
-  boolean hasBitmap() {
-    return bitmap != null;
+  @Nullable KeyBitmap bitmap() {
+    return bitmap;
   }
 
-  /**
-   * Writes 1 for each key that may be in the build, and 0 for the rest.
-   *
-   * @return whether each value that passed is certain to be in the build
-   */
-  boolean test(LongKeys keys, boolean passNulls, byte[] passes) {
+  /** Whether the scan beneath the probe applies it, in place of the lookups. */
+  boolean isAtScan() {
+    return atScan;
+  }
+
+  void markAtScan() {
+    atScan = true;
+  }
+
+  /** Writes 1 for each key that may be in the build, and 0 for the rest. */
+  void test(LongKeys keys, boolean passNulls, byte[] passes) {
     long[] values = keys.values();
     KeyBitmap bits = bitmap;
     KeyRange keyRange = range;
@@ -66,6 +82,5 @@ final class Prefilter {
         passes[i] = (byte) ((passes[i] & ~nulls[i]) | (nulls[i] & ifNull));
       }
     }
-    return bits != null;
   }
 }

@@ -35,11 +35,19 @@ class PrefilterTest {
   }
 
   @Test
-  void isBuiltUpToTheSpanLimit() {
+  void isBuiltForFewKeysUpToAShortSpan() {
     NodeStats atLimit = semiJoin(262_143, Settings.DEFAULT);
     assertEquals(1, atLimit.get(NodeStats.Counter.PREFILTERS_BUILT));
     assertEquals(999, atLimit.get(NodeStats.Counter.ROWS_PRUNED));
     assertEquals(0, semiJoin(262_144, Settings.DEFAULT).get(NodeStats.Counter.PREFILTERS_BUILT));
+  }
+
+  @Test
+  void aLongerBitmapNeedsEnoughKeysAndTheSetting() {
+    assertEquals(1, built(4000, 128, Settings.DEFAULT));
+    assertEquals(0, built(4000, 129, Settings.DEFAULT));
+    PrefilterSettings shorter = new PrefilterSettings(true, 3999 * 128, 0.5, WINDOW);
+    assertEquals(0, built(4000, 128, new Settings(1024, 1, Settings.FOLLOW_HEAP, shorter)));
   }
 
   @Test
@@ -66,13 +74,22 @@ class PrefilterTest {
     return windows;
   }
 
-  /** Joins the keys 0 to 999 to a build of 0 and {@code greatest}. */
+  private static long built(int keys, int step, Settings settings) {
+    IntStream build = IntStream.range(0, keys).map(i -> -i * step);
+    return semiJoin(build, settings).get(NodeStats.Counter.PREFILTERS_BUILT);
+  }
+
   private static NodeStats semiJoin(int greatest, Settings settings) {
+    return semiJoin(IntStream.of(0, greatest), settings);
+  }
+
+  /** Joins the keys 0 to 999 to a build that has only 0 of them. */
+  private static NodeStats semiJoin(IntStream build, Settings settings) {
     Context context =
         Fixtures.context(
             settings,
             Linq4j.asEnumerable(IntStream.range(0, 1000).mapToObj(i -> new Object[] {i}).toList()),
-            Linq4j.asEnumerable(List.of(new Object[] {0}, new Object[] {greatest})));
+            Linq4j.asEnumerable(build.mapToObj(i -> new Object[] {i}).toList()));
     Operator join =
         new HashJoinOperator(
             7,

@@ -25,9 +25,6 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 public final class JoinReport {
   private static final int BUILD = 100_000;
 
-  /** Sparse enough for a hash table, and short enough in span for a prefilter. */
-  private static final int SPARSE_BUILD = 50_000;
-
   private static final List<JoinCase> FIRST_MATCH =
       List.of(
           plain(1, 1, 1),
@@ -165,6 +162,6 @@ public final class JoinReport {
   }
 
   private static JoinCase sparse(int hitPercent, JoinCase.Shape shape) {
-    return new JoinCase(SPARSE_BUILD, 5, 1, hitPercent, shape);
+    return new JoinCase(BUILD, 10, 1, hitPercent, shape);
   }
 }
