@@ -36,20 +36,15 @@ final class DirectTable extends LongTable {
 
   @Override
   void insert(KeyBatch batch, int[] ids) {
-    long[] values = batch.longs().values();
-    int[] live = batch.live;
-    if (slots == null && !batch.hasLiveNulls()) {
-      int added = 0;
-      for (int j = 0, n = batch.liveCount; j < n; j++) {
-        added += bitmap.add(values[live[j]]);
-      }
+    int count = batch.valueCount();
+    int added = bitmap.addAll(batch.values(), count);
+    if (slots != null) {
+      number(batch, slots, ids);
+    } else {
       size += added;
-      return;
-    }
-    byte[] nulls = batch.longs().nulls();
-    for (int j = 0, n = batch.liveCount; j < n; j++) {
-      int i = live[j];
-      ids[i] = nulls[i] != 0 ? addNull() : insert(values[i]);
+      if (count < batch.liveCount) {
+        addNull();
+      }
     }
   }
 
@@ -106,17 +101,23 @@ final class DirectTable extends LongTable {
     }
   }
 
-  private int insert(long key) {
-    if (slots == null) {
-      size += bitmap.add(key);
-      return 0;
+  private void number(KeyBatch batch, int[] numbers, int[] ids) {
+    long[] values = batch.longs().values();
+    byte[] nulls = batch.longs().nulls();
+    int[] live = batch.live;
+    long start = range.min();
+    for (int j = 0, n = batch.liveCount; j < n; j++) {
+      int i = live[j];
+      int slot = (int) (values[i] - start);
+      if (nulls[i] != 0) {
+        ids[i] = addNull();
+      } else {
+        if (numbers[slot] == 0) {
+          numbers[slot] = ++size;
+        }
+        ids[i] = numbers[slot] - 1;
+      }
     }
-    int number = slots[slot(key)];
-    if (number == 0) {
-      number = ++size;
-      put(key, number - 1);
-    }
-    return number - 1;
   }
 
   private int slot(long key) {

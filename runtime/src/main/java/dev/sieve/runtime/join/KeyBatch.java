@@ -65,6 +65,23 @@ final class KeyBatch {
     return (LongKeys) keys[0];
   }
 
+  /** The number of those keys that are not NULL. */
+  int valueCount() {
+    return longs().hasNulls() ? Positions.of(longs().nulls(), size, 0, kept) : size;
+  }
+
+  /** The {@link #valueCount} keys that are not NULL, with no gaps between them. */
+  long[] values() {
+    long[] all = longs().values();
+    if (!longs().hasNulls()) {
+      return all;
+    }
+    for (int j = 0, count = valueCount(); j < count; j++) {
+      fetched[j] = all[kept[j]];
+    }
+    return fetched;
+  }
+
   /** Whether the only key is null-safe and NULL at some position. */
   boolean hasLiveNulls() {
     return keys[0].hasNulls() && isNullSafe();

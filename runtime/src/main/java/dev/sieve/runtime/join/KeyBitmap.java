@@ -26,12 +26,26 @@ final class KeyBitmap {
     return new KeyRange(min, span);
   }
 
-  /** Sets the bit of a key within the range. Returns 1 if it was clear, and else 0. */
-  int add(long key) {
-    int index = (int) ((key - min) >>> 6);
-    long word = words[index];
-    words[index] = word | 1L << key;
-    return (int) (~word >>> key & 1);
+  /** Sets the bit of a key within the range. */
+  void add(long key) {
+    words[(int) ((key - min) >>> 6)] |= 1L << key;
+  }
+
+  /** Sets the bits of some keys within the range, and counts those that were clear. */
+  int addAll(long[] keys, int count) {
+    int added = 0;
+    for (int i = 0; i < count; ) {
+      // Sorted keys fill a word in a register, and do not each wait for the last one's store.
+      long block = keys[i] >> 6;
+      long bits = 0;
+      do {
+        bits |= 1L << keys[i++];
+      } while (i < count && keys[i] >> 6 == block);
+      int index = (int) (((block << 6) - min) >>> 6);
+      added += Long.bitCount(bits & ~words[index]);
+      words[index] |= bits;
+    }
+    return added;
   }
 
   /** Fills an empty bitmap with the keys of another, all of which it covers. */

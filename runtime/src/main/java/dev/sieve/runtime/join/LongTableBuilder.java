@@ -153,17 +153,12 @@ final class LongTableBuilder implements KeyTable.Builder {
   }
 
   private void widenRange(KeyBatch batch) {
-    long[] values = batch.longs().values();
-    byte[] nulls = batch.longs().nulls();
-    int[] live = batch.live;
+    long[] values = batch.values();
     long least = min;
     long greatest = max;
-    for (int j = 0, n = batch.liveCount; j < n; j++) {
-      int i = live[j];
-      if (nulls[i] == 0) {
-        least = Math.min(least, values[i]);
-        greatest = Math.max(greatest, values[i]);
-      }
+    for (int j = 0, n = batch.valueCount(); j < n; j++) {
+      least = Math.min(least, values[j]);
+      greatest = Math.max(greatest, values[j]);
     }
     min = least;
     max = greatest;

@@ -23,6 +23,9 @@ final class RowStore implements Intake, Resource {
   /** Below this, copying costs more than spare room does, so the stores double. */
   private static final int LARGE = 1 << 17;
 
+  /** Small stores grow by up to this factor to reach the expected size. */
+  private static final int LEAP = 16;
+
   private final List<Integer> used;
   private final Context context;
   private final MemoryBudget.Reservation memory;
@@ -30,6 +33,7 @@ final class RowStore implements Intake, Resource {
   private Column[] columns;
   private int size;
   private int capacity;
+  private int expected;
 
   RowStore(List<Integer> used, Context context) {
     this.used = used;
@@ -46,6 +50,11 @@ final class RowStore implements Intake, Resource {
   @Override
   public long bytes() {
     return memory.bytes();
+  }
+
+  /** Lets the stores grow to this size in fewer steps. The number may be wrong. */
+  void expect(int rows) {
+    expected = rows;
   }
 
   /** The columns, whose row numbers run up to {@link #size}. */
@@ -112,11 +121,10 @@ final class RowStore implements Intake, Resource {
           SieveException.Reason.OUT_OF_MEMORY,
           "A join cannot build more than " + MAX_ROWS + " rows");
     }
-    capacity =
-        (int)
-            Math.min(
-                MAX_ROWS,
-                Math.max(needed, capacity + (long) (capacity < LARGE ? capacity : capacity / 2)));
+    long usual = Math.max(needed, capacity + (long) (capacity < LARGE ? capacity : capacity / 2));
+    boolean nearEnd =
+        needed <= expected && Math.max(usual, Math.min(needed * LEAP, LARGE)) >= expected;
+    capacity = (int) Math.min(MAX_ROWS, nearEnd ? expected : usual);
     account();
     stores.forEach(store -> store.resize(capacity));
   }

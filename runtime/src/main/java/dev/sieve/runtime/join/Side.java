@@ -48,6 +48,7 @@ final class Side implements Resource {
   /** Keeps all the rows, and closes the input. */
   RowStore readAll() {
     if (!ended) {
+      rows.expect(input.expectedRows());
       Flow rest = flow().resume(() -> null);
       for (Batch batch = rest.next(); batch != null; batch = rest.next()) {
         rows.add(batch);

@@ -42,7 +42,11 @@ final class Fixtures {
   }
 
   static JoinInput input(Operator operator, int width) {
-    return new JoinInput(operator, width, IntStream.range(0, width).boxed().toList(), 0);
+    return input(operator, width, 0);
+  }
+
+  static JoinInput input(Operator operator, int width, int expectedRows) {
+    return new JoinInput(operator, width, IntStream.range(0, width).boxed().toList(), expectedRows);
   }
 
   /** Reads the enumerable in a slot of the context. */

@@ -117,9 +117,13 @@ class HashJoinOperatorTest {
             0,
             oracle.type(),
             Fixtures.input(
-                columnar ? Fixtures.columns(left, width) : Fixtures.rows(0, width), width),
+                columnar ? Fixtures.columns(left, width) : Fixtures.rows(0, width),
+                width,
+                random.nextInt(2 * left.size() + 1)),
             Fixtures.input(
-                columnar ? Fixtures.columns(right, width) : Fixtures.rows(1, width), width),
+                columnar ? Fixtures.columns(right, width) : Fixtures.rows(1, width),
+                width,
+                random.nextInt(2 * right.size() + 1)),
             IntStream.range(0, domains.size())
                 .mapToObj(k -> new JoinKey(k, k, domains.get(k).type, oracle.modes().get(k)))
                 .toList(),
