@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 public final class MemoryBudget {
   private static final long HEAP = Runtime.getRuntime().maxMemory();
 
+  private static final int GAMBLE_SHARE = 32;
+
   private final long limit;
   private final HeapWatch heap = new HeapWatch(HEAP);
   private final Deque<Spare> spares = new ArrayDeque<>();
@@ -26,6 +28,11 @@ public final class MemoryBudget {
   /** The most that the query could hold. */
   public long capacity() {
     return Math.min(limit, HEAP);
+  }
+
+  /** The most that one structure may take on a guess about the rows to come. */
+  public long stake() {
+    return capacity() / GAMBLE_SHARE;
   }
 
   public synchronized long used() {

@@ -122,11 +122,19 @@ final class RowStore implements Intake, Resource {
           "A join cannot build more than " + MAX_ROWS + " rows");
     }
     long usual = Math.max(needed, capacity + (long) (capacity < LARGE ? capacity : capacity / 2));
-    boolean nearEnd =
-        needed <= expected && Math.max(usual, Math.min(needed * LEAP, LARGE)) >= expected;
-    capacity = (int) Math.min(MAX_ROWS, nearEnd ? expected : usual);
+    capacity =
+        (int)
+            Math.min(
+                MAX_ROWS,
+                needed <= expected && (usual >= expected || mayLeap(needed)) ? expected : usual);
     account();
     stores.forEach(store -> store.resize(capacity));
+  }
+
+  private boolean mayLeap(long needed) {
+    return expected <= Math.min(needed * LEAP, LARGE)
+        && (long) expected * stores.stream().mapToInt(ColumnStore::slotBytes).sum()
+            <= context.execution().memory().stake();
   }
 
   private void account() {

@@ -43,7 +43,7 @@ final class Slots {
 
   /** An unsigned number in the order of the hash's high half, so that growing is a scan. */
   int place(long hash) {
-    return (int) ((hash >>> 32) * words.length >>> (32 - PLACE_BITS));
+    return (int) (((hash >>> 32) * words.length) >>> (32 - PLACE_BITS));
   }
 
   int after(int slot) {

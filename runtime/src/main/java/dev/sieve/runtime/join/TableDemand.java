@@ -24,11 +24,8 @@ record TableDemand(boolean numbered, int rows, long gambleBytes) {
   /** If one in this many of the rows has come, each with a key of its own, so will the rest. */
   private static final int SAMPLE = 16;
 
-  /** A gamble may take this fraction of the query's memory. */
-  private static final int GAMBLE_SHARE = 32;
-
   TableDemand(boolean numbered, int rows, MemoryBudget budget) {
-    this(numbered, rows, budget.capacity() / GAMBLE_SHARE);
+    this(numbered, rows, budget.stake());
   }
 
   /** The next capacity of a hash table that has to hold this many keys, from so many rows. */
