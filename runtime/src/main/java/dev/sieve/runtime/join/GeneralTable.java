@@ -138,7 +138,7 @@ final class GeneralTable implements KeyTable, KeyTable.Builder {
   }
 
   private static long code(long combined) {
-    return (combined * 0x9E37_79B9_7F4A_7C15L) & CODE;
+    return KeyHash.finish(combined) & CODE;
   }
 
   private boolean matches(KeyBatch batch, int position, long word) {

@@ -12,10 +12,14 @@ record KeyHash(long multiplier) {
     return new KeyHash(ThreadLocalRandom.current().nextLong() | 1);
   }
 
-  /** Hashes one word. The high bits are the good ones. */
+  /** Hashes one word. A 64-bit product would leave evenly spaced keys in clumps, now and then. */
   long of(long key) {
-    long product = key * multiplier;
-    return (product ^ (product >>> 32)) * 0x9E37_79B9_7F4A_7C15L;
+    return finish(add(0, key));
+  }
+
+  /** Ends a running hash. The high bits are the good ones. */
+  static long finish(long hash) {
+    return hash * 0x9E37_79B9_7F4A_7C15L;
   }
 
   /** Adds a word to a running hash, by folding the two halves of a 128-bit product. */

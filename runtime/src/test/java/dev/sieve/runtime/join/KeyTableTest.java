@@ -76,6 +76,23 @@ class KeyTableTest {
   }
 
   @Test
+  void evenlySpacedKeysDoNotClump() {
+    Random random = new Random(3);
+    int count = 2000;
+    for (int trial = 0; trial < 900; trial++) {
+      KeyHash hash = new KeyHash(random.nextLong() | 1);
+      Slots slots = new Slots(count);
+      long moved = 0;
+      for (long i = 1; i <= count; i++) {
+        long key = trial % 3 == 0 ? Double.doubleToLongBits((double) i) : i << (trial % 52);
+        int place = slots.place(hash.of(key));
+        moved += Math.floorMod(slots.put(place, key) - Slots.home(place), Slots.count(count));
+      }
+      assertTrue(moved < count, "trial " + trial + " moved keys by " + moved + " slots");
+    }
+  }
+
+  @Test
   void denseKeysGetADirectTable() {
     assertEquals("DIRECT", strategy(2, 1023));
     assertEquals("PRIMITIVE", strategy(2, 1024));
