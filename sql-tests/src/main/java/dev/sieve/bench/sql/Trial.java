@@ -5,6 +5,8 @@ import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import com.google.common.math.Quantiles;
 import java.io.IOException;
+import java.lang.management.CompilationMXBean;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -27,7 +29,9 @@ final class Trial implements AutoCloseable {
   /** A query that takes longer is steady enough to be timed only once. */
   private static final double SLOW_MILLIS = 1000;
 
-  private static final double TOLERANCE = 1e-9;
+  private static final long QUIET_COMPILER_MILLIS = 30;
+
+private static final double TOLERANCE = 1e-9;
 
   private final Suite suite;
   private final Consumer<String> progress;
@@ -72,9 +76,10 @@ final class Trial implements AutoCloseable {
       progress.accept(suite.name() + ": timing " + workload.name());
       List<Entry> rivals =
           entries.stream().filter(entry -> entry.workload().equals(workload)).toList();
-      for (int round = -1; round < rounds; round++) {
+      warmUp(rivals, rounds);
+for (int round = 0; round < rounds; round++) {
         for (Entry entry : rivals) {
-          timeRound(entry, round >= 0);
+          timeRound(entry, true);
         }
       }
       for (Entry entry : rivals) {
@@ -94,7 +99,17 @@ final class Trial implements AutoCloseable {
     MoreFiles.deleteRecursively(directory, RecursiveDeleteOption.ALLOW_INSECURE);
   }
 
-  private void timeRound(Entry entry, boolean counts) throws SQLException {
+  /** Runs rounds that do not count until the JIT compiler, which takes a core, falls quiet. */
+private void warmUp(List<Entry> rivals, int maxRounds) throws SQLException {
+CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
+for (int round = 0; round < maxRounds; round++) {
+long before = compiler.getTotalCompilationTime();
+for (Entry entry : rivals) { timeRound(entry, false); }
+if (compiler.getTotalCompilationTime() - before < QUIET_COMPILER_MILLIS) { return; }
+}
+}
+
+private void timeRound(Entry entry, boolean counts) throws SQLException {
     if (!entry.millis().isEmpty() && entry.millis().get(0) > SLOW_MILLIS) {
       return;
     }
