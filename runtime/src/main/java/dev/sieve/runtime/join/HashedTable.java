@@ -96,7 +96,10 @@ final class HashedTable extends LongTable {
 
   @Override
   void addTo(KeyBitmap bitmap) {
-    forEach((key, id) -> bitmap.add(key));
+    slots.addTo(bitmap);
+    if (zeroId != ABSENT) {
+      bitmap.add(0);
+    }
   }
 
   private void findPlaces(KeyBatch batch) {

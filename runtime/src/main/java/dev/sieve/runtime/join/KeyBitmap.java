@@ -48,6 +48,20 @@ final class KeyBitmap {
     return added;
   }
 
+  /** Sets the bits of all these keys but the zeros, which may be outside the range. */
+  void addUnlessZero(long[] keys) {
+    long[] bits = words;
+    // A zero adds nothing to some word. If that were always the same one, each would wait for the
+    // last.
+    int anyWord = Integer.highestOneBit(bits.length) - 1;
+    for (int i = 0; i < keys.length; i++) {
+      long key = keys[i];
+      long taken = (key | -key) >> 63;
+      int index = (int) ((((key - min) >>> 6) & taken) | (i & anyWord & ~taken));
+      bits[index] |= (1L << key) & taken;
+    }
+  }
+
   /** Fills an empty bitmap with the keys of another, all of which it covers. */
   void copy(KeyBitmap from) {
     KeyRange both = range().overlap(from.range());

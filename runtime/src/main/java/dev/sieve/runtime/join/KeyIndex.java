@@ -22,7 +22,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class KeyIndex implements Resource {
   /** A screen that turns away fewer of the rows costs more than it saves. */
-  private static final double MIN_SCREENED_RATIO = 0.35;
+  private static final double MIN_SCREENED = 0.35;
+
+  private static final double MIN_SCREENED_IF_SMALL = 0.65;
 
   private final List<JoinKey> keys;
   private final boolean buildIsLeft;
@@ -110,7 +112,8 @@ final class KeyIndex implements Resource {
     KeyBatch probe = new KeyBatch(keys, probeIsLeft, false);
     boolean hasBitmap = prefilter != null && prefilter.bitmap() != null;
     if (settings.enabled() && !hasBitmap) {
-      probe.screenGate = new PrefilterGate(settings.window(), MIN_SCREENED_RATIO, NodeStats.OFF);
+      double ratio = table().size() <= Slots.SMALL ? MIN_SCREENED_IF_SMALL : MIN_SCREENED;
+      probe.screenGate = new PrefilterGate(settings.window(), ratio, NodeStats.OFF);
     }
     return new KeyLookup(
         table(),

@@ -18,6 +18,9 @@ final class Slots {
   private static final int PLACE_BITS = 2;
   private static final int SCAN = 256;
 
+  /** A table this small stays in the cache at a quarter full, which saves most second rounds. */
+  static final int SMALL = 1 << 14;
+
   private final long[] words;
   private final long[] screen;
 
@@ -29,7 +32,7 @@ final class Slots {
 
   /** The number of slots that this many words get. */
   static int count(int capacity) {
-    return 2 * capacity;
+    return Math.max(2 * capacity, 4 * Math.min(capacity, SMALL));
   }
 
   static long bytes(int capacity) {
@@ -68,6 +71,11 @@ final class Slots {
   void put(int place, long word, int slot) {
     words[slot] = word;
     screen[place >>> 6] |= 1L << place;
+  }
+
+  /** Takes each word for a key, and sets its bit. */
+  void addTo(KeyBitmap bitmap) {
+    bitmap.addUnlessZero(words);
   }
 
   /** Goes through the slots that are taken. */

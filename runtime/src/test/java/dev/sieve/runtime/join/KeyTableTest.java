@@ -88,7 +88,7 @@ class KeyTableTest {
         int place = slots.place(hash.of(key));
         moved += Math.floorMod(slots.put(place, key) - Slots.home(place), Slots.count(count));
       }
-      assertTrue(moved < count, "trial " + trial + " moved keys by " + moved + " slots");
+      assertTrue(moved < count / 2, "trial " + trial + " moved keys by " + moved + " slots");
     }
   }
 

@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Sets;
 import dev.sieve.runtime.MemoryBudget;
 import dev.sieve.runtime.NodeStats;
 import dev.sieve.runtime.Settings;
@@ -15,6 +16,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -50,7 +52,7 @@ class LongTableBuilderTest {
     }
     assertTrue(memory.bytes() >= 16 * 250_000, "it has made room for every row");
     assertEquals(20_000, builder.finish().size());
-    assertTrue(memory.bytes() <= 18 * 20_000, memory.bytes() + " bytes");
+    assertTrue(memory.bytes() <= 32 * 20_000, memory.bytes() + " bytes");
   }
 
   private String check(Random random, String seed) {
@@ -77,6 +79,7 @@ class LongTableBuilderTest {
         assertTrue(!numbered || id == ids[i], seed);
       }
     }
+    checkBitmap(builder, expected.keySet(), seed);
     KeyTable table = builder.finish();
     assertEquals(expected.size(), table.size(), seed);
     for (Long[] batch :
@@ -91,6 +94,17 @@ class LongTableBuilderTest {
       }
     }
     return table.strategy();
+  }
+
+  private static void checkBitmap(LongTableBuilder builder, Set<Long> keys, String seed) {
+    KeyRange range = builder.range();
+    if (range != null && range.span() < 1 << 23) {
+      KeyBitmap bitmap = new KeyBitmap(range);
+      builder.addTo(bitmap);
+      Set<Long> bits = new HashSet<>();
+      bitmap.forEach(bits::add);
+      assertEquals(Sets.filter(keys, Objects::nonNull), bits, seed);
+    }
   }
 
   private static Long[] draw(Random random, long start) {

@@ -31,7 +31,7 @@ final class Trial implements AutoCloseable {
 
   private static final long QUIET_COMPILER_MILLIS = 30;
 
-private static final double TOLERANCE = 1e-9;
+  private static final double TOLERANCE = 1e-9;
 
   private final Suite suite;
   private final Consumer<String> progress;
@@ -77,7 +77,7 @@ private static final double TOLERANCE = 1e-9;
       List<Entry> rivals =
           entries.stream().filter(entry -> entry.workload().equals(workload)).toList();
       warmUp(rivals, rounds);
-for (int round = 0; round < rounds; round++) {
+      for (int round = 0; round < rounds; round++) {
         for (Entry entry : rivals) {
           timeRound(entry, true);
         }
@@ -100,16 +100,20 @@ for (int round = 0; round < rounds; round++) {
   }
 
   /** Runs rounds that do not count until the JIT compiler, which takes a core, falls quiet. */
-private void warmUp(List<Entry> rivals, int maxRounds) throws SQLException {
-CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
-for (int round = 0; round < maxRounds; round++) {
-long before = compiler.getTotalCompilationTime();
-for (Entry entry : rivals) { timeRound(entry, false); }
-if (compiler.getTotalCompilationTime() - before < QUIET_COMPILER_MILLIS) { return; }
-}
-}
+  private void warmUp(List<Entry> rivals, int maxRounds) throws SQLException {
+    CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
+    for (int round = 0; round < maxRounds; round++) {
+      long before = compiler.getTotalCompilationTime();
+      for (Entry entry : rivals) {
+        timeRound(entry, false);
+      }
+      if (compiler.getTotalCompilationTime() - before < QUIET_COMPILER_MILLIS) {
+        return;
+      }
+    }
+  }
 
-private void timeRound(Entry entry, boolean counts) throws SQLException {
+  private void timeRound(Entry entry, boolean counts) throws SQLException {
     if (!entry.millis().isEmpty() && entry.millis().get(0) > SLOW_MILLIS) {
       return;
     }
