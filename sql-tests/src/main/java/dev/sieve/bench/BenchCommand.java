@@ -7,6 +7,7 @@ import dev.sieve.bench.jmh.SetReport;
 import dev.sieve.bench.sql.EngineReport;
 import dev.sieve.bench.sql.GrowthReport;
 import dev.sieve.bench.sql.OverheadReport;
+import dev.sieve.bench.sql.ThreadsReport;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
@@ -39,6 +40,7 @@ public final class BenchCommand implements Callable<Integer> {
   enum Part {
     SQL,
     TPCH,
+    THREADS,
     GROWTH,
     OVERHEAD,
     SETS,
@@ -92,6 +94,7 @@ public final class BenchCommand implements Callable<Integer> {
     return switch (part) {
       case SQL -> engines.listsAndJoins();
       case TPCH -> engines.tpch();
+      case THREADS -> ThreadsReport.run(quick, progress);
       case GROWTH -> GrowthReport.run(quick, progress);
       case OVERHEAD -> OverheadReport.run(quick, progress);
       case SETS -> "\n" + SetReport.run(quick, progress);
