@@ -53,7 +53,7 @@ public final class JoinReport {
 
   private JoinReport() {}
 
-  /** Semi and anti joins beside Calcite's. The quick form takes every fourth case. */
+  /** Semi and anti joins beside Calcite's. The quick form takes every seventh case. */
   public static String firstMatch(boolean quick, Consumer<String> progress) throws RunnerException {
     MarkdownTable table =
         new MarkdownTable(
@@ -61,7 +61,7 @@ public final class JoinReport {
             List.of("Case", "Join", "Calcite", "Sieve, batches", "Sieve, rows"));
     List<Double> logs = new ArrayList<>();
     List<Double> batchLogs = new ArrayList<>();
-    for (int i = 0; i < FIRST_MATCH.size(); i += quick ? 4 : 1) {
+    for (int i = 0; i < FIRST_MATCH.size(); i += quick ? 7 : 1) {
       JoinCase joinCase = FIRST_MATCH.get(i);
       progress.accept("Timing first match: " + joinCase.label());
       timeFirstMatch(joinCase)

@@ -18,12 +18,17 @@ public final class EngineReport {
   /** Stock runs these as nested loops, for minutes, so they are left out of its mean. */
   private static final Set<String> BEYOND_STOCK = Set.of("Q19");
 
+  /** Calcite takes many seconds to plan these, on each engine. */
+  private static final Set<String> SLOW_TO_PLAN = Set.of("Q7");
+
+  private final Set<String> skipped;
   private final int rounds;
   private final double tpchScale;
   private final Consumer<String> progress;
   private final List<Timings> timed = new ArrayList<>();
 
   public EngineReport(boolean quick, Consumer<String> progress) {
+    this.skipped = quick ? SLOW_TO_PLAN : Set.of();
     this.rounds = quick ? 3 : 7;
     this.tpchScale = quick ? QUICK_TPCH_SCALE : TPCH_SCALE;
     this.progress = progress;
@@ -43,7 +48,7 @@ public final class EngineReport {
 
   /** TPC-H, and its three queries that suit the prefilter with and without it. */
   public String tpch() throws SQLException, IOException {
-    Suite suite = Suite.tpch(tpchScale);
+    Suite suite = Suite.tpch(tpchScale).only(name -> !skipped.contains(name));
     Set<String> prefiltered = Set.of("Q8", "Q9", "Q17");
     List<Engine> engines =
         List.of(Engine.DUCKDB, Engine.STOCK, Engine.ROWS, Engine.ARROW, Engine.ARROW_TWO_THREADS);
@@ -60,7 +65,7 @@ public final class EngineReport {
       Timings three =
           new Timings(
               "The prefilter on TPC-H",
-              suite.only(prefiltered).workloads(),
+              suite.only(prefiltered::contains).workloads(),
               Iterables.getLast(timed).millis());
       return all + three.table(List.of(Engine.ROWS, without.get(0), Engine.ARROW, without.get(1)));
     }

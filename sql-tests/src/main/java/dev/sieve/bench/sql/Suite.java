@@ -5,7 +5,7 @@ import dev.sieve.tpch.TpchQueries;
 import dev.sieve.tpch.TpchTables;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /** Tables, and the queries that are timed on them. */
@@ -20,11 +20,9 @@ record Suite(String name, Map<String, HeapTable> tables, List<Workload> workload
             .toList());
   }
 
-  /** The same tables, with only the named queries. */
-  Suite only(Set<String> names) {
+  /** The same tables, with only the queries whose name passes a test. */
+  Suite only(Predicate<String> names) {
     return new Suite(
-        name,
-        tables,
-        workloads.stream().filter(workload -> names.contains(workload.name())).toList());
+        name, tables, workloads.stream().filter(workload -> names.test(workload.name())).toList());
   }
 }
