@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Sets;
 import dev.sieve.SieveConfig;
+import dev.sieve.rule.subquery.FalseTests;
 import dev.sieve.rule.subquery.SubQueryRules;
 import java.util.EnumSet;
 import java.util.List;
@@ -104,6 +105,9 @@ public final class SieveConverter extends SqlToRelConverter {
 
   @Override
   protected @Nullable RexNode convertExtendedExpression(SqlNode node, Blackboard bb) {
+    if (sieve.enabled() && FalseTests.isFalseTest(node.getKind())) {
+      return new FalseTests(rexBuilder, bb.root).respell(node.accept(bb));
+    }
     if (references == null) {
       return null;
     } else if (node instanceof SqlIdentifier name) {

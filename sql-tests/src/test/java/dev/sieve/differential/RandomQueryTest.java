@@ -35,7 +35,8 @@ class RandomQueryTest {
   @ParameterizedTest
   @ValueSource(
       longs = {
-        56_665, 59_365, 62_666, 71_890, 77_356, 80_461, 81_948, 82_519, 91_337, 92_124, 99_078
+        56_665, 59_365, 62_666, 71_890, 77_356, 80_461, 81_948, 82_519, 91_337, 92_124, 99_078,
+        602_248, 702_770
       })
   void answersTheRareShapes(long seed) {
     assertNull(check(seed));

@@ -22,9 +22,13 @@ public final class CaseBranches extends DeepShuttle {
     this.rex = rex;
   }
 
-  /** Returns the plan with such casts moved, which is the same plan if it has none. */
+  /**
+   * Returns the plan with such casts moved, and its {@link FalseTests} respelt. It is the same plan
+   * if it has neither.
+   */
   public static RelNode mend(RelNode plan) {
-    return new CaseBranches(Nodes.rex(plan)).applyToTree(plan);
+    RexBuilder rex = Nodes.rex(plan);
+    return new FalseTests(rex, plan).applyToTree(new CaseBranches(rex).applyToTree(plan));
   }
 
   /** Whether an expression has such a cast. */
