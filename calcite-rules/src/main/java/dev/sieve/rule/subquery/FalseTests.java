@@ -44,7 +44,7 @@ public final class FalseTests extends DeepShuttle {
   @Override
   public RexNode visitCall(RexCall call) {
     RexNode visited = super.visitCall(call);
-    return respell(visited == call ? call : RexUtil.flatten(rex, visited));
+    return respell(visited.equals(call) ? call : RexUtil.flatten(rex, visited));
   }
 
   /** Returns the same node, unless it is such a test. Its operand is not searched for others. */
