@@ -79,10 +79,9 @@ public final class SubQueryRules {
     if (!takesOver(plan, config)) {
       if (!config.joins() || Adapters.isPushable(plan)) {
         noteDeclined(plan, config.joins() ? "its adapter can run it" : "sieve.joins is false");
+        return plan;
       }
-      return config.joins() && Nodes.any(plan, Join.class::isInstance) && !Adapters.isPushable(plan)
-          ? mendJoins(plan)
-          : plan;
+      return Nodes.any(plan, Join.class::isInstance) ? mendJoins(plan) : plan;
     }
     try {
       RelNode rewritten = new Rewriter(config, Set.of()).rewrite(mendTypes(plan));

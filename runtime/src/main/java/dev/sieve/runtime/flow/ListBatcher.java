@@ -46,7 +46,6 @@ final class ListBatcher implements BatchStream {
     target = Math.min(target, context.settings().batchSize());
     int count = Math.min(target, Math.min(size, rows.size()) - from);
     if (count <= 0) {
-
       return null;
     }
     Object[] batch = copy(from, from + count);

@@ -36,13 +36,13 @@ final class DirectTable extends LongTable {
 
   @Override
   void insert(KeyBatch batch, int[] ids) {
-    int count = batch.valueCount();
-    int added = bitmap.addAll(batch.values(), count);
+
+    int added = bitmap.addAll(batch.values, batch.valueCount);
     if (slots != null) {
       number(batch, slots, ids);
     } else {
       size += added;
-      if (count < batch.liveCount) {
+      if (batch.valueCount < batch.liveCount) {
         addNull();
       }
     }

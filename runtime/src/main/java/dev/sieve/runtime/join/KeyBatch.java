@@ -24,6 +24,11 @@ final class KeyBatch {
 
   int liveCount;
 
+  /** The keys that are not NULL, from {@link #packValues} until the scratch space is next used. */
+  long[] values = new long[0];
+
+  int valueCount;
+
   /** Scratch: the positions that a round has not resolved, and each one's next candidate. */
   int[] pending = new int[0];
 
@@ -65,21 +70,18 @@ final class KeyBatch {
     return (LongKeys) keys[0];
   }
 
-  /** The number of those keys that are not NULL. */
-  int valueCount() {
-    return longs().hasNulls() ? Positions.of(longs().nulls(), size, 0, kept) : size;
-  }
-
-  /** The {@link #valueCount} keys that are not NULL, with no gaps between them. */
-  long[] values() {
-    long[] all = longs().values();
-    if (!longs().hasNulls()) {
-      return all;
+  /** Sets {@link #values} and {@link #valueCount} from the only key. */
+  void packValues() {
+    LongKeys longs = longs();
+    values = longs.values();
+    valueCount = size;
+    if (longs.hasNulls()) {
+      valueCount = Positions.of(longs.nulls(), size, 0, kept);
+      for (int j = 0; j < valueCount; j++) {
+        fetched[j] = values[kept[j]];
+      }
+      values = fetched;
     }
-    for (int j = 0, count = valueCount(); j < count; j++) {
-      fetched[j] = all[kept[j]];
-    }
-    return fetched;
   }
 
   /** Whether the only key is null-safe and NULL at some position. */

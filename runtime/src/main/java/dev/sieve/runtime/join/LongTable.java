@@ -19,7 +19,10 @@ abstract sealed class LongTable implements KeyTable permits DirectTable, HashedT
   /** Whether there is room for this many keys in all, in this range if they have one. */
   abstract boolean holds(int keys, @Nullable KeyRange range);
 
-  /** Adds each live key that is new, and writes the ids if it keeps them. There must be room. */
+  /**
+   * Adds each live key that is new, and writes the ids if it keeps them. There must be room, and
+   * the values must be packed.
+   */
   abstract void insert(KeyBatch batch, int[] ids);
 
   /** Like {@link #find}, but what it writes for a NULL does not matter. */

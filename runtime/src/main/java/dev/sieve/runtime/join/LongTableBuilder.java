@@ -66,6 +66,7 @@ final class LongTableBuilder implements KeyTable.Builder {
    * and then all the rest must be surveyed too.
    */
   boolean survey(KeyBatch batch) {
+    batch.packValues();
     widenRange(batch);
     surveyed = min > max || isDense(demand.rows());
     return surveyed;
@@ -73,6 +74,7 @@ final class LongTableBuilder implements KeyTable.Builder {
 
   @Override
   public void insert(KeyBatch batch, int[] ids) {
+    batch.packValues();
     if (!surveyed) {
       widenRange(batch);
     }
@@ -153,10 +155,10 @@ final class LongTableBuilder implements KeyTable.Builder {
   }
 
   private void widenRange(KeyBatch batch) {
-    long[] values = batch.values();
+    long[] values = batch.values;
     long least = min;
     long greatest = max;
-    for (int j = 0, n = batch.valueCount(); j < n; j++) {
+    for (int j = 0, n = batch.valueCount; j < n; j++) {
       least = Math.min(least, values[j]);
       greatest = Math.max(greatest, values[j]);
     }

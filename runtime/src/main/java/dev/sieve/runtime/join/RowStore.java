@@ -122,11 +122,8 @@ final class RowStore implements Intake, Resource {
           "A join cannot build more than " + MAX_ROWS + " rows");
     }
     long usual = Math.max(needed, capacity + (long) (capacity < LARGE ? capacity : capacity / 2));
-    capacity =
-        (int)
-            Math.min(
-                MAX_ROWS,
-                needed <= expected && (usual >= expected || mayLeap(needed)) ? expected : usual);
+    boolean toTheEnd = needed <= expected && (usual >= expected || mayLeap(needed));
+    capacity = (int) Math.min(MAX_ROWS, toTheEnd ? expected : usual);
     account();
     stores.forEach(store -> store.resize(capacity));
   }
