@@ -1,5 +1,6 @@
 package dev.sieve.data;
 
+import com.google.common.base.Splitter;
 import java.util.List;
 import org.apache.calcite.DataContext;
 import org.apache.calcite.linq4j.Enumerable;
@@ -11,6 +12,7 @@ import org.apache.calcite.schema.ScannableTable;
 import org.apache.calcite.schema.Statistic;
 import org.apache.calcite.schema.Statistics;
 import org.apache.calcite.schema.impl.AbstractTable;
+import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +35,20 @@ public final class HeapTable extends AbstractTable implements ScannableTable {
   /** Returns a table that tells the planner its row count. */
   public static HeapTable of(RelProtoDataType rowType, List<@Nullable Object[]> rows) {
     return new HeapTable(rowType, rows, Statistics.of(rows.size(), List.of()));
+  }
+
+  /** The same, with the columns given as {@code NAME TYPE [NULL], ...}. */
+  public static HeapTable of(String columns, List<@Nullable Object[]> rows) {
+    RelProtoDataType type =
+        factory -> {
+          RelDataTypeFactory.Builder fields = factory.builder();
+          for (String column : Splitter.on(", ").split(columns)) {
+            List<String> words = Splitter.on(' ').splitToList(column);
+            fields.add(words.get(0), SqlTypeName.valueOf(words.get(1))).nullable(words.size() > 2);
+          }
+          return fields.build();
+        };
+    return of(type, rows);
   }
 
   /** Returns the same rows as a table that tells the planner nothing, as many adapters do. */

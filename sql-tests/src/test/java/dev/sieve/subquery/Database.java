@@ -17,7 +17,6 @@ import java.util.Collections;
 import java.util.List;
 import org.apache.calcite.jdbc.CalciteConnection;
 import org.apache.calcite.schema.SchemaPlus;
-import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,17 +48,7 @@ record Database(Connection connection) implements AutoCloseable {
     for (String row : Splitter.on("), (").split(values.substring(1, values.length() - 1))) {
       rows.add(Splitter.on(", ").splitToStream(row).map(Ints::tryParse).toArray());
     }
-    return HeapTable.of(
-        types ->
-            types
-                .builder()
-                .add("ID", SqlTypeName.INTEGER)
-                .add("G", SqlTypeName.INTEGER)
-                .nullable(true)
-                .add("X", SqlTypeName.INTEGER)
-                .nullable(true)
-                .build(),
-        rows);
+    return HeapTable.of("ID INTEGER, G INTEGER NULL, X INTEGER NULL", rows);
   }
 
   SchemaPlus schema() throws SQLException {

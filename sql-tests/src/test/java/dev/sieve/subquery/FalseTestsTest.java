@@ -3,39 +3,24 @@ package dev.sieve.subquery;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.sieve.data.HeapTable;
-import dev.sieve.embedding.Jdbc;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Map;
-import org.apache.calcite.sql.type.SqlTypeName;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** IS FALSE and IS NOT FALSE over a test for NULL, wherever Calcite simplifies them. */
 class FalseTestsTest {
-  private static final Map<String, HeapTable> TABLES =
-      Map.of(
-          "T",
-          HeapTable.of(
-              types ->
-                  types
-                      .builder()
-                      .add("ID", SqlTypeName.INTEGER)
-                      .add("A", SqlTypeName.INTEGER)
-                      .nullable(true)
-                      .add("B", SqlTypeName.INTEGER)
-                      .nullable(true)
-                      .add("D", SqlTypeName.DOUBLE)
-                      .build(),
-              List.of(
-                  new Object[] {0, null, 0, 0.0},
-                  new Object[] {1, null, 2, 0.0},
-                  new Object[] {2, 0, 2, 0.0},
-                  new Object[] {3, 2, 0, Double.NaN},
-                  new Object[] {4, 2, null, 0.0},
-                  new Object[] {5, null, null, 0.0})));
+  private static final HeapTable TABLE =
+      HeapTable.of(
+          "ID INTEGER, A INTEGER NULL, B INTEGER NULL, D DOUBLE",
+          List.of(
+              new Object[] {0, null, 0, 0.0},
+              new Object[] {1, null, 2, 0.0},
+              new Object[] {2, 0, 2, 0.0},
+              new Object[] {3, 2, 0, Double.NaN},
+              new Object[] {4, 2, null, 0.0},
+              new Object[] {5, null, null, 0.0}));
 
   private static final List<String> PLACES =
       List.of(
@@ -59,26 +44,24 @@ class FalseTestsTest {
           coalesce(a, id) >= 2 and id >= 0               | 3 4 5   | 0 1 2
           """)
   void keepTheirAnswer(String condition, String notFalse, String isFalse) throws SQLException {
-    try (Connection connection = Jdbc.sieve("", TABLES)) {
+    try (Database database = Database.sieve("")) {
+      database.schema().add("T", TABLE);
       for (String place : PLACES) {
         String sql = place.replace("#", condition);
-        assertEquals(notFalse, ids(connection, sql.replace("~", "is not false")), sql);
-        assertEquals(isFalse, ids(connection, sql.replace("~", "is false")), sql);
+        assertEquals(notFalse, database.rows(sql.replace("~", "is not false")), sql);
+        assertEquals(isFalse, database.rows(sql.replace("~", "is false")), sql);
       }
     }
   }
 
   @Test
   void aComparisonWithNanStaysFalse() throws SQLException {
-    try (Connection connection = Jdbc.sieve("", TABLES)) {
+    try (Database database = Database.sieve("")) {
+      database.schema().add("T", TABLE);
       for (String place : PLACES) {
         String sql = place.replace("#", "a is not null and a >= 1 and d < 1");
-        assertEquals("4", ids(connection, sql.replace("~", "is not false")), sql);
+        assertEquals("4", database.rows(sql.replace("~", "is not false")), sql);
       }
     }
-  }
-
-  private static String ids(Connection connection, String sql) throws SQLException {
-    return String.join(" ", Jdbc.rows(connection, sql));
   }
 }

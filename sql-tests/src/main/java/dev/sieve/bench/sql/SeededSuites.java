@@ -1,6 +1,5 @@
 package dev.sieve.bench.sql;
 
-import com.google.common.base.Splitter;
 import dev.sieve.data.HeapTable;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,9 +8,6 @@ import java.util.Random;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.apache.calcite.rel.type.RelDataTypeFactory;
-import org.apache.calcite.rel.type.RelProtoDataType;
-import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
 
 /** The list and join workloads, on data that a fixed seed generates. */
@@ -110,21 +106,11 @@ final class SeededSuites {
         .collect(Collectors.joining(", ", "(", ")"));
   }
 
-  /** A table with columns given as {@code NAME TYPE [NULL], ...}. */
   private static HeapTable table(String columns, int size, IntFunction<@Nullable Object[]> row) {
-    RelProtoDataType type =
-        factory -> {
-          RelDataTypeFactory.Builder fields = factory.builder();
-          for (String column : Splitter.on(", ").split(columns)) {
-            List<String> words = Splitter.on(' ').splitToList(column);
-            fields.add(words.get(0), SqlTypeName.valueOf(words.get(1))).nullable(words.size() > 2);
-          }
-          return fields.build();
-        };
     List<@Nullable Object[]> rows = new ArrayList<>(size);
     for (int i = 0; i < size; i++) {
       rows.add(row.apply(i));
     }
-    return HeapTable.of(type, rows);
+    return HeapTable.of(columns, rows);
   }
 }
