@@ -3,9 +3,8 @@ package dev.sieve;
 import dev.sieve.jdbc.Connections;
 import dev.sieve.jdbc.SieveConnection;
 import dev.sieve.jdbc.SupervisedPlan;
+import dev.sieve.plan.phases.SieveProgram;
 import dev.sieve.profile.QueryListener;
-import dev.sieve.rule.MaterializedParts;
-import dev.sieve.rule.SieveProgram;
 import dev.sieve.sql.SievePlanner;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -82,7 +81,7 @@ public final class Sieve {
    * @param planning takes a logical plan, sub-queries and all, to an Enumerable one
    */
   public static Program program(SieveConfig config, Program planning) {
-    return new SieveProgram(config, new MaterializedParts(planning), true);
+    return new SieveProgram(config, planning, true);
   }
 
   /**

@@ -31,6 +31,8 @@ public final class SieveConfig {
   private static final Setting<Boolean> ENABLED = Setting.toggle("sieve.enabled");
   private static final Setting<Boolean> LISTS = Setting.toggle("sieve.lists");
   private static final Setting<Boolean> JOINS = Setting.toggle("sieve.joins");
+  private static final Setting<Boolean> JOIN_ORDER = Setting.toggle("sieve.joinOrder");
+  private static final Setting<Boolean> AGGREGATES = Setting.toggle("sieve.aggregates");
   private static final Setting<Boolean> PREFILTER = Setting.toggle("sieve.prefilter");
   private static final Setting<Long> MEMORY_LIMIT =
       Setting.size("sieve.memoryLimit", Settings.FOLLOW_HEAP);
@@ -54,6 +56,8 @@ public final class SieveConfig {
           ENABLED,
           LISTS,
           JOINS,
+          JOIN_ORDER,
+          AGGREGATES,
           PREFILTER,
           MEMORY_LIMIT,
           THREADS,
@@ -69,6 +73,8 @@ public final class SieveConfig {
   private final boolean enabled;
   private final boolean lists;
   private final boolean joins;
+  private final boolean joinOrder;
+  private final boolean aggregates;
   private final @Nullable Strategy strategy;
   private final Settings settings;
 
@@ -77,6 +83,8 @@ public final class SieveConfig {
     this.enabled = ENABLED.from(given);
     this.lists = LISTS.from(given);
     this.joins = JOINS.from(given);
+    this.joinOrder = JOIN_ORDER.from(given);
+    this.aggregates = AGGREGATES.from(given);
     this.strategy = STRATEGY.from(given).orElse(null);
     this.settings =
         new Settings(
@@ -123,6 +131,16 @@ public final class SieveConfig {
   /** Whether Sieve runs joins and sub-queries. */
   public boolean joins() {
     return joins;
+  }
+
+  /** Whether Sieve orders joins. If not, Calcite's planner does. */
+  public boolean joinOrder() {
+    return joins && joinOrder;
+  }
+
+  /** Whether Sieve runs groupings, set operations and top-N sorts. */
+  public boolean aggregates() {
+    return aggregates;
   }
 
   /** The strategy for every set that it admits, or null to have each one chosen. */

@@ -1,10 +1,6 @@
 package dev.sieve;
 
-import com.google.common.collect.ImmutableList;
-import dev.sieve.rule.OrFactorRule;
-import dev.sieve.rule.SieveProgram;
-import dev.sieve.rule.list.ListRules;
-import dev.sieve.rule.subquery.SubQueryRules;
+import dev.sieve.plan.phases.Phases;
 import java.util.List;
 import org.apache.calcite.plan.RelOptRule;
 
@@ -17,14 +13,7 @@ public final class SieveRules {
 
   /** The rules for a logical plan. Run them, in this order, before Calcite removes sub-queries. */
   public static List<RelOptRule> logical(SieveConfig config) {
-    if (!config.enabled()) {
-      return List.of();
-    }
-    return ImmutableList.<RelOptRule>builder()
-        .addAll(ListRules.logical(config))
-        .add(OrFactorRule.of(config))
-        .addAll(SubQueryRules.logical(config))
-        .build();
+    return Phases.rules(Phases.LOGICAL, config);
   }
 
   public static List<RelOptRule> logical() {
@@ -35,14 +24,7 @@ public final class SieveRules {
    * The rules that replace Enumerable nodes by Sieve's. Run them in Volcano, or in Hep after it.
    */
   public static List<RelOptRule> physical(SieveConfig config) {
-    if (!config.enabled()) {
-      return List.of();
-    }
-    return ImmutableList.<RelOptRule>builder()
-        .addAll(SubQueryRules.physical())
-        .addAll(ListRules.physical(config))
-        .addAll(SieveProgram.physicalRules(config))
-        .build();
+    return Phases.rules(Phases.PHYSICAL, config);
   }
 
   public static List<RelOptRule> physical() {

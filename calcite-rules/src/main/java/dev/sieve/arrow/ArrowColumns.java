@@ -1,10 +1,10 @@
 package dev.sieve.arrow;
 
 import com.google.common.base.Strings;
-import dev.sieve.runtime.arrow.ArrowInput;
-import dev.sieve.runtime.arrow.ArrowScan;
-import dev.sieve.runtime.arrow.ScanColumn;
-import dev.sieve.runtime.batch.Column;
+import dev.sieve.runtime.scan.arrow.ArrowInput;
+import dev.sieve.runtime.scan.arrow.ArrowScan;
+import dev.sieve.runtime.scan.arrow.ScanColumn;
+import dev.sieve.runtime.vector.Column;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;

@@ -6,7 +6,7 @@ import com.google.common.collect.Multimap;
 import com.google.common.collect.TreeMultimap;
 import com.google.common.io.MoreFiles;
 import dev.sieve.runtime.SieveException;
-import dev.sieve.runtime.arrow.ArrowInput;
+import dev.sieve.runtime.scan.arrow.ArrowInput;
 import java.io.IOException;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;

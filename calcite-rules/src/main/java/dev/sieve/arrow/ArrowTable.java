@@ -3,8 +3,8 @@ package dev.sieve.arrow;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.base.Suppliers;
-import dev.sieve.runtime.arrow.ArrowInput;
-import dev.sieve.runtime.arrow.ArrowScan;
+import dev.sieve.runtime.scan.arrow.ArrowInput;
+import dev.sieve.runtime.scan.arrow.ArrowScan;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.OptionalLong;

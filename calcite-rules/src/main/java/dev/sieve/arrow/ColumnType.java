@@ -5,8 +5,8 @@ import static org.apache.calcite.avatica.util.DateTimeUtils.MILLIS_PER_DAY;
 
 import com.google.common.base.Strings;
 import com.google.common.base.Utf8;
-import dev.sieve.runtime.arrow.ColumnFormat;
-import dev.sieve.runtime.batch.IntegerType;
+import dev.sieve.runtime.scan.arrow.ColumnFormat;
+import dev.sieve.runtime.vector.IntegerType;
 import java.nio.ByteBuffer;
 import java.util.Set;
 import java.util.UUID;

@@ -1,9 +1,9 @@
 package dev.sieve.arrow;
 
-import dev.sieve.rel.codegen.Codegen;
-import dev.sieve.rel.codegen.SieveRel;
+import dev.sieve.codegen.Codegen;
+import dev.sieve.codegen.SieveRel;
 import dev.sieve.runtime.Settings;
-import dev.sieve.runtime.flow.Operator;
+import dev.sieve.runtime.pipeline.Operator;
 import java.util.List;
 import org.apache.calcite.plan.RelOptCost;
 import org.apache.calcite.plan.RelOptPlanner;

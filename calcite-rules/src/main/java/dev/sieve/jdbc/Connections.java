@@ -19,7 +19,7 @@ public final class Connections {
   public static CalciteConnection open(String url, @Nullable Properties info, SieveConfig config)
       throws SQLException {
     SieveConnection sieve = new SieveConnection(config);
-    return ConnectionFront.of(new HookedDriver(sieve).connect(url, info), sieve);
+    return ConnectionProxy.of(new HookedDriver(sieve).connect(url, info), sieve);
   }
 
   /** Opens a connection over the schemas of another, whose model is not read again. */
@@ -36,7 +36,7 @@ public final class Connections {
             CalciteSchema.from(other.getRootSchema()),
             other.getTypeFactory());
     connection.setSchema(other.getSchema());
-    return ConnectionFront.of(connection, sieve);
+    return ConnectionProxy.of(connection, sieve);
   }
 
   /** Calcite asks a driver for a preparer without naming the connection, so each has its own. */

@@ -1,7 +1,7 @@
 package dev.sieve.jdbc;
 
-import dev.sieve.rel.codegen.Executions;
-import dev.sieve.runtime.Execution;
+import dev.sieve.codegen.Executions;
+import dev.sieve.runtime.pipeline.Execution;
 import org.apache.calcite.DataContext;
 import org.apache.calcite.adapter.java.JavaTypeFactory;
 import org.apache.calcite.linq4j.QueryProvider;

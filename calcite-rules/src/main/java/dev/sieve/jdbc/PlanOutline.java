@@ -3,17 +3,17 @@ package dev.sieve.jdbc;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Streams;
 import com.google.common.graph.Traverser;
+import dev.sieve.codegen.SieveRel;
+import dev.sieve.plan.PlanningContext;
+import dev.sieve.plan.Plans;
 import dev.sieve.profile.JoinFigures;
 import dev.sieve.profile.NodeFigures;
 import dev.sieve.profile.NodeProfile;
 import dev.sieve.profile.QueryProfile;
-import dev.sieve.rel.codegen.SieveRel;
-import dev.sieve.rule.Declined;
-import dev.sieve.rule.Plans;
-import dev.sieve.runtime.Execution;
-import dev.sieve.runtime.NodeStats;
-import dev.sieve.runtime.NodeStats.Counter;
 import dev.sieve.runtime.Settings;
+import dev.sieve.runtime.pipeline.Execution;
+import dev.sieve.runtime.pipeline.NodeStats;
+import dev.sieve.runtime.pipeline.NodeStats.Counter;
 import java.io.PrintWriter;
 import java.io.Writer;
 import java.time.Duration;
@@ -40,7 +40,8 @@ record PlanOutline(
             .map(rel -> ((SieveRel) rel).settings())
             .findFirst()
             .orElse(Plans.anyNode(plan, StoppableScan.class::isInstance) ? Settings.DEFAULT : null);
-    return new PlanOutline(sql, Node.of(plan), settings, Declined.notes(plan.getCluster()));
+    return new PlanOutline(
+        sql, Node.of(plan), settings, PlanningContext.of(plan.getCluster()).declined());
   }
 
   QueryProfile profile(Execution execution, long rows, Duration time, @Nullable Throwable failure) {

@@ -1,15 +1,15 @@
 package dev.sieve.jdbc;
 
 import com.google.common.base.Throwables;
+import dev.sieve.codegen.Executions;
 import dev.sieve.profile.QueryListener;
 import dev.sieve.profile.QueryProfile;
-import dev.sieve.rel.codegen.Executions;
-import dev.sieve.runtime.Execution;
 import dev.sieve.runtime.Resource;
 import dev.sieve.runtime.Resources;
 import dev.sieve.runtime.Settings;
 import dev.sieve.runtime.SieveException;
-import dev.sieve.runtime.StopSignal;
+import dev.sieve.runtime.pipeline.Execution;
+import dev.sieve.runtime.pipeline.StopSignal;
 import java.nio.channels.ClosedByInterruptException;
 import java.time.Duration;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.sieve.jdbc;
 
 import dev.sieve.SieveConfig;
-import dev.sieve.rule.Declined;
+import dev.sieve.plan.PlanningContext;
 import dev.sieve.sql.ListConvertlets;
 import dev.sieve.sql.StatementText;
 import java.lang.reflect.Type;
@@ -105,7 +105,7 @@ final class SievePrepare extends CalcitePrepareImpl {
       return null;
     }
     if (!connection.config().enabled()) {
-      Declined.note(plan.getCluster(), "the whole query", "sieve.enabled is false");
+      PlanningContext.of(plan.getCluster()).decline("the whole query", "sieve.enabled is false");
     }
     return PlanOutline.of(sql, plan);
   }

@@ -1,10 +1,9 @@
 package dev.sieve.jdbc;
 
 import dev.sieve.SieveConfig;
-import dev.sieve.rel.codegen.SieveRel;
-import dev.sieve.rule.MaterializedParts;
-import dev.sieve.rule.Plans;
-import dev.sieve.rule.SieveProgram;
+import dev.sieve.codegen.SieveRel;
+import dev.sieve.plan.Plans;
+import dev.sieve.plan.phases.SieveProgram;
 import dev.sieve.sql.SieveConverter;
 import dev.sieve.sql.SieveValidator;
 import java.util.Collections;
@@ -67,7 +66,7 @@ final class SieveStatement extends PlanKeepingStatement {
 
   @Override
   protected Program getProgram() {
-    return new SieveProgram(sieve, new MaterializedParts(super.getProgram()), false);
+    return new SieveProgram(sieve, super.getProgram(), false);
   }
 
   @Override

@@ -1,8 +1,8 @@
 package dev.sieve.jdbc;
 
-import dev.sieve.rel.codegen.Executions;
-import dev.sieve.runtime.Execution;
+import dev.sieve.codegen.Executions;
 import dev.sieve.runtime.Resource;
+import dev.sieve.runtime.pipeline.Execution;
 import org.apache.calcite.DataContext;
 import org.apache.calcite.linq4j.AbstractEnumerable;
 import org.apache.calcite.linq4j.Enumerable;

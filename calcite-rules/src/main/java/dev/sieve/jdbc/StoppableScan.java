@@ -1,7 +1,7 @@
 package dev.sieve.jdbc;
 
-import dev.sieve.rel.codegen.SieveRel;
-import dev.sieve.rule.Plans;
+import dev.sieve.codegen.SieveRel;
+import dev.sieve.plan.Plans;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.DataContext;

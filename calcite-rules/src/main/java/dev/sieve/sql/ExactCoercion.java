@@ -1,6 +1,6 @@
 package dev.sieve.sql;
 
-import dev.sieve.rel.list.WideDecimals;
+import dev.sieve.list.WideDecimals;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rel.type.RelDataTypeFactoryImpl;

@@ -1,14 +1,14 @@
 package dev.sieve.sql;
 
 import dev.sieve.SieveConfig;
-import dev.sieve.rel.list.Comparison;
-import dev.sieve.rel.list.KeyedItems;
-import dev.sieve.rel.list.ListBuilder;
-import dev.sieve.rel.list.ListOperator;
-import dev.sieve.rule.subquery.CaseBranches;
-import dev.sieve.runtime.filter.Items;
-import dev.sieve.runtime.filter.NoMatch;
-import dev.sieve.runtime.filter.Parameter;
+import dev.sieve.list.Comparison;
+import dev.sieve.list.KeyedItems;
+import dev.sieve.list.ListBuilder;
+import dev.sieve.list.ListOperator;
+import dev.sieve.runtime.expr.list.Items;
+import dev.sieve.runtime.expr.list.NoMatch;
+import dev.sieve.runtime.expr.list.Parameter;
+import dev.sieve.unnest.CaseBranches;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.rel.type.RelDataType;

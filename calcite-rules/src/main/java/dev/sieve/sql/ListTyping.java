@@ -1,7 +1,7 @@
 package dev.sieve.sql;
 
-import dev.sieve.rel.list.Comparison;
-import dev.sieve.rel.list.KeyedItems;
+import dev.sieve.list.Comparison;
+import dev.sieve.list.KeyedItems;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;

@@ -1,8 +1,8 @@
 package dev.sieve.sql;
 
 import com.google.common.collect.Sets;
-import dev.sieve.rule.subquery.DeepShuttle;
-import dev.sieve.rule.subquery.Variables;
+import dev.sieve.logical.DeepShuttle;
+import dev.sieve.unnest.Variables;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Sets;
 import dev.sieve.SieveConfig;
-import dev.sieve.rule.subquery.FalseTests;
-import dev.sieve.rule.subquery.SubQueryRules;
+import dev.sieve.unnest.FalseTests;
+import dev.sieve.unnest.SubQueryRules;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;

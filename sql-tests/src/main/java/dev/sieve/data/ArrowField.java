@@ -3,8 +3,8 @@ package dev.sieve.data;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.apache.arrow.vector.types.TimeUnit.MILLISECOND;
 
-import dev.sieve.runtime.batch.ByteKeys;
-import dev.sieve.runtime.batch.LongKeys;
+import dev.sieve.runtime.vector.BytesVector;
+import dev.sieve.runtime.vector.LongVector;
 import java.math.BigDecimal;
 import java.util.UUID;
 import org.apache.arrow.vector.BaseIntVector;
@@ -44,19 +44,19 @@ record ArrowField(ArrowType type, Setter setter) {
     if (SqlTypeName.YEAR_INTERVAL_TYPES.contains(type.getSqlTypeName())) {
       return new ArrowField(
           new ArrowType.Interval(IntervalUnit.YEAR_MONTH),
-          (v, i, x) -> ((IntervalYearVector) v).setSafe(i, (int) LongKeys.toLong(x)));
+          (v, i, x) -> ((IntervalYearVector) v).setSafe(i, (int) LongVector.toLong(x)));
     }
     if (SqlTypeName.DAY_INTERVAL_TYPES.contains(type.getSqlTypeName())) {
       return new ArrowField(
           new ArrowType.Duration(MILLISECOND),
-          (v, i, x) -> ((DurationVector) v).setSafe(i, LongKeys.toLong(x)));
+          (v, i, x) -> ((DurationVector) v).setSafe(i, LongVector.toLong(x)));
     }
     return switch (type.getSqlTypeName()) {
       case NULL -> new ArrowField(ArrowType.Null.INSTANCE, (v, i, x) -> {});
       case BOOLEAN ->
           new ArrowField(
               ArrowType.Bool.INSTANCE,
-              (v, i, x) -> ((BitVector) v).setSafe(i, (int) LongKeys.toLong(x)));
+              (v, i, x) -> ((BitVector) v).setSafe(i, (int) LongVector.toLong(x)));
       case TINYINT -> integer(8, true);
       case SMALLINT -> integer(16, true);
       case INTEGER -> integer(32, true);
@@ -79,17 +79,17 @@ record ArrowField(ArrowType type, Setter setter) {
       case BINARY, VARBINARY ->
           new ArrowField(
               ArrowType.Binary.INSTANCE,
-              (v, i, x) -> ((VarBinaryVector) v).setSafe(i, ByteKeys.encode(x)));
+              (v, i, x) -> ((VarBinaryVector) v).setSafe(i, BytesVector.encode(x)));
       case UUID ->
           new ArrowField(UuidType.INSTANCE, (v, i, x) -> ((UuidVector) v).setSafe(i, (UUID) x));
       case DATE ->
           new ArrowField(
               new ArrowType.Date(DateUnit.DAY),
-              (v, i, x) -> ((DateDayVector) v).setSafe(i, (int) LongKeys.toLong(x)));
+              (v, i, x) -> ((DateDayVector) v).setSafe(i, (int) LongVector.toLong(x)));
       case TIME ->
           new ArrowField(
               new ArrowType.Time(MILLISECOND, 32),
-              (v, i, x) -> ((TimeMilliVector) v).setSafe(i, (int) LongKeys.toLong(x)));
+              (v, i, x) -> ((TimeMilliVector) v).setSafe(i, (int) LongVector.toLong(x)));
       case TIMESTAMP -> timestamp(null);
       case TIMESTAMP_WITH_LOCAL_TIME_ZONE -> timestamp("UTC");
       default -> null;
@@ -99,7 +99,7 @@ record ArrowField(ArrowType type, Setter setter) {
   private static ArrowField integer(int bits, boolean signed) {
     return new ArrowField(
         new ArrowType.Int(bits, signed),
-        (v, i, x) -> ((BaseIntVector) v).setWithPossibleTruncate(i, LongKeys.toLong(x)));
+        (v, i, x) -> ((BaseIntVector) v).setWithPossibleTruncate(i, LongVector.toLong(x)));
   }
 
   private static ArrowField floating(FloatingPointPrecision precision) {
@@ -112,6 +112,6 @@ record ArrowField(ArrowType type, Setter setter) {
   private static ArrowField timestamp(@Nullable String zone) {
     return new ArrowField(
         new ArrowType.Timestamp(MILLISECOND, zone),
-        (v, i, x) -> ((TimeStampVector) v).setSafe(i, LongKeys.toLong(x)));
+        (v, i, x) -> ((TimeStampVector) v).setSafe(i, LongVector.toLong(x)));
   }
 }

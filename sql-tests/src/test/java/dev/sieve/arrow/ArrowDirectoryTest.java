@@ -10,7 +10,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import com.google.common.base.Throwables;
 import dev.sieve.data.ArrowTables;
 import dev.sieve.data.HeapTable;
-import dev.sieve.runtime.arrow.ArrowInput;
+import dev.sieve.runtime.scan.arrow.ArrowInput;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;

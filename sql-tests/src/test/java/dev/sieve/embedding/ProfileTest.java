@@ -9,12 +9,12 @@ import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.sieve.codegen.Executions;
 import dev.sieve.jdbc.SieveConnection;
 import dev.sieve.profile.JoinFigures;
 import dev.sieve.profile.NodeFigures;
 import dev.sieve.profile.QueryProfile;
-import dev.sieve.rel.codegen.Executions;
-import dev.sieve.runtime.Execution;
+import dev.sieve.runtime.pipeline.Execution;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;

@@ -1,9 +1,9 @@
 package dev.sieve.quidem;
 
-import dev.sieve.rel.SieveCalc;
-import dev.sieve.rel.SieveHashJoin;
-import dev.sieve.rel.codegen.RuntimeCall;
-import dev.sieve.runtime.flow.Context;
+import dev.sieve.codegen.RuntimeCall;
+import dev.sieve.physical.SieveCalc;
+import dev.sieve.physical.SieveHashJoin;
+import dev.sieve.runtime.pipeline.Context;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;

@@ -1,7 +1,7 @@
 package dev.sieve.quidem;
 
 import com.google.common.base.Throwables;
-import dev.sieve.runtime.flow.Context;
+import dev.sieve.runtime.pipeline.Context;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;

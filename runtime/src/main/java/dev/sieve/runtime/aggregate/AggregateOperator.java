@@ -1,13 +1,13 @@
 package dev.sieve.runtime.aggregate;
 
-import dev.sieve.runtime.batch.Batch;
-import dev.sieve.runtime.batch.Column;
-import dev.sieve.runtime.batch.IntegerType;
-import dev.sieve.runtime.batch.ValueColumn;
-import dev.sieve.runtime.flow.Context;
-import dev.sieve.runtime.flow.Flow;
-import dev.sieve.runtime.flow.Operator;
-import dev.sieve.runtime.flow.Stage;
+import dev.sieve.runtime.pipeline.Context;
+import dev.sieve.runtime.pipeline.Flow;
+import dev.sieve.runtime.pipeline.Operator;
+import dev.sieve.runtime.pipeline.Stage;
+import dev.sieve.runtime.vector.Batch;
+import dev.sieve.runtime.vector.Column;
+import dev.sieve.runtime.vector.IntegerType;
+import dev.sieve.runtime.vector.ValueColumn;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.List;

@@ -1,15 +1,15 @@
 package dev.sieve.runtime.aggregate;
 
-import dev.sieve.runtime.batch.Batch;
-import dev.sieve.runtime.batch.Column;
-import dev.sieve.runtime.batch.IntegerType;
-import dev.sieve.runtime.batch.LongKeys;
+import dev.sieve.runtime.vector.Batch;
+import dev.sieve.runtime.vector.Column;
+import dev.sieve.runtime.vector.IntegerType;
+import dev.sieve.runtime.vector.LongVector;
 import org.jspecify.annotations.Nullable;
 
 /** The count, sum and extremes of one column. Integer sums wrap around, as Calcite's do. */
 final class ColumnTotals {
   private final AggregateOperator.Input input;
-  private final LongKeys keys;
+  private final LongVector keys;
   private byte[] nullFlags = new byte[0];
   private long count;
   private long sum;
@@ -21,8 +21,8 @@ final class ColumnTotals {
     this.input = input;
     this.keys =
         input.reading() == AggregateOperator.Reading.DOUBLES
-            ? new LongKeys(Column::readDoubles)
-            : new LongKeys();
+            ? new LongVector(Column::readDoubles)
+            : new LongVector();
   }
 
   void add(Batch batch) {

@@ -1,7 +1,7 @@
 package dev.sieve.runtime.aggregate;
 
-import dev.sieve.runtime.batch.Batch;
-import dev.sieve.runtime.flow.Stage;
+import dev.sieve.runtime.pipeline.Stage;
+import dev.sieve.runtime.vector.Batch;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

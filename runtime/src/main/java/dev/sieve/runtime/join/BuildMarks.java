@@ -1,9 +1,9 @@
 package dev.sieve.runtime.join;
 
-import dev.sieve.runtime.batch.Batch;
-import dev.sieve.runtime.batch.Truth;
-import dev.sieve.runtime.flow.Condition;
-import dev.sieve.runtime.flow.Stage;
+import dev.sieve.runtime.expr.Condition;
+import dev.sieve.runtime.pipeline.Stage;
+import dev.sieve.runtime.vector.Batch;
+import dev.sieve.runtime.vector.Truth;
 
 /**
  * The verdicts of a semi, anti or mark join that built its left input. The right rows mark the left

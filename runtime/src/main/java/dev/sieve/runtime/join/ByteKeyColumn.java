@@ -1,8 +1,8 @@
 package dev.sieve.runtime.join;
 
 import dev.sieve.runtime.SieveException;
-import dev.sieve.runtime.batch.ByteKeys;
-import dev.sieve.runtime.batch.Keys;
+import dev.sieve.runtime.vector.BytesVector;
+import dev.sieve.runtime.vector.Vector;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
@@ -24,8 +24,8 @@ final class ByteKeyColumn implements KeyColumn {
   private final BitSet nulls = new BitSet();
 
   @Override
-  public void hash(KeyHash hash, Keys keys, int[] positions, int count, long[] hashes) {
-    ByteKeys bytes = (ByteKeys) keys;
+  public void hash(KeyHash hash, Vector keys, int[] positions, int count, long[] hashes) {
+    BytesVector bytes = (BytesVector) keys;
     byte[] from = bytes.data();
     int[] starts = bytes.starts();
     int[] stops = bytes.ends();
@@ -47,12 +47,12 @@ final class ByteKeyColumn implements KeyColumn {
   }
 
   @Override
-  public boolean equal(Keys keys, int position, int entry) {
+  public boolean equal(Vector keys, int position, int entry) {
     boolean entryIsNull = nullCount > 0 && nulls.get(entry);
     if (keys.nulls()[position] != 0 || entryIsNull) {
       return keys.nulls()[position] != 0 && entryIsNull;
     }
-    ByteKeys bytes = (ByteKeys) keys;
+    BytesVector bytes = (BytesVector) keys;
     byte[] other = bytes.data();
     int at = bytes.starts()[position];
     int start = ends[entry - 1];
@@ -70,7 +70,7 @@ final class ByteKeyColumn implements KeyColumn {
   }
 
   @Override
-  public void compare(Keys keys, KeyBatch batch, int count, int[] ids) {
+  public void compare(Vector keys, KeyBatch batch, int count, int[] ids) {
     int[] positions = batch.pending;
     int[] entries = batch.candidates;
     long[] fetched = batch.fetched;
@@ -88,7 +88,7 @@ final class ByteKeyColumn implements KeyColumn {
   }
 
   @Override
-  public void set(int entry, Keys keys, int position) {
+  public void set(int entry, Vector keys, int position) {
     int start = ends[entry - 1];
     ends[entry] = start;
     if (keys.nulls()[position] != 0) {
@@ -96,9 +96,9 @@ final class ByteKeyColumn implements KeyColumn {
       nullCount++;
       return;
     }
-    ByteKeys bytes = (ByteKeys) keys;
+    BytesVector bytes = (BytesVector) keys;
     int length = bytes.ends()[position] - bytes.starts()[position];
-    long needed = (long) start + length + ByteKeys.SLACK;
+    long needed = (long) start + length + BytesVector.SLACK;
     if (needed > MAX_BYTES) {
       throw new SieveException(
           SieveException.Reason.OUT_OF_MEMORY,

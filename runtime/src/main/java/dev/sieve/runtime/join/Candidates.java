@@ -2,8 +2,8 @@ package dev.sieve.runtime.join;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sieve.runtime.batch.Batch;
-import dev.sieve.runtime.batch.Truth;
+import dev.sieve.runtime.vector.Batch;
+import dev.sieve.runtime.vector.Truth;
 import java.util.Arrays;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;

@@ -1,8 +1,8 @@
 package dev.sieve.runtime.join;
 
-import dev.sieve.runtime.batch.Batch;
-import dev.sieve.runtime.batch.Truth;
-import dev.sieve.runtime.flow.Condition;
+import dev.sieve.runtime.expr.Condition;
+import dev.sieve.runtime.vector.Batch;
+import dev.sieve.runtime.vector.Truth;
 import java.util.Arrays;
 
 /** Tells whether each probe row has a match, and stops at the first build row that settles it. */

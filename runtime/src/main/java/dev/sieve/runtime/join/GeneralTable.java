@@ -1,7 +1,7 @@
 package dev.sieve.runtime.join;
 
-import dev.sieve.runtime.MemoryBudget;
-import dev.sieve.runtime.batch.Keys;
+import dev.sieve.runtime.memory.MemoryBudget;
+import dev.sieve.runtime.vector.Vector;
 import java.util.Arrays;
 
 /**
@@ -31,7 +31,7 @@ final class GeneralTable implements KeyTable, KeyTable.Builder {
   GeneralTable(
       KeyHash hash,
       TableDemand demand,
-      Keys[] keys,
+      Vector[] keys,
       MemoryBudget budget,
       MemoryBudget.Reservation memory) {
     this.budget = budget;

@@ -1,10 +1,10 @@
 package dev.sieve.runtime.join;
 
 import dev.sieve.runtime.Resources;
-import dev.sieve.runtime.flow.Context;
-import dev.sieve.runtime.flow.Flow;
-import dev.sieve.runtime.flow.Operator;
-import dev.sieve.runtime.flow.RowExpression;
+import dev.sieve.runtime.expr.RowExpression;
+import dev.sieve.runtime.pipeline.Context;
+import dev.sieve.runtime.pipeline.Flow;
+import dev.sieve.runtime.pipeline.Operator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

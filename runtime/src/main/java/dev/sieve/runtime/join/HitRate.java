@@ -1,6 +1,6 @@
 package dev.sieve.runtime.join;
 
-import dev.sieve.runtime.NodeStats;
+import dev.sieve.runtime.pipeline.NodeStats;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 

@@ -1,6 +1,6 @@
 package dev.sieve.runtime.join;
 
-import dev.sieve.runtime.batch.Batch;
+import dev.sieve.runtime.vector.Batch;
 
 /**
  * Where the batches of a join's input go while the join does not yet know which input is smaller.

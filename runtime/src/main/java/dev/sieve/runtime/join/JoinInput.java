@@ -1,6 +1,6 @@
 package dev.sieve.runtime.join;
 
-import dev.sieve.runtime.flow.Operator;
+import dev.sieve.runtime.pipeline.Operator;
 import java.util.List;
 
 /**

@@ -1,6 +1,6 @@
 package dev.sieve.runtime.join;
 
-import dev.sieve.runtime.batch.KeyType;
+import dev.sieve.runtime.vector.KeyType;
 
 /** A column of the left input that must equal a column of the right. */
 public record JoinKey(int left, int right, KeyType type, NullMode nulls) {

@@ -1,10 +1,10 @@
 package dev.sieve.runtime.join;
 
-import dev.sieve.runtime.NodeStats;
 import dev.sieve.runtime.Resource;
 import dev.sieve.runtime.Resources;
-import dev.sieve.runtime.flow.Context;
-import dev.sieve.runtime.flow.Flow;
+import dev.sieve.runtime.pipeline.Context;
+import dev.sieve.runtime.pipeline.Flow;
+import dev.sieve.runtime.pipeline.NodeStats;
 
 /** One run of a join: picks the build side, and whether its rows or only its keys are kept. */
 final class JoinRun implements Resource {

@@ -1,10 +1,10 @@
 package dev.sieve.runtime.join;
 
-import dev.sieve.runtime.batch.Batch;
-import dev.sieve.runtime.batch.Column;
-import dev.sieve.runtime.batch.Keys;
-import dev.sieve.runtime.batch.LongKeys;
-import dev.sieve.runtime.batch.Positions;
+import dev.sieve.runtime.vector.Batch;
+import dev.sieve.runtime.vector.Column;
+import dev.sieve.runtime.vector.LongVector;
+import dev.sieve.runtime.vector.Positions;
+import dev.sieve.runtime.vector.Vector;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * The keys of a batch, the positions that can match, and a table's scratch space. One per stream.
  */
 final class KeyBatch {
-  final Keys[] keys;
+  final Vector[] keys;
   private final List<JoinKey> specs;
   private final boolean left;
 
@@ -47,7 +47,7 @@ final class KeyBatch {
   KeyBatch(List<JoinKey> specs, boolean left, boolean members) {
     this.specs = specs;
     this.left = left;
-    this.keys = new Keys[specs.size()];
+    this.keys = new Vector[specs.size()];
     Arrays.setAll(
         keys, k -> members ? specs.get(k).type().newMemberKeys() : specs.get(k).type().newKeys());
   }
@@ -66,13 +66,13 @@ final class KeyBatch {
   }
 
   /** The only key, which is 64 bits wide. */
-  LongKeys longs() {
-    return (LongKeys) keys[0];
+  LongVector longs() {
+    return (LongVector) keys[0];
   }
 
   /** Sets {@link #values} and {@link #valueCount} from the only key. */
   void packValues() {
-    LongKeys longs = longs();
+    LongVector longs = longs();
     values = longs.values();
     valueCount = size;
     if (longs.hasNulls()) {

@@ -1,13 +1,13 @@
 package dev.sieve.runtime.join;
 
-import dev.sieve.runtime.NodeStats;
 import dev.sieve.runtime.Resource;
-import dev.sieve.runtime.batch.Batch;
-import dev.sieve.runtime.batch.Truth;
-import dev.sieve.runtime.flow.BatchStream;
-import dev.sieve.runtime.flow.Condition;
-import dev.sieve.runtime.flow.Context;
-import dev.sieve.runtime.flow.Stage;
+import dev.sieve.runtime.expr.Condition;
+import dev.sieve.runtime.pipeline.BatchStream;
+import dev.sieve.runtime.pipeline.Context;
+import dev.sieve.runtime.pipeline.NodeStats;
+import dev.sieve.runtime.pipeline.Stage;
+import dev.sieve.runtime.vector.Batch;
+import dev.sieve.runtime.vector.Truth;
 import java.util.Arrays;
 import java.util.List;
 

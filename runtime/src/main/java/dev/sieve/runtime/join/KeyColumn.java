@@ -1,23 +1,23 @@
 package dev.sieve.runtime.join;
 
-import dev.sieve.runtime.batch.ByteKeys;
-import dev.sieve.runtime.batch.Keys;
-import dev.sieve.runtime.batch.LongKeys;
+import dev.sieve.runtime.vector.BytesVector;
+import dev.sieve.runtime.vector.LongVector;
+import dev.sieve.runtime.vector.Vector;
 
 /** One key of each entry of a {@link GeneralTable}. A NULL gets here only if it is null-safe. */
 interface KeyColumn {
   /** What NULL adds to a hash. */
   long NULL_WORD = 0x5151_7E7E_A3A3_0909L;
 
-  static KeyColumn of(Keys keys) {
-    if (keys instanceof LongKeys) {
+  static KeyColumn of(Vector keys) {
+    if (keys instanceof LongVector) {
       return new LongKeyColumn();
     }
-    return keys instanceof ByteKeys ? new ByteKeyColumn() : new ObjectKeyColumn();
+    return keys instanceof BytesVector ? new ByteKeyColumn() : new ObjectKeyColumn();
   }
 
   /** Adds the key at each of the positions to that position's running hash. */
-  void hash(KeyHash hash, Keys keys, int[] positions, int count, long[] hashes);
+  void hash(KeyHash hash, Vector keys, int[] positions, int count, long[] hashes);
 
   /** Adds an entry's key to a running hash, as {@link #hash} would. */
   long hashEntry(KeyHash hash, long running, int entry);
@@ -25,17 +25,17 @@ interface KeyColumn {
   /** Switches to a hash that keys cannot be chosen to defeat, if the present one is not such. */
   default void harden() {}
 
-  boolean equal(Keys keys, int position, int entry);
+  boolean equal(Vector keys, int position, int entry);
 
   /**
    * Sets the id of each of a batch's pending positions to {@link KeyTable#ABSENT} if its key is not
    * that of its candidate entry. The stored keys are fetched first, in a loop so short that their
    * cache misses overlap.
    */
-  void compare(Keys keys, KeyBatch batch, int count, int[] ids);
+  void compare(Vector keys, KeyBatch batch, int count, int[] ids);
 
   /** Stores the key of a new entry, which follows the last. */
-  void set(int entry, Keys keys, int position);
+  void set(int entry, Vector keys, int position);
 
   void resize(int capacity);
 

@@ -2,17 +2,17 @@ package dev.sieve.runtime.join;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sieve.runtime.MemoryBudget;
-import dev.sieve.runtime.NodeStats;
 import dev.sieve.runtime.PrefilterSettings;
 import dev.sieve.runtime.Resource;
 import dev.sieve.runtime.Resources;
-import dev.sieve.runtime.batch.Column;
-import dev.sieve.runtime.batch.KeyType;
-import dev.sieve.runtime.batch.LongKeys;
-import dev.sieve.runtime.flow.Context;
-import dev.sieve.runtime.flow.Flow;
-import dev.sieve.runtime.flow.Stage;
+import dev.sieve.runtime.memory.MemoryBudget;
+import dev.sieve.runtime.pipeline.Context;
+import dev.sieve.runtime.pipeline.Flow;
+import dev.sieve.runtime.pipeline.NodeStats;
+import dev.sieve.runtime.pipeline.Stage;
+import dev.sieve.runtime.vector.Column;
+import dev.sieve.runtime.vector.KeyType;
+import dev.sieve.runtime.vector.LongVector;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -52,7 +52,7 @@ final class KeyIndex implements Resource {
     resources.add(memory);
     this.members = new KeyBatch(keys, buildIsLeft, true);
     this.builder =
-        keys.size() == 1 && members.keys[0] instanceof LongKeys
+        keys.size() == 1 && members.keys[0] instanceof LongVector
             ? new LongTableBuilder(KeyHash.random(), demand, budget, memory)
             : new GeneralTable(KeyHash.random(), demand, members.keys, budget, memory);
   }

@@ -1,11 +1,11 @@
 package dev.sieve.runtime.join;
 
-import dev.sieve.runtime.NodeStats;
 import dev.sieve.runtime.Settings;
-import dev.sieve.runtime.batch.Batch;
-import dev.sieve.runtime.batch.Column;
-import dev.sieve.runtime.batch.Keys;
-import dev.sieve.runtime.batch.LongKeys;
+import dev.sieve.runtime.pipeline.NodeStats;
+import dev.sieve.runtime.vector.Batch;
+import dev.sieve.runtime.vector.Column;
+import dev.sieve.runtime.vector.LongVector;
+import dev.sieve.runtime.vector.Vector;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +20,7 @@ final class KeyLookup {
   private final @Nullable Prefilter prefilter;
   private final PrefilterGate gate;
   private final NodeStats stats;
-  private final LongKeys indices = new LongKeys();
+  private final LongVector indices = new LongVector();
   private @Nullable Column dictionary;
   private int[] idOfEntry = new int[0];
   private int[] ownIds = new int[0];
@@ -82,7 +82,7 @@ final class KeyLookup {
   }
 
   /** The only key of the last batch, if it is null-aware. */
-  Keys nullAwareKey() {
+  Vector nullAwareKey() {
     return keys.keys[0];
   }
 
@@ -92,7 +92,7 @@ final class KeyLookup {
 
   private void test(KeyBitmap bitmap, Batch batch, byte[] found) {
     int size = batch.size();
-    LongKeys longs = keys.longs();
+    LongVector longs = keys.longs();
     longs.read(batch, keys.column());
     bitmap.test(longs.values(), size, found);
     byte[] nulls = longs.nulls();

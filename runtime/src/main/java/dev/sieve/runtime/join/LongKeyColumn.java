@@ -1,7 +1,7 @@
 package dev.sieve.runtime.join;
 
-import dev.sieve.runtime.batch.Keys;
-import dev.sieve.runtime.batch.LongKeys;
+import dev.sieve.runtime.vector.LongVector;
+import dev.sieve.runtime.vector.Vector;
 import java.util.Arrays;
 
 /** Stored keys of 64 bits. */
@@ -10,8 +10,8 @@ final class LongKeyColumn implements KeyColumn {
   private byte[] nulls = new byte[0];
 
   @Override
-  public void hash(KeyHash hash, Keys keys, int[] positions, int count, long[] hashes) {
-    long[] longs = ((LongKeys) keys).values();
+  public void hash(KeyHash hash, Vector keys, int[] positions, int count, long[] hashes) {
+    long[] longs = ((LongVector) keys).values();
     byte[] isNull = keys.nulls();
     for (int j = 0; j < count; j++) {
       int i = positions[j];
@@ -25,20 +25,20 @@ final class LongKeyColumn implements KeyColumn {
   }
 
   @Override
-  public boolean equal(Keys keys, int position, int entry) {
+  public boolean equal(Vector keys, int position, int entry) {
     return keys.nulls()[position] == nulls[entry]
-        && (((LongKeys) keys).values()[position] == values[entry] || nulls[entry] != 0);
+        && (((LongVector) keys).values()[position] == values[entry] || nulls[entry] != 0);
   }
 
   @Override
-  public void compare(Keys keys, KeyBatch batch, int count, int[] ids) {
+  public void compare(Vector keys, KeyBatch batch, int count, int[] ids) {
     int[] positions = batch.pending;
     int[] entries = batch.candidates;
     long[] fetched = batch.fetched;
     for (int j = 0; j < count; j++) {
       fetched[j] = values[entries[j]];
     }
-    long[] longs = ((LongKeys) keys).values();
+    long[] longs = ((LongVector) keys).values();
     byte[] isNull = keys.nulls();
     for (int j = 0; j < count; j++) {
       int i = positions[j];
@@ -49,8 +49,8 @@ final class LongKeyColumn implements KeyColumn {
   }
 
   @Override
-  public void set(int entry, Keys keys, int position) {
-    values[entry] = ((LongKeys) keys).values()[position];
+  public void set(int entry, Vector keys, int position) {
+    values[entry] = ((LongVector) keys).values()[position];
     nulls[entry] = keys.nulls()[position];
   }
 

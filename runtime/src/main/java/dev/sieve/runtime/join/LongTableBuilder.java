@@ -2,7 +2,7 @@ package dev.sieve.runtime.join;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sieve.runtime.MemoryBudget;
+import dev.sieve.runtime.memory.MemoryBudget;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,6 @@
 package dev.sieve.runtime.join;
 
-import dev.sieve.runtime.batch.Batch;
+import dev.sieve.runtime.vector.Batch;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

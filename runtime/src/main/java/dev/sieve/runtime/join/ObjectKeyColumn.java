@@ -1,9 +1,9 @@
 package dev.sieve.runtime.join;
 
-import dev.sieve.runtime.batch.ByteKeys;
-import dev.sieve.runtime.batch.Keys;
-import dev.sieve.runtime.batch.ObjectKeys;
-import dev.sieve.runtime.batch.ObjectStore;
+import dev.sieve.runtime.vector.BytesVector;
+import dev.sieve.runtime.vector.ObjectStore;
+import dev.sieve.runtime.vector.ObjectVector;
+import dev.sieve.runtime.vector.Vector;
 import java.text.CollationKey;
 import java.util.Arrays;
 import java.util.Objects;
@@ -18,8 +18,8 @@ final class ObjectKeyColumn implements KeyColumn {
   private boolean hardened;
 
   @Override
-  public void hash(KeyHash hash, Keys keys, int[] positions, int count, long[] hashes) {
-    @Nullable Object[] objects = ((ObjectKeys) keys).values();
+  public void hash(KeyHash hash, Vector keys, int[] positions, int count, long[] hashes) {
+    @Nullable Object[] objects = ((ObjectVector) keys).values();
     for (int j = 0; j < count; j++) {
       int i = positions[j];
       hashes[i] = add(hash, hashes[i], objects[i]);
@@ -37,15 +37,15 @@ final class ObjectKeyColumn implements KeyColumn {
   }
 
   @Override
-  public boolean equal(Keys keys, int position, int entry) {
-    Object key = ((ObjectKeys) keys).values()[position];
+  public boolean equal(Vector keys, int position, int entry) {
+    Object key = ((ObjectVector) keys).values()[position];
     return key instanceof String text
         ? text.equals(values[entry])
         : Objects.equals(key, values[entry]);
   }
 
   @Override
-  public void compare(Keys keys, KeyBatch batch, int count, int[] ids) {
+  public void compare(Vector keys, KeyBatch batch, int count, int[] ids) {
     int[] positions = batch.pending;
     int[] entries = batch.candidates;
     long[] fetched = batch.fetched;
@@ -60,8 +60,8 @@ final class ObjectKeyColumn implements KeyColumn {
   }
 
   @Override
-  public void set(int entry, Keys keys, int position) {
-    values[entry] = ((ObjectKeys) keys).values()[position];
+  public void set(int entry, Vector keys, int position) {
+    values[entry] = ((ObjectVector) keys).values()[position];
     valueBytes += ObjectStore.sizeOf(values[entry]);
   }
 
@@ -84,7 +84,7 @@ final class ObjectKeyColumn implements KeyColumn {
     }
     // Every other kind of key prints alike exactly when it is equal.
     byte[] bytes =
-        key instanceof CollationKey collated ? collated.toByteArray() : ByteKeys.encode(key);
+        key instanceof CollationKey collated ? collated.toByteArray() : BytesVector.encode(key);
     long result = hash.add(running, bytes.length);
     for (byte b : bytes) {
       result = hash.add(result, b);

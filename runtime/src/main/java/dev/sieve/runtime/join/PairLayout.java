@@ -1,7 +1,7 @@
 package dev.sieve.runtime.join;
 
-import dev.sieve.runtime.batch.Column;
-import dev.sieve.runtime.batch.Gather;
+import dev.sieve.runtime.vector.Column;
+import dev.sieve.runtime.vector.Gather;
 import java.util.Arrays;
 
 /** Puts the probe's and the build's columns where the join's output has them. */

@@ -1,12 +1,12 @@
 package dev.sieve.runtime.join;
 
-import dev.sieve.runtime.batch.Batch;
-import dev.sieve.runtime.batch.Column;
-import dev.sieve.runtime.batch.Gather;
-import dev.sieve.runtime.batch.Positions;
-import dev.sieve.runtime.batch.Truth;
-import dev.sieve.runtime.flow.BatchStream;
-import dev.sieve.runtime.flow.Context;
+import dev.sieve.runtime.pipeline.BatchStream;
+import dev.sieve.runtime.pipeline.Context;
+import dev.sieve.runtime.vector.Batch;
+import dev.sieve.runtime.vector.Column;
+import dev.sieve.runtime.vector.Gather;
+import dev.sieve.runtime.vector.Positions;
+import dev.sieve.runtime.vector.Truth;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

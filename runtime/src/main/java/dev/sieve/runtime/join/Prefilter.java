@@ -1,8 +1,8 @@
 package dev.sieve.runtime.join;
 
-import dev.sieve.runtime.MemoryBudget;
 import dev.sieve.runtime.Resource;
-import dev.sieve.runtime.batch.LongKeys;
+import dev.sieve.runtime.memory.MemoryBudget;
+import dev.sieve.runtime.vector.LongVector;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,7 +63,7 @@ final class Prefilter {
   }
 
   /** Writes 1 for each key that may be in the build, and 0 for the rest. */
-  void test(LongKeys keys, boolean passNulls, byte[] passes) {
+  void test(LongVector keys, boolean passNulls, byte[] passes) {
     long[] values = keys.values();
     KeyBitmap bits = bitmap;
     KeyRange keyRange = range;

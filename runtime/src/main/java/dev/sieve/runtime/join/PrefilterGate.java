@@ -1,6 +1,6 @@
 package dev.sieve.runtime.join;
 
-import dev.sieve.runtime.NodeStats;
+import dev.sieve.runtime.pipeline.NodeStats;
 
 /**
  * Decides, for one stream, when a prefilter is worth applying. It samples a window of rows, and

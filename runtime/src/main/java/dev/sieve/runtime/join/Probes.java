@@ -1,10 +1,10 @@
 package dev.sieve.runtime.join;
 
-import dev.sieve.runtime.NodeStats;
-import dev.sieve.runtime.flow.Condition;
-import dev.sieve.runtime.flow.Context;
-import dev.sieve.runtime.flow.Flow;
-import dev.sieve.runtime.flow.Stage;
+import dev.sieve.runtime.expr.Condition;
+import dev.sieve.runtime.pipeline.Context;
+import dev.sieve.runtime.pipeline.Flow;
+import dev.sieve.runtime.pipeline.NodeStats;
+import dev.sieve.runtime.pipeline.Stage;
 import java.util.function.Supplier;
 
 /** Streams one input of a join past a finished build, through the probe that suits the join. */

@@ -1,10 +1,10 @@
 package dev.sieve.runtime.join;
 
-import dev.sieve.runtime.Execution;
-import dev.sieve.runtime.batch.Column;
-import dev.sieve.runtime.batch.Truth;
-import dev.sieve.runtime.flow.Context;
-import dev.sieve.runtime.flow.RowExpression;
+import dev.sieve.runtime.expr.RowExpression;
+import dev.sieve.runtime.pipeline.Context;
+import dev.sieve.runtime.pipeline.Execution;
+import dev.sieve.runtime.vector.Column;
+import dev.sieve.runtime.vector.Truth;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,11 +1,11 @@
 package dev.sieve.runtime.join;
 
-import dev.sieve.runtime.MemoryBudget;
-import dev.sieve.runtime.NodeStats;
 import dev.sieve.runtime.Resource;
-import dev.sieve.runtime.batch.Batch;
-import dev.sieve.runtime.flow.BatchStream;
-import dev.sieve.runtime.flow.Context;
+import dev.sieve.runtime.memory.MemoryBudget;
+import dev.sieve.runtime.pipeline.BatchStream;
+import dev.sieve.runtime.pipeline.Context;
+import dev.sieve.runtime.pipeline.NodeStats;
+import dev.sieve.runtime.vector.Batch;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

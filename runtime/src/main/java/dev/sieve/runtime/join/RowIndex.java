@@ -1,9 +1,9 @@
 package dev.sieve.runtime.join;
 
-import dev.sieve.runtime.MemoryBudget;
-import dev.sieve.runtime.NodeStats;
 import dev.sieve.runtime.Resource;
-import dev.sieve.runtime.flow.Context;
+import dev.sieve.runtime.memory.MemoryBudget;
+import dev.sieve.runtime.pipeline.Context;
+import dev.sieve.runtime.pipeline.NodeStats;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

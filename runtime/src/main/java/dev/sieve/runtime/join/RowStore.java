@@ -1,16 +1,16 @@
 package dev.sieve.runtime.join;
 
 import com.google.common.collect.Iterables;
-import dev.sieve.runtime.MemoryBudget;
 import dev.sieve.runtime.Resource;
 import dev.sieve.runtime.Settings;
 import dev.sieve.runtime.SieveException;
-import dev.sieve.runtime.batch.Batch;
-import dev.sieve.runtime.batch.Column;
-import dev.sieve.runtime.batch.ColumnStore;
-import dev.sieve.runtime.batch.Gather;
-import dev.sieve.runtime.flow.BatchStream;
-import dev.sieve.runtime.flow.Context;
+import dev.sieve.runtime.memory.MemoryBudget;
+import dev.sieve.runtime.pipeline.BatchStream;
+import dev.sieve.runtime.pipeline.Context;
+import dev.sieve.runtime.vector.Batch;
+import dev.sieve.runtime.vector.Column;
+import dev.sieve.runtime.vector.ColumnStore;
+import dev.sieve.runtime.vector.Gather;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

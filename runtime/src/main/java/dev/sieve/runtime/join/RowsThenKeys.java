@@ -1,6 +1,6 @@
 package dev.sieve.runtime.join;
 
-import dev.sieve.runtime.batch.Batch;
+import dev.sieve.runtime.vector.Batch;
 
 /**
  * Takes the right input of a join that needs only its keys. The first rows are kept as they are, so

@@ -1,10 +1,10 @@
 package dev.sieve.runtime.join;
 
-import dev.sieve.runtime.NodeStats;
-import dev.sieve.runtime.batch.Batch;
-import dev.sieve.runtime.batch.LongKeys;
-import dev.sieve.runtime.batch.Positions;
-import dev.sieve.runtime.flow.Stage;
+import dev.sieve.runtime.pipeline.NodeStats;
+import dev.sieve.runtime.pipeline.Stage;
+import dev.sieve.runtime.vector.Batch;
+import dev.sieve.runtime.vector.LongVector;
+import dev.sieve.runtime.vector.Positions;
 import org.jspecify.annotations.Nullable;
 
 /** Applies a join's prefilter to one stream of a scan, before any other column is read. */
@@ -14,7 +14,7 @@ final class ScanPrefilter implements Stage.Step {
   private final NodeStats stats;
   private final int column;
   private final boolean nullSafe;
-  private final LongKeys keys = new LongKeys();
+  private final LongVector keys = new LongVector();
   private int[] kept = new int[0];
   private byte[] passes = new byte[0];
 

@@ -1,10 +1,10 @@
 package dev.sieve.runtime.join;
 
 import dev.sieve.runtime.Resource;
-import dev.sieve.runtime.batch.Batch;
-import dev.sieve.runtime.flow.BatchStream;
-import dev.sieve.runtime.flow.Context;
-import dev.sieve.runtime.flow.Flow;
+import dev.sieve.runtime.pipeline.BatchStream;
+import dev.sieve.runtime.pipeline.Context;
+import dev.sieve.runtime.pipeline.Flow;
+import dev.sieve.runtime.vector.Batch;
 import org.jspecify.annotations.Nullable;
 
 /** One input of a running join, opened only once it is read, and the rows kept from it. */

@@ -1,7 +1,7 @@
 package dev.sieve.runtime.join;
 
-import dev.sieve.runtime.batch.Batch;
-import dev.sieve.runtime.flow.Context;
+import dev.sieve.runtime.pipeline.Context;
+import dev.sieve.runtime.vector.Batch;
 
 /**
  * Finds the smaller of two inputs by reading both, always the one that is behind, until one ends.

@@ -1,7 +1,7 @@
 package dev.sieve.runtime.join;
 
-import dev.sieve.runtime.MemoryBudget;
 import dev.sieve.runtime.SieveException;
+import dev.sieve.runtime.memory.MemoryBudget;
 
 /**
  * What a build asks of its table, and how a hash table grows to meet that.

@@ -1,10 +1,10 @@
 package dev.sieve.runtime.join;
 
-import dev.sieve.runtime.batch.Batch;
-import dev.sieve.runtime.batch.Column;
-import dev.sieve.runtime.batch.Gather;
-import dev.sieve.runtime.flow.BatchStream;
-import dev.sieve.runtime.flow.Context;
+import dev.sieve.runtime.pipeline.BatchStream;
+import dev.sieve.runtime.pipeline.Context;
+import dev.sieve.runtime.vector.Batch;
+import dev.sieve.runtime.vector.Column;
+import dev.sieve.runtime.vector.Gather;
 import org.jspecify.annotations.Nullable;
 
 /** The build rows that no probe row matched, with NULLs for the probe's columns. */

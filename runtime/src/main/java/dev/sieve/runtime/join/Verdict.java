@@ -1,12 +1,12 @@
 package dev.sieve.runtime.join;
 
-import dev.sieve.runtime.batch.Batch;
-import dev.sieve.runtime.batch.Column;
-import dev.sieve.runtime.batch.Truth;
-import dev.sieve.runtime.batch.TruthColumn;
-import dev.sieve.runtime.flow.Condition;
-import dev.sieve.runtime.flow.Selector;
-import dev.sieve.runtime.flow.Stage;
+import dev.sieve.runtime.expr.Condition;
+import dev.sieve.runtime.expr.Selector;
+import dev.sieve.runtime.pipeline.Stage;
+import dev.sieve.runtime.vector.Batch;
+import dev.sieve.runtime.vector.Column;
+import dev.sieve.runtime.vector.Truth;
+import dev.sieve.runtime.vector.TruthColumn;
 import java.util.Arrays;
 
 /** Turns the truth of each left row's condition into the output of a semi, anti or mark join. */

@@ -4,15 +4,15 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.sieve.runtime.MemoryBudget;
 import dev.sieve.runtime.Settings;
-import dev.sieve.runtime.batch.Batch;
-import dev.sieve.runtime.batch.Column;
-import dev.sieve.runtime.batch.KeyType;
-import dev.sieve.runtime.batch.Keys;
-import dev.sieve.runtime.batch.ValueColumn;
-import dev.sieve.runtime.flow.Context;
-import dev.sieve.runtime.flow.Flow;
+import dev.sieve.runtime.memory.MemoryBudget;
+import dev.sieve.runtime.pipeline.Context;
+import dev.sieve.runtime.pipeline.Flow;
+import dev.sieve.runtime.vector.Batch;
+import dev.sieve.runtime.vector.Column;
+import dev.sieve.runtime.vector.KeyType;
+import dev.sieve.runtime.vector.ValueColumn;
+import dev.sieve.runtime.vector.Vector;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicLong;
@@ -132,7 +132,7 @@ class KeyTableTest {
   }
 
   private GeneralTable general(KeyHash hash, KeyType type) {
-    return new GeneralTable(hash, IDS, new Keys[] {type.newKeys()}, budget, budget.reserve());
+    return new GeneralTable(hash, IDS, new Vector[] {type.newKeys()}, budget, budget.reserve());
   }
 
   /** Inserts the first {@code count} keys twice over, and looks up twice as many. */

@@ -2,12 +2,12 @@ package dev.sieve.runtime.join;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
-import dev.sieve.runtime.NodeStats;
 import dev.sieve.runtime.PrefilterSettings;
 import dev.sieve.runtime.Settings;
-import dev.sieve.runtime.batch.KeyType;
-import dev.sieve.runtime.flow.Context;
-import dev.sieve.runtime.flow.Operator;
+import dev.sieve.runtime.pipeline.Context;
+import dev.sieve.runtime.pipeline.NodeStats;
+import dev.sieve.runtime.pipeline.Operator;
+import dev.sieve.runtime.vector.KeyType;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;

@@ -1,24 +1,24 @@
 package dev.sieve.bench.jmh;
 
-import dev.sieve.runtime.Execution;
 import dev.sieve.runtime.Settings;
-import dev.sieve.runtime.StopSignal;
-import dev.sieve.runtime.batch.Batch;
-import dev.sieve.runtime.batch.Column;
-import dev.sieve.runtime.batch.ColumnStore;
-import dev.sieve.runtime.batch.IntegerType;
-import dev.sieve.runtime.batch.KeyType;
-import dev.sieve.runtime.batch.LongKeys;
-import dev.sieve.runtime.batch.LongStore;
-import dev.sieve.runtime.flow.Context;
-import dev.sieve.runtime.flow.Flow;
-import dev.sieve.runtime.flow.Operator;
 import dev.sieve.runtime.join.BuildSide;
 import dev.sieve.runtime.join.HashJoinOperator;
 import dev.sieve.runtime.join.JoinInput;
 import dev.sieve.runtime.join.JoinKey;
 import dev.sieve.runtime.join.JoinType;
 import dev.sieve.runtime.join.NullMode;
+import dev.sieve.runtime.pipeline.Context;
+import dev.sieve.runtime.pipeline.Execution;
+import dev.sieve.runtime.pipeline.Flow;
+import dev.sieve.runtime.pipeline.Operator;
+import dev.sieve.runtime.pipeline.StopSignal;
+import dev.sieve.runtime.vector.Batch;
+import dev.sieve.runtime.vector.Column;
+import dev.sieve.runtime.vector.ColumnStore;
+import dev.sieve.runtime.vector.IntegerType;
+import dev.sieve.runtime.vector.KeyType;
+import dev.sieve.runtime.vector.LongStore;
+import dev.sieve.runtime.vector.LongVector;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -89,7 +89,7 @@ final class JoinPlans {
     }
 
     @Override
-    public void readLongs(int[] rows, int count, LongKeys into) {
+    public void readLongs(int[] rows, int count, LongVector into) {
       long[] values = into.values();
       for (int i = 0; i < count; i++) {
         values[i] = keys[from + rows[i]];

@@ -1,0 +1,225 @@
+package dev.sieve.codegen;
+
+import dev.sieve.runtime.expr.RowCode;
+import dev.sieve.runtime.expr.RowExpression;
+import dev.sieve.runtime.expr.ScalarFunction;
+import dev.sieve.runtime.vector.Column;
+import java.lang.reflect.Modifier;
+import java.lang.reflect.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.calcite.adapter.enumerable.CallImplementor;
+import org.apache.calcite.adapter.enumerable.EnumUtils;
+import org.apache.calcite.adapter.enumerable.EnumerableRelImplementor;
+import org.apache.calcite.adapter.enumerable.PhysType;
+import org.apache.calcite.adapter.enumerable.RexImpTable;
+import org.apache.calcite.adapter.enumerable.RexToLixTranslator;
+import org.apache.calcite.linq4j.tree.BlockBuilder;
+import org.apache.calcite.linq4j.tree.Expression;
+import org.apache.calcite.linq4j.tree.Expressions;
+import org.apache.calcite.linq4j.tree.MemberDeclaration;
+import org.apache.calcite.linq4j.tree.ParameterExpression;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexLambda;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.schema.FunctionParameter;
+import org.apache.calcite.schema.ImplementableFunction;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.type.InferTypes;
+import org.apache.calcite.sql.type.ReturnTypes;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.apache.calcite.sql.validate.SqlUserDefinedFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Compiles scalar expressions, through Calcite's translator, to one {@link RowCode} class. */
+final class RowCompiler {
+  private static final List<ParameterExpression> COLUMNS =
+      List.of(parameter(Column[].class, "sieveLeft"), parameter(Column[].class, "sieveRight"));
+  private static final List<ParameterExpression> ROWS =
+      List.of(parameter(int.class, "sieveLeftRow"), parameter(int.class, "sieveRightRow"));
+  private static final ParameterExpression FUNCTIONS =
+      parameter(ScalarFunction[].class, "sieveFunctions");
+
+  private static final List<ParameterExpression> PARAMETERS =
+      List.of(COLUMNS.get(0), ROWS.get(0), COLUMNS.get(1), ROWS.get(1), FUNCTIONS);
+
+  /**
+   * A part of an expression with more nodes than this gets its own method, since Java limits their
+   * size.
+   */
+  private static final int LONG_PREDICATE = 100;
+
+  private final EnumerableRelImplementor implementor;
+  private final RelNode owner;
+  private final List<RelDataType> inputTypes;
+  private BlockBuilder body = new BlockBuilder();
+  private final List<ScalarFunction.Factory> functions = new ArrayList<>();
+  private boolean threadSafe = true;
+  private int links;
+
+  RowCompiler(EnumerableRelImplementor implementor, RelNode owner, List<RelDataType> inputTypes) {
+    this.implementor = implementor;
+    this.owner = owner;
+    this.inputTypes = inputTypes;
+  }
+
+  /** An expression's value. */
+  Expression value(RexNode expression) {
+    return translate(List.of(expression), null).get(0);
+  }
+
+  /** The values as a row stores them: the given row, or an {@code Object[]}. */
+  List<Expression> stored(List<? extends RexNode> expressions, @Nullable PhysType row) {
+    List<Type> types =
+        IntStream.range(0, expressions.size())
+            .mapToObj(i -> row == null ? Object.class : row.getJavaFieldType(i))
+            .toList();
+    return translate(expressions, types);
+  }
+
+  /** The AND of some predicates. Each is evaluated only if none before it was FALSE. */
+  Expression conjunction(List<RexNode> conjuncts) {
+    Expression unknown = Expressions.constant(false);
+    for (RexNode conjunct : conjuncts) {
+      ParameterExpression truth = Expressions.parameter(Object.class, body.newName("conjunct"));
+      body.add(Expressions.declare(0, truth, Expressions.box(value(conjunct))));
+      body.add(
+          Expressions.ifThen(
+              Expressions.call(RexImpTable.BOXED_FALSE_EXPR, "equals", truth),
+              Expressions.return_(null, truth)));
+      unknown = Expressions.orElse(unknown, Expressions.equal(truth, RexImpTable.NULL_EXPR));
+    }
+    return Expressions.condition(unknown, RexImpTable.NULL_EXPR, RexImpTable.BOXED_TRUE_EXPR);
+  }
+
+  /** Declares the class, whose method returns this expression. */
+  RowExpression finish(Expression result, Codegen codegen) {
+    return new RowExpression(
+        codegen.slot(instance(result), RowCode.class), List.copyOf(functions), threadSafe);
+  }
+
+  /** A predicate's value, from a method of its own. */
+  private Expression apart(RexNode predicate) {
+    BlockBuilder outer = body;
+    body = new BlockBuilder();
+    Expression code = instance(value(predicate));
+    body = outer;
+    return Expressions.call(code, "apply", PARAMETERS.toArray(Expression[]::new));
+  }
+
+  private Expression instance(Expression result) {
+    body.add(Expressions.return_(null, Expressions.box(result)));
+    MemberDeclaration apply =
+        Expressions.methodDecl(Modifier.PUBLIC, Object.class, "apply", PARAMETERS, body.toBlock());
+    return Expressions.new_(RowCode.class, List.of(), List.of(apply));
+  }
+
+  private List<Expression> translate(
+      List<? extends RexNode> expressions, @Nullable List<Type> storageTypes) {
+    threadSafe &= expressions.stream().allMatch(ExpressionTraits::isThreadSafe);
+    RexToLixTranslator translator =
+        RexToLixTranslator.forAggregation(
+                implementor.getTypeFactory(), body, this::field, implementor.getConformance())
+            .setCorrelates(implementor::getCorrelVariableGetter);
+    List<RexNode> linked = new Linker().visitList(expressions);
+    return storageTypes == null
+        ? translator.translateList(linked)
+        : translator.translateList(linked, storageTypes);
+  }
+
+  /** It is final so that the class of an SQL lambda can read it. */
+  private static ParameterExpression parameter(Type type, String name) {
+    return Expressions.parameter(Modifier.FINAL, type, name);
+  }
+
+  /** Reads a field, and converts it as Calcite converts a field of an {@code Object[]} row. */
+  private Expression field(BlockBuilder unused, int index, @Nullable Type storageType) {
+    int side = index < inputTypes.get(0).getFieldCount() ? 0 : 1;
+    int column = side == 0 ? index : index - inputTypes.get(0).getFieldCount();
+    Type type =
+        implementor
+            .getTypeFactory()
+            .getJavaClass(inputTypes.get(side).getFieldList().get(column).getType());
+    Class<?> fieldClass = type instanceof Class<?> known ? known : Object[].class;
+    Expression value =
+        Expressions.call(
+            Expressions.arrayIndex(COLUMNS.get(side), Expressions.constant(column)),
+            "get",
+            ROWS.get(side));
+    if (storageType == null) {
+      return EnumUtils.convert(value, fieldClass);
+    }
+    boolean jdbcDate =
+        java.util.Date.class.isAssignableFrom(fieldClass) && fieldClass != java.util.Date.class;
+    return EnumUtils.convert(value, jdbcDate ? fieldClass : Object.class, storageType);
+  }
+
+  /**
+   * Replaces each {@link RuntimeCall}, and each long predicate, by a function that Calcite can
+   * compile.
+   */
+  private final class Linker extends RexShuttle {
+    @Override
+    public RexNode visitCall(RexCall call) {
+      List<RexNode> operands = call.getOperands().stream().map(this::visitOperand).toList();
+      if (!(call.getOperator() instanceof RuntimeCall runtime)) {
+        return operands.equals(call.getOperands()) ? call : call.clone(call.getType(), operands);
+      }
+      Expression function =
+          Expressions.arrayIndex(FUNCTIONS, Expressions.constant(functions.size()));
+      functions.add(runtime.implement(call, owner));
+      return link(
+          call.getType(),
+          operands,
+          (translator, linked, nullAs) ->
+              Expressions.call(
+                  function,
+                  "apply",
+                  Expressions.newArrayInit(
+                      Object.class, translator.translateList(linked.getOperands()))));
+    }
+
+    /** A lambda has no runtime calls, and another method could not see its parameters. */
+    @Override
+    public RexNode visitLambda(RexLambda lambda) {
+      return lambda;
+    }
+
+    private RexNode visitOperand(RexNode operand) {
+      return SqlTypeUtil.isBoolean(operand.getType()) && operand.nodeCount() > LONG_PREDICATE
+          ? link(operand.getType(), List.of(), (translator, linked, nullAs) -> apart(operand))
+          : operand.accept(this);
+    }
+
+    private RexNode link(RelDataType type, List<RexNode> operands, CallImplementor code) {
+      SqlOperator operator =
+          new SqlUserDefinedFunction(
+              new SqlIdentifier("SIEVE_FUNCTION_" + links++, SqlParserPos.ZERO),
+              SqlKind.OTHER_FUNCTION,
+              ReturnTypes.explicit(type),
+              InferTypes.FIRST_KNOWN,
+              null,
+              new LinkedFunction(code));
+      return owner.getCluster().getRexBuilder().makeCall(type, operator, operands);
+    }
+  }
+
+  private record LinkedFunction(CallImplementor code) implements ImplementableFunction {
+    @Override
+    public List<FunctionParameter> getParameters() {
+      return List.of();
+    }
+
+    @Override
+    public CallImplementor getImplementor() {
+      return code;
+    }
+  }
+}

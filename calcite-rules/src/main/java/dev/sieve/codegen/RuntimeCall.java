@@ -1,0 +1,22 @@
+package dev.sieve.codegen;
+
+import dev.sieve.runtime.expr.ScalarFunction;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
+
+/**
+ * An {@code SqlOperator} that Sieve's nodes compile to a call of a runtime function, which may hold
+ * state such as a set. The function gets the operands boxed, in Calcite's internal form.
+ */
+public interface RuntimeCall {
+  /** The function for one call. {@code owner} is the node whose expression it is part of. */
+  ScalarFunction.Factory implement(RexCall call, RelNode owner);
+
+  /** Whether an expression has such a call, so that only one of Sieve's nodes can run it. */
+  static boolean isIn(RexNode expression) {
+    return expression instanceof RexCall call
+        && (call.getOperator() instanceof RuntimeCall
+            || call.getOperands().stream().anyMatch(RuntimeCall::isIn));
+  }
+}

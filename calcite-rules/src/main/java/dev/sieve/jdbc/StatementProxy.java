@@ -1,0 +1,72 @@
+package dev.sieve.jdbc;
+
+import java.lang.reflect.Method;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.calcite.avatica.AvaticaStatement;
+import org.apache.calcite.avatica.NoSuchStatementException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes a statement stoppable, and usable again afterwards.
+ *
+ * <p>Avatica never lowers the cancel flag, and its {@code cancel} and {@code close} wait for a
+ * monitor that planning and prepared DML hold until they end.
+ */
+final class StatementProxy extends JdbcProxy {
+  private final AvaticaStatement calcite;
+  private final Connection connection;
+  private final AtomicBoolean cancelled;
+  private volatile boolean executing;
+
+  private StatementProxy(AvaticaStatement calcite, Connection connection, AtomicBoolean cancelled) {
+    super(calcite);
+    this.calcite = calcite;
+    this.connection = connection;
+    this.cancelled = cancelled;
+  }
+
+  static Statement of(AvaticaStatement calcite, Connection connection) throws SQLException {
+    try {
+      StatementProxy front =
+          new StatementProxy(calcite, connection, calcite.connection.getCancelFlag(calcite.handle));
+      return calcite instanceof PreparedStatement
+          ? front.as(PreparedStatement.class)
+          : front.as(Statement.class);
+    } catch (NoSuchStatementException e) {
+      throw new SQLException("The statement was closed as it was made", e);
+    }
+  }
+
+  @Override
+  @Nullable Object call(Object proxy, Method method, Object[] arguments) throws Throwable {
+    String name = method.getName();
+    if (name.startsWith("execute")) {
+      return execute(method, arguments);
+    }
+    if (name.equals("getConnection")) {
+      return connection;
+    }
+    if (name.equals("cancel") && !calcite.isClosed()) {
+      cancelled.set(true);
+      return null;
+    }
+    if (name.equals("close") && executing) {
+      cancelled.set(true);
+    }
+    return forward(method, arguments);
+  }
+
+  private @Nullable Object execute(Method method, Object[] arguments) throws Throwable {
+    cancelled.set(false);
+    executing = true;
+    try {
+      return forward(method, arguments);
+    } finally {
+      executing = false;
+    }
+  }
+}

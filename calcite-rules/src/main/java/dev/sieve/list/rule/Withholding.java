@@ -1,0 +1,36 @@
+package dev.sieve.list.rule;
+
+import dev.sieve.codegen.ExpressionTraits;
+import dev.sieve.list.ListOperator;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
+
+/**
+ * Filters in two parts: what an adapter is offered, and what runs after it.
+ *
+ * @param offered the filters without their withheld conjuncts; one that has none is unchanged
+ * @param withheld the lists that are on sets, and the later conjuncts that those may be guarding
+ */
+record Withholding(List<RexNode> offered, List<RexNode> withheld) {
+  static Withholding of(RexBuilder rex, List<RexNode> filters) {
+    List<RexNode> offered = new ArrayList<>();
+    List<RexNode> withheld = new ArrayList<>();
+    for (RexNode filter : filters) {
+      List<RexNode> kept = new ArrayList<>();
+      int before = withheld.size();
+      for (RexNode conjunct : FilterChain.conjuncts(filter)) {
+        boolean guarded = !withheld.isEmpty() && !ExpressionTraits.cannotFail(conjunct);
+        (guarded || ListOperator.isIn(conjunct) ? withheld : kept).add(conjunct);
+      }
+      if (withheld.size() == before) {
+        offered.add(filter);
+      } else if (!kept.isEmpty()) {
+        offered.add(RexUtil.composeConjunction(rex, kept));
+      }
+    }
+    return new Withholding(offered, withheld);
+  }
+}

@@ -1,0 +1,82 @@
+package dev.sieve.physical;
+
+import dev.sieve.codegen.Codegen;
+import dev.sieve.codegen.Projections;
+import dev.sieve.codegen.SieveRel;
+import dev.sieve.runtime.Settings;
+import dev.sieve.runtime.expr.FilterOperator;
+import dev.sieve.runtime.pipeline.Operator;
+import java.util.List;
+import org.apache.calcite.adapter.enumerable.EnumerableRelImplementor;
+import org.apache.calcite.plan.RelOptCost;
+import org.apache.calcite.plan.RelOptPlanner;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.plan.RelTraitSet;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Calc;
+import org.apache.calcite.rel.metadata.RelMetadataQuery;
+import org.apache.calcite.rex.RexLocalRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexProgram;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
+
+/** A Calc on batches, so that the nodes above and below it need not make rows. */
+public final class SieveCalc extends Calc implements SieveRel {
+  private final Settings settings;
+
+  public SieveCalc(RelTraitSet traits, RelNode input, RexProgram program, Settings settings) {
+    super(input.getCluster(), traits, List.of(), input, program);
+    this.settings = settings;
+  }
+
+  @Override
+  public SieveCalc copy(RelTraitSet traits, RelNode newInput, RexProgram newProgram) {
+    return new SieveCalc(traits, newInput, newProgram, settings);
+  }
+
+  @Override
+  public Settings settings() {
+    return settings;
+  }
+
+  @Override
+  public @Nullable RelOptCost computeSelfCost(RelOptPlanner planner, RelMetadataQuery mq) {
+    RelOptCost stock = super.computeSelfCost(planner, mq);
+    return stock == null ? null : stock.multiplyBy(0.5);
+  }
+
+  /** At the top of a fragment, the projections go straight into the output row. */
+  @Override
+  public Result implement(EnumerableRelImplementor implementor, Prefer pref) {
+    Codegen codegen = new Codegen(implementor, this);
+    List<RexNode> projects = projects();
+    Operator rows =
+        filter(codegen, RelOptUtil.InputFinder.bits(projects, null)).observedAs(getId(), getId());
+    return codegen.rows(rows, getInput().getRowType(), projects, pref);
+  }
+
+  @Override
+  public Operator implementBatches(Codegen codegen, ImmutableBitSet needed) {
+    List<RexNode> projects = projects();
+    Operator rows = filter(codegen, Projections.inputsOf(projects, needed));
+    return Projections.implement(codegen, rows, getInput().getRowType(), projects, needed);
+  }
+
+  private List<RexNode> projects() {
+    return program.expandList(program.getProjectList());
+  }
+
+  /** Each conjunct sees only the rows that passed those before it. */
+  private Operator filter(Codegen codegen, ImmutableBitSet projected) {
+    RexLocalRef condition = program.getCondition();
+    List<RexNode> conjuncts =
+        condition == null ? List.of() : RelOptUtil.conjunctions(program.expandLocalRef(condition));
+    Operator rows =
+        codegen.input(getInput(), projected.union(RelOptUtil.InputFinder.bits(conjuncts, null)));
+    for (RexNode conjunct : conjuncts) {
+      rows = new FilterOperator(rows, codegen.condition(getInput(), conjunct));
+    }
+    return rows;
+  }
+}

@@ -1,0 +1,91 @@
+package dev.sieve.physical.rule;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sieve.SieveConfig;
+import dev.sieve.codegen.RuntimeCall;
+import dev.sieve.codegen.SieveRel;
+import dev.sieve.physical.JoinCondition;
+import dev.sieve.physical.SieveHashJoin;
+import dev.sieve.plan.PlanningContext;
+import dev.sieve.plan.RuleConfig;
+import org.apache.calcite.adapter.enumerable.EnumerableHashJoin;
+import org.apache.calcite.adapter.enumerable.EnumerableMergeJoin;
+import org.apache.calcite.adapter.enumerable.EnumerableNestedLoopJoin;
+import org.apache.calcite.plan.RelOptRule;
+import org.apache.calcite.plan.RelOptRuleCall;
+import org.apache.calcite.plan.RelRule;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns an Enumerable hash, merge or nested-loop join into a {@link SieveHashJoin}.
+ *
+ * <p>It leaves a join that has no key that Sieve can hash, and a merge join whose inputs come
+ * sorted. It never leaves an anti join to the merge join, which drops left rows whose key is NULL,
+ * nor a mark join to Calcite, whose NULLs leak from one correlation group to another, nor a right
+ * or full join to the nested loop, which takes unmatched rows that are one object for one row.
+ */
+public final class HashJoinRule extends RelRule<RuleConfig> {
+  private HashJoinRule(RuleConfig config) {
+    super(config);
+  }
+
+  public static RelOptRule of(SieveConfig sieve) {
+    return RuleConfig.matching(Join.class, "SieveHashJoinRule", sieve, HashJoinRule::new).toRule();
+  }
+
+  @Override
+  public void onMatch(RelOptRuleCall call) {
+    Join join = call.rel(0);
+    if (isCalcites(join) && reasonToLeave(join, config.sieve()) == null) {
+      call.transformTo(SieveHashJoin.replacing(join, config.sieve().settings()));
+    }
+  }
+
+  /** Says, for each join that a finished plan leaves to Calcite, why. */
+  static void noteDeclined(RelNode plan, SieveConfig sieve) {
+    if (plan instanceof Join join && isCalcites(join)) {
+      PlanningContext.of(plan.getCluster())
+          .decline("join on " + join.getCondition(), requireNonNull(reasonToLeave(join, sieve)));
+    }
+    plan.getInputs().forEach(input -> noteDeclined(input, sieve));
+  }
+
+  private static boolean isCalcites(Join join) {
+    return (join instanceof EnumerableHashJoin
+            || join instanceof EnumerableMergeJoin
+            || join instanceof EnumerableNestedLoopJoin)
+        && !(join instanceof SieveRel)
+        && SieveHashJoin.typeOf(join.getJoinType()).isPresent();
+  }
+
+  private static @Nullable String reasonToLeave(Join join, SieveConfig sieve) {
+    if (RuntimeCall.isIn(join.getCondition())) {
+      return null;
+    }
+    if (!sieve.joins()) {
+      return "sieve.joins is false";
+    }
+    JoinRelType type = join.getJoinType();
+    if (type == JoinRelType.LEFT_MARK
+        || (type == JoinRelType.ANTI && join instanceof EnumerableMergeJoin)) {
+      return null;
+    }
+    JoinCondition condition = JoinCondition.of(join);
+    if (condition.keys().isEmpty()) {
+      if (join instanceof EnumerableNestedLoopJoin) {
+        return type.projectsRight() && !type.generatesNullsOnLeft()
+            ? "it has no equality between its inputs that can be hashed"
+            : null;
+      }
+      return "Sieve does not hash keys of this type";
+    }
+    if (join instanceof EnumerableMergeJoin && SortedInputs.canMerge(join, condition)) {
+      return "its inputs are already sorted, so a merge join needs no memory";
+    }
+    return null;
+  }
+}

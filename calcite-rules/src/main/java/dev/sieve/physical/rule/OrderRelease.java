@@ -1,0 +1,151 @@
+package dev.sieve.physical.rule;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sieve.codegen.SieveRel;
+import dev.sieve.physical.SieveAggregate;
+import dev.sieve.physical.SieveHashJoin;
+import dev.sieve.plan.Orders;
+import dev.sieve.plan.Phase;
+import dev.sieve.plan.PlanningContext;
+import dev.sieve.plan.Plans;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.adapter.enumerable.EnumerableAggregate;
+import org.apache.calcite.adapter.enumerable.EnumerableHashJoin;
+import org.apache.calcite.adapter.enumerable.EnumerableLimit;
+import org.apache.calcite.adapter.enumerable.EnumerableMergeUnion;
+import org.apache.calcite.adapter.enumerable.EnumerableNestedLoopJoin;
+import org.apache.calcite.adapter.enumerable.EnumerableRel;
+import org.apache.calcite.adapter.enumerable.EnumerableSort;
+import org.apache.calcite.plan.RelTraitSet;
+import org.apache.calcite.rel.RelCollations;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.core.Calc;
+import org.apache.calcite.rel.core.Correlate;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.SetOp;
+import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rex.RexUtil;
+
+/**
+ * Frees the joins of a finished plan from an order on which nothing above them relies, so that they
+ * may stream either input, and drops the sorts that served only a merge join that is gone.
+ */
+public final class OrderRelease {
+  public static final Phase PHASE = new Phase("release orders", (plan, config) -> release(plan));
+
+  /** A physical limit does not say whether it had an ORDER BY, so this says whether any may. */
+  private static final class Limits {
+    boolean sorted;
+  }
+
+  private final boolean sortedLimits;
+
+  private OrderRelease(boolean sortedLimits) {
+    this.sortedLimits = sortedLimits;
+  }
+
+  /** Looks at the limits of the logical plan. */
+  public static void noteLimits(RelNode logical) {
+    limits(logical).sorted =
+        Plans.anyNode(logical, node -> isSortedLimit(node) || hasSubQuery(node));
+  }
+
+  private static RelNode release(RelNode plan) {
+    PlanningContext.Goal goal = requireNonNull(PlanningContext.of(plan.getCluster()).goal());
+    return Plans.anyNode(plan, node -> node instanceof Join || node instanceof SieveRel)
+        ? new OrderRelease(limits(plan).sorted).visit(plan, goal.needsOrderOf(plan), false)
+        : plan;
+  }
+
+  private static Limits limits(RelNode plan) {
+    return PlanningContext.of(plan.getCluster()).fact(Limits.class, Limits::new);
+  }
+
+  private static boolean isSortedLimit(RelNode rel) {
+    return rel instanceof Sort sort
+        && !sort.collation.getFieldCollations().isEmpty()
+        && (sort.fetch != null || sort.offset != null);
+  }
+
+  private static boolean hasSubQuery(RelNode rel) {
+    return (rel instanceof Filter filter && RexUtil.SubQueryFinder.containsSubQuery(filter))
+        || (rel instanceof Project project && RexUtil.SubQueryFinder.containsSubQuery(project))
+        || (rel instanceof Join join && RexUtil.SubQueryFinder.containsSubQuery(join));
+  }
+
+  private RelNode visit(RelNode rel, boolean orderNeeded, boolean feedsJoin) {
+    if (rel instanceof EnumerableSort sort
+        && feedsJoin
+        && !orderNeeded
+        && sort.fetch == null
+        && sort.offset == null) {
+      return visit(sort.getInput(), false, true);
+    }
+    if (!(rel instanceof EnumerableRel)) {
+      return rel;
+    }
+    boolean join = rel instanceof SieveHashJoin;
+    List<RelNode> inputs = new ArrayList<>();
+    for (RelNode input : rel.getInputs()) {
+      boolean needed = needsOrderOf(rel, inputs.size(), orderNeeded) && Orders.isOrdered(input);
+      inputs.add(visit(input, needed, join || (feedsJoin && passesOrder(rel))));
+    }
+    boolean changed = !inputs.equals(rel.getInputs());
+    RelTraitSet traits =
+        !orderNeeded && passesOrder(rel)
+            ? rel.getTraitSet().replace(RelCollations.EMPTY)
+            : rel.getTraitSet();
+    RelNode result = changed ? rel.copy(traits, inputs) : rel;
+    return !orderNeeded && result instanceof SieveHashJoin sieve ? sieve.inAnyOrder() : result;
+  }
+
+  private boolean needsOrderOf(RelNode rel, int input, boolean orderNeeded) {
+    if (rel instanceof EnumerableHashJoin
+        || rel instanceof EnumerableNestedLoopJoin
+        || rel instanceof Correlate) {
+      return input == 0 && orderNeeded;
+    }
+    if (passesOrder(rel)) {
+      return orderNeeded;
+    }
+    if (rel instanceof EnumerableLimit) {
+      return orderNeeded || sortedLimits;
+    }
+    if (rel instanceof EnumerableAggregate aggregate) {
+      return aggregate.getAggCallList().stream().anyMatch(call -> !ignoresOrder(call));
+    }
+    boolean ignoresOrder =
+        rel instanceof Sort
+            || rel instanceof SieveAggregate
+            || (rel instanceof SetOp && !(rel instanceof EnumerableMergeUnion));
+    return !ignoresOrder;
+  }
+
+  private static boolean ignoresOrder(AggregateCall call) {
+    return switch (call.getAggregation().getKind()) {
+      case COUNT,
+          SUM,
+          SUM0,
+          MIN,
+          MAX,
+          AVG,
+          GROUPING,
+          LITERAL_AGG,
+          SINGLE_VALUE,
+          BIT_AND,
+          BIT_OR,
+          BIT_XOR ->
+          true;
+      default -> false;
+    };
+  }
+
+  private static boolean passesOrder(RelNode rel) {
+    return rel instanceof Calc || rel instanceof Filter || rel instanceof Project;
+  }
+}

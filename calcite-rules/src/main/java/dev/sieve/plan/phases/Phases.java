@@ -1,0 +1,48 @@
+package dev.sieve.plan.phases;
+
+import dev.sieve.SieveConfig;
+import dev.sieve.joinorder.JoinOrdering;
+import dev.sieve.list.rule.ListRules;
+import dev.sieve.physical.rule.OrderRelease;
+import dev.sieve.physical.rule.PhysicalRules;
+import dev.sieve.plan.Phase;
+import dev.sieve.pushdown.FilterPushdown;
+import dev.sieve.pushdown.OrFactorRule;
+import dev.sieve.remote.RemoteRules;
+import dev.sieve.unnest.SubQueryRules;
+import dev.sieve.workaround.Mending;
+import java.util.List;
+import org.apache.calcite.plan.RelOptRule;
+
+/** The phases of planning, in their order. Calcite's planner runs between the two lists. */
+public final class Phases {
+  /** These go before Calcite expands lists and sub-queries in its own way. */
+  public static final List<Phase> LOGICAL =
+      List.of(
+          Mending.BEFORE_UNNESTING,
+          RemoteRules.CLAIM,
+          ListRules.FIND,
+          OrFactorRule.PHASE,
+          SubQueryRules.UNNEST,
+          FilterPushdown.PHASE,
+          JoinOrdering.PHASE,
+          Mending.BEFORE_CALCITE);
+
+  /** These see only what the adapters have not taken. */
+  public static final List<Phase> PHYSICAL =
+      List.of(
+          SubQueryRules.IMPLEMENT,
+          RemoteRules.SCAN,
+          ListRules.IMPLEMENT,
+          PhysicalRules.NODES,
+          OrderRelease.PHASE);
+
+  private Phases() {}
+
+  /** The rules of some phases, for a host's own planner. */
+  public static List<RelOptRule> rules(List<Phase> phases, SieveConfig config) {
+    return config.enabled()
+        ? phases.stream().flatMap(phase -> phase.rules().apply(config).stream()).toList()
+        : List.of();
+  }
+}

@@ -1,8 +1,0 @@
-/**
- * Sieve's physical nodes, as EXPLAIN shows them. Each turns itself into an operator of the runtime.
- * Calls {@code rel.codegen} and the runtime, and no rule.
- */
-@NullMarked
-package dev.sieve.rel;
-
-import org.jspecify.annotations.NullMarked;

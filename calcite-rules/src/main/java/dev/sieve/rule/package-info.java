@@ -1,8 +1,0 @@
-/**
- * The planner rules, and the program that runs them around Calcite's own. Calls {@code rel} and
- * {@code SieveConfig}.
- */
-@NullMarked
-package dev.sieve.rule;
-
-import org.jspecify.annotations.NullMarked;

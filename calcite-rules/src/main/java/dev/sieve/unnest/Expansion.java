@@ -1,0 +1,172 @@
+package dev.sieve.unnest;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sieve.SieveConfig;
+import dev.sieve.logical.Nodes;
+import dev.sieve.logical.Scalars;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.Collect;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexSubQuery;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.fun.SqlQuantifyOperator;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Joins sub-queries to the input of one filter or projection. Each join keeps the input's fields in
+ * place, and may add more after them.
+ */
+final class Expansion {
+  private final OuterRow outer;
+  private final RexBuilder rex;
+  private final UnaryOperator<RelNode> rewriteInner;
+  private final SieveConfig config;
+  private final Map<Use, RexNode> values = new HashMap<>();
+  private RelNode rows;
+
+  /** A sub-query that stands twice under the same guards is joined once. */
+  private record Use(RexSubQuery subQuery, Guards guards) {}
+
+  Expansion(
+      RelNode input, OuterRow outer, UnaryOperator<RelNode> rewriteInner, SieveConfig config) {
+    this.rows = input;
+    this.outer = outer;
+    this.rex = outer.rex();
+    this.rewriteInner = rewriteInner;
+    this.config = config;
+  }
+
+  /** Returns the input with all joins so far. */
+  RelNode rows() {
+    return rows;
+  }
+
+  /** Keeps the rows for which the condition is TRUE. */
+  void filter(RexNode condition) {
+    Verdict verdict = Verdict.of(condition);
+    ExpressionWalk walk = new ExpressionWalk(this, Guards.none(rex));
+    RexNode rest =
+        verdict == null
+            ? walk.condition(condition)
+            : walk.decide(verdict, verdict.negated() ? JoinRelType.ANTI : JoinRelType.SEMI);
+    rows = Nodes.filter(rows, List.of(rest));
+  }
+
+  /** Returns the expression in terms of {@link #rows}. */
+  RexNode expand(RexNode expression) {
+    return expression.accept(new ExpressionWalk(this, Guards.none(rex)));
+  }
+
+  /** Computes a value once for each row, and returns its field. */
+  RexNode append(RexNode value) {
+    rows = Nodes.append(rows, List.of(value));
+    return lastField();
+  }
+
+  /** Restates uses of the outer row as uses of the fields of {@link #rows}. */
+  RexNode localize(RexNode expression) {
+    return outer.replace(expression, i -> Nodes.field(rows, i));
+  }
+
+  /** Joins a verdict's sub-query, whose operands are fields, and returns what is left to test. */
+  RexNode decide(Verdict verdict, JoinRelType type, Guards guards) {
+    UnaryOperator<RexNode> twoValued =
+        test ->
+            verdict.unknownMatches() ? Scalars.isNotFalse(rex, test) : Scalars.isTrue(rex, test);
+    // A bare comparison is a null-aware key in a mark join, and a strict one in the others.
+    boolean bare = (type == JoinRelType.LEFT_MARK) == verdict.unknownMatches();
+    RexNode match = match(verdict.subQuery(), type, bare ? test -> test : twoValued, guards);
+    if (match == null) {
+      return rex.makeLiteral(true);
+    }
+    match = twoValued.apply(match);
+    return verdict.negated() ? rex.makeCall(SqlStdOperatorTable.NOT, match) : match;
+  }
+
+  /** Joins a sub-query whose operands are fields, and returns its value. */
+  RexNode value(RexSubQuery subQuery, Guards guards) {
+    Use use = new Use(subQuery, outer.isUsedBy(subQuery.rel) ? guards : Guards.none(rex));
+    return values.computeIfAbsent(
+        use, key -> Scalars.fit(rex, join(subQuery, key.guards), subQuery.getType()));
+  }
+
+  private RexNode join(RexSubQuery subQuery, Guards guards) {
+    return switch (subQuery.getKind()) {
+      case IN, SOME, EXISTS ->
+          requireNonNull(match(subQuery, JoinRelType.LEFT_MARK, test -> test, guards));
+      case UNIQUE -> {
+        RexSubQuery duplicates = RexSubQuery.exists(SubQueryShapes.duplicates(subQuery.rel));
+        yield rex.makeCall(SqlStdOperatorTable.NOT, join(duplicates, guards));
+      }
+      case SCALAR_QUERY -> {
+        Lifted total = SubQueryShapes.asScalar(rewriteInner.apply(subQuery.rel));
+        yield joinTotal(
+            total, total.columns().get(0), rex.makeNullLiteral(subQuery.getType()), guards);
+      }
+      default -> {
+        RelNode collection =
+            Collect.create(rewriteInner.apply(subQuery.rel), subQuery.getKind(), "x");
+        DependentJoin.Joined joined = dependentJoin(guards).pairs(JoinRelType.INNER, collection);
+        rows = joined.rel();
+        yield joined.columns().get(0);
+      }
+    };
+  }
+
+  /** Joins a predicate, and returns its value unless a semi or anti join has applied it. */
+  private @Nullable RexNode match(
+      RexSubQuery subQuery, JoinRelType type, UnaryOperator<RexNode> adapt, Guards guards) {
+    RelNode right =
+        rewriteInner.apply(
+            subQuery.operands.isEmpty()
+                ? SubQueryShapes.asExistence(subQuery.rel)
+                : SubQueryShapes.asSet(subQuery.rel));
+    List<RexNode> tests = comparisons(subQuery, right).stream().map(adapt).toList();
+    Lifted total = outer.isUsedBy(right) ? SubQueryShapes.overTotal(right) : null;
+    if (total != null) {
+      return joinTotal(
+          total, Scalars.and(rex, total.restate(tests)), rex.makeLiteral(false), guards);
+    }
+    rows = dependentJoin(guards).exists(type, right, tests);
+    return type == JoinRelType.LEFT_MARK ? lastField() : null;
+  }
+
+  /** Compares each operand, as a field of the outer row, with its column of the sub-query. */
+  private List<RexNode> comparisons(RexSubQuery subQuery, RelNode right) {
+    List<RexNode> operands = Scalars.substitute(rex, subQuery.operands, outer.accesses(rows));
+    SqlOperator operator =
+        subQuery.op instanceof SqlQuantifyOperator some
+            ? RelOptUtil.op(some.comparisonKind, some)
+            : SqlStdOperatorTable.EQUALS;
+    return IntStream.range(0, operands.size())
+        .mapToObj(i -> Scalars.compare(rex, operator, operands.get(i), Nodes.field(right, i)))
+        .toList();
+  }
+
+  /** Joins a sub-query of at most one row, and returns a value of that row, or a default. */
+  private RexNode joinTotal(Lifted total, RexNode value, RexNode otherwise, Guards guards) {
+    DependentJoin.Joined joined = dependentJoin(guards).total((Aggregate) total.rel());
+    rows = joined.rel();
+    RexNode result = Scalars.choose(rex, Scalars.and(rex, total.conditions()), value, otherwise);
+    return localize(Scalars.substitute(rex, result, joined.columns()));
+  }
+
+  private DependentJoin dependentJoin(Guards guards) {
+    return new DependentJoin(rows, outer, guards, config);
+  }
+
+  private RexNode lastField() {
+    return Nodes.field(rows, Nodes.width(rows) - 1);
+  }
+}

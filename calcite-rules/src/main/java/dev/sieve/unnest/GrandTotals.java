@@ -1,0 +1,31 @@
+package dev.sieve.unnest;
+
+import dev.sieve.SieveConfig;
+import dev.sieve.logical.Nodes;
+import dev.sieve.logical.SubQueryJoin;
+import java.util.List;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.logical.LogicalValues;
+import org.apache.calcite.rex.RexNode;
+
+/**
+ * Gives ROLLUP, CUBE and GROUPING SETS their grand total over an empty input, which Calcite's
+ * operator leaves out. That row decides an EXISTS or a NOT IN.
+ */
+record GrandTotals(SieveConfig config) {
+  RelNode restore(RelNode tree) {
+    RelNode rel = Nodes.mapInputs(tree, this::restore);
+    if (!(rel instanceof Aggregate aggregate)
+        || aggregate.getGroupCount() == 0
+        || !EmptyGroup.isKnown(aggregate)) {
+      return rel;
+    }
+    RelNode one = LogicalValues.createOneRow(rel.getCluster());
+    RelNode padded = SubQueryJoin.create(one, aggregate, JoinRelType.LEFT, List.of(), config);
+    List<RexNode> columns =
+        EmptyGroup.restore(aggregate, Nodes.lastFields(padded, Nodes.width(rel)));
+    return Nodes.project(padded, columns, rel.getRowType());
+  }
+}

@@ -1,0 +1,165 @@
+package dev.sieve.unnest;
+
+import dev.sieve.logical.JoinParts;
+import dev.sieve.logical.Nodes;
+import dev.sieve.logical.Scalars;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Pulls the uses of the outer row up out of a tree, where they can become a join's condition. This
+ * is the cheapest route, since it reads each input once. Any condition passes filters, projections
+ * and inner joins. Only equalities pass aggregates, limits and windows, which then work per key.
+ */
+record PullUp(OuterRow outer) {
+  /** Returns the tree with a {@code rel} that does not use the outer row, or null. */
+  @Nullable Lifted lift(RelNode rel) {
+    if (!outer.isUsedBy(rel)) {
+      return Lifted.of(rel);
+    } else if (rel instanceof Filter filter) {
+      Lifted input = lift(filter.getInput());
+      return input == null ? null : filter(input, RelOptUtil.conjunctions(filter.getCondition()));
+    } else if (rel instanceof Project project) {
+      return project(project);
+    } else if (rel instanceof Aggregate aggregate) {
+      return aggregate.hasEmptyGroup() ? null : nonEmptyGroups(aggregate);
+    } else if (rel instanceof Sort sort) {
+      return Nodes.isLimit(sort)
+          ? perKey(sort.getInput(), input -> input.limit(sort))
+          : lift(sort.getInput());
+    }
+    JoinParts join = JoinParts.of(rel);
+    return join == null ? null : join(join);
+  }
+
+  /** Lifts an aggregate, less the row that it would return for an empty input. */
+  @Nullable Lifted nonEmptyGroups(Aggregate aggregate) {
+    return perKey(aggregate.getInput(), input -> input.aggregate(aggregate));
+  }
+
+  private Lifted filter(Lifted input, List<RexNode> conditions) {
+    List<RexNode> lifted = new ArrayList<>(input.conditions());
+    List<RexNode> staying = new ArrayList<>();
+    for (RexNode condition : input.restate(conditions)) {
+      (outer.isUsedBy(condition) ? lifted : staying).add(condition);
+    }
+    return new Lifted(Nodes.filter(input.rel(), staying), lifted, input.columns());
+  }
+
+  private @Nullable Lifted project(Project project) {
+    List<RexNode> expressions = project.getProjects();
+    if (project.containsOver()) {
+      return outer.isUsedBy(expressions)
+          ? null
+          : perKey(project.getInput(), input -> input.project(expressions));
+    }
+    Lifted input = lift(project.getInput());
+    if (input == null) {
+      return null;
+    }
+    List<RexNode> computed = Nodes.fields(input.rel());
+    List<RexNode> columns = new ArrayList<>();
+    for (RexNode column : input.restate(expressions)) {
+      if (!(column instanceof RexInputRef) && !outer.isUsedBy(column)) {
+        columns.add(new RexInputRef(computed.size(), column.getType()));
+        computed.add(column);
+      } else if (Scalars.isPure(column)) {
+        columns.add(column);
+      } else {
+        return null;
+      }
+    }
+    return new Lifted(Nodes.project(input.rel(), computed), input.conditions(), columns);
+  }
+
+  /** Applies an operator to each group of input rows that an outer row can select. */
+  private @Nullable Lifted perKey(RelNode rel, UnaryOperator<Partitioned> operator) {
+    Lifted input = lift(rel);
+    if (input == null || outer.isUsedBy(input.columns())) {
+      return null;
+    }
+    List<RexNode> conditions = new ArrayList<>();
+    List<Comparison> keys = new ArrayList<>();
+    for (RexNode condition : input.conditions()) {
+      Comparison key = Comparison.of(condition, outer);
+      if (Scalars.inputs(condition).isEmpty() && Scalars.isPure(condition)) {
+        conditions.add(condition);
+      } else if (key != null && key.selectsOneGroup()) {
+        keys.add(key);
+      } else {
+        return null;
+      }
+    }
+    List<RexNode> keyed = new ArrayList<>(input.columns());
+    keys.forEach(key -> keyed.add(key.inner()));
+    Partitioned result =
+        operator.apply(new Partitioned(Nodes.project(input.rel(), keyed), keys.size()));
+    for (int i = 0; i < keys.size(); i++) {
+      conditions.add(keys.get(i).with(outer.rex(), result.keys().get(i)));
+    }
+    return new Lifted(result.rel(), conditions, result.columns());
+  }
+
+  private @Nullable Lifted join(JoinParts join) {
+    JoinRelType type = join.type();
+    if (type == JoinRelType.SEMI && outer.isUsedBy(join.right()) && !outer.isUsedBy(join.left())) {
+      RelNode inner = outer.isUsedBy(join.conditions()) ? null : SemiJoins.asInner(join);
+      return inner == null ? null : lift(inner);
+    }
+    if ((outer.isUsedBy(join.left()) && !type.canPushLeftFromAbove())
+        || (outer.isUsedBy(join.right()) && !type.canPushRightFromAbove())) {
+      return null;
+    }
+    Lifted left = lift(join.left());
+    Lifted right = lift(join.right());
+    if (left == null || right == null) {
+      return null;
+    }
+    int shift = Nodes.width(left.rel());
+    List<RexNode> columns = Scalars.concat(left.columns(), RexUtil.shift(right.columns(), shift));
+    List<RexNode> conditions =
+        Scalars.concat(left.conditions(), RexUtil.shift(right.conditions(), shift));
+    List<RexNode> staying = new ArrayList<>();
+    for (RexNode condition : Scalars.substitute(outer.rex(), join.conditions(), columns)) {
+      if (outer.isUsedBy(condition) && type != JoinRelType.INNER) {
+        return null;
+      }
+      (outer.isUsedBy(condition) ? conditions : staying).add(condition);
+    }
+    if (staying.isEmpty()
+        && Comparison.hasKey(left.conditions(), outer)
+        && Comparison.hasKey(right.conditions(), outer)) {
+      // Only the outer row ties the inputs together: without it they would make a cross product.
+      return null;
+    }
+    RelNode joined = join.with(left.rel(), right.rel(), staying);
+    return new Lifted(joined, conditions, results(join, joined, left, right));
+  }
+
+  /** Returns the join's columns. A side that an outer join pads with NULLs has no lifted ones. */
+  private List<RexNode> results(JoinParts join, RelNode joined, Lifted left, Lifted right) {
+    List<RexNode> fields = Nodes.fields(joined);
+    int shift = Nodes.width(left.rel());
+    List<RexNode> columns =
+        new ArrayList<>(
+            join.type().generatesNullsOnLeft() ? fields.subList(0, shift) : left.columns());
+    if (join.type().canPushRightFromAbove()) {
+      columns.addAll(RexUtil.shift(right.columns(), shift));
+    } else {
+      columns.addAll(fields.subList(shift, fields.size()));
+    }
+    return columns;
+  }
+}

@@ -1,0 +1,79 @@
+package dev.sieve.unnest;
+
+import dev.sieve.logical.Nodes;
+import dev.sieve.logical.Scalars;
+import java.util.Set;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.Correlate;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexSubQuery;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.SqlKind;
+
+/**
+ * Tells the sub-queries that Calcite 1.42 expands and decorrelates rightly: uncorrelated ones, and
+ * those whose WHERE clause compares columns of the query just outside. A random search found faults
+ * in each kind of shape that is refused here.
+ */
+final class StockShapes {
+  private StockShapes() {}
+
+  static boolean areRight(RelNode tree) {
+    return Variables.freeIn(tree).isEmpty() && !Nodes.any(tree, rel -> !isRight(rel));
+  }
+
+  private static boolean isRight(RelNode rel) {
+    OuterRow outer = new OuterRow(Nodes.rex(rel), rel.getVariablesSet());
+    if (rel instanceof Correlate) {
+      return false;
+    }
+    for (RexSubQuery subQuery : Scalars.subQueries(Nodes.expressions(rel))) {
+      boolean rowWithNulls = subQuery.operands.size() > 1 && subQuery.getType().isNullable();
+      if (rowWithNulls
+          || subQuery.operands.stream().anyMatch(Scalars::hasSubQuery)
+          || !(Variables.freeIn(subQuery.rel).isEmpty() || isPlain(subQuery, rel, outer))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static boolean isPlain(RexSubQuery subQuery, RelNode node, OuterRow outer) {
+    return !(node instanceof Join)
+        && !Nodes.any(node, rel -> rel instanceof Aggregate a && !Aggregate.isSimple(a))
+        && Variables.freeIn(subQuery.rel).stream().allMatch(outer::isUsedBy)
+        && subQuery.operands.stream().noneMatch(operand -> Scalars.inputs(operand).isEmpty())
+        && isPlain(subQuery.rel, outer, subQuery.isA(SqlKind.SCALAR_QUERY));
+  }
+
+  private static boolean isPlain(RelNode rel, OuterRow outer, boolean mayBeTotal) {
+    if (!outer.isUsedBy(rel)) {
+      return true;
+    } else if (rel instanceof Filter filter) {
+      return RelOptUtil.conjunctions(filter.getCondition()).stream()
+              .allMatch(c -> !outer.isUsedBy(c) || isPlainComparison(c, outer))
+          && isPlain(filter.getInput(), outer, false);
+    } else if (rel instanceof Project project) {
+      return !project.containsOver()
+          && !outer.isUsedBy(project.getProjects())
+          && isPlain(project.getInput(), outer, mayBeTotal);
+    }
+    return rel instanceof Aggregate aggregate
+        && Aggregate.isSimple(aggregate)
+        && (mayBeTotal || !aggregate.hasEmptyGroup())
+        && isPlain(aggregate.getInput(), outer, false);
+  }
+
+  private static boolean isPlainComparison(RexNode condition, OuterRow outer) {
+    Comparison comparison = Comparison.of(condition, outer);
+    return comparison != null
+        && !Scalars.hasSubQuery(condition)
+        && !condition.isA(Set.of(SqlKind.IS_DISTINCT_FROM, SqlKind.IS_NOT_DISTINCT_FROM))
+        && RexUtil.isReferenceOrAccess(comparison.outer(), true);
+  }
+}

@@ -1,0 +1,52 @@
+package dev.sieve.runtime.expr;
+
+import dev.sieve.runtime.pipeline.Context;
+import dev.sieve.runtime.vector.Batch;
+import dev.sieve.runtime.vector.Column;
+import dev.sieve.runtime.vector.Truth;
+import java.util.function.Supplier;
+
+/** A three-valued predicate over batches. It is part of a prepared plan, and so immutable. */
+public interface Condition {
+  /** Does what one run needs once, and returns the means to give each stream an evaluator. */
+  Supplier<Evaluator> open(Context context);
+
+  /** Whether several streams may evaluate it at once. */
+  default boolean threadSafe() {
+    return true;
+  }
+
+  /** Evaluates a condition for one stream. */
+  @FunctionalInterface
+  interface Evaluator {
+    /** Writes a {@link Truth} value for each position in the batch's selection. */
+    void evaluate(Batch batch, byte[] truth);
+  }
+
+  /** The condition that generated code evaluates. */
+  static Condition of(RowExpression expression) {
+    return new Condition() {
+      @Override
+      public Supplier<Evaluator> open(Context context) {
+        RowExpression.Bound bound = expression.open(context);
+        Evaluator evaluator =
+            (batch, truth) -> {
+              Column[] columns = batch.columns();
+              int[] rows = batch.rows();
+              for (int i = 0; i < batch.size(); i++) {
+                truth[i] = Truth.of(bound.apply(columns, rows[i]));
+                if ((i & 31) == 31) {
+                  context.execution().checkStop();
+                }
+              }
+            };
+        return () -> evaluator;
+      }
+
+      @Override
+      public boolean threadSafe() {
+        return expression.threadSafe();
+      }
+    };
+  }
+}

@@ -1,0 +1,42 @@
+package dev.sieve.runtime.expr;
+
+import dev.sieve.runtime.pipeline.Context;
+import dev.sieve.runtime.vector.Column;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An expression that generated code evaluates row by row.
+ *
+ * @param code where a run finds the generated object
+ * @param functions what the code calls
+ * @param threadSafe whether several threads may evaluate it at once, in any order
+ */
+public record RowExpression(
+    Context.Slot<RowCode> code, List<ScalarFunction.Factory> functions, boolean threadSafe) {
+  public Bound open(Context context) {
+    ScalarFunction[] opened = new ScalarFunction[functions.size()];
+    Arrays.setAll(opened, i -> functions.get(i).open(context));
+    return new Bound(context.get(code), opened);
+  }
+
+  /** The expression in one run. */
+  public static final class Bound {
+    private final RowCode code;
+    private final ScalarFunction[] functions;
+
+    private Bound(RowCode code, ScalarFunction[] functions) {
+      this.code = code;
+      this.functions = functions;
+    }
+
+    public @Nullable Object apply(Column[] columns, int row) {
+      return code.apply(columns, row, columns, row, functions);
+    }
+
+    public @Nullable Object apply(Column[] left, int leftRow, Column[] right, int rightRow) {
+      return code.apply(left, leftRow, right, rightRow, functions);
+    }
+  }
+}

@@ -1,0 +1,34 @@
+package dev.sieve.runtime.expr.list;
+
+import java.util.List;
+
+/** The values that one field of a list's key can take, and how they are looked up. */
+public sealed interface Domain
+    permits BinaryDomain,
+        BooleanDomain,
+        DecimalDomain,
+        FloatDomain,
+        IntegerDomain,
+        IntervalDomain,
+        TemporalDomain,
+        TextDomain,
+        UuidDomain {
+  /**
+   * Converts an item, without rounding or cutting it.
+   *
+   * @return the value that a key must equal, or {@link NoMatch#INSTANCE} if no key can
+   * @throws IllegalArgumentException if the item is not of a kind that compares with the key
+   */
+  Object member(Object item);
+
+  /** As {@link #member}, for the value of a parameter. */
+  default Object parameter(Object value) {
+    return member(value);
+  }
+
+  /** Builds the set of these results of {@link #member}, which may repeat. */
+  Lookup lookup(List<Object> members, SetOptions options);
+
+  /** What {@link #member} takes, for an error message. */
+  String expected();
+}

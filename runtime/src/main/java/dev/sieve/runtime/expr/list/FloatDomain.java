@@ -1,0 +1,46 @@
+package dev.sieve.runtime.expr.list;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import dev.sieve.runtime.vector.KeyType;
+import java.util.List;
+
+/**
+ * REAL and DOUBLE, keyed by the bits of a double. Members are {@link Double}s other than NaN and
+ * the negative zero.
+ *
+ * @param single whether {@code =} reads an exact number as a REAL, as it does beside one
+ */
+public record FloatDomain(boolean single) implements Domain {
+  @Override
+  public Object member(Object item) {
+    double value;
+    if (item instanceof Double || item instanceof Float) {
+      value = ((Number) item).doubleValue();
+    } else {
+      checkArgument(item instanceof Number || item instanceof String);
+      String text = item.toString();
+      value = single ? Float.parseFloat(text) : Double.parseDouble(text);
+      if (Double.isInfinite(value) && !text.contains("Infinity")) {
+        return NoMatch.INSTANCE;
+      }
+    }
+    return Double.isNaN(value) ? NoMatch.INSTANCE : Double.valueOf(value + 0.0);
+  }
+
+  @Override
+  public Lookup lookup(List<Object> members, SetOptions options) {
+    return LongLookup.of(
+        members, Long.BYTES, options, KeyType.Basic.FLOAT::newKeys, FloatDomain::bits);
+  }
+
+  /** Adding zero turns -0.0 into 0.0. */
+  private static long bits(Object value) {
+    return Double.doubleToRawLongBits(((Number) value).doubleValue() + 0.0);
+  }
+
+  @Override
+  public String expected() {
+    return "a number";
+  }
+}

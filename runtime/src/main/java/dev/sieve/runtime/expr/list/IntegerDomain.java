@@ -1,0 +1,37 @@
+package dev.sieve.runtime.expr.list;
+
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.List;
+
+/** Integers. Members are {@link Long}s; an unsigned 64-bit value keeps its bits. */
+public record IntegerDomain(int bytes, boolean signed) implements Domain {
+  /** No integer type has more digits. */
+  private static final int MAX_DIGITS = 20;
+
+  @Override
+  public Object member(Object item) {
+    BigDecimal number = DecimalDomain.exactValue(item);
+    if (number == null
+        || number.scale() > 0
+        || (long) number.precision() - number.scale() > MAX_DIGITS) {
+      return NoMatch.INSTANCE;
+    }
+    BigInteger integer = number.toBigInteger();
+    boolean fits =
+        signed
+            ? integer.bitLength() < bytes * Byte.SIZE
+            : integer.signum() >= 0 && integer.bitLength() <= bytes * Byte.SIZE;
+    return fits ? Long.valueOf(integer.longValue()) : NoMatch.INSTANCE;
+  }
+
+  @Override
+  public Lookup lookup(List<Object> members, SetOptions options) {
+    return LongLookup.ofIntegers(members, bytes, options);
+  }
+
+  @Override
+  public String expected() {
+    return "a number";
+  }
+}

@@ -1,0 +1,34 @@
+package dev.sieve.runtime.expr.list;
+
+import java.math.BigDecimal;
+import java.util.List;
+
+/**
+ * Intervals. Members are {@link Long}s of months or milliseconds.
+ *
+ * @param unit the months or milliseconds in the type's last field, which is what a parameter counts
+ */
+public record IntervalDomain(BigDecimal unit) implements Domain {
+  private static final Domain LONGS = new IntegerDomain(Long.BYTES, true);
+
+  @Override
+  public Object member(Object item) {
+    return LONGS.member(item);
+  }
+
+  @Override
+  public Object parameter(Object value) {
+    BigDecimal units = DecimalDomain.exactValue(value);
+    return units == null ? NoMatch.INSTANCE : member(units.multiply(unit));
+  }
+
+  @Override
+  public Lookup lookup(List<Object> members, SetOptions options) {
+    return LONGS.lookup(members, options);
+  }
+
+  @Override
+  public String expected() {
+    return LONGS.expected();
+  }
+}

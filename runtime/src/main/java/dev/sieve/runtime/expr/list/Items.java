@@ -1,0 +1,142 @@
+package dev.sieve.runtime.expr.list;
+
+import com.google.common.base.Ascii;
+import dev.sieve.runtime.SieveException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The items of a list, in order. It is immutable.
+ *
+ * <p>An item has one value per field of the key: null, {@link NoMatch}, a {@link Deferred}, or a
+ * member of the field's {@link Domain}.
+ */
+public final class Items {
+  private final List<Domain> domains;
+  private final List<@Nullable Object> values;
+  private final boolean constant;
+  private final int hash;
+
+  private Items(List<Domain> domains, List<@Nullable Object> values) {
+    this.domains = domains;
+    this.values = Collections.unmodifiableList(values);
+    this.constant = values.stream().noneMatch(Deferred.class::isInstance);
+    this.hash = values.hashCode();
+  }
+
+  public List<Domain> domains() {
+    return domains;
+  }
+
+  /** The number of fields of the key. */
+  public int width() {
+    return domains.size();
+  }
+
+  public int size() {
+    return values.size() / width();
+  }
+
+  public @Nullable Object get(int item, int field) {
+    return values.get(item * width() + field);
+  }
+
+  /** The values of all the items, one item after another. */
+  public List<@Nullable Object> values() {
+    return values;
+  }
+
+  /** Whether no value is {@link Deferred}. */
+  public boolean isConstant() {
+    return constant;
+  }
+
+  public boolean hasNull() {
+    return values.contains(null);
+  }
+
+  /** The values of one field that a key can equal. */
+  List<Object> members(int field) {
+    List<Object> members = new ArrayList<>();
+    for (int i = field; i < values.size(); i += width()) {
+      Object value = values.get(i);
+      if (value != null && value != NoMatch.INSTANCE) {
+        members.add(value);
+      }
+    }
+    return members;
+  }
+
+  /** The constant items that these are in one execution. There may be more of them, or none. */
+  Items bind(Function<String, @Nullable Object> variables) {
+    Builder bound = new Builder(domains);
+    for (Object value : values) {
+      if (value instanceof Parameter parameter && width() == 1) {
+        parameter.items(variables, domains.get(0)).forEach(item -> bound.add(item, parameter));
+      } else if (value instanceof Deferred deferred) {
+        bound.add(deferred.value(variables), deferred);
+      } else {
+        bound.values.add(value);
+      }
+    }
+    return bound.build();
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return this == other
+        || (other instanceof Items that
+            && hash == that.hash
+            && domains.equals(that.domains)
+            && values.equals(that.values));
+  }
+
+  @Override
+  public int hashCode() {
+    return hash;
+  }
+
+  /** Collects items, field by field. It is not used after {@link #build}. */
+  public static final class Builder {
+    private static final int QUOTED_LENGTH = 40;
+
+    private final List<Domain> domains;
+    private final List<@Nullable Object> values = new ArrayList<>();
+
+    public Builder(List<Domain> domains) {
+      this.domains = List.copyOf(domains);
+    }
+
+    /** Adds the next value: null, {@link NoMatch}, a {@link Deferred}, or a constant. */
+    public void add(@Nullable Object value) {
+      add(value, null);
+    }
+
+    private void add(@Nullable Object value, @Nullable Deferred origin) {
+      if (value == null || value == NoMatch.INSTANCE || value instanceof Deferred) {
+        values.add(value);
+        return;
+      }
+      Domain domain = domains.get(values.size() % domains.size());
+      try {
+        values.add(origin instanceof Parameter ? domain.parameter(value) : domain.member(value));
+      } catch (IllegalArgumentException | ArithmeticException e) {
+        throw new SieveException(
+            SieveException.Reason.BAD_INPUT,
+            "An item of an IN list must be %s, but %s is the %s '%s'"
+                .formatted(
+                    domain.expected(),
+                    origin instanceof Parameter p ? "parameter " + (p.index() + 1) : "one",
+                    value.getClass().getSimpleName(),
+                    Ascii.truncate(value.toString(), QUOTED_LENGTH, "...")));
+      }
+    }
+
+    public Items build() {
+      return new Items(domains, values);
+    }
+  }
+}

@@ -1,0 +1,44 @@
+package dev.sieve.runtime.expr.list;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Strings;
+import dev.sieve.runtime.vector.KeyType;
+import java.text.Collator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * CHAR and VARCHAR. Members are {@link String}s.
+ *
+ * @param width the length of a CHAR key, for items that {@code =} pads with blanks; otherwise null
+ * @param collator compares the strings, if the key has a collation of its own
+ */
+public record TextDomain(@Nullable Integer width, @Nullable Collator collator) implements Domain {
+  @Override
+  public Object member(Object item) {
+    checkArgument(item instanceof String || item instanceof Character);
+    String text = item.toString();
+    return width == null
+        ? text
+        : Strings.padEnd(CharMatcher.is(' ').trimTrailingFrom(text), width, ' ');
+  }
+
+  @Override
+  public Lookup lookup(List<Object> members, SetOptions options) {
+    if (collator != null) {
+      Collator own = (Collator) collator.clone();
+      return ObjectLookup.of(
+          members, new KeyType.Collated(collator), value -> own.getCollationKey(value.toString()));
+    }
+    return options.columnar()
+        ? BytesLookup.of(members)
+        : ObjectLookup.of(members, KeyType.Basic.OBJECT, Object::toString);
+  }
+
+  @Override
+  public String expected() {
+    return "a string";
+  }
+}

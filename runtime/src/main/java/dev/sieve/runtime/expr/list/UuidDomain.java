@@ -1,0 +1,52 @@
+package dev.sieve.runtime.expr.list;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import com.google.common.primitives.Bytes;
+import com.google.common.primitives.Longs;
+import dev.sieve.runtime.vector.KeyType;
+import java.util.List;
+import java.util.UUID;
+import java.util.stream.Stream;
+
+/** UUID. Members are {@link UUID}s. */
+public record UuidDomain() implements Domain {
+  @Override
+  public Object member(Object item) {
+    if (item instanceof String text) {
+      return parse(text);
+    }
+    checkArgument(item instanceof UUID);
+    return item;
+  }
+
+  /** {@code =} compares a UUID with a string as text, so text that no UUID has is no error. */
+  private static Object parse(String text) {
+    try {
+      UUID uuid = UUID.fromString(text);
+      return uuid.toString().equalsIgnoreCase(text) ? uuid : NoMatch.INSTANCE;
+    } catch (IllegalArgumentException e) {
+      return NoMatch.INSTANCE;
+    }
+  }
+
+  @Override
+  public Lookup lookup(List<Object> members, SetOptions options) {
+    return options.columnar()
+        ? BytesLookup.of(
+            members.stream().flatMap(uuid -> Stream.of(uuid, bytes((UUID) uuid))).toList())
+        : ObjectLookup.of(members, KeyType.Basic.OBJECT, value -> value);
+  }
+
+  /** A vector gives these bytes. Any other column gives the text, so the set has both. */
+  private static byte[] bytes(UUID uuid) {
+    return Bytes.concat(
+        Longs.toByteArray(uuid.getMostSignificantBits()),
+        Longs.toByteArray(uuid.getLeastSignificantBits()));
+  }
+
+  @Override
+  public String expected() {
+    return "a UUID";
+  }
+}

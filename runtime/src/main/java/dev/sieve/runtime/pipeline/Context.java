@@ -1,0 +1,37 @@
+package dev.sieve.runtime.pipeline;
+
+import dev.sieve.runtime.Settings;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an operator needs to start one run.
+ *
+ * @param execution the state of the whole statement
+ * @param generated the objects that generated code made for this run, by {@link Slot}
+ * @param variables the statement's parameters ({@code ?0}, {@code ?1}, ...) and other variables
+ * @param limited whether the consumer is expected to stop early, so that sources must not read
+ *     ahead
+ */
+public record Context(
+    Execution execution,
+    List<Object> generated,
+    Function<String, @Nullable Object> variables,
+    boolean limited) {
+  /** The place of one generated object. */
+  public record Slot<T>(int index, Class<T> type) {}
+
+  public <T> T get(Slot<T> slot) {
+    return slot.type().cast(generated.get(slot.index()));
+  }
+
+  public Settings settings() {
+    return execution.settings();
+  }
+
+  /** The context of an input that is read to its end. */
+  public Context unlimited() {
+    return limited ? new Context(execution, generated, variables, false) : this;
+  }
+}

@@ -1,0 +1,85 @@
+package dev.sieve.runtime.pipeline;
+
+import dev.sieve.runtime.Resource;
+import dev.sieve.runtime.Resources;
+import dev.sieve.runtime.Settings;
+import dev.sieve.runtime.memory.MemoryBudget;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The state that all of Sieve's operators share during one execution of one statement. */
+public final class Execution implements AutoCloseable {
+  private final Settings settings;
+  private final StopSignal stop;
+  private final MemoryBudget memory;
+  private final @Nullable Map<Integer, NodeStats> stats;
+  private final IdentityHashMap<Object, Object> memo = new IdentityHashMap<>(2);
+  private final Set<Resource> open = new LinkedHashSet<>();
+
+  /** Creates an execution, which keeps {@link NodeStats} only if {@code counting}. */
+  public Execution(Settings settings, StopSignal stop, boolean counting) {
+    this(settings, stop, new MemoryBudget(settings.memoryLimit()), counting);
+  }
+
+  /** Creates an execution that shares its memory with others. */
+  public Execution(Settings settings, StopSignal stop, MemoryBudget memory, boolean counting) {
+    this.settings = settings;
+    this.stop = stop;
+    this.memory = memory;
+    this.stats = counting ? new ConcurrentHashMap<>() : null;
+  }
+
+  public Settings settings() {
+    return settings;
+  }
+
+  public MemoryBudget memory() {
+    return memory;
+  }
+
+  /** Throws if the query was cancelled, timed out or interrupted. Call it once per batch. */
+  public void checkStop() {
+    stop.check();
+  }
+
+  /** The figures of the plan node with this id. */
+  public NodeStats stats(int nodeId) {
+    return stats == null ? NodeStats.OFF : stats.computeIfAbsent(nodeId, id -> new NodeStats());
+  }
+
+  /** Computes a value once per execution and key, however often a correlated input is reopened. */
+  public synchronized <T> T memoize(Object key, Class<T> type, Supplier<T> supplier) {
+    Object value = memo.get(key);
+    if (value == null) {
+      value = supplier.get();
+      memo.put(key, value);
+    }
+    return type.cast(value);
+  }
+
+  /** Has {@link #close} close the resource, unless it is {@link #untrack untracked} first. */
+  public synchronized void track(Resource resource) {
+    open.add(resource);
+  }
+
+  public synchronized void untrack(Resource resource) {
+    open.remove(resource);
+  }
+
+  /** Closes what is still open, as when a failure kept Calcite's operators from doing so. */
+  @Override
+  public void close() {
+    Resources rest = new Resources();
+    synchronized (this) {
+      open.forEach(rest::add);
+      open.clear();
+      memo.clear();
+    }
+    rest.close();
+  }
+}

@@ -1,0 +1,155 @@
+package dev.sieve.runtime.pipeline;
+
+import static com.google.common.base.Preconditions.checkState;
+
+import dev.sieve.runtime.Resource;
+import dev.sieve.runtime.Resources;
+import dev.sieve.runtime.vector.Batch;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.function.IntUnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A running pipeline: a source, and the stages that operators have added on top of it.
+ *
+ * <p>Operators do not pull from each other. Each adds its stage and hands the flow up, so that
+ * whoever finally pulls can run the whole pipeline on several threads. A batch stays readable until
+ * the next one is pulled.
+ */
+public final class Flow implements BatchStream, Resource {
+  private final Context context;
+  private final Source source;
+  private final List<Stage> stages = new ArrayList<>();
+  private final Resources resources = new Resources();
+  private final Resources readers = new Resources();
+
+  /** For each column, the source's column that it repeats, or -1. */
+  private IntUnaryOperator origins = IntUnaryOperator.identity();
+
+  /** Batches that were under way when the last stages were added. They come first. */
+  private @Nullable BatchStream head;
+
+  private @Nullable BatchStream body;
+
+  public Flow(Context context, Source source) {
+    this.context = context;
+    this.source = source;
+  }
+
+  /** A flow of one stream, which closes the resource when it is closed. */
+  public static Flow of(Context context, BatchStream stream, Resource resource) {
+    return new Flow(context, Source.of(stream, resource));
+  }
+
+  /** Adds a stage that may drop rows, and keeps the columns. */
+  public Flow then(Stage stage) {
+    checkState(body == null, "the flow has started");
+    stages.add(stage);
+    head = head == null ? null : stage.apply(head);
+    return this;
+  }
+
+  /**
+   * Adds a stage that changes the columns, and whose output for a row depends on that row alone.
+   *
+   * @param inputColumn for each output column, the input column that it repeats, or -1
+   */
+  public Flow then(Stage stage, IntUnaryOperator inputColumn) {
+    IntUnaryOperator before = origins;
+    origins =
+        column -> {
+          int input = inputColumn.applyAsInt(column);
+          return input < 0 ? -1 : before.applyAsInt(input);
+        };
+    return then(stage);
+  }
+
+  /**
+   * Drops rows at the scan that supplies a column, if it is a columnar one. Rows that are already
+   * under way are not dropped.
+   *
+   * @param filter makes the stage, given the column's place in the scan
+   * @return whether there was such a scan
+   */
+  public boolean filterAtScan(int column, IntFunction<Stage> filter) {
+    int origin = source.isColumnar() ? origins.applyAsInt(column) : -1;
+    if (origin >= 0) {
+      stages.add(0, filter.apply(origin));
+    }
+    return origin >= 0;
+  }
+
+  /** The same batches, in a flow whose further stages run on the consumer's thread, in order. */
+  public Flow serial() {
+    return isParallel() ? of(context, this, this) : this;
+  }
+
+  /** Closes the resource with this flow, after every thread has stopped reading. */
+  public Flow holding(Resource resource) {
+    resources.add(resource);
+    return this;
+  }
+
+  @Override
+  public @Nullable Batch next() {
+    // Without a stage, the consumer does all the reading, and other threads would only pass batches
+    // on.
+    return next(isParallel() && !stages.isEmpty());
+  }
+
+  /** Reads a batch on this thread, so that {@link #resume} can reopen the flow to stages. */
+  public @Nullable Batch sample() {
+    return next(false);
+  }
+
+  /** Ends sampling. The flow goes on with {@code first}, and then with what was not sampled. */
+  public Flow resume(BatchStream first) {
+    BatchStream pending = head == null ? first : first.andThen(head);
+    if (body instanceof SerialReader reader) {
+      pending = pending.andThen(reader::nextInMorsel);
+    }
+    head = pending;
+    body = null;
+    return this;
+  }
+
+  @Override
+  public void close() {
+    head = null;
+    body = () -> null;
+    stages.clear();
+    Resources all = new Resources();
+    all.add(resources);
+    all.add(source);
+    all.add(readers);
+    all.close();
+  }
+
+  private boolean isParallel() {
+    return source.isColumnar() && context.settings().threads() > 1 && !context.limited();
+  }
+
+  private @Nullable Batch next(boolean parallel) {
+    if (head != null) {
+      Batch batch = head.next();
+      if (batch != null) {
+        return batch;
+      }
+      head = null;
+    }
+    if (body == null) {
+      body =
+          parallel
+              ? read(new ParallelReader(context.execution(), source, List.copyOf(stages)))
+              : read(new SerialReader(context.execution(), source, stages));
+    }
+    return body.next();
+  }
+
+  private <R extends BatchStream & Resource> R read(R reader) {
+    readers.add(reader);
+    return reader;
+  }
+}

@@ -1,0 +1,51 @@
+package dev.sieve.runtime.pipeline;
+
+import dev.sieve.runtime.Resource;
+import dev.sieve.runtime.vector.Batch;
+import org.jspecify.annotations.Nullable;
+
+/** The start of a pipeline: consecutive morsels, each a run of batches for one thread. */
+public interface Source extends Resource {
+  /** The next morsel, or null from the end on. Callers take turns, but differ in thread. */
+  @Nullable Morsel next();
+
+  /** Whether morsels may be read at the same time, and dropping rows early saves reading them. */
+  boolean isColumnar();
+
+  /** Batches that stay readable until the morsel is closed, which is before its source is. */
+  interface Morsel extends BatchStream, Resource {}
+
+  /** A source of one morsel, whose batches need stay readable only until the next is pulled. */
+  static Source of(BatchStream stream, Resource resource) {
+    return new Source() {
+      private boolean taken;
+
+      @Override
+      public @Nullable Morsel next() {
+        if (taken) {
+          return null;
+        }
+        taken = true;
+        return new Morsel() {
+          @Override
+          public @Nullable Batch next() {
+            return stream.next();
+          }
+
+          @Override
+          public void close() {}
+        };
+      }
+
+      @Override
+      public boolean isColumnar() {
+        return false;
+      }
+
+      @Override
+      public void close() {
+        resource.close();
+      }
+    };
+  }
+}

@@ -1,0 +1,37 @@
+package dev.sieve.runtime.pipeline;
+
+import dev.sieve.runtime.vector.Batch;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A step of a pipeline, which each thread applies to a stream of its own. */
+@FunctionalInterface
+public interface Stage {
+  /**
+   * Wraps a stream. The result returns null only when the input has, and nothing is pending. The
+   * input may then resume with another morsel, and so must the result.
+   */
+  BatchStream apply(BatchStream input);
+
+  /** Turns one batch into another, or into null if no row is left. */
+  @FunctionalInterface
+  interface Step {
+    @Nullable Batch apply(Batch batch);
+  }
+
+  /** A stage that gives each stream its own step. */
+  static Stage of(Supplier<Step> steps) {
+    return input -> {
+      Step step = steps.get();
+      return () -> {
+        for (Batch batch = input.next(); batch != null; batch = input.next()) {
+          Batch result = step.apply(batch);
+          if (result != null) {
+            return result;
+          }
+        }
+        return null;
+      };
+    };
+  }
+}

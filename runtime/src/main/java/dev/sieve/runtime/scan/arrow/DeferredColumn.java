@@ -1,0 +1,67 @@
+package dev.sieve.runtime.scan.arrow;
+
+import dev.sieve.runtime.vector.BytesVector;
+import dev.sieve.runtime.vector.Column;
+import dev.sieve.runtime.vector.ColumnStore;
+import dev.sieve.runtime.vector.LongVector;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A column that is not decompressed unless a row gets as far as reading it. */
+final class DeferredColumn extends Column {
+  private final Supplier<Column> loader;
+  private volatile @Nullable Column loaded;
+
+  DeferredColumn(Supplier<Column> loader) {
+    this.loader = loader;
+  }
+
+  @Override
+  public @Nullable Object get(int row) {
+    return column().get(row);
+  }
+
+  @Override
+  public void readLongs(int[] rows, int count, LongVector into) {
+    column().readLongs(rows, count, into);
+  }
+
+  @Override
+  public void readDoubles(int[] rows, int count, LongVector into) {
+    column().readDoubles(rows, count, into);
+  }
+
+  @Override
+  public void readBytes(int[] rows, int count, BytesVector into) {
+    column().readBytes(rows, count, into);
+  }
+
+  @Override
+  public void readObjects(int[] rows, int count, @Nullable Object[] into, int offset) {
+    column().readObjects(rows, count, into, offset);
+  }
+
+  @Override
+  public void readNulls(int[] rows, int count, byte[] into) {
+    column().readNulls(rows, count, into);
+  }
+
+  @Override
+  public @Nullable Encoding encoding() {
+    return column().encoding();
+  }
+
+  @Override
+  public ColumnStore newStore() {
+    return column().newStore();
+  }
+
+  private Column column() {
+    Column column = loaded;
+    if (column == null) {
+      column = loader.get();
+      loaded = column;
+    }
+    return column;
+  }
+}

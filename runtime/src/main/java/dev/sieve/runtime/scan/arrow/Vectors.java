@@ -1,0 +1,105 @@
+package dev.sieve.runtime.scan.arrow;
+
+import dev.sieve.runtime.Resource;
+import dev.sieve.runtime.Resources;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.function.Function;
+import org.apache.arrow.memory.ArrowBuf;
+import org.apache.arrow.vector.ExtensionTypeVector;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.dictionary.DictionaryProvider;
+import org.apache.arrow.vector.types.pojo.DictionaryEncoding;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.arrow.vector.types.pojo.Schema;
+import org.apache.arrow.vector.util.DictionaryUtility;
+
+/** Takes a host's vectors apart into arrays. */
+final class Vectors {
+  private Vectors() {}
+
+  /** Gives a scan the contents of a buffer, by viewing it or by copying it. */
+  @FunctionalInterface
+  interface Access {
+    Region to(ArrowBuf buffer, Origin origin);
+  }
+
+  /** The root's schema, with the type of its values for each dictionary-encoded field. */
+  static Schema schema(VectorSchemaRoot root, DictionaryProvider dictionaries, Origin origin) {
+    List<Field> fields = new ArrayList<>();
+    for (FieldVector vector : root.getFieldVectors()) {
+      Field field = vector.getField();
+      DictionaryEncoding encoding = field.getDictionary();
+      if (encoding == null) {
+        fields.add(field);
+      } else if (dictionaries.lookup(encoding.getId()) == null) {
+        throw origin
+            .column(field.getName())
+            .error("its dictionary " + encoding.getId() + " is not in the DictionaryProvider");
+      } else if (!field.getType().equals(encoding.getIndexType())) {
+        throw origin
+            .column(field.getName())
+            .error("its vector is " + field.getType() + ", not its index type");
+      } else {
+        fields.add(DictionaryUtility.toMessageFormat(field, dictionaries, new HashSet<>()));
+      }
+    }
+    return new Schema(fields);
+  }
+
+  /** The columns of the root's rows. {@code memory} is closed if this fails. */
+  static Chunk chunk(
+      VectorSchemaRoot root,
+      List<ScanColumn> columns,
+      Function<ScanColumn, DictionaryEntries> dictionaries,
+      Access access,
+      Resource memory,
+      Origin input) {
+    try {
+      List<Chunk.Values> values = new ArrayList<>(columns.size());
+      long bytes = 0;
+      for (ScanColumn column : columns) {
+        Origin origin = column.origin(input);
+        FieldVector vector = root.getVector(column.index());
+        if (vector.getValueCount() < root.getRowCount()) {
+          throw origin.error(
+              "its vector has %d values for %d rows. Was it closed?"
+                  .formatted(vector.getValueCount(), root.getRowCount()));
+        }
+        ArrayData array = array(vector, access, origin);
+        boolean encoded = column.field().getDictionary() != null;
+        values.add(column.values(array, encoded ? dictionaries.apply(column) : null, origin));
+        for (Region buffer : array.buffers()) {
+          bytes += buffer.length();
+        }
+      }
+      return new Chunk(root.getRowCount(), bytes, false, values, memory);
+    } catch (RuntimeException | Error e) {
+      Resources.closeAfter(e, memory);
+      throw e;
+    }
+  }
+
+  static FieldVector dictionary(ScanColumn column, DictionaryProvider dictionaries) {
+    return dictionaries.lookup(column.field().getDictionary().getId()).getVector();
+  }
+
+  static ArrayData array(FieldVector vector, Access access, Origin origin) {
+    if (vector.getValueCount() == 0) {
+      return ArrayData.EMPTY;
+    }
+    List<Region> regions = new ArrayList<>();
+    for (ArrowBuf buffer : buffers(vector)) {
+      regions.add(access.to(buffer, origin));
+    }
+    return new ArrayData(vector.getValueCount(), vector.getNullCount(), regions);
+  }
+
+  static List<ArrowBuf> buffers(FieldVector vector) {
+    return vector instanceof ExtensionTypeVector<?> extension
+        ? extension.getUnderlyingVector().getFieldBuffers()
+        : vector.getFieldBuffers();
+  }
+}

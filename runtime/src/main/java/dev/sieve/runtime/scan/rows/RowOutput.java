@@ -1,0 +1,96 @@
+package dev.sieve.runtime.scan.rows;
+
+import dev.sieve.runtime.Resource;
+import dev.sieve.runtime.Resources;
+import dev.sieve.runtime.expr.RowExpression;
+import dev.sieve.runtime.pipeline.Context;
+import dev.sieve.runtime.pipeline.Flow;
+import dev.sieve.runtime.pipeline.Operator;
+import dev.sieve.runtime.vector.Batch;
+import org.apache.calcite.linq4j.Enumerator;
+import org.jspecify.annotations.Nullable;
+
+/** Hands the batches of an operator to Calcite, one row at a time. */
+public final class RowOutput implements Enumerator<@Nullable Object>, Resource {
+  private final Operator operator;
+  private final RowExpression row;
+  private final Context context;
+  private final Resource afterRun;
+  private @Nullable Run run;
+  private @Nullable Batch batch;
+  private int position;
+  private @Nullable Object current;
+  private boolean closed;
+
+  /**
+   * Creates an enumerator, which opens the operator when it is first moved, and closes {@code
+   * afterRun} with it.
+   */
+  public RowOutput(Operator operator, RowExpression row, Context context, Resource afterRun) {
+    this.afterRun = afterRun;
+    this.operator = operator;
+    this.row = row;
+    this.context = context;
+  }
+
+  private record Run(RowExpression.Bound row, Flow flow) {}
+
+  @Override
+  public @Nullable Object current() {
+    return current;
+  }
+
+  @Override
+  public boolean moveNext() {
+    try {
+      return advance();
+    } catch (RuntimeException | Error e) {
+      // Calcite does not close an enumerator that fails on its first row.
+      Resources.closeAfter(e, this);
+      if (e instanceof OutOfMemoryError full) {
+        throw context.execution().memory().heapIsFull(full);
+      }
+      throw e;
+    }
+  }
+
+  @Override
+  public void reset() {
+    close();
+    closed = false;
+  }
+
+  @Override
+  public void close() {
+    Run last = run;
+    closed = true;
+    run = null;
+    batch = null;
+    try (afterRun) {
+      if (last != null) {
+        context.execution().untrack(this);
+        last.flow().close();
+      }
+    }
+  }
+
+  private boolean advance() {
+    if (run == null) {
+      if (closed) {
+        return false;
+      }
+      run = new Run(row.open(context), operator.open(context));
+      context.execution().track(this);
+    }
+    if (batch == null || position == batch.size()) {
+      batch = run.flow().next();
+      position = 0;
+      if (batch == null) {
+        close();
+        return false;
+      }
+    }
+    current = run.row().apply(batch.columns(), batch.rows()[position++]);
+    return true;
+  }
+}

@@ -1,0 +1,94 @@
+package dev.sieve.runtime.vector;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.primitives.Bytes;
+import com.google.common.primitives.Ints;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import org.apache.calcite.avatica.util.ByteString;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Strings or binaries as ranges of one byte array. Key {@code i} is {@code
+ * data[starts[i]..ends[i])} and {@link #SLACK} readable bytes follow it, so it can be read in
+ * machine words.
+ */
+public final class BytesVector extends Vector {
+  public static final int SLACK = Long.BYTES;
+
+  /** Opens the encoding of a string that is not valid Unicode. It never occurs in UTF-8. */
+  private static final byte MALFORMED = (byte) 0xFF;
+
+  private byte[] data = new byte[SLACK];
+  private int[] starts = new int[0];
+  private int[] ends = new int[0];
+  private int used;
+
+  public byte[] data() {
+    return data;
+  }
+
+  public int[] starts() {
+    return starts;
+  }
+
+  public int[] ends() {
+    return ends;
+  }
+
+  /** Makes room for more bytes, and returns their offset in {@link #data}, which may be new. */
+  public int claim(int length) {
+    int offset = used;
+    used = Math.addExact(used, length);
+    if (data.length - SLACK < used) {
+      data = Arrays.copyOf(data, Ints.saturatedCast(used + (long) (used >> 1) + SLACK));
+    }
+    return offset;
+  }
+
+  /** Sets one key from a string, a {@link ByteString} or null. */
+  public void setValue(int position, @Nullable Object value) {
+    if (value == null) {
+      setNull(position);
+      starts[position] = 0;
+      ends[position] = 0;
+    } else {
+      byte[] bytes = encode(value);
+      int offset = claim(bytes.length);
+      System.arraycopy(bytes, 0, data, offset, bytes.length);
+      starts[position] = offset;
+      ends[position] = offset + bytes.length;
+    }
+  }
+
+  /** The key of a string or a binary. Different strings never share one. */
+  public static byte[] encode(Object value) {
+    if (value instanceof ByteString binary) {
+      return binary.getBytes();
+    } else if (value instanceof byte[] bytes) {
+      return bytes;
+    }
+    String text = value.toString();
+    byte[] utf8 = text.getBytes(UTF_8);
+    // The encoder writes '?' for a lone surrogate, which must not equal a real '?'.
+    if (Bytes.indexOf(utf8, (byte) '?') < 0 || text.equals(new String(utf8, UTF_8))) {
+      return utf8;
+    }
+    ByteBuffer chars = ByteBuffer.allocate(1 + 2 * text.length()).put(MALFORMED);
+    chars.asCharBuffer().put(text);
+    return chars.array();
+  }
+
+  @Override
+  void allocate(int capacity) {
+    starts = new int[capacity];
+    ends = new int[capacity];
+  }
+
+  @Override
+  void fill(Column column, int[] rows, int count) {
+    used = 0;
+    column.readBytes(rows, count, this);
+  }
+}

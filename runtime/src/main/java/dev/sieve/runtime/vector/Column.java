@@ -1,0 +1,88 @@
+package dev.sieve.runtime.vector;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The values of one field, read on demand. Several threads may read a column at once.
+ *
+ * <p>Only {@link #get} is required. A column overrides a bulk read when its storage has a faster
+ * way; each takes a selection, and writes the value of {@code rows[i]} at position {@code i} of
+ * keys that are already sized and hold no NULL.
+ */
+public abstract class Column {
+  /** NULL in every row. It also stands in for a field that no operator reads. */
+  public static final Column NULL =
+      new Column() {
+        @Override
+        public @Nullable Object get(int row) {
+          return null;
+        }
+      };
+
+  /** The value as Calcite's Enumerable operators represent it. */
+  public abstract @Nullable Object get(int row);
+
+  /** Reads integers, booleans, dates, times and intervals. Unsigned values keep their bits. */
+  public void readLongs(int[] rows, int count, LongVector into) {
+    for (int i = 0; i < count; i++) {
+      into.setInteger(i, get(rows[i]));
+    }
+  }
+
+  /** Reads REAL or DOUBLE values, as the raw bits of a {@code double}. */
+  public void readDoubles(int[] rows, int count, LongVector into) {
+    long[] values = into.values();
+    for (int i = 0; i < count; i++) {
+      Object value = get(rows[i]);
+      if (value == null) {
+        into.setNull(i);
+      } else {
+        double number =
+            value instanceof Number boxed
+                ? boxed.doubleValue()
+                : Double.parseDouble(value.toString());
+        values[i] = Double.doubleToRawLongBits(number);
+      }
+    }
+  }
+
+  /** Reads strings, as UTF-8, or binaries. */
+  public void readBytes(int[] rows, int count, BytesVector into) {
+    for (int i = 0; i < count; i++) {
+      into.setValue(i, get(rows[i]));
+    }
+  }
+
+  /** Writes the values to {@code into}, from {@code offset} on. */
+  public void readObjects(int[] rows, int count, @Nullable Object[] into, int offset) {
+    for (int i = 0; i < count; i++) {
+      into[offset + i] = get(rows[i]);
+    }
+  }
+
+  /** Writes 1 for each NULL and 0 for each value. */
+  public void readNulls(int[] rows, int count, byte[] into) {
+    for (int i = 0; i < count; i++) {
+      into[i] = (byte) (get(rows[i]) == null ? 1 : 0);
+    }
+  }
+
+  /** The dictionary behind this column, if it has one. */
+  public @Nullable Encoding encoding() {
+    return null;
+  }
+
+  /** An empty store that suits this column's values. */
+  public ColumnStore newStore() {
+    return new ObjectStore();
+  }
+
+  /**
+   * A dictionary-encoded column, taken apart so that each entry can be tested once.
+   *
+   * @param entries the dictionary; the same object for as long as the dictionary is unchanged
+   * @param size the number of entries, which may exceed any batch
+   * @param indices for each row of the encoded column, its entry's index or NULL
+   */
+  public record Encoding(Column entries, int size, Column indices) {}
+}

@@ -1,0 +1,30 @@
+package dev.sieve.runtime.vector;
+
+import org.jspecify.annotations.Nullable;
+
+/** An integer column cast to a wider integer type, which leaves its keys as they are. */
+public final class WidenedColumn extends Column {
+  private final Column base;
+  private final IntegerType type;
+
+  public WidenedColumn(Column base, IntegerType type) {
+    this.base = base;
+    this.type = type;
+  }
+
+  @Override
+  public @Nullable Object get(int row) {
+    Object value = base.get(row);
+    return value == null ? null : type.box(LongVector.toLong(value));
+  }
+
+  @Override
+  public void readLongs(int[] rows, int count, LongVector into) {
+    base.readLongs(rows, count, into);
+  }
+
+  @Override
+  public ColumnStore newStore() {
+    return new LongStore(type);
+  }
+}
