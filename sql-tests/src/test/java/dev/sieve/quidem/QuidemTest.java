@@ -2,6 +2,7 @@ package dev.sieve.quidem;
 
 import static org.junit.jupiter.api.Assertions.fail;
 
+import com.google.common.base.Splitter;
 import com.google.common.io.Resources;
 import java.io.IOException;
 import java.net.URISyntaxException;
@@ -10,14 +11,21 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Runs every script on every target. {@code -Dscripts=lists} picks scripts by part of a name. */
+/**
+ * Runs every script on every target, or on those that its line {@code # Targets: ...} names. {@code
+ * -Dscripts=lists} picks scripts by part of a name.
+ */
 class QuidemTest {
+  private static final Pattern TARGETS = Pattern.compile("(?m)^# Targets: (.*)$");
+
   static List<Arguments> scriptsOnTargets() throws IOException, URISyntaxException {
     Path folder = Path.of(Resources.getResource("quidem/tables.sql").toURI()).getParent();
     String wanted = System.getProperty("scripts", "");
@@ -26,7 +34,7 @@ class QuidemTest {
       for (Path file : files.sorted().toList()) {
         String name = file.getFileName().toString();
         if (name.endsWith(".iq") && name.contains(wanted)) {
-          for (Target target : Target.values()) {
+          for (Target target : targets(file)) {
             runs.add(Arguments.of(Named.of(name, file), target));
           }
         }
@@ -54,5 +62,12 @@ class QuidemTest {
     String[] got = actual.split("\n\n", -1);
     int i = Math.min(Arrays.mismatch(wanted, got), Math.min(wanted.length, got.length) - 1);
     return "Expected:\n" + wanted[i] + "\nbut got:\n" + got[i];
+  }
+
+  private static List<Target> targets(Path script) throws IOException {
+    Matcher line = TARGETS.matcher(Files.readString(script));
+    return line.find()
+        ? Splitter.on(' ').splitToStream(line.group(1)).map(Target::valueOf).toList()
+        : List.of(Target.values());
   }
 }
