@@ -1,6 +1,10 @@
 package dev.sieve.joinorder;
 
 import dev.sieve.SieveConfig;
+import dev.sieve.logical.JoinParts;
+import dev.sieve.logical.Nodes;
+import dev.sieve.logical.PlanOwnership;
+import dev.sieve.logical.Scalars;
 import dev.sieve.plan.Orders;
 import dev.sieve.plan.PlanningContext;
 import dev.sieve.plan.Plans;
@@ -9,14 +13,36 @@ import org.apache.calcite.adapter.enumerable.EnumerableRules;
 import org.apache.calcite.plan.RelOptLattice;
 import org.apache.calcite.plan.RelOptMaterialization;
 import org.apache.calcite.plan.RelOptPlanner;
+import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.plan.RelTraitSet;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Correlate;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.TableScan;
+import org.apache.calcite.rel.rules.CoreRules;
+import org.apache.calcite.rel.rules.JoinPushThroughJoinRule;
 import org.apache.calcite.tools.Program;
 
 /** Runs Calcite's planner, without the rules whose search Sieve has no use for. */
 public record CalcitePlanning(SieveConfig config, Program planning) implements Program {
+  private static final List<RelOptRule> JOIN_SEARCH =
+      List.of(
+          CoreRules.JOIN_COMMUTE,
+          CoreRules.JOIN_ASSOCIATE,
+          JoinPushThroughJoinRule.LEFT,
+          JoinPushThroughJoinRule.RIGHT,
+          CoreRules.AGGREGATE_JOIN_TRANSPOSE,
+          CoreRules.PROJECT_TO_SEMI_JOIN,
+          CoreRules.JOIN_TO_SEMI_JOIN,
+          CoreRules.JOIN_ON_UNIQUE_TO_SEMI_JOIN);
+
+  /** These would take a condition past its guard. */
+  private static final List<RelOptRule> FILTER_PLACEMENT =
+      List.of(
+          CoreRules.FILTER_INTO_JOIN,
+          CoreRules.JOIN_CONDITION_PUSH,
+          CoreRules.FILTER_AGGREGATE_TRANSPOSE);
+
   @Override
   public RelNode run(
       RelOptPlanner planner,
@@ -32,6 +58,23 @@ public record CalcitePlanning(SieveConfig config, Program planning) implements P
       PlanningContext.of(plan.getCluster())
           .withdrawRule(EnumerableRules.ENUMERABLE_MERGE_JOIN_RULE);
     }
+    if (PlanOwnership.isSieves(plan, config)) {
+      PlanningContext context = PlanningContext.of(plan.getCluster());
+      JOIN_SEARCH.forEach(context::withdrawRule);
+      if (!Nodes.any(plan, CalcitePlanning::hasUnplacedConditions)) {
+        FILTER_PLACEMENT.forEach(context::withdrawRule);
+      }
+    }
     return new MaterializedParts(planning).run(planner, plan, required, views, lattices);
+  }
+
+  /**
+   * Whether Calcite has yet to make joins of the node, or Sieve could not move conditions past it.
+   */
+  private static boolean hasUnplacedConditions(RelNode rel) {
+    JoinParts join = JoinParts.of(rel);
+    return rel instanceof Correlate
+        || (rel instanceof Join && (join == null || !join.isMovable()))
+        || !Scalars.subQueries(Nodes.expressions(rel)).isEmpty();
   }
 }

@@ -1,10 +1,86 @@
 package dev.sieve.joinorder;
 
+import dev.sieve.SieveConfig;
+import dev.sieve.logical.Nodes;
+import dev.sieve.logical.PlanOwnership;
+import dev.sieve.logical.Sources;
+import dev.sieve.logical.SubQueryJoin;
+import dev.sieve.plan.Orders;
 import dev.sieve.plan.Phase;
+import dev.sieve.plan.PlanningContext;
+import dev.sieve.plan.Plans;
+import dev.sieve.stats.Estimator;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.calcite.plan.Convention;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.Sort;
 
-/** Orders joins. */
+/**
+ * Orders each tree of joins in a logical plan.
+ *
+ * <pre>
+ * Filter(f.a = a.id AND f.b = b.id)        Project(a, b, f)
+ *   Join(true)                               Join(f.a = a.id)
+ *     Join(true)                 becomes       Join(f.b = b.id)
+ *       a                                        f
+ *       b                                        b
+ *     f                                        a
+ * </pre>
+ */
 public final class JoinOrdering {
-  public static final Phase PHASE = new Phase("order joins", (plan, config) -> plan);
+  public static final Phase PHASE = new Phase("order joins", JoinOrdering::rewrite);
 
-  private JoinOrdering() {}
+  private final PlanningContext context;
+  private final Estimator estimator = new Estimator();
+  private final boolean sorted;
+
+  private JoinOrdering(RelNode plan) {
+    this.context = PlanningContext.of(plan.getCluster());
+    PlanningContext.Goal goal = context.goal();
+    this.sorted =
+        (goal != null && Orders.isOrdered(goal.traits()))
+            || Plans.anyNode(
+                plan, node -> node instanceof Sort && Orders.isOrdered(node.getTraitSet()));
+  }
+
+  private static RelNode rewrite(RelNode plan, SieveConfig config) {
+    return PlanOwnership.isSieves(plan, config) ? new JoinOrdering(plan).visit(plan) : plan;
+  }
+
+  private RelNode visit(RelNode rel) {
+    if (rel instanceof Project || !JoinGraphBuilder.isJoinTree(rel)) {
+      return Nodes.mapInputs(Nodes.mapSubQueries(rel, this::visit), this::visit);
+    }
+    JoinGraph graph = JoinGraphBuilder.build(rel, this::visit);
+    JoinSizes sizes = new JoinSizes(graph, estimator);
+    JoinCosts costs =
+        new JoinCosts(graph, sizes, sorted && Orders.isOrdered(graph.relations().get(0).rel()));
+    JoinSearch search = new JoinSearch(costs, context::checkStop);
+    JoinTree best = search.best(joinWithinAdapters(graph, costs.leaves(), search));
+    return new JoinAssembler(graph, sizes, Nodes.rex(rel)).assemble(best, rel.getRowType());
+  }
+
+  /** Joins first what one adapter can join, so that the adapter is offered it in one piece. */
+  private static List<JoinTree> joinWithinAdapters(
+      JoinGraph graph, List<JoinTree> leaves, JoinSearch search) {
+    List<JoinTree> parts = new ArrayList<>();
+    Map<Convention, List<JoinTree>> byAdapter = new LinkedHashMap<>();
+    for (JoinTree leaf : leaves) {
+      JoinGraph.Relation relation = graph.relations().get(leaf.first());
+      JoinGraph.Attachment attachment = relation.attachment();
+      Convention adapter = Sources.joiningAdapter(relation.rel());
+      if (adapter == null
+          || (attachment != null && attachment.written().node() instanceof SubQueryJoin)) {
+        parts.add(leaf);
+      } else {
+        byAdapter.computeIfAbsent(adapter, key -> new ArrayList<>()).add(leaf);
+      }
+    }
+    byAdapter.values().forEach(group -> parts.addAll(search.greedily(group)));
+    return parts;
+  }
 }

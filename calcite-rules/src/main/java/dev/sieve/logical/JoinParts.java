@@ -8,6 +8,7 @@ import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.core.Values;
 import org.apache.calcite.rel.logical.LogicalJoin;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
@@ -80,5 +81,17 @@ public record JoinParts(RelNode node, JoinRelType type, List<RexNode> conditions
             filter.apply(right(), onRight),
             inner ? rest : conditions);
     return inner ? join : Nodes.filter(join, rest);
+  }
+
+  /**
+   * Whether the join may change places with filters and other joins. A hint asks for the join as it
+   * was written, and a sub-query's join with constant rows is there to hide its input from Calcite.
+   */
+  public boolean isMovable() {
+    boolean pinned =
+        node instanceof Join join
+            ? !join.getHints().isEmpty()
+            : conditions.isEmpty() && node.getInputs().stream().anyMatch(Values.class::isInstance);
+    return !pinned && Nodes.isMovable(node);
   }
 }

@@ -26,6 +26,7 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexSubQuery;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlAggFunction;
@@ -175,5 +176,27 @@ public final class Nodes {
 
   public static boolean isLimit(RelNode rel) {
     return rel instanceof Sort sort && (sort.fetch != null || sort.offset != null);
+  }
+
+  /** Whether the node declares no variable, and all of its expressions may be moved and copied. */
+  public static boolean isMovable(RelNode rel) {
+    return rel.getVariablesSet().isEmpty()
+        && expressions(rel).stream().allMatch(Scalars::isMovable);
+  }
+
+  /** The node with a function applied to the tree of each of its own sub-queries. */
+  public static RelNode mapSubQueries(RelNode rel, UnaryOperator<RelNode> function) {
+    if (Scalars.subQueries(expressions(rel)).isEmpty()) {
+      return rel;
+    }
+    return rel.accept(
+        new RexShuttle() {
+          @Override
+          public RexNode visitSubQuery(RexSubQuery subQuery) {
+            RexSubQuery visited = (RexSubQuery) super.visitSubQuery(subQuery);
+            RelNode tree = function.apply(visited.rel);
+            return tree == visited.rel ? visited : visited.clone(tree);
+          }
+        });
   }
 }

@@ -166,4 +166,11 @@ public final class Scalars {
   public static boolean hasSubQuery(RexNode expression) {
     return !subQueries(List.of(expression)).isEmpty();
   }
+
+  /** Whether it is pure, and has no sub-query or correlation variable that ties it to its node. */
+  public static boolean isMovable(RexNode expression) {
+    return isPure(expression)
+        && !hasSubQuery(expression)
+        && !RexUtil.containsCorrelation(expression);
+  }
 }

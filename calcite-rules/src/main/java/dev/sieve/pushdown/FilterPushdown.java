@@ -1,10 +1,237 @@
 package dev.sieve.pushdown;
 
+import com.google.common.collect.ImmutableSet;
+import dev.sieve.SieveConfig;
+import dev.sieve.logical.Fallibility;
+import dev.sieve.logical.JoinParts;
+import dev.sieve.logical.Nodes;
+import dev.sieve.logical.PlanOwnership;
+import dev.sieve.logical.Scalars;
 import dev.sieve.plan.Phase;
+import dev.sieve.plan.PlanningContext;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.linq4j.Ord;
+import org.apache.calcite.plan.Convention;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.SetOp;
+import org.apache.calcite.rel.core.Union;
+import org.apache.calcite.rel.core.Values;
+import org.apache.calcite.rel.logical.LogicalAggregate;
+import org.apache.calcite.rel.logical.LogicalFilter;
+import org.apache.calcite.rel.logical.LogicalProject;
+import org.apache.calcite.rel.logical.LogicalSort;
+import org.apache.calcite.rel.logical.LogicalValues;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexOver;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.rex.RexVisitorImpl;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.apache.calcite.util.ImmutableBitSet;
 
-/** Moves filters toward the scans. */
+/**
+ * Moves each condition as near to the scans as it can go, in one pass from the top.
+ *
+ * <pre>
+ * Filter(kind = 'web' AND day = 5)
+ *   Aggregate(kind, day)                       Aggregate(kind, day)
+ *     UnionAll                       becomes     Project('web', day)
+ *       Project('web', day) web                    Filter(day = 5) web
+ *       Project('shop', day) shop
+ * </pre>
+ *
+ * <p>Conditions keep their order, and one that can fail passes nothing that could be its guard.
+ */
 public final class FilterPushdown {
-  public static final Phase PHASE = new Phase("push filters", (plan, config) -> plan);
+  public static final Phase PHASE = new Phase("push filters", FilterPushdown::rewrite);
 
-  private FilterPushdown() {}
+  private final RexBuilder rex;
+  private final PlanningContext context;
+
+  private FilterPushdown(RelNode plan) {
+    this.rex = Nodes.rex(plan);
+    this.context = PlanningContext.of(plan.getCluster());
+  }
+
+  private static RelNode rewrite(RelNode plan, SieveConfig config) {
+    return PlanOwnership.isSieves(plan, config)
+        ? new FilterPushdown(plan).push(plan, List.of())
+        : plan;
+  }
+
+  /** Returns the rows of a node that pass the conditions, with the node's row type. */
+  private RelNode push(RelNode original, List<RexNode> conditions) {
+    context.checkStop();
+    RelNode rel = Nodes.mapSubQueries(original, subQuery -> push(subQuery, List.of()));
+    if (rel instanceof LogicalFilter filter) {
+      return intoFilter(filter, conditions);
+    } else if (rel instanceof LogicalProject project) {
+      return intoProject(project, conditions);
+    } else if (rel instanceof LogicalAggregate aggregate) {
+      return intoAggregate(aggregate, conditions);
+    } else if (rel instanceof SetOp operation && rel.getConvention() == Convention.NONE) {
+      return intoSetOperation(operation, conditions);
+    } else if (rel instanceof LogicalSort sort && !Nodes.isLimit(sort)) {
+      return Nodes.mapInputs(sort, input -> push(input, conditions));
+    }
+    JoinParts join = JoinParts.of(rel);
+    if (join != null && join.isMovable()) {
+      return JoinPushdown.push(join, conditions, this::push);
+    }
+    return Nodes.filter(Nodes.mapInputs(rel, input -> push(input, List.of())), conditions);
+  }
+
+  private RelNode intoFilter(LogicalFilter filter, List<RexNode> above) {
+    List<RexNode> own = RelOptUtil.conjunctions(filter.getCondition());
+    if (Nodes.isMovable(filter)) {
+      return push(filter.getInput(), Scalars.concat(own, above));
+    }
+    Split split = Split.of(own, Scalars::isMovable);
+    RelNode input = push(filter.getInput(), split.passing());
+    return Nodes.filter(
+        Nodes.filter(input, split.staying(), ImmutableSet.copyOf(filter.getVariablesSet())), above);
+  }
+
+  private RelNode intoProject(LogicalProject project, List<RexNode> conditions) {
+    List<RexNode> columns = project.getProjects();
+    ImmutableBitSet free = freeColumns(project);
+    boolean windows = project.containsOver();
+    Split split =
+        Split.of(
+            conditions,
+            c ->
+                free.contains(Scalars.inputs(c))
+                    && (!windows
+                        || (!Scalars.inputs(c).isEmpty() && keepsGroupsWhole(c, project))));
+    List<RexNode> beneath = new ArrayList<>();
+    for (RexNode condition : split.passing()) {
+      RexNode substituted = Scalars.substitute(rex, condition, columns);
+      boolean hasConstant =
+          Scalars.inputs(condition).asList().stream()
+              .anyMatch(i -> RexUtil.isLiteral(columns.get(i), true));
+      RexNode folded = hasConstant ? ConstantConditions.fold(project, substituted) : substituted;
+      if (folded.isAlwaysFalse()) {
+        return LogicalValues.createEmpty(project.getCluster(), project.getRowType());
+      }
+      beneath.addAll(RelOptUtil.conjunctions(folded));
+    }
+    RelNode input = push(project.getInput(), beneath);
+    return isEmpty(input)
+        ? LogicalValues.createEmpty(project.getCluster(), project.getRowType())
+        : Nodes.filter(Nodes.mapInputs(project, old -> input), split.staying());
+  }
+
+  /** The columns that a condition beneath the projection may compute for itself. */
+  private static ImmutableBitSet freeColumns(Project project) {
+    List<RexOver> windows = new ArrayList<>();
+    new RexVisitorImpl<Boolean>(true) {
+      @Override
+      public Boolean visitOver(RexOver over) {
+        return windows.add(over);
+      }
+    }.visitEach(project.getProjects());
+    ImmutableBitSet.Builder free = ImmutableBitSet.builder();
+    for (Ord<RexNode> column : Ord.zip(project.getProjects())) {
+      if (Scalars.isMovable(column.e)
+          && !SqlTypeUtil.isMeasure(column.e.getType())
+          && windows.stream().allMatch(over -> over.getWindow().partitionKeys.contains(column.e))) {
+        free.set(column.i);
+      }
+    }
+    return free.build();
+  }
+
+  /** A rolled-up key is NULL in rows that every input row adds to, so no condition on it passes. */
+  private RelNode intoAggregate(LogicalAggregate aggregate, List<RexNode> conditions) {
+    List<Integer> keys = aggregate.getGroupSet().asList();
+    ImmutableBitSet.Builder inEverySet = ImmutableBitSet.builder();
+    for (int i = 0; i < keys.size(); i++) {
+      int key = keys.get(i);
+      if (aggregate.getGroupSets().stream().allMatch(set -> set.get(key))) {
+        inEverySet.set(i);
+      }
+    }
+    ImmutableBitSet free = inEverySet.build();
+    Split split =
+        Split.of(
+            conditions,
+            c ->
+                !free.isEmpty()
+                    && free.contains(Scalars.inputs(c))
+                    && keepsGroupsWhole(c, aggregate));
+    List<RexNode> columns =
+        keys.stream().map(key -> Nodes.field(aggregate.getInput(), key)).toList();
+    RelNode input = push(aggregate.getInput(), Scalars.substitute(rex, split.passing(), columns));
+    return isEmpty(input) && !aggregate.hasEmptyGroup()
+        ? LogicalValues.createEmpty(aggregate.getCluster(), aggregate.getRowType())
+        : Nodes.filter(Nodes.mapInputs(aggregate, old -> input), split.staying());
+  }
+
+  private RelNode intoSetOperation(SetOp operation, List<RexNode> conditions) {
+    boolean union = operation instanceof Union;
+    // INTERSECT and EXCEPT drop rows, so they can be guards.
+    Split split =
+        Split.of(
+            conditions,
+            c ->
+                ((union && operation.all) || keepsGroupsWhole(c, operation))
+                    && (union || Fallibility.of(c) == Fallibility.NONE)
+                    && operation.getInputs().stream()
+                        .allMatch(input -> hasSameValues(input, operation, Scalars.inputs(c))));
+    List<RelNode> inputs = new ArrayList<>();
+    for (RelNode input : operation.getInputs()) {
+      RelNode pushed = push(input, Scalars.substitute(rex, split.passing(), Nodes.fields(input)));
+      if (!union || !isEmpty(pushed)) {
+        inputs.add(pushed);
+      }
+    }
+    RelNode result;
+    if (inputs.equals(operation.getInputs())) {
+      result = operation;
+    } else if (inputs.isEmpty()) {
+      return LogicalValues.createEmpty(operation.getCluster(), operation.getRowType());
+    } else if (inputs.size() == operation.getInputs().size()) {
+      result = operation.copy(operation.getTraitSet(), inputs);
+    } else {
+      // The branches that are gone may have widened the types.
+      inputs.replaceAll(input -> Nodes.project(input, Nodes.fields(input), operation.getRowType()));
+      RelNode only = inputs.get(0);
+      result =
+          inputs.size() > 1
+              ? operation.copy(operation.getTraitSet(), inputs)
+              : operation.all ? only : Nodes.aggregate(only, Nodes.width(only), List.of());
+    }
+    return Nodes.filter(result, split.staying());
+  }
+
+  /**
+   * Whether casting some of a branch's columns to the operation's types is what the operation does.
+   */
+  private static boolean hasSameValues(RelNode branch, RelNode operation, ImmutableBitSet columns) {
+    return columns.asList().stream()
+        .allMatch(
+            i -> {
+              RelDataType own = Nodes.field(branch, i).getType();
+              RelDataType common = Nodes.field(operation, i).getType();
+              return (common.isNullable() || !own.isNullable())
+                  && (SqlTypeUtil.equalSansNullability(own, common)
+                      || common.getSqlTypeName() == SqlTypeName.VARCHAR
+                      || (SqlTypeUtil.isExactNumeric(own) && SqlTypeUtil.isExactNumeric(common)));
+            });
+  }
+
+  /** Whether a condition is the same for all values that group together, as 0.0 and -0.0 do. */
+  private static boolean keepsGroupsWhole(RexNode condition, RelNode rel) {
+    return Scalars.inputs(condition).asList().stream()
+        .noneMatch(i -> SqlTypeUtil.isApproximateNumeric(Nodes.field(rel, i).getType()));
+  }
+
+  private static boolean isEmpty(RelNode rel) {
+    return rel instanceof Values values && values.getTuples().isEmpty();
+  }
 }

@@ -1,0 +1,125 @@
+package dev.sieve.joinorder;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.collect.Lists;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds a cheap tree: the cheapest, by dynamic programming, if that takes no more than a fixed
+ * amount of work, and else a greedy one. Either makes a cross product only when no other join is
+ * left.
+ */
+final class JoinSearch {
+  /** Pairs of trees to look at. A millisecond or two, and enough for a chain of 25 tables. */
+  private static final int MAX_PAIRS = 100_000;
+
+  /** Joins to cost. As long again, and enough for a star of 10 tables or a clique of 8. */
+  private static final int MAX_JOINS = 4_000;
+
+  private final JoinCosts costs;
+  private final Runnable checkStop;
+
+  JoinSearch(JoinCosts costs, Runnable checkStop) {
+    this.costs = costs;
+    this.checkStop = checkStop;
+  }
+
+  /** Joins all of the trees. */
+  JoinTree best(List<JoinTree> parts) {
+    List<JoinTree> trees = exhaustively(parts);
+    while (true) {
+      trees = greedily(trees);
+      if (trees.size() == 1) {
+        return trees.get(0);
+      }
+      trees = replace(trees, requireNonNull(cheapestStep(trees, true)));
+    }
+  }
+
+  /** Joins the trees as far as that takes no cross product. */
+  List<JoinTree> greedily(List<JoinTree> parts) {
+    List<JoinTree> trees = parts;
+    for (JoinTree step; (step = cheapestStep(trees, false)) != null; ) {
+      trees = replace(trees, step);
+    }
+    return trees;
+  }
+
+  /** The best tree of each connected group of the parts, or the parts if that is too much work. */
+  private List<JoinTree> exhaustively(List<JoinTree> parts) {
+    List<Collection<JoinTree>> bySize = new ArrayList<>(List.of(List.of(), parts));
+    long pairs = 0;
+    int joins = 0;
+    for (int size = 2; size <= parts.size(); size++) {
+      checkStop.run();
+      Map<ImmutableBitSet, JoinTree> best = new LinkedHashMap<>();
+      for (int small = 1; small <= size / 2; small++) {
+        Collection<JoinTree> others = bySize.get(size - small);
+        for (JoinTree a : bySize.get(small)) {
+          pairs += others.size();
+          if (pairs > MAX_PAIRS || joins > MAX_JOINS) {
+            return parts;
+          }
+          for (JoinTree b : others) {
+            if (a.neighbours().intersects(b.relations())
+                && !a.relations().intersects(b.relations())
+                && (2 * small < size || a.first() < b.first())) {
+              joins++;
+              JoinTree tree = costs.join(a, b, false);
+              if (tree != null) {
+                best.merge(tree.relations(), tree, (x, y) -> y.cost() < x.cost() ? y : x);
+              }
+            }
+          }
+        }
+      }
+      bySize.add(List.copyOf(best.values()));
+    }
+    List<JoinTree> largest = new ArrayList<>();
+    for (Collection<JoinTree> trees : Lists.reverse(bySize)) {
+      for (JoinTree tree : trees) {
+        if (largest.stream().noneMatch(other -> other.relations().intersects(tree.relations()))) {
+          largest.add(tree);
+        }
+      }
+    }
+    return largest;
+  }
+
+  /**
+   * The join of two of the trees that makes the fewest rows, and after that takes the least work.
+   */
+  private @Nullable JoinTree cheapestStep(List<JoinTree> trees, boolean allowProduct) {
+    checkStop.run();
+    JoinTree best = null;
+    double least = Double.POSITIVE_INFINITY;
+    for (int i = 0; i < trees.size(); i++) {
+      for (JoinTree b : trees.subList(i + 1, trees.size())) {
+        JoinTree a = trees.get(i);
+        JoinTree tree =
+            allowProduct || a.neighbours().intersects(b.relations())
+                ? costs.join(a, b, allowProduct)
+                : null;
+        if (tree != null && tree.cost() - a.cost() - b.cost() < least) {
+          best = tree;
+          least = tree.cost() - a.cost() - b.cost();
+        }
+      }
+    }
+    return best;
+  }
+
+  private static List<JoinTree> replace(List<JoinTree> trees, JoinTree joined) {
+    List<JoinTree> rest = new ArrayList<>(trees);
+    rest.removeIf(tree -> joined.relations().intersects(tree.relations()));
+    rest.add(joined);
+    return rest;
+  }
+}

@@ -1,0 +1,95 @@
+package dev.sieve.logical;
+
+import java.util.Objects;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A condition {@code a = b} between two columns whose types make it exact, so that what holds for
+ * one holds for the other. An equality of a BIGINT and a DOUBLE is not one: two different integers
+ * can equal the same DOUBLE.
+ */
+public record ColumnEquality(RexInputRef first, RexInputRef second) {
+  public static @Nullable ColumnEquality of(RexNode condition) {
+    if (condition instanceof RexCall call
+        && call.isA(SqlKind.EQUALS)
+        && withoutWidening(call.operands.get(0)) instanceof RexInputRef first
+        && withoutWidening(call.operands.get(1)) instanceof RexInputRef second
+        && first.getIndex() != second.getIndex()
+        && compareExactly(first.getType(), second.getType())) {
+      return new ColumnEquality(first, second);
+    }
+    return null;
+  }
+
+  /**
+   * Whether every database compares the columns as Calcite does. That is not so for text, which has
+   * collations, nor for times, which have precisions.
+   */
+  public boolean isPortable() {
+    return SqlTypeUtil.isExactNumeric(first.getType()) || SqlTypeUtil.isDate(first.getType());
+  }
+
+  /** The condition, with the cast that integers of two widths need. */
+  public RexNode toCondition(RexBuilder rex) {
+    if (first.getType().getSqlTypeName() == second.getType().getSqlTypeName()) {
+      return rex.makeCall(SqlStdOperatorTable.EQUALS, first, second);
+    }
+    RelDataType wider =
+        (first.getType().getPrecision() > second.getType().getPrecision() ? first : second)
+            .getType();
+    return rex.makeCall(
+        SqlStdOperatorTable.EQUALS, widen(rex, first, wider), widen(rex, second, wider));
+  }
+
+  private static RexNode widen(RexBuilder rex, RexNode column, RelDataType type) {
+    RelDataType own = column.getType();
+    return own.getSqlTypeName() == type.getSqlTypeName()
+        ? column
+        : rex.makeCast(
+            rex.getTypeFactory()
+                .createTypeWithNullability(
+                    rex.getTypeFactory().createSqlType(type.getSqlTypeName()), own.isNullable()),
+            column);
+  }
+
+  private static RexNode withoutWidening(RexNode node) {
+    if (!(node instanceof RexCall cast && cast.isA(SqlKind.CAST))) {
+      return node;
+    }
+    RexNode operand = cast.operands.get(0);
+    boolean widens =
+        (isInteger(operand.getType()) && isInteger(cast.getType()) && RexUtil.isLosslessCast(cast))
+            || SqlTypeUtil.equalSansNullability(operand.getType(), cast.getType());
+    return widens ? withoutWidening(operand) : node;
+  }
+
+  private static boolean compareExactly(RelDataType a, RelDataType b) {
+    if (isInteger(a) && isInteger(b)) {
+      return true;
+    }
+    return a.getSqlTypeName() == b.getSqlTypeName()
+        && Objects.equals(a.getCollation(), b.getCollation())
+        && switch (a.getSqlTypeName()) {
+          case DATE, BOOLEAN, VARCHAR -> true;
+          case CHAR, DECIMAL, TIME, TIMESTAMP ->
+              a.getPrecision() == b.getPrecision() && a.getScale() == b.getScale();
+          default -> false;
+        };
+  }
+
+  private static boolean isInteger(RelDataType type) {
+    return switch (type.getSqlTypeName()) {
+      case TINYINT, SMALLINT, INTEGER, BIGINT -> true;
+      default -> false;
+    };
+  }
+}

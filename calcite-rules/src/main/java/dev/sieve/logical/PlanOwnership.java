@@ -1,0 +1,43 @@
+package dev.sieve.logical;
+
+import dev.sieve.SieveConfig;
+import dev.sieve.plan.PlanningContext;
+import dev.sieve.plan.Plans;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.apache.calcite.plan.RelOptTable;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.stream.Delta;
+
+/** Decides whether Sieve or Calcite's planner places a statement's filters and orders its joins. */
+public final class PlanOwnership {
+  private PlanOwnership() {}
+
+  /** Whether Sieve does. The answer is the same in every phase. */
+  public static boolean isSieves(RelNode plan, SieveConfig config) {
+    return config.joins()
+        && config.joinOrder()
+        && !Plans.anyNode(plan, Delta.class::isInstance)
+        && !mayUseView(plan);
+  }
+
+  /** Calcite matches most materialised views by the shape of the plan as it was written. */
+  private static boolean mayUseView(RelNode plan) {
+    PlanningContext.Goal goal = PlanningContext.of(plan.getCluster()).goal();
+    if (goal == null || goal.views().isEmpty()) {
+      return false;
+    }
+    Set<List<String>> tables = tables(plan);
+    return goal.views().stream()
+        .anyMatch(view -> !Collections.disjoint(tables, tables(view.queryRel)));
+  }
+
+  private static Set<List<String>> tables(RelNode plan) {
+    return RelOptUtil.findAllTables(plan).stream()
+        .map(RelOptTable::getQualifiedName)
+        .collect(Collectors.toSet());
+  }
+}
