@@ -22,20 +22,23 @@ public final class MarkdownTable {
     if (Double.isNaN(value)) {
       return "–";
     }
-    return String.format(Locale.ROOT, value < 10 ? "%.2f" : value < 100 ? "%.1f" : "%,.0f", value);
+    return String.format(
+        Locale.ROOT,
+        value < 0.1 ? "%.3f" : value < 10 ? "%.2f" : value < 100 ? "%.1f" : "%,.0f",
+        value);
   }
 
   public static String times(double ratio) {
     return Double.isNaN(ratio) ? number(ratio) : number(ratio) + "×";
   }
 
-  /** How much more the first time is than the second. */
-  public static String change(double time, double baseline) {
-    return String.format(Locale.ROOT, "%+.0f%%", 100 * (time / baseline - 1));
-  }
-
   @Override
   public String toString() {
     return text.toString();
+  }
+
+  /** How much more the first time is than the second. */
+  public static String change(double time, double baseline) {
+    return String.format(Locale.ROOT, "%+.0f%%", 100 * (time / baseline - 1));
   }
 }

@@ -1,4 +1,4 @@
-/** The benchmarks, and the command that runs them. */
+/** What the benchmarks share. May call the TPC packages and {@code dev.sieve.data}. */
 @NullMarked
 package dev.sieve.bench;
 

@@ -6,26 +6,18 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Iterables;
 import dev.sieve.cli.compare.Comparison;
 import dev.sieve.cli.compare.Report;
-import dev.sieve.cli.engine.Database;
 import dev.sieve.cli.engine.EngineException;
 import dev.sieve.cli.script.Query;
 import dev.sieve.cli.script.QueryReader;
 import dev.sieve.cli.script.ScriptException;
-import dev.sieve.data.ArrowTables;
-import dev.sieve.data.HeapTable;
-import dev.sieve.tpch.TpchQueries;
-import dev.sieve.tpch.TpchTables;
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Properties;
 import java.util.concurrent.Callable;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -61,14 +53,16 @@ final class CompareCommand implements Callable<Integer> {
   @Parameters(paramLabel = "FILE", description = "UTF-8 files of queries, with ; between them.")
   private List<Path> files = new ArrayList<>();
 
-  @Option(names = "--arrow", description = "Keep TPC-H in Arrow files, not in rows on the heap.")
+  @Option(
+      names = "--arrow",
+      description = "Read the TPC data from Arrow files, not from rows on the heap.")
   private boolean arrow;
 
   @Option(
       names = {"-q", "--queries"},
       paramLabel = "N",
       split = ",",
-      description = "Run only these TPC-H queries, such as 4,16,21.")
+      description = "Run only these TPC queries, such as 4,16,21.")
   private List<Integer> numbers = new ArrayList<>();
 
   @Option(names = "--plans", description = "Print both engines' plans.")
@@ -90,17 +84,17 @@ final class CompareCommand implements Callable<Integer> {
   public Integer call() throws ScriptException, EngineException, IOException {
     checkArgument(timeout >= 0.001, "--timeout must be 0.001 seconds or more: %s", timeout);
     checkArgument(runs >= 1, "--runs must be 1 or more: %s", runs);
-    checkArgument(!(arrow && data.hasModel()), "--arrow is for TPC-H, and cannot go with --model");
-    Properties properties = data.modelOrTpch();
-    List<Query> queries = queries(new QueryReader(properties));
+    checkArgument(
+        !(arrow && data.hasModel()), "--arrow is for the TPC data, and cannot go with --model");
+    List<Query> queries = queries(new QueryReader(data.dialect()));
     PrintWriter out = requireNonNull(spec).commandLine().getOut();
     PrintWriter progress = spec.commandLine().getErr();
     Report report =
         new Comparison(
                 queries,
-                arrow ? data.arrowFolder(writeArrowFiles(progress)) : properties,
+                arrow ? data.generatedArrowFolder(progress) : data.modelOrRows(progress),
                 // A user's own queries may mean something else in another dialect.
-                files.isEmpty() ? Database.tpchOnDuckDb(data.scale()) : null,
+                files.isEmpty() ? data.duckDb(progress) : null,
                 Duration.ofMillis(Math.round(timeout * 1000)),
                 runs)
             .run(progress);
@@ -115,9 +109,9 @@ final class CompareCommand implements Callable<Integer> {
   private List<Query> queries(QueryReader reader) throws ScriptException {
     if (files.isEmpty()) {
       checkArgument(!data.hasModel(), "--model needs a file of queries to run");
-      return tpchQueries(reader);
+      return benchmarkQueries(reader);
     }
-    checkArgument(numbers.isEmpty(), "--queries picks TPC-H queries, and cannot go with a file");
+    checkArgument(numbers.isEmpty(), "--queries picks TPC queries, and cannot go with a file");
     List<Query> queries = new ArrayList<>();
     for (Path file : files) {
       queries.addAll(reader.read(file));
@@ -125,26 +119,12 @@ final class CompareCommand implements Callable<Integer> {
     return queries;
   }
 
-  private List<Query> tpchQueries(QueryReader reader) throws ScriptException {
-    List<Integer> all = IntStream.rangeClosed(1, TpchQueries.COUNT).boxed().toList();
+  private List<Query> benchmarkQueries(QueryReader reader) throws ScriptException {
     List<Query> queries = new ArrayList<>();
-    for (int number : numbers.isEmpty() ? all : numbers) {
-      String name = "Q" + number;
-      Query query = Iterables.getOnlyElement(reader.parse(name, TpchQueries.sql(number)));
-      queries.add(new Query(name, query.sql(), query.uncut()));
+    for (Map.Entry<String, String> named : data.benchmark().statements(numbers).entrySet()) {
+      Query query = Iterables.getOnlyElement(reader.parse(named.getKey(), named.getValue()));
+      queries.add(new Query(named.getKey(), query.sql(), query.uncut()));
     }
     return queries;
-  }
-
-  private Path writeArrowFiles(PrintWriter progress) throws IOException {
-    progress.println("Writing TPC-H at scale " + data.scale() + " to Arrow files");
-    Path folder = Files.createTempDirectory("sieve-tpch");
-    folder.toFile().deleteOnExit();
-    for (Map.Entry<String, HeapTable> table : TpchTables.generate(data.scale()).entrySet()) {
-      Path file = folder.resolve(table.getKey() + ".arrow");
-      file.toFile().deleteOnExit();
-      ArrowTables.DEFAULT.write(table.getValue(), file);
-    }
-    return folder;
   }
 }

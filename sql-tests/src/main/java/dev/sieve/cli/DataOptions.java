@@ -4,22 +4,29 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.collect.ImmutableMap;
 import dev.sieve.arrow.ArrowSchemaFactory;
-import dev.sieve.tpch.TpchSchemaFactory;
-import dev.sieve.tpch.TpchTables;
+import dev.sieve.bench.Tpc;
+import dev.sieve.cli.engine.Database;
+import java.io.IOException;
+import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Properties;
+import org.apache.calcite.schema.SchemaFactory;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options that say which data to open, and the connection properties that they come to. */
 final class DataOptions {
   private static final double DEFAULT_SCALE = 0.1;
 
+  private static final ImmutableMap<String, String> ANY_CASE =
+      ImmutableMap.of("caseSensitive", "false", "unquotedCasing", "UNCHANGED");
+
   /** The heap that the rows of scale 1 take, and that the generator takes at any scale. */
-  private static final double BYTES_PER_SCALE = 3e9;
+  private static final double BYTES_PER_SCALE = 4e9;
 
   private static final double GENERATOR_BYTES = 0.35e9;
 
@@ -29,7 +36,10 @@ final class DataOptions {
       description = "A Calcite model, in place of TPC-H.")
   private @Nullable Path model;
 
-  @Option(names = "--scale", paramLabel = "N", description = "The TPC-H scale. Default: 0.1.")
+  @Option(names = "--tpcds", description = "TPC-DS, in place of TPC-H.")
+  private boolean tpcds;
+
+  @Option(names = "--scale", paramLabel = "N", description = "The TPC scale. Default: 0.1.")
   private @Nullable Double scale;
 
   @Option(
@@ -38,59 +48,85 @@ final class DataOptions {
       description = "A connection property, such as lex=JAVA or sieve.threads=2. May be repeated.")
   private Map<String, String> overrides = new LinkedHashMap<>();
 
+  @Mixin private CacheOption cache = new CacheOption();
+
   boolean hasModel() {
     return model != null;
   }
 
-  double scale() {
+  Tpc benchmark() {
+    return tpcds ? Tpc.DS : Tpc.H;
+  }
+
+  private double scale() {
     double value = scale == null ? DEFAULT_SCALE : scale;
-    checkArgument(
-        value >= TpchTables.MIN_SCALE,
-        "--scale must be %s or more: %s",
-        TpchTables.MIN_SCALE,
-        value);
-    double bytes = GENERATOR_BYTES + value * BYTES_PER_SCALE;
-    checkArgument(
-        bytes <= Runtime.getRuntime().maxMemory(),
-        "TPC-H at scale %s does not fit in the heap. Lower --scale, or set SIEVE_JAVA_OPTS=-Xmx%sg",
-        value,
-        String.valueOf((long) Math.ceil(2 * bytes / 1e9)));
+    double least = benchmark().minScale();
+    checkArgument(value >= least, "--scale must be %s or more: %s", least, value);
     return value;
   }
 
-  /** Returns the properties for the model if there is one, and else for TPC-H on the heap. */
-  Properties modelOrTpch() {
+  /** Checks the options, and returns the properties that say how SQL is read. */
+  Properties dialect() {
     if (model == null) {
-      return schema("tpch", TpchSchemaFactory.class.getName(), "scale", scale());
+      return withOverrides(
+          ImmutableMap.<String, String>builder()
+              .putAll(ANY_CASE)
+              .putAll(benchmark().properties())
+              .buildKeepingLast());
     }
-    checkArgument(scale == null, "--scale is for TPC-H, and cannot go with --model");
+    checkArgument(scale == null && !tpcds, "--scale and --tpcds cannot go with --model");
     checkArgument(Files.isRegularFile(model), "%s: no such model file", model);
     return withOverrides(Map.of("model", model.toAbsolutePath().toString()));
+  }
+
+  /** Returns the properties for the model if there is one, and else for the benchmark's rows. */
+  Properties modelOrRows(PrintWriter progress) throws IOException {
+    if (model != null) {
+      return dialect();
+    }
+    double bytes = GENERATOR_BYTES + scale() * BYTES_PER_SCALE;
+    checkArgument(
+        bytes <= Runtime.getRuntime().maxMemory(),
+        "%s at scale %s does not fit in the heap. Lower --scale, or set SIEVE_JAVA_OPTS=-Xmx%sg",
+        benchmark(),
+        scale(),
+        String.valueOf((long) Math.ceil(2 * bytes / 1e9)));
+    Properties properties =
+        schema(benchmark() == Tpc.H ? "tpch" : "tpcds", TpcSchemaFactory.class, generate(progress));
+    properties.setProperty("schema.benchmark", benchmark().name());
+    properties.setProperty("schema.scale", Double.toString(scale()));
+    return properties;
+  }
+
+  /** Returns the properties for the benchmark's Arrow files. */
+  Properties generatedArrowFolder(PrintWriter progress) throws IOException {
+    return schema("arrow", ArrowSchemaFactory.class, generate(progress));
   }
 
   /** Returns the properties for a user's own folder of Arrow files. */
   Properties ownArrowFolder(Path folder) {
     checkArgument(
-        model == null && scale == null,
-        "A folder of Arrow files cannot go with --model or --scale");
+        model == null && scale == null && !tpcds,
+        "A folder of Arrow files cannot go with --model, --scale or --tpcds");
     checkArgument(Files.isDirectory(folder), "%s: no such folder", folder);
-    return arrowFolder(folder);
+    return schema("arrow", ArrowSchemaFactory.class, folder);
   }
 
-  Properties arrowFolder(Path folder) {
-    return schema(
-        "arrow", ArrowSchemaFactory.class.getName(), "directory", folder.toAbsolutePath());
+  /** The benchmark's data in DuckDB. */
+  Database duckDb(PrintWriter progress) throws IOException {
+    return Database.duckDb(cache.open(progress).duckDbFile(benchmark().dataset(scale())));
   }
 
-  private Properties schema(String name, String factory, String operand, Object value) {
-    return withOverrides(
-        ImmutableMap.<String, String>builder()
-            .put("schema", name)
-            .put("schemaFactory", factory)
-            .put("schema." + operand, value.toString())
-            .put("caseSensitive", "false")
-            .put("unquotedCasing", "UNCHANGED")
-            .buildOrThrow());
+  private Path generate(PrintWriter progress) throws IOException {
+    return cache.open(progress).arrowFolder(benchmark().dataset(scale()));
+  }
+
+  private Properties schema(String name, Class<? extends SchemaFactory> factory, Path folder) {
+    Properties properties = dialect();
+    properties.putIfAbsent("schema", name);
+    properties.putIfAbsent("schemaFactory", factory.getName());
+    properties.putIfAbsent("schema.directory", folder.toAbsolutePath().toString());
+    return properties;
   }
 
   private Properties withOverrides(Map<String, String> defaults) {

@@ -6,6 +6,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.base.Utf8;
 import dev.sieve.cli.engine.Database;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -41,7 +43,10 @@ final class ShellCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, SQLException {
-    Properties properties = folder == null ? data.modelOrTpch() : data.ownArrowFolder(folder);
+    Properties properties =
+        folder == null
+            ? data.modelOrRows(new PrintWriter(System.err, true, Charset.defaultCharset()))
+            : data.ownArrowFolder(folder);
     // Left to itself, sqlline prints a stack trace for a bad model, and goes on unconnected.
     Database.sieve(properties).connect().close();
 

@@ -1,6 +1,5 @@
 package dev.sieve.cli;
 
-import dev.sieve.bench.BenchCommand;
 import dev.sieve.cli.engine.Causes;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;

@@ -22,19 +22,20 @@ import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
 
-/** Fills Arrow vectors from the rows of a heap table. It owns the dictionaries. */
+/** Fills Arrow vectors from the rows of a table. It owns the dictionaries. */
 final class ArrowBatches implements AutoCloseable {
   private final BufferAllocator allocator;
-  private final List<@Nullable Object[]> rows;
+
   private final List<Field> fields = new ArrayList<>();
   private final List<ArrowField.Setter> setters = new ArrayList<>();
   private final DictionaryProvider.MapDictionaryProvider dictionaries =
       new DictionaryProvider.MapDictionaryProvider();
 
-  ArrowBatches(HeapTable table, boolean encode, BufferAllocator allocator) {
+  ArrowBatches(GeneratedTable table, boolean encode, BufferAllocator allocator) {
     this.allocator = allocator;
-    this.rows = table.rows();
-    for (RelDataTypeField column : table.getRowType(new JavaTypeFactoryImpl()).getFieldList()) {
+
+    for (RelDataTypeField column :
+        table.rowType().apply(new JavaTypeFactoryImpl()).getFieldList()) {
       RelDataType type = column.getType();
       ArrowField arrow = ArrowField.of(type);
       if (arrow == null) {
@@ -42,7 +43,7 @@ final class ArrowBatches implements AutoCloseable {
       }
       // An encoded column is always nullable in SQL, so encoding any other would change its type.
       if (encode && type.isNullable() && type.getSqlTypeName() != SqlTypeName.NULL) {
-        addEncoded(column, arrow);
+        addEncoded(column, arrow, table.rows());
       } else {
         fields.add(
             new Field(
@@ -60,15 +61,15 @@ final class ArrowBatches implements AutoCloseable {
     return VectorSchemaRoot.create(new Schema(fields), allocator);
   }
 
-  /** Replaces the root's rows by at most {@code limit} of the table's, from {@code first} on. */
-  void fill(VectorSchemaRoot root, int first, int limit) {
-    int count = Math.min(limit, rows.size() - first);
+  /** Replaces the root's rows by some of the table's. */
+  void fill(VectorSchemaRoot root, List<@Nullable Object[]> rows) {
+    int count = rows.size();
     for (int c = 0; c < fields.size(); c++) {
       FieldVector vector = root.getVector(c);
       vector.setInitialCapacity(Math.max(count, 1));
       vector.allocateNew();
       for (int i = 0; i < count; i++) {
-        Object value = rows.get(first + i)[c];
+        Object value = rows.get(i)[c];
         if (value != null) {
           setters.get(c).set(vector, i, value);
         }
@@ -82,7 +83,8 @@ final class ArrowBatches implements AutoCloseable {
     dictionaries.close();
   }
 
-  private void addEncoded(RelDataTypeField column, ArrowField arrow) {
+  private void addEncoded(
+      RelDataTypeField column, ArrowField arrow, Iterable<@Nullable Object[]> rows) {
     DictionaryEncoding encoding = new DictionaryEncoding(column.getIndex(), false, null);
     FieldVector entries = Field.nullable("entries", arrow.type()).createVector(allocator);
     dictionaries.put(new Dictionary(entries, encoding));

@@ -2,6 +2,8 @@ package dev.sieve.data;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import com.google.common.collect.Iterators;
+import com.google.common.collect.Lists;
 import dev.sieve.arrow.ArrowTable;
 import java.io.IOException;
 import java.lang.ref.Cleaner;
@@ -11,6 +13,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -26,6 +29,7 @@ import org.apache.arrow.vector.ipc.ArrowStreamWriter;
 import org.apache.arrow.vector.ipc.ArrowWriter;
 import org.apache.arrow.vector.ipc.message.IpcOption;
 import org.apache.calcite.jdbc.JavaTypeFactoryImpl;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns heap tables into Arrow tables and files, as in {@code ArrowTables.DEFAULT.inMemory(table)}.
@@ -65,12 +69,15 @@ public record ArrowTables(int batchRows, boolean dictionaries, CodecType codec) 
   /** The same rows and row type in Arrow vectors, which are freed once nothing can read them. */
   public ArrowTable inMemory(HeapTable table) {
     BufferAllocator allocator = new RootAllocator();
-    ArrowBatches batches = new ArrowBatches(table, dictionaries, allocator);
+    List<@Nullable Object[]> rows = table.rows();
+    ArrowBatches batches =
+        new ArrowBatches(new GeneratedTable(table::getRowType, rows), dictionaries, allocator);
     List<VectorSchemaRoot> roots = new ArrayList<>();
-    for (long first = 0; first == 0 || first < table.rows().size(); first += batchRows) {
+    for (List<@Nullable Object[]> part :
+        rows.isEmpty() ? List.of(rows) : Lists.partition(rows, batchRows)) {
       VectorSchemaRoot root = batches.newRoot();
       roots.add(root);
-      batches.fill(root, (int) first, batchRows);
+      batches.fill(root, part);
     }
     // Tables and scans all hold this view of the dictionaries, and nothing else does.
     Holder holder = new Holder(batches.dictionaries());
@@ -99,6 +106,11 @@ public record ArrowTables(int batchRows, boolean dictionaries, CodecType codec) 
 
   /** Writes or replaces a file: in the stream format for {@code .arrows}, else the file format. */
   public void write(HeapTable table, Path file) throws IOException {
+    write(new GeneratedTable(table::getRowType, table.rows()), file);
+  }
+
+  /** The same, with one batch of rows on the heap at a time. */
+  public void write(GeneratedTable table, Path file) throws IOException {
     Path partial = Files.createTempFile(file.toAbsolutePath().getParent(), ".", ".partial");
     try {
       try (BufferAllocator allocator = new RootAllocator();
@@ -107,8 +119,8 @@ public record ArrowTables(int batchRows, boolean dictionaries, CodecType codec) 
           FileChannel out = FileChannel.open(partial, StandardOpenOption.WRITE);
           ArrowWriter writer = writer(file, root, batches.dictionaries(), out)) {
         writer.start();
-        for (long first = 0; first < table.rows().size(); first += batchRows) {
-          batches.fill(root, (int) first, batchRows);
+        for (Iterator<@Nullable Object[]> rows = table.rows().iterator(); rows.hasNext(); ) {
+          batches.fill(root, Lists.newArrayList(Iterators.limit(rows, batchRows)));
           writer.writeBatch();
         }
         writer.end();

@@ -1,5 +1,6 @@
 package dev.sieve.data;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import java.util.List;
 import org.apache.calcite.DataContext;
@@ -37,18 +38,31 @@ public final class HeapTable extends AbstractTable implements ScannableTable {
     return new HeapTable(rowType, rows, Statistics.of(rows.size(), List.of()));
   }
 
-  /** The same, with the columns given as {@code NAME TYPE [NULL], ...}. */
+  /** The same, with the columns given as {@link #rowType} takes them. */
   public static HeapTable of(String columns, List<@Nullable Object[]> rows) {
-    RelProtoDataType type =
-        factory -> {
-          RelDataTypeFactory.Builder fields = factory.builder();
-          for (String column : Splitter.on(", ").split(columns)) {
-            List<String> words = Splitter.on(' ').splitToList(column);
-            fields.add(words.get(0), SqlTypeName.valueOf(words.get(1))).nullable(words.size() > 2);
-          }
-          return fields.build();
-        };
-    return of(type, rows);
+    return of(rowType(columns), rows);
+  }
+
+  /** Reads columns such as {@code K INTEGER, PRICE DECIMAL(9,2) NULL}. */
+  public static RelProtoDataType rowType(String columns) {
+    return factory -> {
+      RelDataTypeFactory.Builder fields = factory.builder();
+      for (String column : Splitter.on(", ").split(columns)) {
+        List<String> words = Splitter.on(' ').splitToList(column);
+        List<String> type =
+            Splitter.on(CharMatcher.anyOf("(,)")).omitEmptyStrings().splitToList(words.get(1));
+        SqlTypeName name = SqlTypeName.valueOf(type.get(0));
+        switch (type.size()) {
+          case 1 -> fields.add(words.get(0), name);
+          case 2 -> fields.add(words.get(0), name, Integer.parseInt(type.get(1)));
+          default ->
+              fields.add(
+                  words.get(0), name, Integer.parseInt(type.get(1)), Integer.parseInt(type.get(2)));
+        }
+        fields.nullable(words.size() > 2);
+      }
+      return fields.build();
+    };
   }
 
   /** Returns the same rows as a table that tells the planner nothing, as many adapters do. */

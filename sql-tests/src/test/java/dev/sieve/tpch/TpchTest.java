@@ -52,17 +52,18 @@ class TpchTest {
   @ParameterizedTest(name = "Q{0}")
   @MethodSource("numbers")
   void agreesWithDuckDb(int number) throws SQLException {
-    Answer expected = answer(duckDb, number);
+    String sql = TpchQueries.sql(number);
+    Answer expected = answer(duckDb, DuckDbTables.withCalciteTypes(sql));
     assertTrue(expected.count() > 0);
     Verdict verdict =
         new AnswerCheck("DuckDB", expected, Ordering.of(List.of(), 0), null)
-            .check(answer(sieve, number));
+            .check(answer(sieve, sql));
     assertEquals(Verdict.Kind.AGREE, verdict.kind(), verdict.detail());
   }
 
-  private static Answer answer(Connection connection, int number) throws SQLException {
+  private static Answer answer(Connection connection, String sql) throws SQLException {
     try (Statement statement = connection.createStatement();
-        ResultSet results = statement.executeQuery(TpchQueries.sql(number))) {
+        ResultSet results = statement.executeQuery(sql)) {
       return Answer.read(results);
     }
   }

@@ -1,177 +1,168 @@
 package dev.sieve.bench.sql;
 
-import com.google.common.collect.Streams;
-import com.google.common.io.MoreFiles;
-import com.google.common.io.RecursiveDeleteOption;
-import com.google.common.math.Quantiles;
+import com.google.common.base.Stopwatch;
+import com.google.common.collect.HashBasedTable;
+import com.google.common.collect.Table;
+import dev.sieve.cli.answer.Answer;
+import dev.sieve.cli.answer.AnswerCheck;
+import dev.sieve.cli.answer.Verdict;
+import dev.sieve.cli.engine.Causes;
+import dev.sieve.cli.engine.Prepared;
+import dev.sieve.cli.engine.Session;
+import dev.sieve.data.DataCache;
+import dev.sieve.data.DuckDbTables;
 import java.io.IOException;
-import java.lang.management.CompilationMXBean;
-import java.lang.management.ManagementFactory;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.SQLTimeoutException;
+import java.time.Duration;
 import java.util.ArrayList;
-import java.util.EnumMap;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.calcite.runtime.Hook;
 
-/** Prepared queries on several engines, with their answers checked, ready to be timed. */
-final class Trial implements AutoCloseable {
-  /** An engine gets this long per query and round, and at least one run. */
-  private static final long ROUND_NANOS = 60_000_000;
+/**
+ * Checks each engine's answers to a suite against DuckDB's, and then times the engines in turns, so
+ * that a slow spell of the machine hits them all alike.
+ */
+public final class Trial {
+  /** Only a fault makes Sieve or DuckDB take this long. */
+  private static final Duration LIMIT = Duration.ofSeconds(20);
 
-  /** A query that takes longer is steady enough to be timed only once. */
-  private static final double SLOW_MILLIS = 1000;
-
-  private static final long QUIET_COMPILER_MILLIS = 30;
-
-  private static final double TOLERANCE = 1e-9;
+  private static final Pattern CUT = Pattern.compile("(?i)\\s+limit\\s+\\d+\\s*$");
 
   private final Suite suite;
+  private final TrialOptions options;
+  private final Sessions sessions;
   private final Consumer<String> progress;
-  private final List<Connection> connections = new ArrayList<>();
-  private final List<Entry> entries = new ArrayList<>();
-  private final Map<Workload, List<List<Object>>> answers = new HashMap<>();
-  private final Path directory;
+  private final Table<Workload, Contender, Samples> samples = HashBasedTable.create();
+  private final List<String> notes = new ArrayList<>();
 
-  private record Entry(
-      Workload workload, Engine engine, PreparedStatement statement, List<Double> millis) {}
-
-  Trial(Suite suite, Consumer<String> progress) throws IOException {
+  private Trial(Suite suite, TrialOptions options, Sessions sessions, Consumer<String> progress) {
     this.suite = suite;
+    this.options = options;
+    this.sessions = sessions;
     this.progress = progress;
-    this.directory = Files.createTempDirectory("sieve-bench");
   }
 
-  /**
-   * Prepares the queries on an engine, runs each once, and compares its answer with the first
-   * engine's.
-   */
-  void enter(Engine engine, Predicate<Workload> runs) throws SQLException, IOException {
-    progress.accept(suite.name() + ": first run on " + engine.label());
-    Connection connection =
-        engine.readsArrow()
-            ? engine.open(suite.tables(), directory.resolve("arrow"))
-            : engine.open(suite.tables());
-    connections.add(connection);
-    for (Workload workload : suite.workloads().stream().filter(runs).toList()) {
-      Entry entry =
-          new Entry(
-              workload, engine, engine.prepare(connection, workload.sql()), new ArrayList<>());
-      check(entry, run(entry));
-      entries.add(entry);
+  /** Runs a suite. Plans go to {@code out}. */
+  public static Timings run(
+      Suite suite,
+      DataCache cache,
+      TrialOptions options,
+      Consumer<String> out,
+      Consumer<String> progress)
+      throws IOException, SQLException {
+    try (Sessions sessions = new Sessions(suite, cache, options.properties())) {
+      return new Trial(suite, options, sessions, progress).run(out);
     }
   }
 
-  /** Times the engines in turns, so that a slow spell of the machine hits them all alike. */
-  Timings time(int rounds) throws SQLException {
-    Map<Workload, Map<Engine, Double>> medians = new HashMap<>();
-    for (Workload workload : suite.workloads()) {
-      progress.accept(suite.name() + ": timing " + workload.name());
-      List<Entry> rivals =
-          entries.stream().filter(entry -> entry.workload().equals(workload)).toList();
-      warmUp(rivals, rounds);
-      for (int round = 0; round < rounds; round++) {
-        for (Entry entry : rivals) {
-          timeRound(entry, true);
+  private Timings run(Consumer<String> out) throws SQLException {
+    Stopwatch clock = Stopwatch.createStarted();
+    progress.accept(suite.title() + ": checking answers");
+    for (Contender contender : suite.contenders()) {
+      sessions.of(contender);
+    }
+    Map<Workload, List<Entrant>> entrants = new LinkedHashMap<>();
+    for (Workload workload : suite.withBaselines()) {
+      entrants.put(workload, enter(workload));
+    }
+    long checking = clock.elapsed(TimeUnit.SECONDS);
+    int rounds = 0;
+    while (clock.elapsed().compareTo(options.budget()) < 0
+        && !entrants.values().stream().allMatch(List::isEmpty)) {
+      int round = ++rounds;
+      for (List<Entrant> rivals : entrants.values()) {
+        if (clock.elapsed().compareTo(options.budget()) < 0) {
+          rivals.forEach(entrant -> entrant.takeTurn(round, options.measures()));
         }
       }
-      for (Entry entry : rivals) {
-        medians
-            .computeIfAbsent(workload, key -> new EnumMap<>(Engine.class))
-            .put(entry.engine(), Quantiles.median().compute(entry.millis()));
-      }
     }
-    return new Timings(suite.name(), suite.workloads(), medians);
-  }
-
-  @Override
-  public void close() throws SQLException, IOException {
-    for (Connection connection : connections) {
-      connection.close();
-    }
-    MoreFiles.deleteRecursively(directory, RecursiveDeleteOption.ALLOW_INSECURE);
-  }
-
-  /** Runs rounds that do not count until the JIT compiler, which takes a core, falls quiet. */
-  private void warmUp(List<Entry> rivals, int maxRounds) throws SQLException {
-    CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
-    for (int round = 0; round < maxRounds; round++) {
-      long before = compiler.getTotalCompilationTime();
-      for (Entry entry : rivals) {
-        timeRound(entry, false);
-      }
-      if (compiler.getTotalCompilationTime() - before < QUIET_COMPILER_MILLIS) {
-        return;
-      }
-    }
-  }
-
-  private void timeRound(Entry entry, boolean counts) throws SQLException {
-    if (!entry.millis().isEmpty() && entry.millis().get(0) > SLOW_MILLIS) {
-      return;
-    }
-    long roundStart = System.nanoTime();
-    do {
-      long start = System.nanoTime();
-      List<List<Object>> answer = run(entry);
-      double millis = (System.nanoTime() - start) / 1e6;
-      check(entry, answer);
-      if (counts || millis > SLOW_MILLIS) {
-        entry.millis().add(millis);
-      }
-    } while (System.nanoTime() - roundStart < ROUND_NANOS);
-  }
-
-  private static List<List<Object>> run(Entry entry) throws SQLException {
-    List<List<Object>> rows = new ArrayList<>();
-    try (ResultSet results = entry.statement().executeQuery()) {
-      int width = results.getMetaData().getColumnCount();
-      while (results.next()) {
-        List<Object> row = new ArrayList<>(width);
-        for (int column = 1; column <= width; column++) {
-          Object value = results.getObject(column);
-          row.add(value instanceof Number ? value : String.valueOf(value));
+    progress.accept(
+        "%s: %d s to check, %d s in all, %d rounds begun"
+            .formatted(suite.title(), checking, clock.elapsed(TimeUnit.SECONDS), rounds));
+    if (options.explain()) {
+      for (Map.Entry<Workload, List<Entrant>> rivals : entrants.entrySet()) {
+        out.accept(rivals.getKey().name() + ":\n" + rivals.getKey().sql().indent(4));
+        for (Entrant entrant : rivals.getValue()) {
+          entrant.explain(out);
         }
-        rows.add(row);
       }
     }
-    return rows;
+    return new Timings(suite, samples, notes);
   }
 
-  /** Every query of the benchmark returns one row, or orders its rows. */
-  private void check(Entry entry, List<List<Object>> answer) throws SQLException {
-    List<List<Object>> expected = answers.computeIfAbsent(entry.workload(), key -> answer);
-    boolean same =
-        expected.size() == answer.size()
-            && Streams.zip(
-                    expected.stream().flatMap(List::stream),
-                    answer.stream().flatMap(List::stream),
-                    Trial::agree)
-                .allMatch(Boolean::booleanValue);
-    if (!same) {
-      throw new SQLException(
-          entry.engine().label()
-              + " gives a different answer to \""
-              + entry.workload().name()
-              + "\" than "
-              + entries.get(0).engine().label());
+  private List<Entrant> enter(Workload workload) throws SQLException {
+    String typed = DuckDbTables.withCalciteTypes(workload.sql());
+    Answer expected = reference(typed);
+    List<Entrant> entrants = new ArrayList<>();
+    for (Contender contender : suite.contenders()) {
+      Samples own = new Samples();
+      samples.put(workload, contender, own);
+      Hook.Closeable tuning = contender.tune();
+      try (tuning) {
+        Session session = sessions.of(contender, workload);
+        Duration limit = contender.isStock() ? options.stockLimit() : LIMIT;
+        Prepared prepared = session.prepare(workload.sql(), limit);
+        Stopwatch running = Stopwatch.createStarted();
+        Answer answer = session.fetch(limit);
+        Duration run = running.elapsed();
+        own.add(Measure.PREPARE, prepared.time());
+        own.add(Measure.WHOLE, prepared.time().plus(run));
+        own.add(Measure.RUN, run);
+        Entrant entrant = new Entrant(workload, contender, session, own, prepared.time().plus(run));
+        entrants.add(entrant);
+        if (contender.kind() != Contender.Kind.DUCKDB) {
+          judge(workload, contender, check(typed, expected, prepared).check(answer), own);
+        }
+      } catch (SQLTimeoutException e) {
+        own.fail("timeout", Causes.describe(e));
+      } catch (SQLException
+          | RuntimeException
+          | LinkageError
+          | AssertionError
+          | VirtualMachineError e) {
+        own.fail("error", Causes.describe(e));
+      }
+      Samples.Failure failure = own.failure();
+      if (failure != null && contender.isSieve()) {
+        progress.accept(workload.name() + " on " + contender.label() + ": " + failure.detail());
+      }
+    }
+    return entrants;
+  }
+
+  private AnswerCheck check(String typed, Answer expected, Prepared prepared) {
+    Matcher cut = CUT.matcher(typed);
+    Supplier<Optional<Answer>> uncut =
+        () -> {
+          try {
+            return Optional.of(reference(cut.replaceFirst("")));
+          } catch (SQLException e) {
+            return Optional.empty();
+          }
+        };
+    return new AnswerCheck("DuckDB", expected, prepared.ordering(), cut.find() ? uncut : null);
+  }
+
+  private void judge(Workload workload, Contender contender, Verdict verdict, Samples own) {
+    if (verdict.kind() == Verdict.Kind.DIFFER) {
+      own.fail("wrong", verdict.detail().replace("Sieve", contender.label()));
+    } else if (verdict.kind() == Verdict.Kind.UNCHECKED && contender.isSieve()) {
+      notes.add(workload.name() + " on " + contender.label() + ": " + verdict.detail());
     }
   }
 
-  /** Integers must be equal. Sums of doubles depend on the order of their terms. */
-  private static boolean agree(Object a, Object b) {
-    if (a instanceof Number x && b instanceof Number y) {
-      double allowed =
-          a instanceof Double || b instanceof Double ? TOLERANCE * Math.abs(x.doubleValue()) : 0;
-      return Math.abs(x.doubleValue() - y.doubleValue()) <= allowed;
-    }
-    return a.equals(b);
+  private Answer reference(String sql) throws SQLException {
+    Session duckDb = sessions.of(Contender.DUCKDB);
+    duckDb.prepare(sql);
+    return duckDb.fetch();
   }
 }

@@ -1,9 +1,19 @@
 package dev.sieve.bench.sql;
 
-/** A query of the benchmark. */
-record Workload(String name, String sql) {
-  /** The benchmark's query over the rows of {@code p} that satisfy a predicate. */
-  static Workload where(String name, String predicate) {
-    return new Workload(name, "select count(*), sum(v) from p where " + predicate);
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A query of a suite.
+ *
+ * @param baseline the workload that this one's time is set against, if any
+ * @param size what the two times are divided by first, such as the rows read
+ */
+public record Workload(String name, String sql, @Nullable Workload baseline, double size) {
+  public Workload(String name, String sql) {
+    this(name, sql, null, 1);
+  }
+
+  public Workload against(@Nullable Workload other) {
+    return new Workload(name, sql, other, size);
   }
 }

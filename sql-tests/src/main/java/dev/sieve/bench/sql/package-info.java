@@ -1,6 +1,6 @@
 /**
- * The SQL benchmark: the same queries, over JDBC, on stock Calcite, on DuckDB and on Sieve. Calls
- * Sieve only as a user would.
+ * Checks and times a suite of queries on several engines in one JVM. May call {@code cli.engine},
+ * {@code cli.answer} and {@code dev.sieve.data}.
  */
 @NullMarked
 package dev.sieve.bench.sql;

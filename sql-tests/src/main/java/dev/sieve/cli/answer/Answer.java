@@ -5,6 +5,7 @@ import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 
 /**
@@ -34,5 +35,16 @@ public record Answer(List<Row> rows, long count) implements Serializable {
 
   boolean isWhole() {
     return rows.size() == count;
+  }
+
+  /**
+   * The same answer, with doubles for the exact numbers in the columns where another has doubles.
+   */
+  Answer withDoublesOf(Answer other) {
+    BitSet columns = new BitSet();
+    other.rows.forEach(row -> row.markDoubles(columns));
+    return columns.isEmpty()
+        ? this
+        : new Answer(rows.stream().map(row -> row.withDoubles(columns)).toList(), count);
   }
 }

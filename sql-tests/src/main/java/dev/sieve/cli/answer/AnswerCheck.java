@@ -17,7 +17,12 @@ public record AnswerCheck(
     Ordering ordering,
     @Nullable Supplier<Optional<Answer>> uncut) {
 
+  /** DuckDB gives a DOUBLE for a quotient of decimals, and Sieve's is then compared as one. */
   public Verdict check(Answer actual) {
+    return checkRows(actual.withDoublesOf(expected));
+  }
+
+  private Verdict checkRows(Answer actual) {
     if (actual.count() != expected.count()) {
       String counts = "%d rows on Sieve, %d on %s";
       return Verdict.differ(

@@ -8,6 +8,7 @@ import java.sql.SQLException;
 import java.sql.Struct;
 import java.sql.Types;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
@@ -75,5 +76,23 @@ public record Row(List<@Nullable Object> values) implements Serializable {
       return "'" + text.replace("'", "''") + "'";
     }
     return value instanceof BigDecimal n ? n.toPlainString() : Objects.toString(value, "NULL");
+  }
+
+  void markDoubles(BitSet columns) {
+    for (int i = 0; i < values.size(); i++) {
+      if (values.get(i) instanceof Double) {
+        columns.set(i);
+      }
+    }
+  }
+
+  Row withDoubles(BitSet columns) {
+    List<@Nullable Object> converted = new ArrayList<>(values);
+    for (int i = 0; i < values.size(); i++) {
+      if (columns.get(i) && values.get(i) instanceof BigDecimal exact) {
+        converted.set(i, exact.doubleValue());
+      }
+    }
+    return new Row(converted);
   }
 }

@@ -7,6 +7,7 @@ import dev.sieve.cli.answer.Verdict;
 import dev.sieve.cli.engine.Engine;
 import dev.sieve.cli.engine.EngineException;
 import dev.sieve.cli.script.Query;
+import dev.sieve.data.DuckDbTables;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -23,8 +24,9 @@ record Referee(Engine stock, @Nullable Engine fallback) {
       return Verdict.unchecked("stock gave no answer to check against");
     }
     try {
-      Answer expected = ask(fallback, query.sql());
-      Verdict verdict = check(query, fallback, expected, actual.prepared().ordering(), actual);
+      Query typed = query.respelt(DuckDbTables::withCalciteTypes);
+      Answer expected = ask(fallback, typed.sql());
+      Verdict verdict = check(typed, fallback, expected, actual.prepared().ordering(), actual);
       String detail = verdict.detail().isEmpty() ? "" : ": " + verdict.detail();
       return new Verdict(verdict.kind(), "checked against " + fallback.name() + detail);
     } catch (EngineException e) {

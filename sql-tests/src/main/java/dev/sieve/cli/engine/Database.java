@@ -1,8 +1,8 @@
 package dev.sieve.cli.engine;
 
 import dev.sieve.data.DuckDbTables;
-import dev.sieve.tpch.TpchTables;
 import java.io.Serializable;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -25,7 +25,8 @@ public interface Database extends Serializable {
     return () -> DriverManager.getConnection("jdbc:sieve:", properties);
   }
 
-  static Database tpchOnDuckDb(double scale) {
-    return () -> DuckDbTables.open(TpchTables.generate(scale));
+  static Database duckDb(Path file) {
+    String name = file.toString();
+    return () -> DuckDbTables.open(Path.of(name), 1);
   }
 }

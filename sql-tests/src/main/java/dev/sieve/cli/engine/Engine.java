@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sieve.cli.answer.Answer;
 import java.io.IOException;
-import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
@@ -73,8 +72,7 @@ public final class Engine implements AutoCloseable {
     try {
       return requireNonNull(process).exchange(message, time);
     } catch (TimeoutException e) {
-      String seconds = BigDecimal.valueOf(time.toMillis(), 3).stripTrailingZeros().toPlainString();
-      throw new EngineException("still " + step + " after " + seconds + " s", true);
+      throw new EngineException(EngineException.still(step, time), true);
     }
   }
 

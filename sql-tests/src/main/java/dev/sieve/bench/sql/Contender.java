@@ -1,0 +1,66 @@
+package dev.sieve.bench.sql;
+
+import java.util.function.Consumer;
+import org.apache.calcite.adapter.enumerable.EnumerableRules;
+import org.apache.calcite.plan.RelOptPlanner;
+import org.apache.calcite.runtime.Hook;
+
+/** The engines that a benchmark can compare. */
+public enum Contender {
+  STOCK("Stock", Kind.STOCK, ""),
+  /** Stock with its newer decorrelator, and without the merge join rule. */
+  TUNED("Tuned stock", Kind.STOCK, "topDownGeneralDecorrelationEnabled=true"),
+  DUCKDB("DuckDB", Kind.DUCKDB, ""),
+  ROWS("Sieve, rows", Kind.ROWS, ""),
+  ARROW("Sieve, Arrow", Kind.ARROW, ""),
+  DUCKDB2("DuckDB, 2 threads", Kind.DUCKDB, ""),
+  ARROW2("Sieve, Arrow, 2 threads", Kind.ARROW, "sieve.threads=2"),
+  ROWS_UNFILTERED("Sieve, rows, no join filters", Kind.ROWS, "sieve.prefilter=false"),
+  ARROW_UNFILTERED("Sieve, Arrow, no join filters", Kind.ARROW, "sieve.prefilter=false"),
+  /** Each query gets a tenth of the memory that it takes without a limit. */
+  ARROW_SPILLED("Sieve, Arrow, a tenth of the memory", Kind.ARROW, "");
+
+  enum Kind {
+    STOCK,
+    DUCKDB,
+    ROWS,
+    ARROW
+  }
+
+  private final String label;
+  private final Kind kind;
+  private final String properties;
+
+  Contender(String label, Kind kind, String properties) {
+    this.label = label;
+    this.kind = kind;
+    this.properties = properties;
+  }
+
+  public String label() {
+    return label;
+  }
+
+  public boolean isStock() {
+    return kind == Kind.STOCK;
+  }
+
+  public boolean isSieve() {
+    return kind == Kind.ROWS || kind == Kind.ARROW;
+  }
+
+  Kind kind() {
+    return kind;
+  }
+
+  String url() {
+    return (isStock() ? "jdbc:calcite:" : "jdbc:sieve:") + properties;
+  }
+
+  /** Applies what no property can say, to the statements that this thread prepares. */
+  Hook.Closeable tune() {
+    Consumer<RelOptPlanner> noMergeJoin =
+        planner -> planner.removeRule(EnumerableRules.ENUMERABLE_MERGE_JOIN_RULE);
+    return this == TUNED ? Hook.PLANNER.addThread(noMergeJoin) : Hook.Closeable.EMPTY;
+  }
+}

@@ -1,0 +1,81 @@
+package dev.sieve.bench.suite;
+
+import com.google.common.primitives.Ints;
+import dev.sieve.bench.sql.Contender;
+import dev.sieve.bench.sql.Suite;
+import java.math.BigDecimal;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+
+/** A part of the benchmark, as the command names it. */
+public enum Part {
+  TPCH,
+  TPCDS,
+  /** TPC-H at ten times the scale. */
+  LARGE,
+  LISTS,
+  MATCH,
+  JOINS,
+  GROUPS,
+  SNOWFLAKES,
+  PLANNING,
+  PREFILTER,
+  SPILL,
+  THREADS,
+  GROWTH,
+  OVERHEAD,
+  /** Short for lists, match, joins and groups. */
+  SQL,
+  /** The JMH benchmark of the set kernels. It has no SQL, and runs only when it is named. */
+  SETS;
+
+  /** The seeded tables have a million rows at scale 0.1. */
+  private static final double ROWS_PER_SCALE = 10_000_000;
+
+  /** What a run with no part named does. */
+  public static Set<Part> all() {
+    return EnumSet.range(TPCH, OVERHEAD);
+  }
+
+  public List<Suite> suites(double scale) {
+    int rows = Ints.checkedCast(Math.round(scale * ROWS_PER_SCALE));
+    return switch (this) {
+      case TPCH -> List.of(TpcSuites.tpch(scale));
+      case TPCDS -> List.of(TpcSuites.tpcds(scale));
+      case LARGE ->
+          List.of(TpcSuites.largeTpch(BigDecimal.valueOf(scale).movePointRight(1).doubleValue()));
+      case LISTS -> List.of(ListSuite.of(rows));
+      case MATCH -> List.of(MatchSuite.of(rows));
+      case JOINS -> List.of(SalesSuites.joins(rows));
+      case GROUPS -> List.of(SalesSuites.groups(rows));
+      case SNOWFLAKES -> List.of(ShapeSuites.snowflakes(rows));
+      case PLANNING -> List.of(ShapeSuites.planning(), TpcSuites.fromOrder(scale));
+      case PREFILTER ->
+          List.of(onAndOff(TpcSuites.joinFilters(scale)), onAndOff(SalesSuites.allMatching(rows)));
+      case SPILL -> List.of(SizeSuites.spilling(rows));
+      case THREADS -> List.of(SizeSuites.threads(rows));
+      case GROWTH -> List.of(SizeSuites.growth(rows));
+      case OVERHEAD -> List.of(MatchSuite.overhead());
+      case SQL ->
+          EnumSet.range(LISTS, GROUPS).stream()
+              .flatMap(part -> part.suites(scale).stream())
+              .toList();
+      case SETS -> List.of();
+    };
+  }
+
+  private static Suite onAndOff(Suite suite) {
+    return suite
+        .on(Contender.ROWS, Contender.ROWS_UNFILTERED, Contender.ARROW, Contender.ARROW_UNFILTERED)
+        .comparing(
+            new Suite.Gain("Gain on rows", Contender.ROWS, Contender.ROWS_UNFILTERED),
+            new Suite.Gain("Gain on Arrow", Contender.ARROW, Contender.ARROW_UNFILTERED));
+  }
+
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}
