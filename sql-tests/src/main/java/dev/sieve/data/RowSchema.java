@@ -1,10 +1,6 @@
 package dev.sieve.data;
 
-import static java.util.Objects.requireNonNull;
-
-import com.google.common.cache.CacheBuilder;
-import com.google.common.cache.CacheLoader;
-import com.google.common.cache.LoadingCache;
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -20,6 +16,7 @@ import org.apache.calcite.linq4j.Enumerable;
 import org.apache.calcite.linq4j.Linq4j;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.rel.type.RelProtoDataType;
 import org.apache.calcite.schema.ScannableTable;
 import org.apache.calcite.schema.Statistic;
 import org.apache.calcite.schema.Table;
@@ -29,22 +26,26 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The tables of a data set as a typical adapter serves them: a plain iterator of {@code Object[]}
- * rows that heeds {@code cancel()}, and a row count. A table is loaded when it is first named.
+ * rows that heeds {@code cancel()}, and a row count. A table is loaded when it is first needed.
  */
 public final class RowSchema extends AbstractSchema {
   private final Map<String, Table> tables;
 
   /** Serves the rows of the Arrow files that a {@link DataCache} has written to a folder. */
   public RowSchema(Dataset dataset, Path arrowFolder) {
-    LoadingCache<String, Table> loaded =
-        CacheBuilder.newBuilder()
-            .build(
-                CacheLoader.from(
-                    name ->
-                        load(
-                            requireNonNull(dataset.tables().get(name)),
-                            arrowFolder.resolve(name + ".arrow"))));
-    this.tables = Maps.asMap(dataset.tables().keySet(), loaded::getUnchecked);
+    this.tables =
+        ImmutableMap.copyOf(
+            Maps.transformEntries(
+                dataset.tables(),
+                (name, table) ->
+                    new IteratedTable(table.rowType(), arrowFolder.resolve(name + ".arrow"))));
+  }
+
+  /** Loads a table now, if there is one of this name. */
+  public void load(String name) {
+    if (tables.get(name) instanceof IteratedTable table) {
+      table.loaded();
+    }
   }
 
   @Override
@@ -52,31 +53,41 @@ public final class RowSchema extends AbstractSchema {
     return tables;
   }
 
-  private static Table load(GeneratedTable table, Path file) {
+  private static HeapTable read(RelProtoDataType rowType, Path file) {
     List<@Nullable Object[]> rows = new ArrayList<>();
     try (ArrowRows source = new ArrowRows(file)) {
       source.forEachRemaining(rows::add);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return new IteratedTable(HeapTable.of(table.rowType(), rows));
+    return HeapTable.of(rowType, rows);
   }
 
   private static final class IteratedTable extends AbstractTable implements ScannableTable {
-    private final HeapTable table;
+    private final RelProtoDataType rowType;
+    private final Path file;
+    private @Nullable HeapTable table;
 
-    IteratedTable(HeapTable table) {
-      this.table = table;
+    IteratedTable(RelProtoDataType rowType, Path file) {
+      this.rowType = rowType;
+      this.file = file;
+    }
+
+    synchronized HeapTable loaded() {
+      if (table == null) {
+        table = read(rowType, file);
+      }
+      return table;
     }
 
     @Override
     public RelDataType getRowType(RelDataTypeFactory typeFactory) {
-      return table.getRowType(typeFactory);
+      return rowType.apply(typeFactory);
     }
 
     @Override
     public Statistic getStatistic() {
-      return table.getStatistic();
+      return loaded().getStatistic();
     }
 
     @Override
@@ -84,7 +95,7 @@ public final class RowSchema extends AbstractSchema {
     public Enumerable<@Nullable Object[]> scan(DataContext root) {
       AtomicBoolean flag = DataContext.Variable.CANCEL_FLAG.get(root);
       AtomicBoolean cancelled = flag == null ? new AtomicBoolean() : flag;
-      Iterable<@Nullable Object[]> rows = () -> new Rows(table.rows().iterator(), cancelled);
+      Iterable<@Nullable Object[]> rows = () -> new Rows(loaded().rows().iterator(), cancelled);
       return Linq4j.asEnumerable(rows);
     }
   }

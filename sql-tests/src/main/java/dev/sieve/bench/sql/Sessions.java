@@ -21,7 +21,6 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.regex.Pattern;
 import org.apache.calcite.jdbc.CalciteConnection;
-import org.apache.calcite.schema.Schema;
 import org.apache.calcite.schema.SchemaPlus;
 
 /** Opens a suite's data on each engine, and closes it again. The engines on rows share the rows. */
@@ -34,7 +33,7 @@ final class Sessions implements AutoCloseable {
   private final Map<String, String> sieveProperties;
   private final Path arrowFolder;
   private final Path duckDbFile;
-  private final Schema rows;
+  private final RowSchema rows;
   private final Map<Contender, Session> shared = new EnumMap<>(Contender.class);
   private final List<Session> opened = new ArrayList<>();
 
@@ -58,9 +57,7 @@ final class Sessions implements AutoCloseable {
   /** The session for a workload, with its tables loaded, which must not count as planning. */
   Session of(Contender contender, Workload workload) throws SQLException {
     if (contender.isStock() || contender.kind() == Contender.Kind.ROWS) {
-      Splitter.onPattern("\\W+")
-          .split(workload.sql().toLowerCase(Locale.ROOT))
-          .forEach(rows.tables()::get);
+      Splitter.onPattern("\\W+").split(workload.sql().toLowerCase(Locale.ROOT)).forEach(rows::load);
     }
     if (contender != Contender.ARROW_SPILLED) {
       return of(contender);
