@@ -8,7 +8,7 @@ import dev.sieve.list.ListOperator;
 import dev.sieve.runtime.expr.list.Items;
 import dev.sieve.runtime.expr.list.NoMatch;
 import dev.sieve.runtime.expr.list.Parameter;
-import dev.sieve.unnest.CaseBranches;
+import dev.sieve.workaround.CaseBranches;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.rel.type.RelDataType;

@@ -2,7 +2,7 @@ package dev.sieve.sql;
 
 import com.google.common.collect.Sets;
 import dev.sieve.logical.DeepShuttle;
-import dev.sieve.unnest.Variables;
+import dev.sieve.logical.Variables;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Sets;
 import dev.sieve.SieveConfig;
-import dev.sieve.unnest.FalseTests;
 import dev.sieve.unnest.SubQueryRules;
+import dev.sieve.workaround.FalseTests;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;

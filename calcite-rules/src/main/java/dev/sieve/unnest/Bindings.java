@@ -6,6 +6,7 @@ import com.google.common.collect.Sets;
 import dev.sieve.logical.DeepShuttle;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.Scalars;
+import dev.sieve.logical.Variables;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -2,7 +2,11 @@ package dev.sieve.unnest;
 
 import com.google.common.collect.Iterables;
 import dev.sieve.SieveConfig;
+import dev.sieve.logical.EmptyGroup;
 import dev.sieve.logical.Nodes;
+import dev.sieve.logical.OuterComparison;
+import dev.sieve.logical.OuterRow;
+import dev.sieve.logical.PerRowJoin;
 import dev.sieve.logical.Scalars;
 import dev.sieve.logical.SubQueryJoin;
 import java.util.ArrayList;
@@ -42,7 +46,7 @@ record DependentJoin(RelNode left, OuterRow outer, Guards guards, SieveConfig co
     if (witnesses != null) {
       return join(type, witnesses.rel(), witnesses.conditions());
     }
-    return Comparison.hasKey(conditions, outer)
+    return OuterComparison.hasKey(conditions, outer)
         ? join(type, lifted.rel(), conditions)
         : new KeylessJoin(this, type, lifted.rel(), conditions).build();
   }

@@ -2,7 +2,9 @@ package dev.sieve.unnest;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sieve.logical.KeyKind;
 import dev.sieve.logical.Nodes;
+import dev.sieve.logical.PerRowJoin;
 import dev.sieve.logical.Scalars;
 import dev.sieve.logical.SubQueryJoin;
 import java.util.ArrayList;

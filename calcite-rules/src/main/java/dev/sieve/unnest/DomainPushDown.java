@@ -1,8 +1,10 @@
 package dev.sieve.unnest;
 
 import dev.sieve.SieveConfig;
+import dev.sieve.logical.EmptyGroup;
 import dev.sieve.logical.JoinParts;
 import dev.sieve.logical.Nodes;
+import dev.sieve.logical.OuterRow;
 import dev.sieve.logical.Scalars;
 import dev.sieve.logical.SubQueryJoin;
 import java.util.ArrayList;

@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sieve.logical.JoinParts;
 import dev.sieve.logical.Nodes;
+import dev.sieve.logical.OuterRow;
 import dev.sieve.logical.Scalars;
+import dev.sieve.remote.Adapters;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sieve.SieveConfig;
 import dev.sieve.logical.Nodes;
+import dev.sieve.logical.OuterRow;
 import dev.sieve.logical.Scalars;
 import java.util.HashMap;
 import java.util.List;

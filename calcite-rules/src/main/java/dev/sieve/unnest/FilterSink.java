@@ -2,6 +2,7 @@ package dev.sieve.unnest;
 
 import dev.sieve.logical.JoinParts;
 import dev.sieve.logical.Nodes;
+import dev.sieve.logical.OuterRow;
 import dev.sieve.logical.Scalars;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,5 +1,7 @@
 package dev.sieve.unnest;
 
+import dev.sieve.logical.OuterComparison;
+import dev.sieve.logical.OuterRow;
 import dev.sieve.logical.Scalars;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,7 +39,7 @@ record Guards(RexBuilder rex, List<RexNode> conditions) {
     Guards guards = new Guards(rex, Scalars.substitute(rex, conditions, outer.accesses(left)));
     List<RexNode> result = new ArrayList<>();
     for (RexNode condition : lifted.conditions()) {
-      Comparison comparison = Comparison.of(condition, outer);
+      OuterComparison comparison = OuterComparison.of(condition, outer);
       if (Scalars.inputs(condition).isEmpty()) {
         guards = guards.and(condition);
       } else if (comparison != null && comparison.outer() instanceof RexCall) {

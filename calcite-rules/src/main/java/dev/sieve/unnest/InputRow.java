@@ -2,6 +2,7 @@ package dev.sieve.unnest;
 
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.Scalars;
+import dev.sieve.logical.Variables;
 import java.util.List;
 import java.util.Set;
 import org.apache.calcite.rel.RelNode;

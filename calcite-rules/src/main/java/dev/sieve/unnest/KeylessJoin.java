@@ -1,6 +1,8 @@
 package dev.sieve.unnest;
 
 import dev.sieve.logical.Nodes;
+import dev.sieve.logical.OuterComparison;
+import dev.sieve.logical.OuterRow;
 import dev.sieve.logical.Scalars;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,7 +32,7 @@ record KeylessJoin(DependentJoin join, JoinRelType type, RelNode right, List<Rex
               condition.isA(SqlKind.IS_TRUE) ? ((RexCall) condition).operands.get(0) : condition);
       if (branches.size() <= MAX_BRANCHES
           && branches.stream()
-              .allMatch(b -> Comparison.hasKey(RelOptUtil.conjunctions(b), join.outer()))) {
+              .allMatch(b -> OuterComparison.hasKey(RelOptUtil.conjunctions(b), join.outer()))) {
         return perBranch(condition, branches);
       }
     }

@@ -2,6 +2,8 @@ package dev.sieve.unnest;
 
 import dev.sieve.logical.JoinParts;
 import dev.sieve.logical.Nodes;
+import dev.sieve.logical.OuterComparison;
+import dev.sieve.logical.OuterRow;
 import dev.sieve.logical.Scalars;
 import java.util.ArrayList;
 import java.util.List;
@@ -91,9 +93,9 @@ record PullUp(OuterRow outer) {
       return null;
     }
     List<RexNode> conditions = new ArrayList<>();
-    List<Comparison> keys = new ArrayList<>();
+    List<OuterComparison> keys = new ArrayList<>();
     for (RexNode condition : input.conditions()) {
-      Comparison key = Comparison.of(condition, outer);
+      OuterComparison key = OuterComparison.of(condition, outer);
       if (Scalars.inputs(condition).isEmpty() && Scalars.isPure(condition)) {
         conditions.add(condition);
       } else if (key != null && key.selectsOneGroup()) {
@@ -139,8 +141,8 @@ record PullUp(OuterRow outer) {
       (outer.isUsedBy(condition) ? conditions : staying).add(condition);
     }
     if (staying.isEmpty()
-        && Comparison.hasKey(left.conditions(), outer)
-        && Comparison.hasKey(right.conditions(), outer)) {
+        && OuterComparison.hasKey(left.conditions(), outer)
+        && OuterComparison.hasKey(right.conditions(), outer)) {
       // Only the outer row ties the inputs together: without it they would make a cross product.
       return null;
     }

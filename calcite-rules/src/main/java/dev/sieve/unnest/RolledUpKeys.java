@@ -1,6 +1,7 @@
 package dev.sieve.unnest;
 
 import dev.sieve.logical.Nodes;
+import dev.sieve.logical.OuterRow;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.SingleRel;
 import org.apache.calcite.rel.core.Aggregate;

@@ -2,6 +2,7 @@ package dev.sieve.unnest;
 
 import dev.sieve.logical.JoinParts;
 import dev.sieve.logical.Nodes;
+import dev.sieve.logical.OuterComparison;
 import dev.sieve.logical.Scalars;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,7 +27,7 @@ final class SemiJoins {
     List<RexNode> rightKeys = new ArrayList<>();
     List<RexNode> conditions = new ArrayList<>();
     for (RexNode condition : join.conditions()) {
-      Comparison key = key(join, condition);
+      OuterComparison key = key(join, condition);
       if (key == null || !key.selectsOneGroup()) {
         return null;
       }
@@ -45,8 +46,8 @@ final class SemiJoins {
     return Nodes.project(inner, Nodes.fields(join.left()));
   }
 
-  private static @Nullable Comparison key(JoinParts join, RexNode condition) {
-    return Comparison.of(
+  private static @Nullable OuterComparison key(JoinParts join, RexNode condition) {
+    return OuterComparison.of(
         condition,
         side -> !Scalars.inputs(side).isEmpty() && join.isOnRight(Scalars.inputs(side)),
         side -> join.isOnLeft(Scalars.inputs(side)));

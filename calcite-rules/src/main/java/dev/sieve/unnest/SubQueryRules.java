@@ -1,11 +1,20 @@
 package dev.sieve.unnest;
 
 import dev.sieve.SieveConfig;
+import dev.sieve.logical.JoinTrimmer;
 import dev.sieve.logical.Nodes;
+import dev.sieve.logical.PerRowJoin;
 import dev.sieve.logical.Scalars;
 import dev.sieve.logical.SubQueryJoinRule;
+import dev.sieve.logical.Variables;
 import dev.sieve.plan.Phase;
 import dev.sieve.plan.PlanningContext;
+import dev.sieve.remote.Adapters;
+import dev.sieve.workaround.ArithmeticTypes;
+import dev.sieve.workaround.CaseBranches;
+import dev.sieve.workaround.DistinctOperands;
+import dev.sieve.workaround.GrandTotals;
+import dev.sieve.workaround.Intersections;
 import java.util.List;
 import java.util.Set;
 import org.apache.calcite.plan.RelOptCluster;

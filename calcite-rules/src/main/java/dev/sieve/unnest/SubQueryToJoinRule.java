@@ -2,6 +2,7 @@ package dev.sieve.unnest;
 
 import dev.sieve.SieveConfig;
 import dev.sieve.logical.Nodes;
+import dev.sieve.logical.Variables;
 import dev.sieve.plan.RuleConfig;
 import org.apache.calcite.plan.Convention;
 import org.apache.calcite.plan.RelOptRule;

@@ -1,6 +1,9 @@
 package dev.sieve.unnest;
 
+import dev.sieve.logical.KeyKind;
 import dev.sieve.logical.Nodes;
+import dev.sieve.logical.OuterComparison;
+import dev.sieve.logical.OuterRow;
 import dev.sieve.logical.Scalars;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,7 +38,7 @@ record Witnesses(OuterRow outer) {
     List<RexNode> others = new ArrayList<>();
     List<RexNode> inequalities = new ArrayList<>();
     for (RexNode condition : conditions) {
-      Comparison comparison = comparison(condition);
+      OuterComparison comparison = comparison(condition);
       boolean keyOrOuter =
           Scalars.inputs(condition).isEmpty() || (comparison != null && comparison.isEquality());
       (keyOrOuter ? others : inequalities).add(condition);
@@ -51,7 +54,7 @@ record Witnesses(OuterRow outer) {
 
   private @Nullable Lifted extremes(
       RelNode rel, ImmutableBitSet keys, List<RexNode> others, RexNode inequality) {
-    Comparison comparison = comparison(inequality);
+    OuterComparison comparison = comparison(inequality);
     List<RexNode> columns = new ArrayList<>();
     keys.forEach(key -> columns.add(Nodes.field(rel, key)));
     if (comparison == null
@@ -126,7 +129,7 @@ record Witnesses(OuterRow outer) {
             && (SqlTypeUtil.isCharacter(type) || SqlTypeUtil.isDatetime(type));
   }
 
-  private @Nullable Comparison comparison(RexNode condition) {
-    return Comparison.of(Scalars.withoutTruthTest(condition), outer);
+  private @Nullable OuterComparison comparison(RexNode condition) {
+    return OuterComparison.of(Scalars.withoutTruthTest(condition), outer);
   }
 }

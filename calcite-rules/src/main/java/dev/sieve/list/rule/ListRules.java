@@ -2,7 +2,7 @@ package dev.sieve.list.rule;
 
 import dev.sieve.SieveConfig;
 import dev.sieve.plan.Phase;
-import dev.sieve.unnest.CaseBranches;
+import dev.sieve.workaround.CaseBranches;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.plan.RelOptRule;

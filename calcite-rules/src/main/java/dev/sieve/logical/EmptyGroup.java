@@ -1,9 +1,7 @@
-package dev.sieve.unnest;
+package dev.sieve.logical;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sieve.logical.Nodes;
-import dev.sieve.logical.Scalars;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -25,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * The row that an aggregate returns for an empty input. Grouping by a correlation key loses that
  * row (the "COUNT bug"), so a left join has to put it back.
  */
-final class EmptyGroup {
+public final class EmptyGroup {
   private static final Set<SqlKind> ZERO =
       EnumSet.of(SqlKind.COUNT, SqlKind.SUM0, SqlKind.REGR_COUNT, SqlKind.COUNTIF);
 
@@ -54,14 +52,14 @@ final class EmptyGroup {
   private EmptyGroup() {}
 
   /** Whether the aggregate returns exactly one row for an empty input, and its values are known. */
-  static boolean isKnown(Aggregate aggregate) {
+  public static boolean isKnown(Aggregate aggregate) {
     return Collections.frequency(aggregate.getGroupSets(), ImmutableBitSet.of()) == 1
         && aggregate.getAggCallList().stream()
             .allMatch(call -> value(Nodes.rex(aggregate), call) != null);
   }
 
   /** Returns the aggregate's columns, given ones that are all NULL for an empty input. */
-  static List<RexNode> restore(Aggregate aggregate, List<RexNode> padded) {
+  public static List<RexNode> restore(Aggregate aggregate, List<RexNode> padded) {
     RexBuilder rex = Nodes.rex(aggregate);
     List<RexNode> columns = new ArrayList<>(padded.subList(0, aggregate.getGroupCount()));
     for (AggregateCall call : aggregate.getAggCallList()) {

@@ -1,9 +1,6 @@
-package dev.sieve.unnest;
+package dev.sieve.logical;
 
 import com.google.common.collect.ImmutableSet;
-import dev.sieve.logical.DeepShuttle;
-import dev.sieve.logical.Nodes;
-import dev.sieve.logical.Scalars;
 import java.util.List;
 import java.util.Set;
 import java.util.function.IntFunction;
@@ -23,64 +20,64 @@ import org.apache.calcite.util.ImmutableBitSet;
  * The row of an enclosing node, as its sub-queries see it through correlation variables. Field
  * {@code i} of each variable is field {@code i} of that row.
  */
-record OuterRow(RexBuilder rex, Set<CorrelationId> ids) {
+public record OuterRow(RexBuilder rex, Set<CorrelationId> ids) {
   /** Takes the given variables and a new one, so that there is always one to refer through. */
-  static OuterRow of(RelOptCluster cluster, Set<CorrelationId> ids) {
+  public static OuterRow of(RelOptCluster cluster, Set<CorrelationId> ids) {
     return new OuterRow(
         cluster.getRexBuilder(),
         ImmutableSet.<CorrelationId>builder().add(cluster.createCorrel()).addAll(ids).build());
   }
 
-  CorrelationId id() {
+  public CorrelationId id() {
     return ids.iterator().next();
   }
 
   /** Returns references to all fields of the row, which is one of {@code rows}. */
-  List<RexNode> accesses(RelNode rows) {
+  public List<RexNode> accesses(RelNode rows) {
     RexNode variable = rex.makeCorrel(rows.getRowType(), id());
     return IntStream.range(0, Nodes.width(rows))
         .mapToObj(i -> rex.makeFieldAccess(variable, i))
         .toList();
   }
 
-  boolean isUsedBy(RelNode rel) {
+  public boolean isUsedBy(RelNode rel) {
     return !fieldsUsedBy(rel).isEmpty();
   }
 
-  boolean isUsedBy(RexNode expression) {
+  public boolean isUsedBy(RexNode expression) {
     return !fieldsUsedBy(expression).isEmpty();
   }
 
-  boolean isUsedBy(List<RexNode> expressions) {
+  public boolean isUsedBy(List<RexNode> expressions) {
     return expressions.stream().anyMatch(this::isUsedBy);
   }
 
-  ImmutableSet<CorrelationId> idsUsedBy(List<RexNode> expressions) {
+  public ImmutableSet<CorrelationId> idsUsedBy(List<RexNode> expressions) {
     return Variables.freeIn(expressions).stream()
         .filter(this::owns)
         .map(use -> Variables.variable(use).id)
         .collect(ImmutableSet.toImmutableSet());
   }
 
-  ImmutableBitSet fieldsUsedBy(RelNode rel) {
+  public ImmutableBitSet fieldsUsedBy(RelNode rel) {
     return fields(Variables.freeIn(rel));
   }
 
-  ImmutableBitSet fieldsUsedBy(RexNode expression) {
+  public ImmutableBitSet fieldsUsedBy(RexNode expression) {
     return fields(Variables.freeIn(List.of(expression)));
   }
 
   /** Replaces each use of a field of the row by the value at the field's index. */
-  RexNode replace(RexNode expression, IntFunction<RexNode> values) {
+  public RexNode replace(RexNode expression, IntFunction<RexNode> values) {
     return expression.accept(replacing(values));
   }
 
-  RelNode replace(RelNode rel, IntFunction<RexNode> values) {
+  public RelNode replace(RelNode rel, IntFunction<RexNode> values) {
     return replacing(values).applyToTree(rel);
   }
 
   /** Whether every use of the row names one of the given fields, with its type. */
-  boolean matches(List<RexFieldAccess> uses, List<RelDataType> types) {
+  public boolean matches(List<RexFieldAccess> uses, List<RelDataType> types) {
     for (RexFieldAccess use : uses) {
       int index = use.getField().getIndex();
       if (owns(use)

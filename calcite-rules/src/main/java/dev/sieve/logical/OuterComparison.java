@@ -1,6 +1,5 @@
-package dev.sieve.unnest;
+package dev.sieve.logical;
 
-import dev.sieve.logical.Scalars;
 import java.util.List;
 import java.util.function.Predicate;
 import org.apache.calcite.rex.RexBuilder;
@@ -14,12 +13,12 @@ import org.jspecify.annotations.Nullable;
  * A correlated condition in the form {@code inner operator outer}, where {@code inner} does not use
  * the outer row, and {@code outer} uses no inner field.
  */
-record Comparison(SqlOperator operator, RexNode inner, RexNode outer) {
-  static @Nullable Comparison of(RexNode condition, OuterRow row) {
+public record OuterComparison(SqlOperator operator, RexNode inner, RexNode outer) {
+  public static @Nullable OuterComparison of(RexNode condition, OuterRow row) {
     return of(condition, side -> !row.isUsedBy(side), side -> Scalars.inputs(side).isEmpty());
   }
 
-  static @Nullable Comparison of(
+  public static @Nullable OuterComparison of(
       RexNode condition, Predicate<RexNode> isInner, Predicate<RexNode> isOuter) {
     if (!(condition instanceof RexCall call)
         || !call.isA(SqlKind.BINARY_COMPARISON)
@@ -29,16 +28,16 @@ record Comparison(SqlOperator operator, RexNode inner, RexNode outer) {
     RexNode first = call.operands.get(0);
     RexNode second = call.operands.get(1);
     if (isInner.test(first) && isOuter.test(second)) {
-      return new Comparison(call.op, first, second);
+      return new OuterComparison(call.op, first, second);
     }
     SqlOperator reverse = call.op.reverse();
     return reverse != null && isInner.test(second) && isOuter.test(first)
-        ? new Comparison(reverse, second, first)
+        ? new OuterComparison(reverse, second, first)
         : null;
   }
 
   /** Whether one of the conditions equates an inner value with one of the outer row. */
-  static boolean hasKey(List<RexNode> conditions, OuterRow row) {
+  public static boolean hasKey(List<RexNode> conditions, OuterRow row) {
     return conditions.stream()
         .map(condition -> of(Scalars.withoutTruthTest(condition), row))
         .anyMatch(
@@ -49,19 +48,19 @@ record Comparison(SqlOperator operator, RexNode inner, RexNode outer) {
                     && row.isUsedBy(c.outer));
   }
 
-  boolean isEquality() {
+  public boolean isEquality() {
     return operator.kind == SqlKind.EQUALS || operator.kind == SqlKind.IS_NOT_DISTINCT_FROM;
   }
 
   /** Whether the inner rows that satisfy it are one group of a GROUP BY on {@code inner}. */
-  boolean selectsOneGroup() {
+  public boolean selectsOneGroup() {
     return isEquality()
         && KeyKind.of(inner.getType()) == KeyKind.EXACT
         && KeyKind.of(outer.getType()) == KeyKind.EXACT
         && inner.getType().getFamily().equals(outer.getType().getFamily());
   }
 
-  RexNode with(RexBuilder rex, RexNode newInner) {
+  public RexNode with(RexBuilder rex, RexNode newInner) {
     return rex.makeCall(operator, newInner, outer);
   }
 }

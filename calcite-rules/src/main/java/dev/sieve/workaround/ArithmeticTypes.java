@@ -1,4 +1,4 @@
-package dev.sieve.unnest;
+package dev.sieve.workaround;
 
 import dev.sieve.logical.DeepShuttle;
 import dev.sieve.logical.Scalars;
@@ -17,11 +17,11 @@ import org.apache.calcite.sql.SqlKind;
  * Types arithmetic as NOT NULL if its operands simplify to that. Calcite would simplify them and
  * keep the nullable type, and then fail an assertion when it meets a null test of the result.
  */
-final class ArithmeticTypes extends DeepShuttle {
+public final class ArithmeticTypes extends DeepShuttle {
   private final RexBuilder rex;
   private final RexSimplify simplifier;
 
-  ArithmeticTypes(RexBuilder rex) {
+  public ArithmeticTypes(RexBuilder rex) {
     this.rex = rex;
     this.simplifier = new RexSimplify(rex, RelOptPredicateList.EMPTY, RexUtil.EXECUTOR);
   }

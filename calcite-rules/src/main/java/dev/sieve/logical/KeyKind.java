@@ -1,4 +1,4 @@
-package dev.sieve.unnest;
+package dev.sieve.logical;
 
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.SqlCollation;
@@ -6,7 +6,7 @@ import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 
 /** How far the values of a type can serve as keys of Calcite's GROUP BY and PARTITION BY. */
-enum KeyKind {
+public enum KeyKind {
   /** Two values are equal under {@code =} exactly when they are the same. */
   EXACT,
   /** Values can be equal yet differ: the two zeros, 1.0 and 1.00, strings under a collation. */
@@ -14,7 +14,7 @@ enum KeyKind {
   /** Nothing is known. */
   OPAQUE;
 
-  static KeyKind of(RelDataType type) {
+  public static KeyKind of(RelDataType type) {
     SqlTypeName name = type.getSqlTypeName();
     if (SqlTypeUtil.isCharacter(type)) {
       SqlCollation collation = type.getCollation();

@@ -1,8 +1,5 @@
-package dev.sieve.unnest;
+package dev.sieve.logical;
 
-import dev.sieve.logical.Nodes;
-import dev.sieve.logical.Scalars;
-import dev.sieve.logical.SubQueryJoin;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -25,7 +22,7 @@ import org.apache.calcite.util.mapping.Mappings;
  * its methods by reflection.
  */
 public final class JoinTrimmer extends RelFieldTrimmer {
-  JoinTrimmer(RelOptCluster cluster) {
+  public JoinTrimmer(RelOptCluster cluster) {
     super(null, RelFactories.LOGICAL_BUILDER.create(cluster, null));
   }
 

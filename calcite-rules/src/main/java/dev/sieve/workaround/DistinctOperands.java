@@ -1,4 +1,4 @@
-package dev.sieve.unnest;
+package dev.sieve.workaround;
 
 import dev.sieve.logical.DeepShuttle;
 import java.util.List;
@@ -15,10 +15,10 @@ import org.apache.calcite.sql.type.SqlTypeUtil;
  * Casts the numbers that IS [NOT] DISTINCT FROM compares to one type. Calcite leaves the casts out
  * for columns of Java types, and its operator then finds an Integer distinct from every Long.
  */
-final class DistinctOperands extends DeepShuttle {
+public final class DistinctOperands extends DeepShuttle {
   private final RexBuilder rex;
 
-  DistinctOperands(RexBuilder rex) {
+  public DistinctOperands(RexBuilder rex) {
     this.rex = rex;
   }
 

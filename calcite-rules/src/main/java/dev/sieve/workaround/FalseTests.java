@@ -1,4 +1,4 @@
-package dev.sieve.unnest;
+package dev.sieve.workaround;
 
 import com.google.common.collect.Sets;
 import dev.sieve.logical.DeepShuttle;

@@ -1,6 +1,7 @@
-package dev.sieve.unnest;
+package dev.sieve.workaround;
 
 import dev.sieve.SieveConfig;
+import dev.sieve.logical.EmptyGroup;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.SubQueryJoin;
 import java.util.List;
@@ -14,8 +15,8 @@ import org.apache.calcite.rex.RexNode;
  * Gives ROLLUP, CUBE and GROUPING SETS their grand total over an empty input, which Calcite's
  * operator leaves out. That row decides an EXISTS or a NOT IN.
  */
-record GrandTotals(SieveConfig config) {
-  RelNode restore(RelNode tree) {
+public record GrandTotals(SieveConfig config) {
+  public RelNode restore(RelNode tree) {
     RelNode rel = Nodes.mapInputs(tree, this::restore);
     if (!(rel instanceof Aggregate aggregate)
         || aggregate.getGroupCount() == 0

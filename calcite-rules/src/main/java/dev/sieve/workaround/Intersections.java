@@ -1,7 +1,8 @@
-package dev.sieve.unnest;
+package dev.sieve.workaround;
 
 import com.google.common.collect.Iterables;
 import dev.sieve.logical.Nodes;
+import dev.sieve.logical.Variables;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Intersect;
@@ -11,10 +12,10 @@ import org.apache.calcite.rel.logical.LogicalMinus;
  * Restates a correlated {@code a INTERSECT b} as {@code a EXCEPT (a EXCEPT b)}. Calcite's metadata
  * compiles the predicates of an INTERSECT's inputs, and cannot compile a correlation variable.
  */
-final class Intersections {
+public final class Intersections {
   private Intersections() {}
 
-  static RelNode restate(RelNode tree) {
+  public static RelNode restate(RelNode tree) {
     RelNode rel = Nodes.mapInputs(tree, Intersections::restate);
     if (!(rel instanceof Intersect intersect) || Variables.freeIn(rel).isEmpty()) {
       return rel;

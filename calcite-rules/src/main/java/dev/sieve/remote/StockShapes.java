@@ -1,7 +1,10 @@
-package dev.sieve.unnest;
+package dev.sieve.remote;
 
 import dev.sieve.logical.Nodes;
+import dev.sieve.logical.OuterComparison;
+import dev.sieve.logical.OuterRow;
 import dev.sieve.logical.Scalars;
+import dev.sieve.logical.Variables;
 import java.util.Set;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
@@ -70,7 +73,7 @@ final class StockShapes {
   }
 
   private static boolean isPlainComparison(RexNode condition, OuterRow outer) {
-    Comparison comparison = Comparison.of(condition, outer);
+    OuterComparison comparison = OuterComparison.of(condition, outer);
     return comparison != null
         && !Scalars.hasSubQuery(condition)
         && !condition.isA(Set.of(SqlKind.IS_DISTINCT_FROM, SqlKind.IS_NOT_DISTINCT_FROM))

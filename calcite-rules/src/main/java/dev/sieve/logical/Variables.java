@@ -1,9 +1,8 @@
-package dev.sieve.unnest;
+package dev.sieve.logical;
 
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableSet;
-import dev.sieve.logical.Nodes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -26,7 +25,7 @@ import org.apache.calcite.rex.RexVisitorImpl;
 public final class Variables {
   private Variables() {}
 
-  static List<RexFieldAccess> freeIn(RelNode node) {
+  public static List<RexFieldAccess> freeIn(RelNode node) {
     RelNode rel = node instanceof RelSubset subset ? requireNonNull(subset.getOriginal()) : node;
     List<RexFieldAccess> uses = freeIn(Nodes.expressions(rel));
     uses.removeIf(use -> rel.getVariablesSet().contains(variable(use).id));
@@ -40,12 +39,12 @@ public final class Variables {
     return uses;
   }
 
-  static List<RexFieldAccess> freeIn(List<RexNode> expressions) {
+  public static List<RexFieldAccess> freeIn(List<RexNode> expressions) {
     return uses(expressions, true);
   }
 
   /** Returns the uses that are not in a sub-query. */
-  static List<RexFieldAccess> directlyIn(List<RexNode> expressions) {
+  public static List<RexFieldAccess> directlyIn(List<RexNode> expressions) {
     return uses(expressions, false);
   }
 
@@ -90,7 +89,7 @@ public final class Variables {
         "A correlated sub-query is not supported in " + node.getRelTypeName());
   }
 
-  static RexCorrelVariable variable(RexFieldAccess use) {
+  public static RexCorrelVariable variable(RexFieldAccess use) {
     return (RexCorrelVariable) use.getReferenceExpr();
   }
 }

@@ -1,6 +1,5 @@
-package dev.sieve.unnest;
+package dev.sieve.logical;
 
-import dev.sieve.logical.Nodes;
 import java.util.List;
 import java.util.Set;
 import java.util.function.IntUnaryOperator;
@@ -27,8 +26,8 @@ import org.apache.calcite.util.ImmutableBitSet;
  * EnumerableCorrelate}, but is no {@code Correlate} until then, which hides it from Calcite's
  * decorrelators.
  */
-final class PerRowJoin extends BiRel {
-  static final RelOptRule TO_CORRELATE =
+public final class PerRowJoin extends BiRel {
+  public static final RelOptRule TO_CORRELATE =
       ConverterRule.Config.INSTANCE
           .withConversion(
               PerRowJoin.class,
@@ -48,7 +47,7 @@ final class PerRowJoin extends BiRel {
   }
 
   /** Joins a right input that reads field {@code leftField(i)} where it uses outer field i. */
-  static PerRowJoin create(
+  public static PerRowJoin create(
       RelNode left, RelNode right, JoinRelType type, OuterRow outer, IntUnaryOperator leftField) {
     OuterRow row = OuterRow.of(left.getCluster(), Set.of());
     List<RexNode> fields = row.accesses(left);
@@ -56,11 +55,11 @@ final class PerRowJoin extends BiRel {
         left, outer.replace(right, i -> fields.get(leftField.applyAsInt(i))), type, row.id());
   }
 
-  JoinRelType type() {
+  public JoinRelType type() {
     return type;
   }
 
-  OuterRow outer() {
+  public OuterRow outer() {
     return new OuterRow(Nodes.rex(this), getVariablesSet());
   }
 

@@ -1,4 +1,4 @@
-package dev.sieve.unnest;
+package dev.sieve.workaround;
 
 import dev.sieve.logical.DeepShuttle;
 import dev.sieve.logical.Nodes;

@@ -1,6 +1,7 @@
-package dev.sieve.unnest;
+package dev.sieve.remote;
 
 import dev.sieve.logical.Nodes;
+import dev.sieve.logical.PerRowJoin;
 import dev.sieve.logical.SubQueryJoin;
 import dev.sieve.plan.Plans;
 import java.util.HashSet;
@@ -25,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * Leaves sub-queries to Calcite where one adapter can run them with their outer query. Adapters
  * know the joins that Calcite expands them into, and would have to send both sides to Sieve's.
  */
-final class Adapters {
+public final class Adapters {
   private static final List<RelOptRule> STOCK_EXPANSION =
       List.of(
           CoreRules.FILTER_SUB_QUERY_TO_CORRELATE,
@@ -35,7 +36,7 @@ final class Adapters {
   private Adapters() {}
 
   /** Whether all tables belong to one adapter that joins, and Calcite expands the tree rightly. */
-  static boolean isPushable(RelNode rel) {
+  public static boolean isPushable(RelNode rel) {
     Set<Convention> conventions = new HashSet<>();
     boolean foreign =
         Nodes.any(
@@ -50,7 +51,7 @@ final class Adapters {
   }
 
   /** Returns the tree as Calcite expands it, or null if that would not get it to an adapter. */
-  static @Nullable RelNode expandIfPushable(RelNode rel) {
+  public static @Nullable RelNode expandIfPushable(RelNode rel) {
     if (!isPushable(rel)) {
       return null;
     }
