@@ -1,117 +1,141 @@
 package dev.sieve.sql;
 
-import dev.sieve.list.WideDecimals;
+import java.util.List;
+import org.apache.calcite.jdbc.JavaTypeFactoryImpl;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
-import org.apache.calcite.rel.type.RelDataTypeFactoryImpl;
-import org.apache.calcite.sql.SqlBasicTypeNameSpec;
+import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlCallBinding;
 import org.apache.calcite.sql.SqlDataTypeSpec;
+import org.apache.calcite.sql.SqlDynamicParam;
+import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlTypeNameSpec;
 import org.apache.calcite.sql.SqlUtil;
-import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.SqlWriter;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.apache.calcite.sql.validate.implicit.TypeCoercionImpl;
+import org.apache.calcite.util.Litmus;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Calcite's implicit casts, except that exact numbers are matched in a DECIMAL that holds both.
+ * Calcite's implicit casts, except that none changes an exact number or fails on one.
  *
- * <p>Calcite cuts the common type of BIGINT and DECIMAL(6, 2) down to its greatest precision, so
- * that large values overflow and fine ones are rounded. This mends that for the keys of sub-queries
- * and joins. Other comparisons keep the plan that they have without Sieve.
+ * <p>Calcite compares BIGINT with DECIMAL(6, 2) in a DECIMAL that is too narrow for the first, and
+ * INTEGER with INTEGER UNSIGNED in a type that holds half of the values of one of them.
  */
 final class ExactCoercion extends TypeCoercionImpl {
-  /** It is set between coercions, when only a join's USING or NATURAL asks for a common type. */
-  private boolean matchingKeys = true;
+  private boolean comparing;
 
   ExactCoercion(RelDataTypeFactory types, SqlValidator validator) {
     super(types, validator);
   }
 
-  /** The common type of two exact numbers, or null if Calcite's own is wide enough. */
+  /** The type that holds two exact numbers, or null if Calcite's common type does. */
   static @Nullable RelDataType wideType(RelDataTypeFactory types, RelDataType a, RelDataType b) {
-    if (!isExactSqlType(a)
-        || !isExactSqlType(b)
-        || !(SqlTypeUtil.isDecimal(a) || SqlTypeUtil.isDecimal(b))) {
+    if (!isBounded(a) || !isBounded(b)) {
       return null;
     }
-    int scale = Math.max(a.getScale(), b.getScale());
-    int precision = Math.max(wholeDigits(a), wholeDigits(b)) + scale;
-    return precision <= types.getTypeSystem().getMaxPrecision(SqlTypeName.DECIMAL)
-        ? null
-        : types.createTypeWithNullability(
-            WideDecimals.type(types, precision, scale), a.isNullable() || b.isNullable());
-  }
-
-  private static boolean isExactSqlType(RelDataType type) {
-    return SqlTypeUtil.isExactNumeric(type) && !RelDataTypeFactoryImpl.isJavaType(type);
-  }
-
-  private static int wholeDigits(RelDataType type) {
-    return type.getSqlTypeName() == SqlTypeName.UBIGINT
-        ? Long.toUnsignedString(-1).length()
-        : type.getPrecision() - type.getScale();
-  }
-
-  @Override
-  public boolean binaryComparisonCoercion(SqlCallBinding binding) {
-    boolean keys =
-        binding.getOperator().getKind().belongsTo(SqlKind.BINARY_EQUALITY)
-            && binding.operands().stream().noneMatch(SqlUtil::isLiteral);
-    return coerce(keys, () -> super.binaryComparisonCoercion(binding));
-  }
-
-  @Override
-  public boolean inOperationCoercion(SqlCallBinding binding) {
-    return coerce(binding.operand(1).isA(SqlKind.QUERY), () -> super.inOperationCoercion(binding));
-  }
-
-  @Override
-  public boolean quantifyOperationCoercion(SqlCallBinding binding) {
-    return coerce(
-        binding.operand(1).isA(SqlKind.QUERY), () -> super.quantifyOperationCoercion(binding));
-  }
-
-  private boolean coerce(boolean keys, java.util.function.BooleanSupplier coercion) {
-    boolean outer = matchingKeys;
-    matchingKeys = keys;
-    try {
-      return coercion.getAsBoolean();
-    } finally {
-      matchingKeys = outer;
+    RelDataType decimal = ExactTypeFactory.decimalFor(types, List.of(a, b));
+    RelDataType wide;
+    if (SqlTypeUtil.isDecimal(a) || SqlTypeUtil.isDecimal(b)) {
+      wide = isWide(types, decimal) ? decimal : null;
+    } else if (isUnsigned(a) != isUnsigned(b)) {
+      wide =
+          SqlTypeName.INT_TYPES.stream()
+              .map(types::createSqlType)
+              .filter(
+                  type ->
+                      RexUtil.isLosslessCast(JavaTypeFactoryImpl.toSql(types, a), type)
+                          && RexUtil.isLosslessCast(JavaTypeFactoryImpl.toSql(types, b), type))
+              .findFirst()
+              .orElse(decimal);
+    } else {
+      wide = null;
     }
+    return wide == null
+        ? null
+        : types.createTypeWithNullability(wide, a.isNullable() || b.isNullable());
+  }
+
+  private static boolean isBounded(RelDataType type) {
+    return SqlTypeUtil.isExactNumeric(type) && !ExactTypeFactory.isUnbounded(type);
+  }
+
+  private static boolean isUnsigned(RelDataType type) {
+    return SqlTypeName.UNSIGNED_TYPES.contains(type.getSqlTypeName());
+  }
+
+  /** Whether a type is or holds a DECIMAL with more digits than the type system would give it. */
+  private static boolean isWide(RelDataTypeFactory types, @Nullable RelDataType type) {
+    if (type == null) {
+      return false;
+    }
+    if (type.isStruct()) {
+      return type.getFieldList().stream().anyMatch(field -> isWide(types, field.getType()));
+    }
+    return SqlTypeUtil.isDecimal(type)
+        ? type.getPrecision() > types.getTypeSystem().getMaxPrecision(SqlTypeName.DECIMAL)
+        : isWide(types, type.getComponentType())
+            || isWide(types, type.getKeyType())
+            || isWide(types, type.getValueType());
   }
 
   @Override
   public @Nullable RelDataType commonTypeForBinaryComparison(
       @Nullable RelDataType a, @Nullable RelDataType b) {
-    RelDataType wide = matchingKeys && a != null && b != null ? wideType(factory, a, b) : null;
-    if (wide != null) {
-      return wide;
-    }
-    // The elements of collections come here next, and their casts cannot be widened.
-    boolean outer = matchingKeys;
-    matchingKeys = false;
-    try {
-      return super.commonTypeForBinaryComparison(a, b);
-    } finally {
-      matchingKeys = outer;
-    }
+    RelDataType wide = widened(a, b);
+    return wide != null ? wide : super.commonTypeForBinaryComparison(a, b);
   }
 
   @Override
+  public @Nullable RelDataType getWiderTypeForTwo(
+      @Nullable RelDataType a, @Nullable RelDataType b, boolean stringPromotion) {
+    RelDataType wide = widened(a, b);
+    return wide != null ? wide : super.getWiderTypeForTwo(a, b, stringPromotion);
+  }
+
+  private @Nullable RelDataType widened(@Nullable RelDataType a, @Nullable RelDataType b) {
+    return a == null || b == null ? null : wideType(factory, a, b);
+  }
+
+  @Override
+  public boolean binaryComparisonCoercion(SqlCallBinding binding) {
+    boolean outer = comparing;
+    comparing = true;
+    try {
+      return super.binaryComparisonCoercion(binding);
+    } finally {
+      comparing = outer;
+    }
+  }
+
+  /**
+   * A DECIMAL is compared as it is. A quotient has more digits than its type declares, and a cast
+   * would cut them off.
+   */
+  @Override
   protected boolean coerceOperandType(
       @Nullable SqlValidatorScope scope, SqlCall call, int index, RelDataType target) {
-    boolean cast = super.coerceOperandType(scope, call, index, target);
+    SqlNode operand = call.operand(index);
+    RelDataType type = exactTarget(scope, operand, target);
+    if (comparing
+        && scope != null
+        && SqlTypeUtil.isDecimal(type)
+        && !(operand instanceof SqlLiteral || operand instanceof SqlDynamicParam)
+        && SqlTypeUtil.isDecimal(validator.deriveType(scope, operand))) {
+      return false;
+    }
+    boolean cast = super.coerceOperandType(scope, call, index, type);
     if (cast) {
-      keepPrecision(call.operand(index), target);
+      keepPrecision(call.operand(index), type);
     }
     return cast;
   }
@@ -119,34 +143,62 @@ final class ExactCoercion extends TypeCoercionImpl {
   @Override
   protected boolean coerceColumnType(
       @Nullable SqlValidatorScope scope, SqlNodeList columns, int index, RelDataType target) {
-    boolean cast = super.coerceColumnType(scope, columns, index, target);
-    if (cast && index < columns.size()) {
-      keepPrecision(SqlUtil.stripAs(columns.get(index)), target);
+    SqlNode before = index < columns.size() ? SqlUtil.stripAs(columns.get(index)) : null;
+    RelDataType type = before == null ? target : exactTarget(scope, before, target);
+    boolean cast = super.coerceColumnType(scope, columns, index, type);
+    if (cast && before != null && SqlUtil.stripAs(columns.get(index)) != before) {
+      keepPrecision(SqlUtil.stripAs(columns.get(index)), type);
     }
     return cast;
   }
 
+  /** Calcite would cast what meets a BigDecimal field to DECIMAL(19, 0). */
+  private RelDataType exactTarget(
+      @Nullable SqlValidatorScope scope, SqlNode node, RelDataType target) {
+    if (scope == null
+        || !ExactTypeFactory.isUnbounded(target)
+        || node instanceof SqlDynamicParam
+        || (node instanceof SqlIdentifier name && name.isStar())) {
+      return target;
+    }
+    RelDataType type = validator.deriveType(scope, node);
+    return isBounded(type) ? ExactTypeFactory.decimalFor(factory, List.of(type)) : target;
+  }
+
   /** The type in a CAST is cut down again whenever it is derived, unless it is given like this. */
-  private void keepPrecision(SqlNode cast, RelDataType target) {
-    if (cast.getKind() == SqlKind.CAST
-        && SqlTypeUtil.isDecimal(target)
-        && target.getPrecision() > factory.getTypeSystem().getMaxPrecision(SqlTypeName.DECIMAL)) {
-      SqlDataTypeSpec spec = ((SqlCall) cast).operand(1);
-      SqlParserPos pos = spec.getParserPosition();
-      ((SqlCall) cast)
-          .setOperand(
-              1, new SqlDataTypeSpec(new WideName(target, pos), null, spec.getNullable(), pos));
+  private void keepPrecision(SqlNode node, RelDataType target) {
+    if (node instanceof SqlCall cast && cast.getKind() == SqlKind.CAST && isWide(factory, target)) {
+      SqlDataTypeSpec spec = cast.operand(1);
+      SqlTypeNameSpec name = new WideName(spec.getTypeNameSpec(), target);
+      cast.setOperand(
+          1, new SqlDataTypeSpec(name, null, spec.getNullable(), spec.getParserPosition()));
     }
   }
 
-  private static final class WideName extends SqlBasicTypeNameSpec {
-    WideName(RelDataType type, SqlParserPos pos) {
-      super(SqlTypeName.DECIMAL, type.getPrecision(), type.getScale(), pos);
+  /** A type's name that stands for the type as it is. */
+  private static final class WideName extends SqlTypeNameSpec {
+    private final SqlTypeNameSpec written;
+    private final RelDataType type;
+
+    WideName(SqlTypeNameSpec written, RelDataType type) {
+      super(written.getTypeName(), written.getParserPos());
+      this.written = written;
+      this.type = type;
     }
 
     @Override
     public RelDataType deriveType(SqlValidator validator) {
-      return WideDecimals.type(validator.getTypeFactory(), getPrecision(), getScale());
+      return type;
+    }
+
+    @Override
+    public void unparse(SqlWriter writer, int leftPrec, int rightPrec) {
+      written.unparse(writer, leftPrec, rightPrec);
+    }
+
+    @Override
+    public boolean equalsDeep(SqlTypeNameSpec other, Litmus litmus) {
+      return written.equalsDeep(other instanceof WideName wide ? wide.written : other, litmus);
     }
   }
 }

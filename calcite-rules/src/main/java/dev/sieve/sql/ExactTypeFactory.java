@@ -1,0 +1,141 @@
+package dev.sieve.sql;
+
+import dev.sieve.list.WideDecimals;
+import java.util.List;
+import org.apache.calcite.DataContext;
+import org.apache.calcite.adapter.java.JavaTypeFactory;
+import org.apache.calcite.config.CalciteConnectionConfig;
+import org.apache.calcite.jdbc.CalcitePrepare;
+import org.apache.calcite.jdbc.CalciteSchema;
+import org.apache.calcite.jdbc.JavaTypeFactoryImpl;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.rel.type.RelDataTypeSystem;
+import org.apache.calcite.sql.type.SqlTypeMappingRule;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.apache.calcite.tools.RelRunner;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Calcite's type factory, except that the common type of exact numbers holds each of them.
+ *
+ * <p>Calcite cuts the common type of BIGINT and DECIMAL(6, 2) to the type system's greatest
+ * precision, DECIMAL(19, 0), and casts the operands of {@code =}, CASE and UNION to that, so that
+ * 1.25 becomes 1. Here it is DECIMAL(21, 2).
+ */
+public final class ExactTypeFactory extends JavaTypeFactoryImpl {
+  /** The digits of the greatest BIGINT UNSIGNED, for which Calcite declares 19. */
+  private static final int UNSIGNED_DIGITS = 20;
+
+  public ExactTypeFactory(RelDataTypeSystem typeSystem) {
+    super(typeSystem);
+  }
+
+  /** The context with this factory in place of Calcite's. A host's own factory stays. */
+  public static CalcitePrepare.Context in(CalcitePrepare.Context context) {
+    JavaTypeFactory given = context.getTypeFactory();
+    return given.getClass() == JavaTypeFactoryImpl.class
+        ? new Retyped(context, new ExactTypeFactory(given.getTypeSystem()))
+        : context;
+  }
+
+  @Override
+  public @Nullable RelDataType leastRestrictive(List<RelDataType> types, SqlTypeMappingRule rule) {
+    RelDataType stock = super.leastRestrictive(types, rule);
+    List<RelDataType> numbers = types.stream().filter(type -> !SqlTypeUtil.isNull(type)).toList();
+    if (stock == null
+        || !SqlTypeUtil.isDecimal(stock)
+        || !numbers.stream().allMatch(SqlTypeUtil::isExactNumeric)
+        || numbers.stream().allMatch(type -> holds(stock, type))) {
+      return stock;
+    }
+    // A BigDecimal field declares no scale, and only its own type keeps any value as it is.
+    RelDataType common =
+        numbers.stream()
+            .filter(ExactTypeFactory::isUnbounded)
+            .findAny()
+            .orElseGet(() -> decimalFor(this, numbers));
+    return createTypeWithNullability(common, stock.isNullable());
+  }
+
+  /** The narrowest DECIMAL NOT NULL that holds every value of these exact types. */
+  static RelDataType decimalFor(RelDataTypeFactory factory, List<RelDataType> types) {
+    int whole = 0;
+    int scale = 0;
+    for (RelDataType type : types) {
+      RelDataType declared = JavaTypeFactoryImpl.toSql(factory, type);
+      whole = Math.max(whole, wholeDigits(declared));
+      scale = Math.max(scale, declared.getScale());
+    }
+    return WideDecimals.type(factory, whole + scale, scale);
+  }
+
+  private boolean holds(RelDataType decimal, RelDataType type) {
+    if (isUnbounded(decimal) || isUnbounded(type)) {
+      return isUnbounded(decimal);
+    }
+    RelDataType declared = toSql(type);
+    return decimal.getScale() >= declared.getScale()
+        && wholeDigits(decimal) >= wholeDigits(declared);
+  }
+
+  /** Whether it is the type of a BigDecimal field. */
+  static boolean isUnbounded(RelDataType type) {
+    return isJavaType(type) && SqlTypeUtil.isDecimal(type);
+  }
+
+  private static int wholeDigits(RelDataType type) {
+    return type.getSqlTypeName() == SqlTypeName.UBIGINT
+        ? UNSIGNED_DIGITS
+        : type.getPrecision() - type.getScale();
+  }
+
+  private record Retyped(CalcitePrepare.Context context, JavaTypeFactory types)
+      implements CalcitePrepare.Context {
+    @Override
+    public JavaTypeFactory getTypeFactory() {
+      return types;
+    }
+
+    @Override
+    public CalciteSchema getRootSchema() {
+      return context.getRootSchema();
+    }
+
+    @Override
+    public CalciteSchema getMutableRootSchema() {
+      return context.getMutableRootSchema();
+    }
+
+    @Override
+    public List<String> getDefaultSchemaPath() {
+      return context.getDefaultSchemaPath();
+    }
+
+    @Override
+    public CalciteConnectionConfig config() {
+      return context.config();
+    }
+
+    @Override
+    public CalcitePrepare.SparkHandler spark() {
+      return context.spark();
+    }
+
+    @Override
+    public DataContext getDataContext() {
+      return context.getDataContext();
+    }
+
+    @Override
+    public @Nullable List<String> getObjectPath() {
+      return context.getObjectPath();
+    }
+
+    @Override
+    public RelRunner getRelRunner() {
+      return context.getRelRunner();
+    }
+  }
+}
