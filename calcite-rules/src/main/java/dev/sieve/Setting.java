@@ -3,6 +3,8 @@ package dev.sieve;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Map;
@@ -30,8 +32,8 @@ record Setting<T>(String name, String byDefault, String allowed, Function<String
         "true",
         "true or false",
         text -> {
-          checkArgument(text.equals("true") || text.equals("false"));
-          return text.equals("true");
+          checkArgument(text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false"));
+          return text.equalsIgnoreCase("true");
         });
   }
 
@@ -60,12 +62,33 @@ record Setting<T>(String name, String byDefault, String allowed, Function<String
   }
 
   /** A number of bytes, with the units of {@code -Xmx}. */
-  static Setting<Long> size(String name, long auto) {
+  static Setting<Long> size(String name, long auto, boolean mayBeZero) {
     return new Setting<>(
         name,
         AUTO,
-        "auto, or a positive size in bytes or with a unit, such as 512k, 64m or 2g",
-        text -> text.equals(AUTO) ? auto : bytes(text));
+        "auto, or a "
+            + (mayBeZero ? "" : "positive ")
+            + "size in bytes or with a unit, such as 512k, 64m or 2g",
+        text -> {
+          long bytes = text.equalsIgnoreCase(AUTO) ? auto : bytes(text.toLowerCase(Locale.ROOT));
+          checkArgument(mayBeZero || bytes > 0);
+          return bytes;
+        });
+  }
+
+  /** A folder that exists, or {@code auto}, which is not checked until it is used. */
+  static Setting<Path> directory(String name, Path auto) {
+    return new Setting<>(
+        name,
+        AUTO,
+        "auto, or the path of a folder that exists",
+        text -> {
+          if (text.equalsIgnoreCase(AUTO)) {
+            return auto;
+          }
+          checkArgument(!text.isEmpty() && Files.isDirectory(Path.of(text)));
+          return Path.of(text).toAbsolutePath();
+        });
   }
 
   /** One of the constants of an enum, or none for {@code auto}. */
@@ -77,7 +100,7 @@ record Setting<T>(String name, String byDefault, String allowed, Function<String
         AUTO,
         "auto, or one of " + names.toLowerCase(Locale.ROOT),
         text ->
-            text.equals(AUTO)
+            text.equalsIgnoreCase(AUTO)
                 ? Optional.empty()
                 : Optional.of(Enum.valueOf(type, text.toUpperCase(Locale.ROOT).replace('-', '_'))));
   }
@@ -86,7 +109,7 @@ record Setting<T>(String name, String byDefault, String allowed, Function<String
   T from(Map<String, String> values) {
     String text = values.getOrDefault(name, byDefault);
     try {
-      return parser.apply(text.strip().toLowerCase(Locale.ROOT));
+      return parser.apply(text.strip());
     } catch (IllegalArgumentException | ArithmeticException e) {
       throw new IllegalArgumentException(
           "Bad value '" + text + "' for " + name + ". Allowed: " + allowed, e);
@@ -97,12 +120,9 @@ record Setting<T>(String name, String byDefault, String allowed, Function<String
     Matcher size = SIZE.matcher(text);
     checkArgument(size.matches());
     int shift = size.group(2) == null ? 0 : 10 * (1 + "kmgt".indexOf(size.group(2)));
-    long bytes =
-        new BigDecimal(size.group(1))
-            .multiply(BigDecimal.valueOf(1L << shift))
-            .toBigInteger()
-            .longValueExact();
-    checkArgument(bytes > 0);
-    return bytes;
+    return new BigDecimal(size.group(1))
+        .multiply(BigDecimal.valueOf(1L << shift))
+        .toBigInteger()
+        .longValueExact();
   }
 }

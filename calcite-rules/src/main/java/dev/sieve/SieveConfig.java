@@ -6,7 +6,9 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import dev.sieve.runtime.PrefilterSettings;
 import dev.sieve.runtime.Settings;
+import dev.sieve.runtime.SpillSettings;
 import dev.sieve.runtime.set.Strategy;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +37,11 @@ public final class SieveConfig {
   private static final Setting<Boolean> AGGREGATES = Setting.toggle("sieve.aggregates");
   private static final Setting<Boolean> PREFILTER = Setting.toggle("sieve.prefilter");
   private static final Setting<Long> MEMORY_LIMIT =
-      Setting.size("sieve.memoryLimit", Settings.FOLLOW_HEAP);
+      Setting.size("sieve.memoryLimit", Settings.FOLLOW_HEAP, false);
+  private static final Setting<Path> SPILL_DIRECTORY =
+      Setting.directory("sieve.spillDirectory", SpillSettings.DEFAULT.directory());
+  private static final Setting<Long> SPILL_LIMIT =
+      Setting.size("sieve.spillLimit", SpillSettings.FOLLOW_DISK, true);
   private static final Setting<Integer> THREADS =
       Setting.integer("sieve.threads", Settings.DEFAULT.threads(), MAX_THREADS);
   private static final Setting<Integer> BATCH_SIZE =
@@ -60,6 +66,8 @@ public final class SieveConfig {
           AGGREGATES,
           PREFILTER,
           MEMORY_LIMIT,
+          SPILL_DIRECTORY,
+          SPILL_LIMIT,
           THREADS,
           BATCH_SIZE,
           STRATEGY,
@@ -95,7 +103,8 @@ public final class SieveConfig {
                 PREFILTER.from(given),
                 PREFILTER_SPAN.from(given),
                 PREFILTER_RATIO.from(given),
-                PREFILTER_WINDOW.from(given)));
+                PREFILTER_WINDOW.from(given)),
+            new SpillSettings(SPILL_DIRECTORY.from(given), SPILL_LIMIT.from(given)));
   }
 
   /** The settings that system properties give. */

@@ -6,7 +6,7 @@ import static org.apache.calcite.avatica.util.DateTimeUtils.MILLIS_PER_DAY;
 import com.google.common.base.Strings;
 import com.google.common.base.Utf8;
 import dev.sieve.runtime.scan.arrow.ColumnFormat;
-import dev.sieve.runtime.vector.IntegerType;
+import dev.sieve.runtime.vector.ValueType;
 import java.nio.ByteBuffer;
 import java.util.Set;
 import java.util.UUID;
@@ -76,10 +76,10 @@ record ColumnType(RelProtoDataType sql, ColumnFormat format) {
   private static @Nullable ColumnType integer(ArrowType.Int type) {
     if (type.getIsSigned()) {
       return switch (type.getBitWidth()) {
-        case 8 -> of(SqlTypeName.TINYINT, ColumnFormat.signed(1, IntegerType.BYTE));
-        case 16 -> of(SqlTypeName.SMALLINT, ColumnFormat.signed(2, IntegerType.SHORT));
-        case 32 -> of(SqlTypeName.INTEGER, ColumnFormat.signed(4, IntegerType.INT));
-        case 64 -> of(SqlTypeName.BIGINT, ColumnFormat.signed(8, IntegerType.LONG));
+        case 8 -> of(SqlTypeName.TINYINT, ColumnFormat.signed(1, ValueType.BYTE));
+        case 16 -> of(SqlTypeName.SMALLINT, ColumnFormat.signed(2, ValueType.SHORT));
+        case 32 -> of(SqlTypeName.INTEGER, ColumnFormat.signed(4, ValueType.INT));
+        case 64 -> of(SqlTypeName.BIGINT, ColumnFormat.signed(8, ValueType.LONG));
         default -> null;
       };
     }
@@ -126,11 +126,11 @@ record ColumnType(RelProtoDataType sql, ColumnFormat format) {
     return of(
         SqlTypeName.DATE,
         type.getUnit() == DateUnit.DAY
-            ? ColumnFormat.signed(4, IntegerType.INT)
+            ? ColumnFormat.signed(4, ValueType.INT)
             : ColumnFormat.converted(
                 8,
                 millis -> Math.toIntExact(Math.floorDiv(millis, MILLIS_PER_DAY)),
-                IntegerType.INT));
+                ValueType.INT));
   }
 
   private static @Nullable ColumnType time(ArrowType.Time type) {
@@ -141,7 +141,7 @@ record ColumnType(RelProtoDataType sql, ColumnFormat format) {
     return of(
         SqlTypeName.TIME,
         precision(type.getUnit()),
-        ColumnFormat.converted(type.getBitWidth() / Byte.SIZE, convert, IntegerType.INT));
+        ColumnFormat.converted(type.getBitWidth() / Byte.SIZE, convert, ValueType.INT));
   }
 
   /** With a zone, Arrow counts from the epoch in UTC, as Calcite does for its local time zone. */
@@ -161,12 +161,12 @@ record ColumnType(RelProtoDataType sql, ColumnFormat format) {
   private static @Nullable ColumnType interval(ArrowType.Interval type) {
     return switch (type.getUnit()) {
       case YEAR_MONTH ->
-          interval(TimeUnitRange.YEAR_TO_MONTH, ColumnFormat.signed(4, IntegerType.INT));
+          interval(TimeUnitRange.YEAR_TO_MONTH, ColumnFormat.signed(4, ValueType.INT));
       case DAY_TIME ->
           interval(
               TimeUnitRange.DAY_TO_SECOND,
               ColumnFormat.converted(
-                  8, word -> (int) word * MILLIS_PER_DAY + (word >> 32), IntegerType.LONG));
+                  8, word -> (int) word * MILLIS_PER_DAY + (word >> 32), ValueType.LONG));
       // No SQL interval has both months and days.
       case MONTH_DAY_NANO -> null;
     };
@@ -182,8 +182,8 @@ record ColumnType(RelProtoDataType sql, ColumnFormat format) {
 
   private static ColumnFormat millis(TimeUnit unit) {
     return unit == TimeUnit.MILLISECOND
-        ? ColumnFormat.signed(8, IntegerType.LONG)
-        : ColumnFormat.converted(8, toMillis(unit), IntegerType.LONG);
+        ? ColumnFormat.signed(8, ValueType.LONG)
+        : ColumnFormat.converted(8, toMillis(unit), ValueType.LONG);
   }
 
   /** Calcite counts milliseconds. Rounding down keeps a time before 1970 within its second. */

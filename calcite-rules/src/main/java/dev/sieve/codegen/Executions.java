@@ -38,7 +38,8 @@ public final class Executions {
   /** An execution for one run of one fragment. The fragments of a statement share their memory. */
   static Execution forHost(DataContext root, Settings settings) {
     MemoryBudget memory =
-        BUDGETS.computeIfAbsent(root, key -> new MemoryBudget(settings.memoryLimit()));
+        BUDGETS.computeIfAbsent(
+            root, key -> new MemoryBudget(settings.memoryLimit(), settings.spill().enabled()));
     return new Execution(settings, stopSignal(root), memory, false);
   }
 }

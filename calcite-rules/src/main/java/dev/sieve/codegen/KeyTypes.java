@@ -1,7 +1,7 @@
 package dev.sieve.codegen;
 
-import dev.sieve.runtime.vector.IntegerType;
 import dev.sieve.runtime.vector.KeyType;
+import dev.sieve.runtime.vector.ValueType;
 import java.text.Collator;
 import java.util.Objects;
 import org.apache.calcite.adapter.java.JavaTypeFactory;
@@ -56,16 +56,16 @@ public final class KeyTypes {
   }
 
   /** The class in which Calcite boxes a type, if it is a signed integer's. */
-  public static @Nullable IntegerType boxing(RelDataType type, JavaTypeFactory typeFactory) {
+  public static @Nullable ValueType boxing(RelDataType type, JavaTypeFactory typeFactory) {
     Primitive primitive = Primitive.ofBoxOr(typeFactory.getJavaClass(type));
     if (primitive == null) {
       return null;
     }
     return switch (primitive) {
-      case BYTE -> IntegerType.BYTE;
-      case SHORT -> IntegerType.SHORT;
-      case INT -> IntegerType.INT;
-      case LONG -> IntegerType.LONG;
+      case BYTE -> ValueType.BYTE;
+      case SHORT -> ValueType.SHORT;
+      case INT -> ValueType.INT;
+      case LONG -> ValueType.LONG;
       default -> null;
     };
   }

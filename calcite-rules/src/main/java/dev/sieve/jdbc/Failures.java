@@ -7,9 +7,6 @@ import java.sql.SQLTimeoutException;
 
 /** Turns the runtime's failures into JDBC's. */
 final class Failures {
-  private static final String QUERY_CANCELED = "57014";
-  private static final String OUT_OF_MEMORY = "53200";
-  private static final String DATA_EXCEPTION = "22000";
 
   private Failures() {}
 
@@ -17,12 +14,10 @@ final class Failures {
   static void throwIfFromSieve(Throwable failure) throws SQLException {
     for (Throwable cause : Throwables.getCausalChain(failure)) {
       if (cause instanceof SieveException e) {
-        throw switch (e.reason()) {
-          case TIMED_OUT -> new SQLTimeoutException(e.getMessage(), QUERY_CANCELED, e);
-          case CANCELLED, INTERRUPTED -> new SQLException(e.getMessage(), QUERY_CANCELED, e);
-          case OUT_OF_MEMORY -> new SQLException(e.getMessage(), OUT_OF_MEMORY, e);
-          case BAD_INPUT -> new SQLException(e.getMessage(), DATA_EXCEPTION, e);
-        };
+        String state = e.reason().sqlState();
+        throw e.reason() == SieveException.Reason.TIMED_OUT
+            ? new SQLTimeoutException(e.getMessage(), state, e)
+            : new SQLException(e.getMessage(), state, e);
       }
     }
   }

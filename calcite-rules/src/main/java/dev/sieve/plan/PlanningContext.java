@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.plan.RelOptLattice;
 import org.apache.calcite.plan.RelOptMaterialization;
 import org.apache.calcite.plan.RelOptPlanner;
 import org.apache.calcite.plan.RelOptRule;
@@ -64,7 +65,10 @@ public final class PlanningContext {
    *     promises it
    */
   public record Goal(
-      RelTraitSet traits, boolean callerSeesPlan, List<RelOptMaterialization> views) {
+      RelTraitSet traits,
+      boolean callerSeesPlan,
+      List<RelOptMaterialization> views,
+      List<RelOptLattice> lattices) {
     /** Whether the caller may rely on the order of this plan's rows. */
     public boolean needsOrderOf(RelNode plan) {
       return Orders.isOrdered(traits) || (callerSeesPlan && Orders.isOrdered(plan));

@@ -10,15 +10,25 @@ import static com.google.common.base.Preconditions.checkArgument;
  * @param memoryLimit the bytes that a query may hold, or {@link #FOLLOW_HEAP}
  * @param prefilter when a join builds a prefilter, and when a probe keeps using it
  */
-public record Settings(int batchSize, int threads, long memoryLimit, PrefilterSettings prefilter) {
-  /** The memory limit that refuses a query only when the heap is about to run out. */
+public record Settings(
+    int batchSize,
+    int threads,
+    long memoryLimit,
+    PrefilterSettings prefilter,
+    SpillSettings spill) {
+  /** The memory limit that leaves a query to the budget that all queries share. */
   public static final long FOLLOW_HEAP = Long.MAX_VALUE;
 
   /** The largest batch size. */
   public static final int MAX_BATCH_SIZE = 8192;
 
   public static final Settings DEFAULT =
-      new Settings(1024, 1, FOLLOW_HEAP, PrefilterSettings.DEFAULT);
+      new Settings(1024, 1, FOLLOW_HEAP, PrefilterSettings.DEFAULT, SpillSettings.DEFAULT);
+
+  /** Settings under which nothing spills. */
+  public Settings(int batchSize, int threads, long memoryLimit, PrefilterSettings prefilter) {
+    this(batchSize, threads, memoryLimit, prefilter, SpillSettings.OFF);
+  }
 
   public Settings {
     checkArgument(batchSize >= 1 && batchSize <= MAX_BATCH_SIZE, "batch size %s", batchSize);

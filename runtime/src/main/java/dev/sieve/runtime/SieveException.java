@@ -8,11 +8,29 @@ public final class SieveException extends RuntimeException {
 
   /** Why the query ended. */
   public enum Reason {
-    CANCELLED,
-    TIMED_OUT,
-    INTERRUPTED,
-    OUT_OF_MEMORY,
-    BAD_INPUT
+    CANCELLED("57014"),
+    TIMED_OUT("57014"),
+    INTERRUPTED("57014"),
+    OUT_OF_MEMORY("53200"),
+    DISK_FULL("53100"),
+    DISK_FAILED("58030"),
+    BAD_INPUT("22000"),
+    NUMERIC_OVERFLOW("22003");
+
+    private final String sqlState;
+
+    Reason(String sqlState) {
+      this.sqlState = sqlState;
+    }
+
+    public String sqlState() {
+      return sqlState;
+    }
+
+    /** Whether a value caused it, and not the state of the query or the machine. */
+    public boolean isAboutData() {
+      return sqlState.startsWith("22");
+    }
   }
 
   private final Reason reason;

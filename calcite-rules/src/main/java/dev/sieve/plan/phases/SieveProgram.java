@@ -34,7 +34,7 @@ public record SieveProgram(SieveConfig config, Program planning, boolean callerS
       return planning.run(planner, rel, required, views, lattices);
     }
     PlanningContext context = PlanningContext.of(rel.getCluster());
-    context.start(new PlanningContext.Goal(required, callerSeesPlan, views));
+    context.start(new PlanningContext.Goal(required, callerSeesPlan, views, lattices));
     try {
       RelNode logical = run(Phases.LOGICAL, rel, context);
       OrderRelease.noteLimits(logical);

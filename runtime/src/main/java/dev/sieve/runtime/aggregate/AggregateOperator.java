@@ -6,8 +6,8 @@ import dev.sieve.runtime.pipeline.Operator;
 import dev.sieve.runtime.pipeline.Stage;
 import dev.sieve.runtime.vector.Batch;
 import dev.sieve.runtime.vector.Column;
-import dev.sieve.runtime.vector.IntegerType;
 import dev.sieve.runtime.vector.ValueColumn;
+import dev.sieve.runtime.vector.ValueType;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.List;
@@ -51,7 +51,7 @@ public record AggregateOperator(
    * @param input an index into {@code columns}, unless the call counts rows
    * @param type the class of the result, or null for {@code Double}
    */
-  public record Call(Kind kind, int input, @Nullable IntegerType type) {}
+  public record Call(Kind kind, int input, @Nullable ValueType type) {}
 
   @Override
   public Flow open(Context context) {

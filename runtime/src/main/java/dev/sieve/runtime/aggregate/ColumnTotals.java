@@ -2,8 +2,8 @@ package dev.sieve.runtime.aggregate;
 
 import dev.sieve.runtime.vector.Batch;
 import dev.sieve.runtime.vector.Column;
-import dev.sieve.runtime.vector.IntegerType;
 import dev.sieve.runtime.vector.LongVector;
+import dev.sieve.runtime.vector.ValueType;
 import org.jspecify.annotations.Nullable;
 
 /** The count, sum and extremes of one column. Integer sums wrap around, as Calcite's do. */
@@ -56,7 +56,7 @@ final class ColumnTotals {
   }
 
   @Nullable Object result(AggregateOperator.Call call) {
-    IntegerType type = call.type();
+    ValueType type = call.type();
     if (count == 0
         && call.kind() != AggregateOperator.Kind.COUNT
         && call.kind() != AggregateOperator.Kind.SUM_OR_ZERO) {

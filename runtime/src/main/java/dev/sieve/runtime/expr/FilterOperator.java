@@ -14,6 +14,6 @@ public record FilterOperator(Operator input, Condition condition) implements Ope
     Supplier<Condition.Evaluator> evaluators = condition.open(context);
     Flow flow = input.open(context);
     return (condition.threadSafe() ? flow : flow.serial())
-        .then(Stage.of(() -> new Selector(evaluators.get(), Truth.TRUE)));
+        .then(Stage.inRowOrder(() -> new Selector(evaluators.get(), Truth.TRUE)));
   }
 }

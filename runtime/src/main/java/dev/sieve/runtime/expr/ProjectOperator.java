@@ -8,7 +8,7 @@ import dev.sieve.runtime.pipeline.Stage;
 import dev.sieve.runtime.vector.ArrayRowColumn;
 import dev.sieve.runtime.vector.Batch;
 import dev.sieve.runtime.vector.Column;
-import dev.sieve.runtime.vector.IntegerType;
+import dev.sieve.runtime.vector.ValueType;
 import dev.sieve.runtime.vector.WidenedColumn;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +25,7 @@ public record ProjectOperator(
   public sealed interface Output {}
 
   /** An input column, cast to a wider integer type if one is given. */
-  public record Picked(int column, @Nullable IntegerType widenedTo) implements Output {}
+  public record Picked(int column, @Nullable ValueType widenedTo) implements Output {}
 
   /** One of the computed values. */
   public record Computed(int index) implements Output {}
@@ -39,7 +39,9 @@ public record ProjectOperator(
     Flow flow = input.open(context);
     Stage.Step step = batch -> project(batch, bound, context.execution());
     return (computed == null || computed.threadSafe() ? flow : flow.serial())
-        .then(Stage.of(() -> step), c -> outputs.get(c) instanceof Picked p ? p.column() : -1);
+        .then(
+            Stage.inRowOrder(() -> step),
+            c -> outputs.get(c) instanceof Picked p ? p.column() : -1);
   }
 
   private Batch project(Batch batch, RowExpression.@Nullable Bound bound, Execution execution) {
@@ -56,7 +58,7 @@ public record ProjectOperator(
       Output output = outputs.get(c);
       if (output instanceof Picked picked) {
         Column column = batch.column(picked.column());
-        IntegerType type = picked.widenedTo();
+        ValueType type = picked.widenedTo();
         columns[c] = type == null ? column : new WidenedColumn(column, type);
       } else if (output instanceof Computed value) {
         columns[c] = new ArrayRowColumn(values, value.index());

@@ -5,6 +5,7 @@ import dev.sieve.runtime.Resources;
 import dev.sieve.runtime.pipeline.Context;
 import dev.sieve.runtime.pipeline.Flow;
 import dev.sieve.runtime.pipeline.NodeStats;
+import dev.sieve.runtime.store.RowStore;
 
 /** One run of a join: picks the build side, and whether its rows or only its keys are kept. */
 final class JoinRun implements Resource {
@@ -31,7 +32,7 @@ final class JoinRun implements Resource {
     }
     boolean buildLeft =
         side == BuildSide.SMALLER
-            ? new SideRace(left, right, right.rows(), context).leftIsSmaller(false)
+            ? new SideRace(left, right, Intake.of(right.rows()), context).leftIsSmaller(false)
             : !leftStreams;
     recordBuildSide(buildLeft);
     if (!buildLeft) {

@@ -2,11 +2,11 @@ package dev.sieve.runtime.join;
 
 import dev.sieve.runtime.Resource;
 import dev.sieve.runtime.expr.Condition;
-import dev.sieve.runtime.pipeline.BatchStream;
 import dev.sieve.runtime.pipeline.Context;
 import dev.sieve.runtime.pipeline.NodeStats;
 import dev.sieve.runtime.pipeline.Stage;
 import dev.sieve.runtime.vector.Batch;
+import dev.sieve.runtime.vector.BatchStream;
 import dev.sieve.runtime.vector.Truth;
 import java.util.Arrays;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.sieve.runtime.join;
 
+import dev.sieve.runtime.memory.ObjectSizes;
 import dev.sieve.runtime.vector.BytesVector;
-import dev.sieve.runtime.vector.ObjectStore;
 import dev.sieve.runtime.vector.ObjectVector;
 import dev.sieve.runtime.vector.Vector;
 import java.text.CollationKey;
@@ -62,7 +62,7 @@ final class ObjectKeyColumn implements KeyColumn {
   @Override
   public void set(int entry, Vector keys, int position) {
     values[entry] = ((ObjectVector) keys).values()[position];
-    valueBytes += ObjectStore.sizeOf(values[entry]);
+    valueBytes += ObjectSizes.of(values[entry]);
   }
 
   @Override

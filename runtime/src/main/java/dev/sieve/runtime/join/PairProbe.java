@@ -1,8 +1,8 @@
 package dev.sieve.runtime.join;
 
-import dev.sieve.runtime.pipeline.BatchStream;
 import dev.sieve.runtime.pipeline.Context;
 import dev.sieve.runtime.vector.Batch;
+import dev.sieve.runtime.vector.BatchStream;
 import dev.sieve.runtime.vector.Column;
 import dev.sieve.runtime.vector.Gather;
 import dev.sieve.runtime.vector.Positions;

@@ -2,10 +2,11 @@ package dev.sieve.runtime.join;
 
 import dev.sieve.runtime.Resource;
 import dev.sieve.runtime.memory.MemoryBudget;
-import dev.sieve.runtime.pipeline.BatchStream;
 import dev.sieve.runtime.pipeline.Context;
 import dev.sieve.runtime.pipeline.NodeStats;
+import dev.sieve.runtime.store.RowStore;
 import dev.sieve.runtime.vector.Batch;
+import dev.sieve.runtime.vector.BatchStream;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -4,6 +4,7 @@ import dev.sieve.runtime.Resource;
 import dev.sieve.runtime.memory.MemoryBudget;
 import dev.sieve.runtime.pipeline.Context;
 import dev.sieve.runtime.pipeline.NodeStats;
+import dev.sieve.runtime.store.RowStore;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

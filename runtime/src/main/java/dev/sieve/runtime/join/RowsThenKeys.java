@@ -1,5 +1,6 @@
 package dev.sieve.runtime.join;
 
+import dev.sieve.runtime.store.RowStore;
 import dev.sieve.runtime.vector.Batch;
 
 /**
@@ -12,7 +13,7 @@ record RowsThenKeys(RowStore rows, KeyBuild keys, long maxRowBytes) implements I
 
   @Override
   public void add(Batch batch) {
-    (rows.size() < MAX_ROWS && rows.bytes() < maxRowBytes ? rows : keys).add(batch);
+    (rows.size() < MAX_ROWS && rows.bytes() < maxRowBytes ? Intake.of(rows) : keys).add(batch);
   }
 
   @Override

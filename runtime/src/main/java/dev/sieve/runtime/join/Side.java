@@ -1,10 +1,11 @@
 package dev.sieve.runtime.join;
 
 import dev.sieve.runtime.Resource;
-import dev.sieve.runtime.pipeline.BatchStream;
 import dev.sieve.runtime.pipeline.Context;
 import dev.sieve.runtime.pipeline.Flow;
+import dev.sieve.runtime.store.RowStore;
 import dev.sieve.runtime.vector.Batch;
+import dev.sieve.runtime.vector.BatchStream;
 import org.jspecify.annotations.Nullable;
 
 /** One input of a running join, opened only once it is read, and the rows kept from it. */
@@ -20,7 +21,9 @@ final class Side implements Resource {
     this.input = input;
     this.left = left;
     this.context = context;
-    this.rows = new RowStore(input.used(), context);
+    this.rows =
+        new RowStore(
+            input.used(), context.execution().memory().reserve(), context.settings().batchSize());
   }
 
   boolean isLeft() {
@@ -48,7 +51,7 @@ final class Side implements Resource {
   /** Keeps all the rows, and closes the input. */
   RowStore readAll() {
     if (!ended) {
-      rows.expect(input.expectedRows());
+
       Flow rest = flow().resume(() -> null);
       for (Batch batch = rest.next(); batch != null; batch = rest.next()) {
         rows.add(batch);

@@ -22,7 +22,7 @@ final class SideRace {
 
   /** Creates a race in which the left input keeps its rows, and the right feeds an intake. */
   SideRace(Side left, Side right, Intake rightIntake, Context context) {
-    this.left = new Runner(left, left.rows());
+    this.left = new Runner(left, Intake.of(left.rows()));
     this.right = new Runner(right, rightIntake);
     this.context = context;
   }

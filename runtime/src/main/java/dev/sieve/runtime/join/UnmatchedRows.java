@@ -1,8 +1,9 @@
 package dev.sieve.runtime.join;
 
-import dev.sieve.runtime.pipeline.BatchStream;
 import dev.sieve.runtime.pipeline.Context;
+import dev.sieve.runtime.store.RowStore;
 import dev.sieve.runtime.vector.Batch;
+import dev.sieve.runtime.vector.BatchStream;
 import dev.sieve.runtime.vector.Column;
 import dev.sieve.runtime.vector.Gather;
 import org.jspecify.annotations.Nullable;

@@ -7,43 +7,58 @@ import java.util.Deque;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Accounts for the sets, tables and retained rows of one execution.
+ * Accounts for the sets, tables and kept rows of one execution, within {@code sieve.memoryLimit}
+ * and the budget that all queries share.
  *
- * <p>Two things refuse memory. The limit, if one is set, is compared with estimates. The heap is
- * watched directly, because an estimate cannot tell the values that a query keeps alive from those
- * that their table holds anyway.
+ * <p>When memory is short, optional structures go first. Then the largest holders spill: a holder
+ * may grow only while it leaves free half of what it would hold, so the more it has, the sooner it
+ * is refused, and the operators and queries that start later still find room.
  */
 public final class MemoryBudget {
-  private static final long HEAP = Runtime.getRuntime().maxMemory();
+  /** A holder that can spill may have this many bytes for each that it leaves free. */
+  private static final int HELD_PER_FREE = 2;
 
-  private static final int GAMBLE_SHARE = 32;
+  /** One structure may take one part in this many of the memory on a guess. */
+  private static final int GUESS_SHARE = 32;
 
   private final long limit;
-  private final HeapWatch heap = new HeapWatch(HEAP);
+  private final boolean spills;
+  private final HeapLease lease = new HeapLease();
   private final Deque<Spare> spares = new ArrayDeque<>();
   private long used;
 
+  /** Creates the budget of a query that cannot spill. */
   public MemoryBudget(long limit) {
-    this.limit = limit;
+    this(limit, false);
   }
 
-  /** The most that the query could hold. */
+  public MemoryBudget(long limit, boolean spills) {
+    this.limit = limit;
+    this.spills = spills;
+  }
+
+  /** The most that the query could hold, if it were alone. */
   public long capacity() {
-    return Math.min(limit, HEAP);
+    return Math.min(limit, HeapBudget.HEAP);
+  }
+
+  /** About how much more the query could hold now. */
+  public synchronized long available() {
+    return Math.max(0, Math.min(limit - used, HeapBudget.SHARED.free()));
   }
 
   /** The most that one structure may take on a guess about the rows to come. */
   public long stake() {
-    return capacity() / GAMBLE_SHARE;
+    return capacity() / GUESS_SHARE;
   }
 
   public synchronized long used() {
     return used;
   }
 
-  /** Starts an empty reservation for something that the query cannot do without. */
+  /** Starts an empty reservation, for a holder of its own. */
   public Reservation reserve() {
-    return new Reservation();
+    return new Reservation(null);
   }
 
   /**
@@ -56,15 +71,15 @@ public final class MemoryBudget {
     if (!fits(bytes)) {
       return null;
     }
-    used += bytes;
+    change(bytes);
     Spare spare = new Spare(bytes, drop);
     spares.push(spare);
     return spare;
   }
 
-  /** Whether the limit leaves room for this many more bytes. */
+  /** Whether there is room for this many more bytes, without anything having to go. */
   public synchronized boolean fits(long bytes) {
-    return bytes <= limit - used;
+    return bytes <= limit - used && lease.couldCover(used + bytes);
   }
 
   /** The error for a query that has filled the heap. */
@@ -72,56 +87,123 @@ public final class MemoryBudget {
     return new SieveException(
         SieveException.Reason.OUT_OF_MEMORY,
         "The query's sets, hash tables and retained rows do not fit in the Java heap ("
-            + format(HEAP)
+            + format(HeapBudget.HEAP)
             + "), which bounds sieve.memoryLimit. Raise -Xmx, or join fewer rows",
         cause);
   }
 
-  private synchronized void change(long bytes) {
-    if (bytes > 0) {
-      while (!fits(bytes) && !spares.isEmpty()) {
-        spares.getFirst().close();
+  /** A size, for an error message. */
+  public static String format(long bytes) {
+    return bytes >= 1 << 20 ? (bytes >> 20) + " MiB" : bytes + " bytes";
+  }
+
+  /** Drops optional structures until there is room for this many bytes, with {@code spare} left. */
+  private boolean makeRoom(long bytes, long spare, boolean needed) {
+    while (bytes + spare > limit - used || !lease.tryCover(used + bytes, spare, needed)) {
+      if (spares.isEmpty()) {
+        return false;
       }
-      if (!fits(bytes)) {
-        throw new SieveException(
+      spares.getFirst().close();
+    }
+    return true;
+  }
+
+  private SieveException refusal(long bytes) {
+    return bytes <= limit - used
+        ? heapIsFull(null)
+        : new SieveException(
             SieveException.Reason.OUT_OF_MEMORY,
             "The query's sets, hash tables and retained rows need more than sieve.memoryLimit ("
                 + format(limit)
                 + "). Raise sieve.memoryLimit, or join fewer rows");
-      }
-      if (heap.isNearlyFull(used + bytes)) {
-        throw heapIsFull(null);
-      }
-    }
+  }
+
+  private void change(long bytes) {
     used += bytes;
-    if (used == 0) {
-      heap.release();
-    }
+    lease.cover(used);
   }
 
-  private static String format(long bytes) {
-    return bytes >= 1 << 20 ? (bytes >> 20) + " MiB" : bytes + " bytes";
-  }
-
-  /** The memory of one structure. Resize it before allocating. */
+  /** The memory of one structure. Resize it before allocating. Any thread may do so. */
   public final class Reservation implements Resource {
-    private long bytes;
+    private final Reservation holder;
+    private volatile long bytes;
 
-    private Reservation() {}
+    /** Of a holder: its own bytes, and those of all its parts. */
+    private volatile long total;
+
+    private Reservation(@Nullable Reservation holder) {
+      this.holder = holder == null ? this : holder;
+    }
+
+    /** Another empty reservation of the same holder, whose parts are judged by their sum. */
+    public Reservation part() {
+      return new Reservation(holder);
+    }
 
     public long bytes() {
       return bytes;
     }
 
-    /** Sets the size, or throws a {@link SieveException} that names the limit. */
+    /** The bytes of all the holder's parts. */
+    public long holderBytes() {
+      return holder.total;
+    }
+
+    /** Sets the size of something that cannot spill, or throws an error that names the limit. */
     public void resize(long newBytes) {
-      change(newBytes - bytes);
-      bytes = newBytes;
+      synchronized (MemoryBudget.this) {
+        if (newBytes > bytes && !makeRoom(newBytes - bytes, 0, true)) {
+          throw refusal(newBytes - bytes);
+        }
+        set(newBytes);
+      }
+    }
+
+    /**
+     * Sets the size of something that can spill. If the query may not spill, this is {@link
+     * #resize}.
+     *
+     * @return false, with nothing changed, if the holder must spill instead
+     */
+    public boolean tryResize(long newBytes) {
+      if (!spills) {
+        resize(newBytes);
+        return true;
+      }
+      synchronized (MemoryBudget.this) {
+        long more = newBytes - bytes;
+        if (more > 0 && !makeRoom(more, (holder.total + more) / HELD_PER_FREE, false)) {
+          return false;
+        }
+        set(newBytes);
+        return true;
+      }
+    }
+
+    /**
+     * Sets the size of the little without which a spilling operator cannot go on, such as one
+     * batch. It is never refused, unless the query may not spill.
+     */
+    public void overdraw(long newBytes) {
+      if (spills) {
+        set(newBytes);
+      } else {
+        resize(newBytes);
+      }
     }
 
     @Override
     public void close() {
-      resize(0);
+      set(0);
+    }
+
+    @SuppressWarnings("NonAtomicVolatileUpdate") // Writers hold the budget's lock.
+    private void set(long newBytes) {
+      synchronized (MemoryBudget.this) {
+        change(newBytes - bytes);
+        holder.total += newBytes - bytes;
+        bytes = newBytes;
+      }
     }
   }
 

@@ -4,8 +4,12 @@ import dev.sieve.runtime.Resource;
 import dev.sieve.runtime.Resources;
 import dev.sieve.runtime.Settings;
 import dev.sieve.runtime.memory.MemoryBudget;
+import dev.sieve.runtime.spill.SpillArea;
+import dev.sieve.runtime.spill.SpillRun;
+import dev.sieve.runtime.spill.SpilledColumns;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -20,10 +24,16 @@ public final class Execution implements AutoCloseable {
   private final @Nullable Map<Integer, NodeStats> stats;
   private final IdentityHashMap<Object, Object> memo = new IdentityHashMap<>(2);
   private final Set<Resource> open = new LinkedHashSet<>();
+  private @Nullable Scheduler scheduler;
+  private @Nullable SpillArea spillArea;
 
   /** Creates an execution, which keeps {@link NodeStats} only if {@code counting}. */
   public Execution(Settings settings, StopSignal stop, boolean counting) {
-    this(settings, stop, new MemoryBudget(settings.memoryLimit()), counting);
+    this(
+        settings,
+        stop,
+        new MemoryBudget(settings.memoryLimit(), settings.spill().enabled()),
+        counting);
   }
 
   /** Creates an execution that shares its memory with others. */
@@ -40,6 +50,24 @@ public final class Execution implements AutoCloseable {
 
   public MemoryBudget memory() {
     return memory;
+  }
+
+  public synchronized Scheduler scheduler() {
+    if (scheduler == null) {
+      scheduler = new Scheduler(settings.threads());
+    }
+    return scheduler;
+  }
+
+  /**
+   * Starts some runs on disk, such as the partitions of one input, whose bytes count for a node.
+   */
+  public synchronized List<SpillRun> spill(int count, SpilledColumns columns, NodeStats node) {
+    if (spillArea == null) {
+      spillArea = new SpillArea(settings, memory);
+    }
+    return spillArea.newRuns(
+        count, columns, bytes -> node.add(NodeStats.Counter.BYTES_SPILLED, bytes));
   }
 
   /** Throws if the query was cancelled, timed out or interrupted. Call it once per batch. */
@@ -76,6 +104,14 @@ public final class Execution implements AutoCloseable {
   public void close() {
     Resources rest = new Resources();
     synchronized (this) {
+      if (scheduler != null) {
+        rest.add(scheduler);
+      }
+      if (spillArea != null) {
+        rest.add(spillArea);
+      }
+      scheduler = null;
+      spillArea = null;
       open.forEach(rest::add);
       open.clear();
       memo.clear();

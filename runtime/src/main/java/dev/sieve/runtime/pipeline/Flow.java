@@ -5,6 +5,7 @@ import static com.google.common.base.Preconditions.checkState;
 import dev.sieve.runtime.Resource;
 import dev.sieve.runtime.Resources;
 import dev.sieve.runtime.vector.Batch;
+import dev.sieve.runtime.vector.BatchStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -97,6 +98,35 @@ public final class Flow implements BatchStream, Resource {
     // Without a stage, the consumer does all the reading, and other threads would only pass batches
     // on.
     return next(isParallel() && !stages.isEmpty());
+  }
+
+  /**
+   * Feeds all the batches to a sink, on several threads if the source allows, and closes this flow.
+   */
+  public <P extends Sink.Part, R> R drainInto(Sink<P, R> sink) {
+    List<P> parts;
+    try (Flow flow = this) {
+      flow.readAhead();
+      P own = sink.newPart();
+      boolean parallel = body == null && source.isColumnar() && context.settings().threads() > 1;
+      BatchStream first = parallel ? head : () -> next(false);
+      for (Batch batch; first != null && !own.isComplete() && (batch = first.next()) != null; ) {
+        own.add(batch);
+      }
+      parts =
+          parallel && !own.isComplete()
+              ? new ParallelDrain<>(context.execution(), source, List.copyOf(stages), sink).run(own)
+              : List.of(own);
+    }
+    return sink.finish(parts);
+  }
+
+  /**
+   * Says that no row goes on to the caller before the last is read, so the source need not be
+   * prompt.
+   */
+  public void readAhead() {
+    source.readAhead();
   }
 
   /** Reads a batch on this thread, so that {@link #resume} can reopen the flow to stages. */

@@ -1,6 +1,7 @@
 package dev.sieve.runtime.pipeline;
 
 import dev.sieve.runtime.vector.Batch;
+import dev.sieve.runtime.vector.BatchStream;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -22,13 +22,22 @@ public final class NodeStats {
     PROBE_ROWS,
     PROBE_HITS,
     PREFILTERS_BUILT,
-    ROWS_PRUNED
+    ROWS_PRUNED,
+    /** The partitions into which a build or a grouping was split, at all levels. */
+    PARTITIONS,
+    BYTES_SPILLED,
+    /** The rows that a remote database sent. */
+    ROWS_PULLED
   }
 
   /** A choice made at run time. The latest one stands. */
   public enum Choice {
     STRATEGY,
-    BUILD_SIDE
+    BUILD_SIDE,
+    /** How a table was laid out: {@code shared}, {@code partitioned} or {@code spilled}. */
+    LAYOUT,
+    /** The statement that was sent to a remote database, shortened. */
+    REMOTE_SQL
   }
 
   private final AtomicLongArray counters = new AtomicLongArray(Counter.values().length);

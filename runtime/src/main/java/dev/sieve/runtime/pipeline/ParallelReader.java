@@ -1,12 +1,11 @@
 package dev.sieve.runtime.pipeline;
 
 import com.google.common.base.Throwables;
-import com.google.common.util.concurrent.Uninterruptibles;
 import dev.sieve.runtime.Resource;
 import dev.sieve.runtime.Resources;
 import dev.sieve.runtime.vector.Batch;
+import dev.sieve.runtime.vector.BatchStream;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -29,7 +28,7 @@ final class ParallelReader implements BatchStream, Resource {
   private final Source source;
   private final List<Stage> stages;
   private final int window;
-  private final List<Thread> workers = new ArrayList<>();
+
   private final Runner consumer = new Runner();
 
   /** Held while a morsel is fetched and queued, so that the queue is in the source's order. */
@@ -41,6 +40,7 @@ final class ParallelReader implements BatchStream, Resource {
   private boolean exhausted;
   private volatile boolean closed;
   private boolean started;
+  private Scheduler.@Nullable Help workers;
   private @Nullable Task current;
 
   ParallelReader(Execution execution, Source source, List<Stage> stages) {
@@ -75,7 +75,9 @@ final class ParallelReader implements BatchStream, Resource {
     // An interrupt would close a host's channel, so none may reach a worker that is fetching.
     fetching.lock();
     try {
-      workers.forEach(Thread::interrupt);
+      if (workers != null) {
+        workers.interrupt();
+      }
     } finally {
       fetching.unlock();
     }
@@ -162,17 +164,13 @@ final class ParallelReader implements BatchStream, Resource {
 
   private void startWorkers() {
     started = true;
-    for (int i = 1; i < execution.settings().threads(); i++) {
-      Thread worker = new Thread(this::work, "sieve-worker-" + i);
-      worker.setDaemon(true);
-      worker.start();
-      workers.add(worker);
-    }
+    workers = execution.scheduler().ask(execution.settings().threads() - 1, this::work);
   }
 
   private void joinWorkers() {
-    workers.forEach(Uninterruptibles::joinUninterruptibly);
-    workers.clear();
+    if (workers != null) {
+      workers.close();
+    }
   }
 
   private void update(Runnable change) {

@@ -2,6 +2,7 @@ package dev.sieve.runtime.pipeline;
 
 import dev.sieve.runtime.Resource;
 import dev.sieve.runtime.vector.Batch;
+import dev.sieve.runtime.vector.BatchStream;
 import org.jspecify.annotations.Nullable;
 
 /** The start of a pipeline: consecutive morsels, each a run of batches for one thread. */
@@ -11,6 +12,9 @@ public interface Source extends Resource {
 
   /** Whether morsels may be read at the same time, and dropping rows early saves reading them. */
   boolean isColumnar();
+
+  /** Lets a source that gives each row as soon as it has it gather whole batches from now on. */
+  default void readAhead() {}
 
   /** Batches that stay readable until the morsel is closed, which is before its source is. */
   interface Morsel extends BatchStream, Resource {}

@@ -1,6 +1,7 @@
 package dev.sieve.runtime.pipeline;
 
 import dev.sieve.runtime.vector.Batch;
+import dev.sieve.runtime.vector.BatchStream;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,14 @@ public interface Stage {
   @FunctionalInterface
   interface Step {
     @Nullable Batch apply(Batch batch);
+  }
+
+  /**
+   * Like {@link #of}, for steps that may fail on a row: the rows before that one come before its
+   * error. A step may so see a row twice.
+   */
+  static Stage inRowOrder(Supplier<Step> steps) {
+    return input -> new RowOrderStream(input, steps.get());
   }
 
   /** A stage that gives each stream its own step. */

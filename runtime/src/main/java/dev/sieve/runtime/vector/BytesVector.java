@@ -55,11 +55,23 @@ public final class BytesVector extends Vector {
       ends[position] = 0;
     } else {
       byte[] bytes = encode(value);
-      int offset = claim(bytes.length);
-      System.arraycopy(bytes, 0, data, offset, bytes.length);
-      starts[position] = offset;
-      ends[position] = offset + bytes.length;
+      set(position, bytes, 0, bytes.length);
     }
+  }
+
+  /** Sets one value to a copy of some bytes. */
+  public void set(int position, byte[] from, int start, int length) {
+    int offset = claim(length);
+    System.arraycopy(from, start, data, offset, length);
+    starts[position] = offset;
+    ends[position] = offset + length;
+  }
+
+  /** The string that {@link #encode} made these bytes of. */
+  public static String decode(byte[] bytes, int start, int end) {
+    return start < end && bytes[start] == MALFORMED
+        ? ByteBuffer.wrap(bytes, start + 1, end - start - 1).asCharBuffer().toString()
+        : new String(bytes, start, end - start, UTF_8);
   }
 
   /** The key of a string or a binary. Different strings never share one. */

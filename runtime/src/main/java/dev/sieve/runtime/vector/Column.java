@@ -1,5 +1,6 @@
 package dev.sieve.runtime.vector;
 
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,6 +47,13 @@ public abstract class Column {
     }
   }
 
+  /** Reads decimals or integers, exactly. */
+  public void readDecimals(int[] rows, int count, DecimalVector into) {
+    @Nullable Object[] values = new Object[count];
+    readObjects(rows, count, values, 0);
+    into.setValues(values, count);
+  }
+
   /** Reads strings, as UTF-8, or binaries. */
   public void readBytes(int[] rows, int count, BytesVector into) {
     for (int i = 0; i < count; i++) {
@@ -72,9 +80,19 @@ public abstract class Column {
     return null;
   }
 
-  /** An empty store that suits this column's values. */
-  public ColumnStore newStore() {
-    return new ObjectStore();
+  /**
+   * The form in which the values are held, and so the read that boxes nothing. It may differ
+   * between the batches of one operator. Any read that suits the SQL type works whatever this is.
+   */
+  public ValueType type() {
+    return ValueType.OBJECT;
+  }
+
+  /** This many columns that are all {@link #NULL}. */
+  public static Column[] nulls(int count) {
+    Column[] columns = new Column[count];
+    Arrays.fill(columns, NULL);
+    return columns;
   }
 
   /**

@@ -43,10 +43,10 @@ public final class Gather {
     if (column == Column.NULL) {
       return column;
     }
-    if (column instanceof Gathered gathered) {
-      return new Gathered(gathered.base, after(gathered.gather));
+    if (column instanceof GatheredColumn gathered) {
+      return new GatheredColumn(gathered.base, after(gathered.gather));
     }
-    return new Gathered(column, this);
+    return new GatheredColumn(column, this);
   }
 
   private Gather after(Gather first) {
@@ -61,89 +61,40 @@ public final class Gather {
     return composed;
   }
 
-  private int[] select(int[] rows, int count) {
-    if (rows == Batch.ALL) {
+  int source(int row) {
+    return index[row];
+  }
+
+  boolean hasGaps() {
+    return hasGaps;
+  }
+
+  /** The original rows of a selection. A gap repeats another row. Returns null if all are gaps. */
+  int @Nullable [] select(int[] rows, int count) {
+    if (rows == Batch.ALL && !hasGaps) {
       return index;
     }
     int[] selected = new int[count];
+    int any = -1;
     for (int i = 0; i < count; i++) {
       selected[i] = index[rows[i]];
+      any = Math.max(any, selected[i]);
     }
-    return selected;
+    for (int i = 0, n = hasGaps ? count : 0; i < n; i++) {
+      selected[i] += (any - selected[i]) & (selected[i] >> 31);
+    }
+    return any < 0 ? null : selected;
   }
 
-  private static final class Gathered extends Column {
-    private final Column base;
-    private final Gather gather;
-
-    Gathered(Column base, Gather gather) {
-      this.base = base;
-      this.gather = gather;
+  void markGaps(int[] rows, int count, Vector into) {
+    if (hasGaps) {
+      markGaps(rows, count, into.writeNulls());
     }
+  }
 
-    @Override
-    public @Nullable Object get(int row) {
-      int source = gather.index[row];
-      return source < 0 ? null : base.get(source);
-    }
-
-    @Override
-    public void readLongs(int[] rows, int count, LongVector into) {
-      if (gather.hasGaps) {
-        super.readLongs(rows, count, into);
-      } else {
-        base.readLongs(gather.select(rows, count), count, into);
-      }
-    }
-
-    @Override
-    public void readDoubles(int[] rows, int count, LongVector into) {
-      if (gather.hasGaps) {
-        super.readDoubles(rows, count, into);
-      } else {
-        base.readDoubles(gather.select(rows, count), count, into);
-      }
-    }
-
-    @Override
-    public void readBytes(int[] rows, int count, BytesVector into) {
-      if (gather.hasGaps) {
-        super.readBytes(rows, count, into);
-      } else {
-        base.readBytes(gather.select(rows, count), count, into);
-      }
-    }
-
-    @Override
-    public void readObjects(int[] rows, int count, @Nullable Object[] into, int offset) {
-      if (gather.hasGaps) {
-        super.readObjects(rows, count, into, offset);
-      } else {
-        base.readObjects(gather.select(rows, count), count, into, offset);
-      }
-    }
-
-    @Override
-    public void readNulls(int[] rows, int count, byte[] into) {
-      if (gather.hasGaps) {
-        super.readNulls(rows, count, into);
-      } else {
-        base.readNulls(gather.select(rows, count), count, into);
-      }
-    }
-
-    @Override
-    public @Nullable Encoding encoding() {
-      Encoding encoding = base.encoding();
-      return encoding == null
-          ? null
-          : new Encoding(
-              encoding.entries(), encoding.size(), new Gathered(encoding.indices(), gather));
-    }
-
-    @Override
-    public ColumnStore newStore() {
-      return base.newStore();
+  void markGaps(int[] rows, int count, byte[] nulls) {
+    for (int i = 0, n = hasGaps ? count : 0; i < n; i++) {
+      nulls[i] = (byte) (nulls[i] | index[rows[i]] >>> 31);
     }
   }
 }

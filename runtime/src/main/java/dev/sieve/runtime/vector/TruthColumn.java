@@ -30,6 +30,11 @@ public final class TruthColumn extends Column {
   }
 
   @Override
+  public ValueType type() {
+    return ValueType.BOOLEAN;
+  }
+
+  @Override
   public void readLongs(int[] rows, int count, LongVector into) {
     long[] values = into.values();
     byte[] nulls = into.writeNulls();

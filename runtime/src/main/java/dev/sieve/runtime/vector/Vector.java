@@ -2,8 +2,11 @@ package dev.sieve.runtime.vector;
 
 import java.util.Arrays;
 
-/** One column of a batch in the form that sets and tables compare. Belongs to one stream. */
-public abstract sealed class Vector permits LongVector, ObjectVector, BytesVector {
+/**
+ * The selected values of one column in a typed array, by position. It belongs to one stream, which
+ * reuses it.
+ */
+public abstract sealed class Vector permits LongVector, DecimalVector, ObjectVector, BytesVector {
   private byte[] nulls = new byte[0];
   private boolean hasNulls;
   private int size;

@@ -5,9 +5,9 @@ import org.jspecify.annotations.Nullable;
 /** An integer column cast to a wider integer type, which leaves its keys as they are. */
 public final class WidenedColumn extends Column {
   private final Column base;
-  private final IntegerType type;
+  private final ValueType type;
 
-  public WidenedColumn(Column base, IntegerType type) {
+  public WidenedColumn(Column base, ValueType type) {
     this.base = base;
     this.type = type;
   }
@@ -24,7 +24,7 @@ public final class WidenedColumn extends Column {
   }
 
   @Override
-  public ColumnStore newStore() {
-    return new LongStore(type);
+  public ValueType type() {
+    return type;
   }
 }

@@ -14,11 +14,9 @@ import dev.sieve.runtime.pipeline.Operator;
 import dev.sieve.runtime.pipeline.StopSignal;
 import dev.sieve.runtime.vector.Batch;
 import dev.sieve.runtime.vector.Column;
-import dev.sieve.runtime.vector.ColumnStore;
-import dev.sieve.runtime.vector.IntegerType;
 import dev.sieve.runtime.vector.KeyType;
-import dev.sieve.runtime.vector.LongStore;
 import dev.sieve.runtime.vector.LongVector;
+import dev.sieve.runtime.vector.ValueType;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -97,8 +95,8 @@ final class JoinPlans {
     }
 
     @Override
-    public ColumnStore newStore() {
-      return new LongStore(IntegerType.LONG);
+    public ValueType type() {
+      return ValueType.LONG;
     }
   }
 }

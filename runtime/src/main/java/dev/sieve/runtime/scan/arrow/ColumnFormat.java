@@ -1,7 +1,7 @@
 package dev.sieve.runtime.scan.arrow;
 
 import dev.sieve.runtime.vector.Column;
-import dev.sieve.runtime.vector.IntegerType;
+import dev.sieve.runtime.vector.ValueType;
 import java.util.function.Function;
 import java.util.function.LongFunction;
 import java.util.function.LongUnaryOperator;
@@ -20,7 +20,7 @@ public final class ColumnFormat {
   }
 
   /** Signed words of {@code width} bytes that are Calcite's values as they stand. */
-  public static ColumnFormat signed(int width, IntegerType type) {
+  public static ColumnFormat signed(int width, ValueType type) {
     return integers(width, true, new IntegerColumn.Meaning(null, type::box, type));
   }
 
@@ -30,7 +30,7 @@ public final class ColumnFormat {
   }
 
   /** Signed words in another unit. {@code convert} throws {@link ArithmeticException} to refuse. */
-  public static ColumnFormat converted(int width, LongUnaryOperator convert, IntegerType type) {
+  public static ColumnFormat converted(int width, LongUnaryOperator convert, ValueType type) {
     return integers(width, true, new IntegerColumn.Meaning(convert, type::box, type));
   }
 

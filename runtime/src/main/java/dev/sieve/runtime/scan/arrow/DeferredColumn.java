@@ -2,8 +2,8 @@ package dev.sieve.runtime.scan.arrow;
 
 import dev.sieve.runtime.vector.BytesVector;
 import dev.sieve.runtime.vector.Column;
-import dev.sieve.runtime.vector.ColumnStore;
 import dev.sieve.runtime.vector.LongVector;
+import dev.sieve.runtime.vector.ValueType;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -52,8 +52,8 @@ final class DeferredColumn extends Column {
   }
 
   @Override
-  public ColumnStore newStore() {
-    return column().newStore();
+  public ValueType type() {
+    return column().type();
   }
 
   private Column column() {

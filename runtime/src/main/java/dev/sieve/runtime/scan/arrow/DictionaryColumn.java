@@ -3,8 +3,8 @@ package dev.sieve.runtime.scan.arrow;
 import dev.sieve.runtime.vector.Batch;
 import dev.sieve.runtime.vector.BytesVector;
 import dev.sieve.runtime.vector.Column;
-import dev.sieve.runtime.vector.ColumnStore;
 import dev.sieve.runtime.vector.LongVector;
+import dev.sieve.runtime.vector.ValueType;
 import dev.sieve.runtime.vector.Vector;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.jspecify.annotations.Nullable;
@@ -68,8 +68,8 @@ final class DictionaryColumn extends Column {
   }
 
   @Override
-  public ColumnStore newStore() {
-    return entries.column().newStore();
+  public ValueType type() {
+    return entries.column().type();
   }
 
   private void addNulls(int[] rows, int count, Vector keys) {

@@ -1,9 +1,8 @@
 package dev.sieve.runtime.scan.arrow;
 
-import dev.sieve.runtime.vector.ColumnStore;
-import dev.sieve.runtime.vector.IntegerType;
-import dev.sieve.runtime.vector.LongStore;
 import dev.sieve.runtime.vector.LongVector;
+import dev.sieve.runtime.vector.ValueType;
+import java.util.Objects;
 import java.util.function.LongFunction;
 import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -14,12 +13,10 @@ final class IntegerColumn extends SliceColumn {
    * How words become Calcite's values.
    *
    * @param convert changes the unit, and throws {@link ArithmeticException} if it cannot
-   * @param stored the type of a {@link LongStore} that boxes as {@code box} does, if there is one
+   * @param stored the type that boxes as {@code box} does, if there is one
    */
   record Meaning(
-      @Nullable LongUnaryOperator convert,
-      LongFunction<Object> box,
-      @Nullable IntegerType stored) {}
+      @Nullable LongUnaryOperator convert, LongFunction<Object> box, @Nullable ValueType stored) {}
 
   private final Words words;
   private final Meaning meaning;
@@ -53,9 +50,8 @@ final class IntegerColumn extends SliceColumn {
   }
 
   @Override
-  public ColumnStore newStore() {
-    IntegerType stored = meaning.stored();
-    return stored == null ? super.newStore() : new LongStore(stored);
+  public ValueType type() {
+    return Objects.requireNonNullElse(meaning.stored(), ValueType.OBJECT);
   }
 
   private long convert(LongUnaryOperator convert, long word) {

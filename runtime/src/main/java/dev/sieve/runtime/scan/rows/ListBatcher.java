@@ -1,8 +1,8 @@
 package dev.sieve.runtime.scan.rows;
 
-import dev.sieve.runtime.pipeline.BatchStream;
 import dev.sieve.runtime.pipeline.Context;
 import dev.sieve.runtime.vector.Batch;
+import dev.sieve.runtime.vector.BatchStream;
 import java.util.ArrayList;
 import java.util.ConcurrentModificationException;
 import java.util.List;

@@ -1,9 +1,9 @@
 package dev.sieve.runtime.scan.rows;
 
 import dev.sieve.runtime.Resource;
-import dev.sieve.runtime.pipeline.BatchStream;
 import dev.sieve.runtime.pipeline.Context;
 import dev.sieve.runtime.vector.Batch;
+import dev.sieve.runtime.vector.BatchStream;
 import org.apache.calcite.linq4j.Enumerator;
 import org.jspecify.annotations.Nullable;
 

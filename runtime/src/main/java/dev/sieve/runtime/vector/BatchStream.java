@@ -1,6 +1,5 @@
-package dev.sieve.runtime.pipeline;
+package dev.sieve.runtime.vector;
 
-import dev.sieve.runtime.vector.Batch;
 import org.jspecify.annotations.Nullable;
 
 /** Batches, pulled by one thread at a time. */

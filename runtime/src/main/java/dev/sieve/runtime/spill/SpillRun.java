@@ -1,0 +1,100 @@
+package dev.sieve.runtime.spill;
+
+import dev.sieve.runtime.Resource;
+import dev.sieve.runtime.memory.MemoryBudget;
+import dev.sieve.runtime.store.RowStore;
+import dev.sieve.runtime.vector.Batch;
+import dev.sieve.runtime.vector.BatchStream;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+
+/** Rows on disk, in the order in which they were added. They may be read any number of times. */
+@SuppressWarnings("ByteBufferBackingArray") // A block is always a whole array.
+public final class SpillRun implements Resource {
+  /** The runs of a file gather about this much in all before they write, if memory is plentiful. */
+  private static final long BUFFER_BYTES = 2 << 20;
+
+  /** Or one part in this many of the memory that is left. */
+  private static final int BUFFER_SHARE = 8;
+
+  /** A smaller write costs more in system calls than it saves in memory. */
+  private static final long LEAST_BLOCK_BYTES = 4 << 10;
+
+  private final SpillFile file;
+  private final BlockFormat format;
+  private final RowStore buffer;
+  private final long blockBytes;
+  private final int batchSize;
+  private final List<SpillFile.Block> blocks = new ArrayList<>();
+  private long rows;
+  private long bytes;
+  private boolean closed;
+
+  SpillRun(SpillFile file, SpilledColumns columns, MemoryBudget memory, int runs, int batchSize) {
+    this.file = file;
+    this.format = new BlockFormat(columns);
+    this.buffer = new RowStore(columns.used(), memory.reserve(), batchSize);
+    this.blockBytes =
+        Math.max(
+            LEAST_BLOCK_BYTES, Math.min(BUFFER_BYTES, memory.available() / BUFFER_SHARE) / runs);
+    this.batchSize = batchSize;
+  }
+
+  /** Adds rows, which need not stay readable afterwards. Threads may take turns. */
+  public synchronized void add(Batch batch) {
+    if (batch.size() > batchSize - buffer.size()) {
+      flush();
+    }
+    rows += batch.size();
+    if (buffer.size() == 0 && batch.size() > batchSize / 2) {
+      write(batch);
+      return;
+    }
+    buffer.overdraw(batch);
+    if (buffer.bytes() >= blockBytes) {
+      flush();
+    }
+  }
+
+  /** Writes what has been gathered, and so frees its memory. */
+  public synchronized void flush() {
+    if (buffer.size() > 0) {
+      write(buffer.slice(0, buffer.size()));
+      buffer.close();
+    }
+  }
+
+  public synchronized long rows() {
+    return rows;
+  }
+
+  /** The bytes on disk, which are about what the rows take in a store. */
+  public synchronized long bytes() {
+    return bytes;
+  }
+
+  /** The rows so far. Each batch is on the heap, and stays readable. */
+  public synchronized BatchStream read() {
+    flush();
+    Iterator<SpillFile.Block> rest = List.copyOf(blocks).iterator();
+    return () -> rest.hasNext() ? format.decode(file.read(rest.next())) : null;
+  }
+
+  @Override
+  public synchronized void close() {
+    if (!closed) {
+      closed = true;
+      buffer.close();
+      blocks.clear();
+      file.leave();
+    }
+  }
+
+  private void write(Batch batch) {
+    ByteBuffer block = format.encode(batch);
+    blocks.add(file.write(block.array(), block.position()));
+    bytes += block.position();
+  }
+}

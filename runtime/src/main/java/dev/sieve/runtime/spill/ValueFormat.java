@@ -1,0 +1,196 @@
+package dev.sieve.runtime.spill;
+
+import dev.sieve.runtime.vector.BytesVector;
+import dev.sieve.runtime.vector.DecimalVector;
+import dev.sieve.runtime.vector.ValueType;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
+import java.io.ObjectStreamClass;
+import java.io.StreamCorruptedException;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.calcite.avatica.util.ByteString;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes boxed values of any class, each after a tag. What is none of SQL's own classes goes
+ * through Java's serialization, and only the classes that were written are ever read.
+ */
+@SuppressWarnings("ByteBufferBackingArray") // A block is always a whole array.
+final class ValueFormat {
+  private static final byte NULL = 0;
+  private static final byte STRING = 1;
+  private static final byte INTEGER = 2;
+  private static final byte LONG = 3;
+  private static final byte DOUBLE = 4;
+  private static final byte BOOLEAN = 5;
+  private static final byte NARROW_DECIMAL = 6;
+  private static final byte WIDE_DECIMAL = 7;
+  private static final byte BINARY = 8;
+  private static final byte ARRAY = 9;
+  private static final byte LIST = 10;
+  private static final byte MAP = 11;
+  private static final byte SHORT = 12;
+  private static final byte BYTE = 13;
+  private static final byte FLOAT = 14;
+  private static final byte SERIALIZED = 15;
+
+  private final Map<String, Class<?>> classes = new ConcurrentHashMap<>();
+
+  void write(@Nullable Object value, BlockWriter out) throws IOException {
+    ByteBuffer to = out.room(1 + Integer.BYTES + Long.BYTES);
+    if (value == null) {
+      to.put(NULL);
+    } else if (value instanceof String) {
+      to.put(STRING);
+      out.putSized(BytesVector.encode(value));
+    } else if (value instanceof Integer number) {
+      to.put(INTEGER).putInt(number);
+    } else if (value instanceof Long number) {
+      to.put(LONG).putLong(number);
+    } else if (value instanceof Double number) {
+      to.put(DOUBLE).putDouble(number);
+    } else if (value instanceof BigDecimal number) {
+      writeDecimal(number, out);
+    } else if (value instanceof Boolean truth) {
+      to.put(BOOLEAN).put((byte) (truth ? 1 : 0));
+    } else if (value instanceof Short number) {
+      to.put(SHORT).putShort(number);
+    } else if (value instanceof Byte number) {
+      to.put(BYTE).put(number);
+    } else if (value instanceof Float number) {
+      to.put(FLOAT).putFloat(number);
+    } else if (value instanceof ByteString binary) {
+      to.put(BINARY);
+      out.putSized(binary.getBytes());
+    } else if (value.getClass() == Object[].class) {
+      to.put(ARRAY);
+      writeItems(Arrays.asList((Object[]) value), out);
+    } else if (value instanceof List<?> items) {
+      to.put(LIST);
+      writeItems(items, out);
+    } else if (value instanceof Map<?, ?> map) {
+      to.put(MAP);
+      writeItems(map.keySet(), out);
+      writeItems(map.values(), out);
+    } else {
+      to.put(SERIALIZED);
+      out.putSized(serialize(value));
+    }
+  }
+
+  @Nullable Object read(ByteBuffer in) throws IOException, ClassNotFoundException {
+    byte tag = in.get();
+    return switch (tag) {
+      case NULL -> null;
+      case STRING, BINARY -> {
+        int start = skipSized(in);
+        yield (tag == STRING ? ValueType.TEXT : ValueType.BINARY)
+            .box(in.array(), start, in.position());
+      }
+      case INTEGER -> Integer.valueOf(in.getInt());
+      case LONG -> Long.valueOf(in.getLong());
+      case DOUBLE -> Double.valueOf(in.getDouble());
+      case BOOLEAN -> Boolean.valueOf(in.get() != 0);
+      case SHORT -> Short.valueOf(in.getShort());
+      case BYTE -> Byte.valueOf(in.get());
+      case FLOAT -> Float.valueOf(in.getFloat());
+      case NARROW_DECIMAL -> BigDecimal.valueOf(in.getLong(), in.getInt());
+      case WIDE_DECIMAL -> {
+        int start = skipSized(in);
+        yield new BigDecimal(new BigInteger(in.array(), start, in.position() - start), in.getInt());
+      }
+      case ARRAY -> readItems(in);
+      case LIST -> Arrays.asList(readItems(in));
+      case MAP -> readMap(in);
+      case SERIALIZED -> deserialize(in);
+      default -> throw new StreamCorruptedException("tag " + tag);
+    };
+  }
+
+  private static void writeDecimal(BigDecimal number, BlockWriter out) {
+    if (number.precision() <= DecimalVector.NARROW_DIGITS) {
+      out.room(1 + Long.BYTES)
+          .put(NARROW_DECIMAL)
+          .putLong(number.scaleByPowerOfTen(number.scale()).longValue());
+    } else {
+      out.room(1).put(WIDE_DECIMAL);
+      out.putSized(number.unscaledValue().toByteArray());
+    }
+    out.room(Integer.BYTES).putInt(number.scale());
+  }
+
+  private void writeItems(Collection<?> items, BlockWriter out) throws IOException {
+    out.room(Integer.BYTES).putInt(items.size());
+    for (Object item : items) {
+      write(item, out);
+    }
+  }
+
+  private @Nullable Object[] readItems(ByteBuffer in) throws IOException, ClassNotFoundException {
+    @Nullable Object[] items = new Object[in.getInt()];
+    for (int i = 0; i < items.length; i++) {
+      items[i] = read(in);
+    }
+    return items;
+  }
+
+  private Map<?, ?> readMap(ByteBuffer in) throws IOException, ClassNotFoundException {
+    @Nullable Object[] keys = readItems(in);
+    @Nullable Object[] values = readItems(in);
+    Map<@Nullable Object, @Nullable Object> map = new LinkedHashMap<>();
+    for (int i = 0; i < keys.length; i++) {
+      map.put(keys[i], values[i]);
+    }
+    return map;
+  }
+
+  /** Moves past bytes that follow their length, and returns where they start. */
+  private static int skipSized(ByteBuffer in) {
+    int length = in.getInt();
+    in.position(in.position() + length);
+    return in.position() - length;
+  }
+
+  private byte[] serialize(Object value) throws IOException {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (ObjectOutputStream out =
+        new ObjectOutputStream(bytes) {
+          @Override
+          protected void annotateClass(Class<?> type) {
+            classes.put(type.getName(), type);
+          }
+        }) {
+      out.writeObject(value);
+    }
+    return bytes.toByteArray();
+  }
+
+  private Object deserialize(ByteBuffer in) throws IOException, ClassNotFoundException {
+    int start = skipSized(in);
+    try (ObjectInputStream objects =
+        new ObjectInputStream(new ByteArrayInputStream(in.array(), start, in.position() - start)) {
+          @Override
+          protected Class<?> resolveClass(ObjectStreamClass description)
+              throws ClassNotFoundException {
+            Class<?> type = classes.get(description.getName());
+            if (type == null) {
+              throw new ClassNotFoundException(description.getName());
+            }
+            return type;
+          }
+        }) {
+      return objects.readObject();
+    }
+  }
+}

@@ -1,0 +1,42 @@
+package dev.sieve.runtime.vector;
+
+import org.jspecify.annotations.Nullable;
+
+/** The values of another column, in an object of its own. */
+public final class ForwardingColumn extends Column {
+  private final Column base;
+
+  public ForwardingColumn(Column base) {
+    this.base = base;
+  }
+
+  @Override
+  public @Nullable Object get(int row) {
+    return base.get(row);
+  }
+
+  @Override
+  public void readLongs(int[] rows, int count, LongVector into) {
+    base.readLongs(rows, count, into);
+  }
+
+  @Override
+  public void readDoubles(int[] rows, int count, LongVector into) {
+    base.readDoubles(rows, count, into);
+  }
+
+  @Override
+  public void readDecimals(int[] rows, int count, DecimalVector into) {
+    base.readDecimals(rows, count, into);
+  }
+
+  @Override
+  public void readBytes(int[] rows, int count, BytesVector into) {
+    base.readBytes(rows, count, into);
+  }
+
+  @Override
+  public ValueType type() {
+    return base.type();
+  }
+}

@@ -1,0 +1,41 @@
+package dev.sieve.runtime.vector;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Strings or binaries in one array. Row {@code r} is {@code data[starts[r]..ends[r])}, NULL or not.
+ */
+public final class PackedBytesColumn extends ArrayColumn {
+  private final ValueType type;
+  private final byte[] data;
+  private final int[] starts;
+  private final int[] ends;
+
+  /** {@code nulls} has 1 for each NULL, and may be null if there is none. */
+  public PackedBytesColumn(
+      ValueType type, byte[] data, int[] starts, int[] ends, byte @Nullable [] nulls) {
+    super(nulls);
+    this.type = type;
+    this.data = data;
+    this.starts = starts;
+    this.ends = ends;
+  }
+
+  @Override
+  Object value(int row) {
+    return type.box(data, starts[row], ends[row]);
+  }
+
+  @Override
+  public void readBytes(int[] rows, int count, BytesVector into) {
+    for (int i = 0; i < count; i++) {
+      into.set(i, data, starts[rows[i]], ends[rows[i]] - starts[rows[i]]);
+    }
+    markNulls(rows, count, into);
+  }
+
+  @Override
+  public ValueType type() {
+    return type;
+  }
+}
