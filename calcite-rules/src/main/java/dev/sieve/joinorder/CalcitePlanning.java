@@ -1,6 +1,8 @@
 package dev.sieve.joinorder;
 
 import dev.sieve.SieveConfig;
+import dev.sieve.direct.DirectConversion;
+import dev.sieve.direct.StandardPlanning;
 import dev.sieve.logical.JoinParts;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.PlanOwnership;
@@ -50,6 +52,15 @@ public record CalcitePlanning(SieveConfig config, Program planning) implements P
       RelTraitSet required,
       List<RelOptMaterialization> views,
       List<RelOptLattice> lattices) {
+    boolean placed = PlanOwnership.isSieves(plan, config);
+    if (placed
+        && planning == StandardPlanning.INSTANCE
+        && StandardPlanning.hasStockRules(planner)) {
+      RelNode direct = DirectConversion.convert(plan, required);
+      if (direct != null) {
+        return direct;
+      }
+    }
     // Volcano likes merge joins over full sorts, and spends most of its time weighing them.
     if (config.joins()
         && Plans.anyNode(plan, node -> node instanceof Join)
@@ -58,7 +69,7 @@ public record CalcitePlanning(SieveConfig config, Program planning) implements P
       PlanningContext.of(plan.getCluster())
           .withdrawRule(EnumerableRules.ENUMERABLE_MERGE_JOIN_RULE);
     }
-    if (PlanOwnership.isSieves(plan, config)) {
+    if (placed) {
       PlanningContext context = PlanningContext.of(plan.getCluster());
       JOIN_SEARCH.forEach(context::withdrawRule);
       if (!Nodes.any(plan, CalcitePlanning::hasUnplacedConditions)) {

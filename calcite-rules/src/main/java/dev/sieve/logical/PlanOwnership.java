@@ -10,16 +10,18 @@ import java.util.stream.Collectors;
 import org.apache.calcite.plan.RelOptTable;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.stream.Delta;
 
 /** Decides whether Sieve or Calcite's planner places a statement's filters and orders its joins. */
 public final class PlanOwnership {
   private PlanOwnership() {}
 
-  /** Whether Sieve does. The answer is the same in every phase. */
+  /** Whether Sieve does. */
   public static boolean isSieves(RelNode plan, SieveConfig config) {
     return config.joins()
         && config.joinOrder()
+        && combinesRows(plan)
         && !Plans.anyNode(plan, Delta.class::isInstance)
         && !mayUseView(plan);
   }
@@ -39,5 +41,10 @@ public final class PlanOwnership {
     return RelOptUtil.findAllTables(plan).stream()
         .map(RelOptTable::getQualifiedName)
         .collect(Collectors.toSet());
+  }
+
+  /** Whether the plan joins, groups or unites rows. Any other is left as Calcite would plan it. */
+  private static boolean combinesRows(RelNode plan) {
+    return Nodes.any(plan, node -> node.getInputs().size() > 1 || node instanceof Aggregate);
   }
 }

@@ -1,7 +1,9 @@
 package dev.sieve.logical;
 
 import dev.sieve.SieveConfig;
+import dev.sieve.physical.SieveHashJoin;
 import java.util.List;
+import org.apache.calcite.adapter.enumerable.EnumerableConvention;
 import org.apache.calcite.plan.Convention;
 import org.apache.calcite.plan.RelOptPlanner;
 import org.apache.calcite.plan.RelTraitSet;
@@ -92,5 +94,16 @@ public final class SubQueryJoin extends BiRel {
   @Override
   public RelWriter explainTerms(RelWriter writer) {
     return super.explainTerms(writer).item("condition", condition).item("joinType", type.lowerName);
+  }
+
+  /** The physical join, over inputs that are Enumerable. */
+  public RelNode implement(RelNode enumerableLeft, RelNode enumerableRight) {
+    return SieveHashJoin.create(
+        traitSet.replace(EnumerableConvention.INSTANCE),
+        enumerableLeft,
+        enumerableRight,
+        condition,
+        type,
+        config.settings());
   }
 }

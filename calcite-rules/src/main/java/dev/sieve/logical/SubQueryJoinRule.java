@@ -28,12 +28,6 @@ public final class SubQueryJoinRule extends ConverterRule {
   public RelNode convert(RelNode rel) {
     SubQueryJoin join = (SubQueryJoin) rel;
     RelTraitSet traits = join.getTraitSet().replace(EnumerableConvention.INSTANCE);
-    return SieveHashJoin.create(
-        traits,
-        convert(join.getLeft(), traits),
-        convert(join.getRight(), traits),
-        join.condition(),
-        join.type(),
-        join.config().settings());
+    return join.implement(convert(join.getLeft(), traits), convert(join.getRight(), traits));
   }
 }

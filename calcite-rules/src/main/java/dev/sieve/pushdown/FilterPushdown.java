@@ -9,12 +9,14 @@ import dev.sieve.logical.PlanOwnership;
 import dev.sieve.logical.Scalars;
 import dev.sieve.plan.Phase;
 import dev.sieve.plan.PlanningContext;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.linq4j.Ord;
 import org.apache.calcite.plan.Convention;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rel.core.Union;
@@ -26,6 +28,7 @@ import org.apache.calcite.rel.logical.LogicalSort;
 import org.apache.calcite.rel.logical.LogicalValues;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexUtil;
@@ -52,9 +55,11 @@ public final class FilterPushdown {
 
   private final RexBuilder rex;
   private final PlanningContext context;
+  private final ConstantFolding constants;
 
   private FilterPushdown(RelNode plan) {
     this.rex = Nodes.rex(plan);
+    this.constants = new ConstantFolding(plan.getCluster());
     this.context = PlanningContext.of(plan.getCluster());
   }
 
@@ -67,6 +72,9 @@ public final class FilterPushdown {
   /** Returns the rows of a node that pass the conditions, with the node's row type. */
   private RelNode push(RelNode original, List<RexNode> conditions) {
     context.checkStop();
+    if (conditions.stream().anyMatch(c -> c.isAlwaysFalse() || RexUtil.isNullLiteral(c, true))) {
+      return empty(original);
+    }
     RelNode rel = Nodes.mapSubQueries(original, subQuery -> push(subQuery, List.of()));
     if (rel instanceof LogicalFilter filter) {
       return intoFilter(filter, conditions);
@@ -78,10 +86,18 @@ public final class FilterPushdown {
       return intoSetOperation(operation, conditions);
     } else if (rel instanceof LogicalSort sort && !Nodes.isLimit(sort)) {
       return Nodes.mapInputs(sort, input -> push(input, conditions));
+    } else if (rel instanceof LogicalSort sort
+        && sort.fetch instanceof RexLiteral fetch
+        && BigDecimal.ZERO.equals(fetch.getValue())) {
+      return empty(rel);
     }
     JoinParts join = JoinParts.of(rel);
     if (join != null && join.isMovable()) {
-      return JoinPushdown.push(join, conditions, this::push);
+      JoinParts folded =
+          join.type() == JoinRelType.LEFT_MARK
+              ? join
+              : new JoinParts(rel, join.type(), constants.fold(join.conditions()));
+      return JoinPushdown.push(folded, conditions, this::push);
     }
     return Nodes.filter(Nodes.mapInputs(rel, input -> push(input, List.of())), conditions);
   }
@@ -89,10 +105,10 @@ public final class FilterPushdown {
   private RelNode intoFilter(LogicalFilter filter, List<RexNode> above) {
     List<RexNode> own = RelOptUtil.conjunctions(filter.getCondition());
     if (Nodes.isMovable(filter)) {
-      return push(filter.getInput(), Scalars.concat(own, above));
+      return push(filter.getInput(), Scalars.concat(constants.fold(own), above));
     }
     Split split = Split.of(own, Scalars::isMovable);
-    RelNode input = push(filter.getInput(), split.passing());
+    RelNode input = push(filter.getInput(), constants.fold(split.passing()));
     return Nodes.filter(
         Nodes.filter(input, split.staying(), ImmutableSet.copyOf(filter.getVariablesSet())), above);
   }
@@ -108,21 +124,10 @@ public final class FilterPushdown {
                 free.contains(Scalars.inputs(c))
                     && (!windows
                         || (!Scalars.inputs(c).isEmpty() && keepsGroupsWhole(c, project))));
-    List<RexNode> beneath = new ArrayList<>();
-    for (RexNode condition : split.passing()) {
-      RexNode substituted = Scalars.substitute(rex, condition, columns);
-      boolean hasConstant =
-          Scalars.inputs(condition).asList().stream()
-              .anyMatch(i -> RexUtil.isLiteral(columns.get(i), true));
-      RexNode folded = hasConstant ? ConstantConditions.fold(project, substituted) : substituted;
-      if (folded.isAlwaysFalse()) {
-        return LogicalValues.createEmpty(project.getCluster(), project.getRowType());
-      }
-      beneath.addAll(RelOptUtil.conjunctions(folded));
-    }
-    RelNode input = push(project.getInput(), beneath);
+    RelNode input =
+        push(project.getInput(), constants.fold(Scalars.substitute(rex, split.passing(), columns)));
     return isEmpty(input)
-        ? LogicalValues.createEmpty(project.getCluster(), project.getRowType())
+        ? empty(project)
         : Nodes.filter(Nodes.mapInputs(project, old -> input), split.staying());
   }
 
@@ -168,7 +173,7 @@ public final class FilterPushdown {
         keys.stream().map(key -> Nodes.field(aggregate.getInput(), key)).toList();
     RelNode input = push(aggregate.getInput(), Scalars.substitute(rex, split.passing(), columns));
     return isEmpty(input) && !aggregate.hasEmptyGroup()
-        ? LogicalValues.createEmpty(aggregate.getCluster(), aggregate.getRowType())
+        ? empty(aggregate)
         : Nodes.filter(Nodes.mapInputs(aggregate, old -> input), split.staying());
   }
 
@@ -194,7 +199,7 @@ public final class FilterPushdown {
     if (inputs.equals(operation.getInputs())) {
       result = operation;
     } else if (inputs.isEmpty()) {
-      return LogicalValues.createEmpty(operation.getCluster(), operation.getRowType());
+      return empty(operation);
     } else if (inputs.size() == operation.getInputs().size()) {
       result = operation.copy(operation.getTraitSet(), inputs);
     } else {
@@ -231,7 +236,11 @@ public final class FilterPushdown {
         .noneMatch(i -> SqlTypeUtil.isApproximateNumeric(Nodes.field(rel, i).getType()));
   }
 
-  private static boolean isEmpty(RelNode rel) {
+  static RelNode empty(RelNode like) {
+    return LogicalValues.createEmpty(like.getCluster(), like.getRowType());
+  }
+
+  static boolean isEmpty(RelNode rel) {
     return rel instanceof Values values && values.getTuples().isEmpty();
   }
 }

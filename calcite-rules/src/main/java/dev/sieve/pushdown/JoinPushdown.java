@@ -6,7 +6,9 @@ import dev.sieve.logical.Nodes;
 import dev.sieve.logical.Scalars;
 import dev.sieve.logical.Sources;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.apache.calcite.plan.Strong;
@@ -35,6 +37,9 @@ import org.apache.calcite.util.ImmutableBitSet;
  * </pre>
  */
 final class JoinPushdown {
+  private static final Set<JoinRelType> NEED_A_RIGHT_ROW =
+      EnumSet.of(JoinRelType.INNER, JoinRelType.SEMI, JoinRelType.RIGHT);
+
   private final JoinParts join;
   private final RexBuilder rex;
   private final List<RexNode> pair;
@@ -62,6 +67,10 @@ final class JoinPushdown {
             push.apply(join.left(), parts.onLeft),
             push.apply(join.right(), RexUtil.shift(parts.onRight, -width)),
             parts.on);
+    if ((FilterPushdown.isEmpty(joined.getInput(0)) && !join.type().generatesNullsOnLeft())
+        || (FilterPushdown.isEmpty(joined.getInput(1)) && NEED_A_RIGHT_ROW.contains(join.type()))) {
+      return FilterPushdown.empty(written.node());
+    }
     RelNode filtered =
         Nodes.filter(joined, Scalars.substitute(parts.rex, parts.after, Nodes.fields(joined)));
     return Nodes.project(filtered, Nodes.fields(filtered), written.node().getRowType());
