@@ -88,7 +88,8 @@ public final class FilterPushdown {
       return Nodes.mapInputs(sort, input -> push(input, conditions));
     } else if (rel instanceof LogicalSort sort
         && sort.fetch instanceof RexLiteral fetch
-        && BigDecimal.ZERO.equals(fetch.getValue())) {
+        && fetch.getValue() instanceof BigDecimal count
+        && count.signum() == 0) {
       return empty(rel);
     }
     JoinParts join = JoinParts.of(rel);

@@ -1,6 +1,7 @@
 package dev.sieve.stats;
 
 import com.google.common.collect.Range;
+import dev.sieve.logical.Sources;
 import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeField;
@@ -16,6 +17,9 @@ final class ScanEstimates {
   /** A table of unknown size is not taken for a tiny one, which would be joined without care. */
   private static final double UNKNOWN_ROWS = 10_000;
 
+  /** A database's table is taken for a large one, so that local tables are built and filter it. */
+  private static final double UNKNOWN_REMOTE_ROWS = 1_000_000;
+
   /**
    * Without statistics, a table's first column is taken for its key, and any other number to have
    * this many rows for each value. So a join on a key goes before a join of two other columns.
@@ -29,7 +33,10 @@ final class ScanEstimates {
     double declared = scan.getCluster().getMetadataQuery().getRowCount(scan);
     boolean unknown =
         declared == CALCITES_GUESS && table != null && table.getStatistic().getRowCount() == null;
-    double rows = unknown ? UNKNOWN_ROWS : Estimate.bounded(declared);
+    double rows =
+        unknown
+            ? (Sources.isLocal(scan) ? UNKNOWN_ROWS : UNKNOWN_REMOTE_ROWS)
+            : Estimate.bounded(declared);
     return new Estimate(rows, field -> column(scan, field, rows, unknown));
   }
 
