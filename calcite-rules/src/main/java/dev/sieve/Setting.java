@@ -37,14 +37,16 @@ record Setting<T>(String name, String byDefault, String allowed, Function<String
         });
   }
 
-  static Setting<Integer> integer(String name, int byDefault, int max) {
+  static Setting<Integer> integer(String name, int byDefault, int max) { return integer(name, byDefault, 1, max); }
+
+static Setting<Integer> integer(String name, int byDefault, int min, int max) {
     return new Setting<>(
         name,
         Integer.toString(byDefault),
-        "a whole number from 1 to " + max,
+        "a whole number from " + min + " to " + max,
         text -> {
           int value = Integer.parseInt(text);
-          checkArgument(value >= 1 && value <= max);
+          checkArgument(value >= min && value <= max);
           return value;
         });
   }

@@ -57,7 +57,12 @@ public final class SieveConfig {
       Setting.integer(
           "sieve.prefilter.window", PrefilterSettings.DEFAULT.window(), Integer.MAX_VALUE);
 
-  static final ImmutableList<Setting<?>> ALL =
+  private static final Setting<Integer> REMOTE_LIST_LIMIT = Setting.integer("sieve.remoteListLimit", 0, 0, Integer.MAX_VALUE);
+private static final Setting<Integer> REMOTE_PARAMETER_LIMIT = Setting.integer("sieve.remoteParameterLimit", 0, 0, Integer.MAX_VALUE);
+private static final Setting<Integer> REMOTE_SQL_LIMIT = Setting.integer("sieve.remoteSqlLimit", 0, 0, Integer.MAX_VALUE);
+private static final Setting<Integer> REMOTE_KEY_LIMIT = Setting.integer("sieve.remoteKeyLimit", 10_000, 0, Integer.MAX_VALUE);
+
+static final ImmutableList<Setting<?>> ALL =
       ImmutableList.of(
           ENABLED,
           LISTS,
@@ -72,8 +77,7 @@ public final class SieveConfig {
           BATCH_SIZE,
           STRATEGY,
           PREFILTER_SPAN,
-          PREFILTER_RATIO,
-          PREFILTER_WINDOW);
+          PREFILTER_RATIO, PREFILTER_WINDOW, REMOTE_LIST_LIMIT, REMOTE_PARAMETER_LIMIT, REMOTE_SQL_LIMIT, REMOTE_KEY_LIMIT);
 
   /** The values that were given, by the proper spelling of their names. */
   private final ImmutableMap<String, String> given;
@@ -84,7 +88,11 @@ public final class SieveConfig {
   private final boolean joinOrder;
   private final boolean aggregates;
   private final @Nullable Strategy strategy;
-  private final Settings settings;
+  private final int remoteListLimit;
+private final int remoteParameterLimit;
+private final int remoteSqlLimit;
+private final int remoteKeyLimit;
+private final Settings settings;
 
   private SieveConfig(Map<String, String> given) {
     this.given = ImmutableMap.copyOf(given);
@@ -94,7 +102,11 @@ public final class SieveConfig {
     this.joinOrder = JOIN_ORDER.from(given);
     this.aggregates = AGGREGATES.from(given);
     this.strategy = STRATEGY.from(given).orElse(null);
-    this.settings =
+    this.remoteListLimit = REMOTE_LIST_LIMIT.from(given);
+this.remoteParameterLimit = REMOTE_PARAMETER_LIMIT.from(given);
+this.remoteSqlLimit = REMOTE_SQL_LIMIT.from(given);
+this.remoteKeyLimit = REMOTE_KEY_LIMIT.from(given);
+this.settings =
         new Settings(
             BATCH_SIZE.from(given),
             THREADS.from(given),
@@ -157,7 +169,19 @@ public final class SieveConfig {
     return strategy;
   }
 
-  /** What running operators read. */
+  /** The most items in one list that is sent to a database, or 0 for its dialect's limit. */
+public int remoteListLimit() { return remoteListLimit; }
+
+/** The most bound values in a remote statement, or 0 for its dialect's limit. */
+public int remoteParameterLimit() { return remoteParameterLimit; }
+
+/** The most characters in a remote statement, or 0 for its dialect's limit. */
+public int remoteSqlLimit() { return remoteSqlLimit; }
+
+/** The most join keys that are sent to a database as a set. With 0, none are sent. */
+public int remoteKeyLimit() { return remoteKeyLimit; }
+
+/** What running operators read. */
   public Settings settings() {
     return settings;
   }

@@ -1,9 +1,9 @@
 package dev.sieve.arrow;
 
 import dev.sieve.codegen.Codegen;
-import dev.sieve.codegen.SieveRel;
+import dev.sieve.codegen.ScanRel;
 import dev.sieve.runtime.Settings;
-import dev.sieve.runtime.pipeline.Operator;
+import dev.sieve.runtime.scan.Scan;
 import java.util.List;
 import org.apache.calcite.plan.RelOptCost;
 import org.apache.calcite.plan.RelOptPlanner;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * Reads some columns of an {@link ArrowTable} as batches. Its row type has only those columns, and
  * of them it reads only the ones that the nodes above it need.
  */
-public final class SieveArrowScan extends TableScan implements SieveRel {
+public final class SieveArrowScan extends TableScan implements ScanRel {
   private final List<Integer> columns;
   private final Settings settings;
 
@@ -86,7 +86,7 @@ public final class SieveArrowScan extends TableScan implements SieveRel {
   }
 
   @Override
-  public Operator implementBatches(Codegen codegen, ImmutableBitSet needed) {
+  public Scan implementBatches(Codegen codegen, ImmutableBitSet needed) {
     return table.unwrapOrThrow(ArrowTable.class).columns().scan(columns, needed).operator(getId());
   }
 }

@@ -4,19 +4,30 @@ import dev.sieve.runtime.expr.Condition;
 import dev.sieve.runtime.expr.RowExpression;
 import dev.sieve.runtime.pipeline.Context;
 import dev.sieve.runtime.pipeline.Operator;
+import dev.sieve.runtime.scan.DynamicFilterOperator;
+import dev.sieve.runtime.scan.Scan;
+import dev.sieve.runtime.scan.ScanFilter;
+import dev.sieve.runtime.scan.ScanOperator;
+import dev.sieve.runtime.scan.rows.RowFormat;
 import dev.sieve.runtime.scan.rows.RowInput;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.apache.calcite.DataContext;
 import org.apache.calcite.adapter.enumerable.EnumerableRel;
 import org.apache.calcite.adapter.enumerable.EnumerableRelImplementor;
+import org.apache.calcite.adapter.enumerable.JavaRowFormat;
 import org.apache.calcite.adapter.enumerable.PhysType;
 import org.apache.calcite.adapter.enumerable.PhysTypeImpl;
 import org.apache.calcite.adapter.java.JavaTypeFactory;
-import org.apache.calcite.linq4j.tree.BlockBuilder;
+import org.apache.calcite.linq4j.tree.Blocks;
 import org.apache.calcite.linq4j.tree.Expression;
 import org.apache.calcite.linq4j.tree.Expressions;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
@@ -28,8 +39,13 @@ import org.apache.calcite.util.ImmutableBitSet;
 public final class Codegen {
   private final EnumerableRelImplementor implementor;
   private final SieveRel top;
-  private final BlockBuilder block = new BlockBuilder();
-  private final List<Expression> generated = new ArrayList<>();
+  private final RowInputs rowInputs = new RowInputs();
+  private final List<Expression> generated =
+      new ArrayList<>(List.of(DataContext.ROOT, DataContext.ROOT));
+  private final Map<Object, Operator> shared = new IdentityHashMap<>();
+
+  /** The join filters on the output of the node that is being implemented. */
+  private List<FilterRoute> routes = List.of();
 
   /** The node that is being implemented. */
   private RelNode current;
@@ -44,16 +60,49 @@ public final class Codegen {
     return implementor.getTypeFactory();
   }
 
+  public EnumerableRelImplementor implementor() {
+    return implementor;
+  }
+
+  /** The node that is being implemented. */
+  public RelNode current() {
+    return current;
+  }
+
+  /** Where a run finds the statement's data context. */
+  public Context.Slot<DataContext> root() {
+    return Fragment.ROOT;
+  }
+
   /** The batches of a node, which may be one of Calcite's. */
   public Operator input(RelNode input, ImmutableBitSet needed) {
-    RelNode parent = current;
-    current = input;
-    Operator operator =
-        input instanceof SieveRel sieve
-            ? sieve.implementBatches(this, needed)
-            : readRows((EnumerableRel) input, needed);
-    current = parent;
-    return operator.observedAs(input.getId(), parent.getId());
+    return input(input, needed, List.of());
+  }
+
+  /**
+   * The same, for a node that publishes filters on its input's columns. By the time that this
+   * returns, their channels know whether they are routed.
+   */
+  public Operator input(RelNode input, ImmutableBitSet needed, List<ScanFilter> filters) {
+    List<FilterRoute> all = new ArrayList<>();
+    filters.forEach(filter -> all.add(new FilterRoute(filter, false)));
+    int ordinal = current.getInputs().indexOf(input);
+    // A join may have one node as both inputs, and then there is no telling which this is.
+    if (ordinal >= 0
+        && (ordinal == current.getInputs().lastIndexOf(input) || current instanceof SetOp)) {
+      all.addAll(move(routes, current, ordinal));
+    }
+    return routed(input, needed, all);
+  }
+
+  /** The operator for a key, which is made once in a fragment. */
+  public Operator once(Object key, Supplier<Operator> maker) {
+    Operator operator = shared.get(key);
+    if (operator == null) {
+      operator = maker.get();
+      shared.put(key, operator);
+    }
+    return operator;
   }
 
   /** A three-valued predicate over the batches of a node. */
@@ -84,6 +133,27 @@ public final class Codegen {
     return compiler.finish(compiler.conjunction(conjuncts), this);
   }
 
+  /** Ends the fragment, whose rows are the first columns of an operator. */
+  public EnumerableRel.Result rows(Operator operator, EnumerableRel.Prefer pref) {
+    RelDataType rowType = top.getRowType();
+    PhysType physType = PhysTypeImpl.of(typeFactory(), rowType, pref.preferArray());
+    // Calcite holds JDBC's dates, and the objects of a Java table, in another form than a table
+    // does.
+    boolean asHeld =
+        rowType.getFieldList().stream()
+            .allMatch(
+                field ->
+                    !(typeFactory().getJavaClass(field.getType()) instanceof Class<?> type
+                        && java.util.Date.class.isAssignableFrom(type)));
+    if (asHeld && physType.getFormat() == JavaRowFormat.SCALAR) {
+      return result(operator, RowFormat.SCALAR, physType);
+    } else if (asHeld && physType.getFormat() == JavaRowFormat.ARRAY) {
+      return result(operator, RowFormat.array(rowType.getFieldCount()), physType);
+    }
+    return rows(
+        operator, rowType, top.getCluster().getRexBuilder().identityProjects(rowType), pref);
+  }
+
   /** Ends the fragment, whose rows are these expressions over the batches of an operator. */
   public EnumerableRel.Result rows(
       Operator operator,
@@ -93,17 +163,7 @@ public final class Codegen {
     PhysType physType = PhysTypeImpl.of(typeFactory(), top.getRowType(), pref.preferArray());
     RowCompiler compiler = compiler(List.of(inputType));
     RowExpression row = compiler.finish(physType.record(compiler.stored(projects, physType)), this);
-    Fragment fragment =
-        new Fragment(operator, row, top.settings(), EarlyStop.appliesTo(implementor, top));
-    block.add(
-        Expressions.return_(
-            null,
-            Expressions.call(
-                implementor.stash(fragment, Fragment.class),
-                "bind",
-                DataContext.ROOT,
-                Expressions.newArrayInit(Object.class, generated))));
-    return implementor.result(physType, block.toBlock());
+    return result(operator, RowFormat.of(row), physType);
   }
 
   /** An array of one element, made anew each time the fragment is bound to its variables. */
@@ -113,7 +173,7 @@ public final class Codegen {
   }
 
   /** Has the generated code make an object for each run. */
-  <T> Context.Slot<T> slot(Expression object, Class<T> type) {
+  public <T> Context.Slot<T> slot(Expression object, Class<T> type) {
     generated.add(object);
     return new Context.Slot<>(generated.size() - 1, type);
   }
@@ -122,10 +182,91 @@ public final class Codegen {
     return new RowCompiler(implementor, current, inputTypes);
   }
 
-  private Operator readRows(EnumerableRel input, ImmutableBitSet needed) {
+  /** The filters that may move into one input of a node. */
+  static List<FilterRoute> move(List<FilterRoute> routes, RelNode rel, int input) {
+    List<FilterRoute> moved = new ArrayList<>();
+    for (FilterRoute route : routes) {
+      List<Integer> columns = FilterRouting.into(rel, input, route.columns());
+      if (columns != null) {
+        moved.add(route.on(columns, FilterRouting.isWork(rel)));
+      }
+    }
+    return moved;
+  }
+
+  /** The batches of a node, with these filters as far beneath it as they can go. */
+  Operator routed(RelNode rel, ImmutableBitSet needed, List<FilterRoute> filters) {
+    RelNode parent = current;
+    List<FilterRoute> parentRoutes = routes;
+    current = rel;
+    routes = filters;
+    Operator operator;
+    if (rel instanceof ScanRel scan) {
+      operator =
+          new ScanOperator(
+              scan.implementBatches(this, needed), end(filters, scan.skipsFilteredRows()));
+    } else if (rel instanceof SieveRel sieve) {
+      operator = filterOutput(sieve.implementBatches(this, needed), rel, filters);
+    } else {
+      RelNode filtered = RoutedInput.addBelow(rel, filters, top.settings());
+      Scan rows = readRows((EnumerableRel) filtered, needed);
+      operator =
+          filtered == rel
+              ? new ScanOperator(rows, end(filters, false))
+              : filterOutput(rows, rel, filters);
+    }
+    current = parent;
+    routes = parentRoutes;
+    return operator.observedAs(rel.getId(), parent.getId());
+  }
+
+  private static List<ScanFilter> end(List<FilterRoute> filters, boolean sourceSkipsRows) {
+    return filters.stream().map(route -> route.end(sourceSkipsRows)).toList();
+  }
+
+  /**
+   * Applies the filters that need a second test above a node, and those that cannot move beneath
+   * it.
+   */
+  private static Operator filterOutput(Operator output, RelNode rel, List<FilterRoute> filters) {
+    Operator operator = output;
+    for (FilterRoute route : filters) {
+      boolean moves =
+          IntStream.range(0, rel.getInputs().size())
+              .anyMatch(input -> FilterRouting.into(rel, input, route.columns()) != null);
+      if (moves ? FilterRouting.needsSecondTest(rel) : route.beneathWork()) {
+        operator = new DynamicFilterOperator(operator, route.end(false), !moves);
+      }
+    }
+    return operator;
+  }
+
+  private Scan readRows(EnumerableRel input, ImmutableBitSet needed) {
     EnumerableRel.Result result = input.implement(implementor, EnumerableRel.Prefer.ARRAY);
-    Context.Slot<Object> rows = slot(block.append("input", result.block, false), Object.class);
+    int index = rowInputs.add(result.block);
+    RowInput.Pace pace =
+        Consumers.hasRowsAtHand(input) ? RowInput.Pace.AT_HAND : RowInput.Pace.UNKNOWN;
     return new RowInput(
-        rows, RowLayouts.of(result.physType, needed, this), EarlyStop.isStream(input));
+        context -> context.get(Fragment.INPUTS).bind(context.get(Fragment.ROOT), index),
+        RowLayouts.of(result.physType, needed, this),
+        EarlyStop.isStream(input) ? RowInput.Pace.STREAM : pace);
+  }
+
+  private EnumerableRel.Result result(Operator operator, RowFormat row, PhysType physType) {
+    generated.set(Fragment.INPUTS.index(), rowInputs.instance());
+    Fragment fragment =
+        new Fragment(
+            operator,
+            row,
+            top.settings(),
+            EarlyStop.appliesTo(implementor, top),
+            !Consumers.isDrained(top));
+    Expression rows =
+        Expressions.call(
+            implementor.stash(fragment, Fragment.class),
+            "bind",
+            DataContext.ROOT,
+            Expressions.newArrayInit(Object.class, generated));
+    return implementor.result(physType, Blocks.toFunctionBlock(rows));
   }
 }

@@ -31,6 +31,11 @@ public final class Executions {
         root.get(DataContext.Variable.TIMEOUT.camelName) instanceof Long timeout ? timeout : 0);
   }
 
+  /** A statement's data context, in which Sieve's operators find an execution. */
+  public static DataContext supplying(DataContext root, Execution execution) {
+    return new ExecutionContext(root, execution);
+  }
+
   static @Nullable Execution supplied(DataContext root) {
     return root.get(VARIABLE) instanceof Execution execution ? execution : null;
   }

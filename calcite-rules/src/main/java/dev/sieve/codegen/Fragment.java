@@ -1,11 +1,12 @@
 package dev.sieve.codegen;
 
 import dev.sieve.runtime.Settings;
-import dev.sieve.runtime.expr.RowExpression;
 import dev.sieve.runtime.pipeline.Context;
 import dev.sieve.runtime.pipeline.Execution;
 import dev.sieve.runtime.pipeline.Operator;
+import dev.sieve.runtime.scan.rows.RowFormat;
 import dev.sieve.runtime.scan.rows.RowOutput;
+import dev.sieve.runtime.scan.rows.RowSources;
 import java.util.Arrays;
 import org.apache.calcite.DataContext;
 import org.apache.calcite.linq4j.AbstractEnumerable;
@@ -15,10 +16,16 @@ import org.apache.calcite.linq4j.Enumerator;
 /**
  * A connected group of Sieve's operators, as the generated code of a statement finds it.
  *
- * @param row makes an output row
  * @param limited whether a LIMIT consumes the rows
+ * @param prompt whether the rows may go on to the caller one by one
  */
-public record Fragment(Operator operator, RowExpression row, Settings settings, boolean limited) {
+public record Fragment(
+    Operator operator, RowFormat row, Settings settings, boolean limited, boolean prompt) {
+  /** The statement's data context, in which the execution can be found. */
+  static final Context.Slot<DataContext> ROOT = new Context.Slot<>(0, DataContext.class);
+
+  static final Context.Slot<RowSources> INPUTS = new Context.Slot<>(1, RowSources.class);
+
   /** Called by generated code, with the inputs and accessors that it has made. */
   public Enumerable<?> bind(DataContext root, Object[] generated) {
     return new AbstractEnumerable<Object>() {
@@ -28,7 +35,10 @@ public record Fragment(Operator operator, RowExpression row, Settings settings, 
       public Enumerator<Object> enumerator() {
         Execution shared = Executions.supplied(root);
         Execution execution = shared == null ? Executions.forHost(root, settings) : shared;
-        Context context = new Context(execution, Arrays.asList(generated), root::get, limited);
+        Object[] objects = generated.clone();
+        objects[ROOT.index()] = shared == null ? Executions.supplying(root, execution) : root;
+        Context context =
+            new Context(execution, Arrays.asList(objects), root::get, limited, limited || prompt);
         return new RowOutput(operator, row, context, shared == null ? execution::close : () -> {});
       }
     };

@@ -5,6 +5,7 @@ import dev.sieve.runtime.expr.FilterOperator;
 import dev.sieve.runtime.pipeline.Context;
 import dev.sieve.runtime.pipeline.Flow;
 import dev.sieve.runtime.pipeline.Operator;
+import dev.sieve.runtime.scan.ScanOperator;
 import dev.sieve.runtime.scan.rows.RowInput;
 import dev.sieve.runtime.scan.rows.RowLayout;
 import java.util.ArrayList;
@@ -16,6 +17,7 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.schema.FilterableTable;
 import org.apache.calcite.schema.ProjectableFilterableTable;
 import org.apache.calcite.schema.Table;
+import org.apache.calcite.util.ImmutableBitSet;
 import org.apache.calcite.util.ImmutableIntList;
 import org.apache.calcite.util.Static;
 import org.jspecify.annotations.Nullable;
@@ -44,18 +46,16 @@ public record OfferedScan(
         scan.filters,
         scan.projects.equals(scan.identity()) ? null : scan.projects,
         conditions,
-        new RowLayout.ArrayRows(width, ImmutableIntList.identity(width)),
-        codegen.slot(DataContext.ROOT, DataContext.class));
+        RowLayouts.arrays(scan.getRowType(), ImmutableBitSet.range(width), codegen),
+        codegen.root());
   }
 
   @Override
   public Flow open(Context context) {
     List<RexNode> declined = new ArrayList<>(filters);
     Enumerable<?> rows = scan(context.get(root), declined);
-    Context ofRows =
-        new Context(context.execution(), List.of(rows), context.variables(), context.limited());
-    Operator input = new RowInput(new Context.Slot<>(0, Object.class), layout, false);
-    Operator operator = unused -> input.open(ofRows);
+    Operator operator =
+        new ScanOperator(new RowInput(unused -> rows, layout, RowInput.Pace.UNKNOWN), List.of());
     for (RexNode filter : declined) {
       int index = filters.indexOf(filter);
       if (index < 0) {

@@ -1,11 +1,16 @@
 package dev.sieve.codegen;
 
+import dev.sieve.runtime.pipeline.Context;
 import dev.sieve.runtime.scan.rows.FieldReader;
 import dev.sieve.runtime.scan.rows.RowLayout;
+import dev.sieve.runtime.vector.ValueType;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Type;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import org.apache.calcite.adapter.enumerable.JavaRowFormat;
 import org.apache.calcite.adapter.enumerable.PhysType;
@@ -14,24 +19,30 @@ import org.apache.calcite.linq4j.tree.Expressions;
 import org.apache.calcite.linq4j.tree.MemberDeclaration;
 import org.apache.calcite.linq4j.tree.ParameterExpression;
 import org.apache.calcite.linq4j.tree.Statement;
+import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /** Describes Calcite's row formats to the runtime, and generates accessors where it needs them. */
-final class RowLayouts {
+public final class RowLayouts {
   private static final ParameterExpression ROW = Expressions.parameter(Object.class, "sieveRow");
   private static final ParameterExpression FIELD = Expressions.parameter(int.class, "sieveField");
   private static final Set<Type> INTEGERS = Set.of(byte.class, short.class, int.class, long.class);
 
   private RowLayouts() {}
 
+  /** The layout of rows that are {@code Object[]}s. */
+  public static RowLayout arrays(RelDataType rowType, ImmutableBitSet needed, Codegen codegen) {
+    return layout(rowType, needed, codegen, context -> FieldReader.ARRAYS);
+  }
+
   static RowLayout of(PhysType physType, ImmutableBitSet needed, Codegen codegen) {
-    int width = physType.getRowType().getFieldCount();
+    RelDataType rowType = physType.getRowType();
     List<Integer> used = needed.asList();
-    if (physType.getFormat() == JavaRowFormat.SCALAR) {
-      return new RowLayout.ScalarRows();
+    if (physType.getFormat() == JavaRowFormat.SCALAR || used.isEmpty()) {
+      return layout(rowType, needed, codegen, context -> FieldReader.SCALARS);
     }
-    if (physType.getFormat() == JavaRowFormat.ARRAY || used.isEmpty()) {
-      return new RowLayout.ArrayRows(width, List.copyOf(used));
+    if (physType.getFormat() == JavaRowFormat.ARRAY) {
+      return arrays(rowType, needed, codegen);
     }
     Expression row = Expressions.convert_(ROW, physType.getJavaRowType());
     IntFunction<Expression> field =
@@ -46,9 +57,41 @@ final class RowLayouts {
             List.of(),
             List.of(
                 accessor("get", Object.class, used, index -> Expressions.box(field.apply(index))),
-                accessor("getLong", long.class, primitive, field)));
-    return new RowLayout.ObjectRows(
-        width, List.copyOf(used), Set.copyOf(primitive), codegen.slot(reader, FieldReader.class));
+                accessor("getLong", long.class, primitive, field),
+                isPrimitive(primitive)));
+    Context.Slot<FieldReader> slot = codegen.slot(reader, FieldReader.class);
+    return layout(rowType, needed, codegen, context -> context.get(slot));
+  }
+
+  private static RowLayout layout(
+      RelDataType rowType,
+      ImmutableBitSet needed,
+      Codegen codegen,
+      Function<Context, FieldReader> reader) {
+    Map<Integer, ValueType> integers = new HashMap<>();
+    for (int field : needed) {
+      ValueType type =
+          KeyTypes.boxing(rowType.getFieldList().get(field).getType(), codegen.typeFactory());
+      if (type != null) {
+        integers.put(field, type);
+      }
+    }
+    return new RowLayout(
+        rowType.getFieldCount(), List.copyOf(needed.asList()), Map.copyOf(integers), reader);
+  }
+
+  private static MemberDeclaration isPrimitive(List<Integer> fields) {
+    Expression any =
+        Expressions.foldOr(
+            fields.stream()
+                .<Expression>map(field -> Expressions.equal(FIELD, Expressions.constant(field)))
+                .toList());
+    return Expressions.methodDecl(
+        Modifier.PUBLIC,
+        boolean.class,
+        "isPrimitive",
+        List.of(FIELD),
+        Expressions.block(Expressions.return_(null, any)));
   }
 
   private static MemberDeclaration accessor(

@@ -34,7 +34,6 @@ public interface SieveRel extends EnumerableRel {
   default Result implement(EnumerableRelImplementor implementor, Prefer pref) {
     Codegen codegen = new Codegen(implementor, this);
     Operator operator = codegen.input(this, ImmutableBitSet.range(getRowType().getFieldCount()));
-    return codegen.rows(
-        operator, getRowType(), getCluster().getRexBuilder().identityProjects(getRowType()), pref);
+    return codegen.rows(operator, pref);
   }
 }

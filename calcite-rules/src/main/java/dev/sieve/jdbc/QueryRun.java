@@ -69,7 +69,7 @@ final class QueryRun<T> implements Enumerator<T>, Resource {
             Objects.requireNonNullElse(plan.settings(), Settings.DEFAULT),
             stop,
             !listeners.isEmpty());
-    this.root = new ExecutionContext(root, execution);
+    this.root = Executions.supplying(root, execution);
     running.add(this);
   }
 

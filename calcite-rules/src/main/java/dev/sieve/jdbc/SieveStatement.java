@@ -1,6 +1,7 @@
 package dev.sieve.jdbc;
 
 import dev.sieve.SieveConfig;
+import dev.sieve.codegen.Consumers;
 import dev.sieve.codegen.SieveRel;
 import dev.sieve.plan.Plans;
 import dev.sieve.plan.phases.SieveProgram;
@@ -71,7 +72,7 @@ final class SieveStatement extends PlanKeepingStatement {
 
   @Override
   protected PreparedResult implement(RelRoot root) {
-    return super.implement(root.withRel(StoppableScan.addTo(root.rel)));
+    return super.implement(root.withRel(Consumers.mark(StoppableScan.addTo(root.rel))));
   }
 
   /** Planning a finished plan again would hand Sieve's joins back to Calcite, or fail. */

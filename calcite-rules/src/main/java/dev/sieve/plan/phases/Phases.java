@@ -1,10 +1,12 @@
 package dev.sieve.plan.phases;
 
 import dev.sieve.SieveConfig;
+import dev.sieve.codegen.Consumers;
 import dev.sieve.joinorder.JoinOrdering;
 import dev.sieve.list.rule.ListRules;
 import dev.sieve.physical.rule.OrderRelease;
 import dev.sieve.physical.rule.PhysicalRules;
+import dev.sieve.physical.rule.Spooling;
 import dev.sieve.plan.Phase;
 import dev.sieve.pushdown.FilterPushdown;
 import dev.sieve.pushdown.OrFactorRule;
@@ -35,7 +37,9 @@ public final class Phases {
           RemoteRules.SCAN,
           ListRules.IMPLEMENT,
           PhysicalRules.NODES,
-          OrderRelease.PHASE);
+          OrderRelease.PHASE,
+          Spooling.PHASE,
+          Consumers.PHASE);
 
   private Phases() {}
 

@@ -1,15 +1,22 @@
 package dev.sieve.runtime.expr;
 
 import dev.sieve.runtime.pipeline.Context;
+import dev.sieve.runtime.pipeline.ValueTest;
 import dev.sieve.runtime.vector.Batch;
 import dev.sieve.runtime.vector.Column;
 import dev.sieve.runtime.vector.Truth;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** A three-valued predicate over batches. It is part of a prepared plan, and so immutable. */
 public interface Condition {
   /** Does what one run needs once, and returns the means to give each stream an evaluator. */
   Supplier<Evaluator> open(Context context);
+
+  /** A cheap test of one column that passes wherever this condition is TRUE, if there is one. */
+  default @Nullable ValueTest valueTest(Context context) {
+    return null;
+  }
 
   /** Whether several streams may evaluate it at once. */
   default boolean threadSafe() {

@@ -13,12 +13,25 @@ import org.jspecify.annotations.Nullable;
  * @param variables the statement's parameters ({@code ?0}, {@code ?1}, ...) and other variables
  * @param limited whether the consumer is expected to stop early, so that sources must not read
  *     ahead
+ * @param prompt whether rows go on to the caller as they come, so that none may wait for a source
+ *     that blocks
  */
 public record Context(
     Execution execution,
     List<Object> generated,
     Function<String, @Nullable Object> variables,
-    boolean limited) {
+    boolean limited,
+    boolean prompt) {
+
+  /** A context that is prompt only if it is limited. */
+  public Context(
+      Execution execution,
+      List<Object> generated,
+      Function<String, @Nullable Object> variables,
+      boolean limited) {
+    this(execution, generated, variables, limited, limited);
+  }
+
   /** The place of one generated object. */
   public record Slot<T>(int index, Class<T> type) {}
 
@@ -32,6 +45,6 @@ public record Context(
 
   /** The context of an input that is read to its end. */
   public Context unlimited() {
-    return limited ? new Context(execution, generated, variables, false) : this;
+    return limited || prompt ? new Context(execution, generated, variables, false) : this;
   }
 }

@@ -7,12 +7,14 @@ import dev.sieve.runtime.memory.MemoryBudget;
 import dev.sieve.runtime.spill.SpillArea;
 import dev.sieve.runtime.spill.SpillRun;
 import dev.sieve.runtime.spill.SpilledColumns;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +26,8 @@ public final class Execution implements AutoCloseable {
   private final @Nullable Map<Integer, NodeStats> stats;
   private final IdentityHashMap<Object, Object> memo = new IdentityHashMap<>(2);
   private final Set<Resource> open = new LinkedHashSet<>();
+  private final Map<FilterChannel, AtomicReference<@Nullable DynamicFilter>> filters =
+      new HashMap<>();
   private @Nullable Scheduler scheduler;
   private @Nullable SpillArea spillArea;
 
@@ -75,6 +79,26 @@ public final class Execution implements AutoCloseable {
     stop.check();
   }
 
+  /**
+   * Has the operators on a channel apply a filter, until the result is closed or another is
+   * published.
+   */
+  public Resource publish(FilterChannel channel, DynamicFilter filter) {
+    AtomicReference<@Nullable DynamicFilter> cell = cell(channel);
+    cell.set(filter);
+    return () -> cell.compareAndSet(filter, null);
+  }
+
+  /** Gives the filter that is on a channel at the moment, if there is one. */
+  public Supplier<@Nullable DynamicFilter> published(FilterChannel channel) {
+    return cell(channel)::get;
+  }
+
+  /** Whether anyone reads the nodes' figures. */
+  public boolean isCounting() {
+    return stats != null;
+  }
+
   /** The figures of the plan node with this id. */
   public NodeStats stats(int nodeId) {
     return stats == null ? NodeStats.OFF : stats.computeIfAbsent(nodeId, id -> new NodeStats());
@@ -117,5 +141,9 @@ public final class Execution implements AutoCloseable {
       memo.clear();
     }
     rest.close();
+  }
+
+  private synchronized AtomicReference<@Nullable DynamicFilter> cell(FilterChannel channel) {
+    return filters.computeIfAbsent(channel, key -> new AtomicReference<>());
   }
 }

@@ -1,6 +1,6 @@
 package dev.sieve.runtime.pipeline;
 
-import dev.sieve.runtime.vector.Batch;
+import java.util.List;
 
 /** A node of a prepared plan. It is immutable, because all executions share it. */
 @FunctionalInterface
@@ -9,31 +9,17 @@ public interface Operator {
   Flow open(Context context);
 
   /**
+   * The same, for a consumer that drops the rows that fail some tests. They may be dropped earlier.
+   */
+  default Flow open(Context context, List<ValueTest> tests) {
+    return open(context);
+  }
+
+  /**
    * This operator, counting its rows and time when asked to, for its plan node and for the node
    * that consumes it.
    */
   default Operator observedAs(int nodeId, int consumerId) {
-    return context -> {
-      NodeStats stats = context.execution().stats(nodeId);
-      if (!stats.enabled()) {
-        return open(context);
-      }
-      NodeStats consumer =
-          consumerId == nodeId ? NodeStats.OFF : context.execution().stats(consumerId);
-      long opening = System.nanoTime();
-      Flow flow = open(context);
-      stats.add(NodeStats.Counter.NANOS, System.nanoTime() - opening);
-      return flow.then(
-          input ->
-              () -> {
-                long start = System.nanoTime();
-                Batch batch = input.next();
-                stats.add(NodeStats.Counter.NANOS, System.nanoTime() - start);
-                int rows = batch == null ? 0 : batch.size();
-                stats.add(NodeStats.Counter.ROWS_OUT, rows);
-                consumer.add(NodeStats.Counter.ROWS_IN, rows);
-                return batch;
-              });
-    };
+    return new ObservedOperator(this, nodeId, consumerId);
   }
 }

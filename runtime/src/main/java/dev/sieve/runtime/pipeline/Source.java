@@ -21,6 +21,11 @@ public interface Source extends Resource {
 
   /** A source of one morsel, whose batches need stay readable only until the next is pulled. */
   static Source of(BatchStream stream, Resource resource) {
+    return of(stream, resource, () -> {});
+  }
+
+  /** The same, for a stream that can {@link #readAhead}. */
+  static Source of(BatchStream stream, Resource resource, Runnable readAhead) {
     return new Source() {
       private boolean taken;
 
@@ -44,6 +49,11 @@ public interface Source extends Resource {
       @Override
       public boolean isColumnar() {
         return false;
+      }
+
+      @Override
+      public void readAhead() {
+        readAhead.run();
       }
 
       @Override

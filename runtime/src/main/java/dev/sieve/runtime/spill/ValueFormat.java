@@ -1,6 +1,7 @@
 package dev.sieve.runtime.spill;
 
 import dev.sieve.runtime.vector.BytesVector;
+import dev.sieve.runtime.vector.ComparableItems;
 import dev.sieve.runtime.vector.DecimalVector;
 import dev.sieve.runtime.vector.ValueType;
 import java.io.ByteArrayInputStream;
@@ -43,7 +44,8 @@ final class ValueFormat {
   private static final byte SHORT = 12;
   private static final byte BYTE = 13;
   private static final byte FLOAT = 14;
-  private static final byte SERIALIZED = 15;
+  private static final byte COMPARABLE_LIST = 15;
+  private static final byte SERIALIZED = 16;
 
   private final Map<String, Class<?>> classes = new ConcurrentHashMap<>();
 
@@ -77,7 +79,7 @@ final class ValueFormat {
       to.put(ARRAY);
       writeItems(Arrays.asList((Object[]) value), out);
     } else if (value instanceof List<?> items) {
-      to.put(LIST);
+      to.put(items instanceof Comparable ? COMPARABLE_LIST : LIST);
       writeItems(items, out);
     } else if (value instanceof Map<?, ?> map) {
       to.put(MAP);
@@ -112,6 +114,11 @@ final class ValueFormat {
       }
       case ARRAY -> readItems(in);
       case LIST -> Arrays.asList(readItems(in));
+      case COMPARABLE_LIST -> {
+        ComparableItems items = new ComparableItems();
+        items.addAll(Arrays.asList(readItems(in)));
+        yield items;
+      }
       case MAP -> readMap(in);
       case SERIALIZED -> deserialize(in);
       default -> throw new StreamCorruptedException("tag " + tag);

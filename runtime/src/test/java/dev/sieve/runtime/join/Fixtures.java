@@ -20,6 +20,7 @@ import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.apache.calcite.linq4j.Enumerable;
 
 /** Builds operators over lists of rows, and reads their output. */
 final class Fixtures {
@@ -52,9 +53,9 @@ final class Fixtures {
   /** Reads the enumerable in a slot of the context. */
   static Operator rows(int slot, int width) {
     return new RowInput(
-        new Context.Slot<>(slot, Object.class),
-        new RowLayout.ArrayRows(width, IntStream.range(0, width).boxed().toList()),
-        false);
+        context -> (Enumerable<?>) context.generated().get(slot),
+        RowLayout.arrays(width, IntStream.range(0, width).boxed().toList()),
+        RowInput.Pace.UNKNOWN);
   }
 
   /** A source that may be read in parallel, with one batch to a morsel. */

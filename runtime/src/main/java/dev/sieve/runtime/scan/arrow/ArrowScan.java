@@ -3,15 +3,13 @@ package dev.sieve.runtime.scan.arrow;
 import static java.util.Objects.requireNonNull;
 
 import dev.sieve.runtime.Settings;
-import dev.sieve.runtime.expr.RowCode;
-import dev.sieve.runtime.expr.RowExpression;
-import dev.sieve.runtime.expr.ScalarFunction;
 import dev.sieve.runtime.pipeline.Context;
 import dev.sieve.runtime.pipeline.Execution;
 import dev.sieve.runtime.pipeline.Flow;
 import dev.sieve.runtime.pipeline.NodeStats;
-import dev.sieve.runtime.pipeline.Operator;
 import dev.sieve.runtime.pipeline.StopSignal;
+import dev.sieve.runtime.scan.Scan;
+import dev.sieve.runtime.scan.rows.RowFormat;
 import dev.sieve.runtime.scan.rows.RowOutput;
 import dev.sieve.runtime.vector.Column;
 import java.util.List;
@@ -29,8 +27,8 @@ import org.jspecify.annotations.Nullable;
 public record ArrowScan(
     ArrowInput input, Schema schema, List<ScanColumn> columns, List<Column> fillers) {
   /** The scan as the operator of the plan node with this id. */
-  public Operator operator(int nodeId) {
-    return context -> {
+  public Scan operator(int nodeId) {
+    return (context, request) -> {
       context.execution().checkStop();
       NodeStats stats = context.execution().stats(nodeId);
       int batchSize = context.settings().batchSize();
@@ -42,28 +40,13 @@ public record ArrowScan(
 
   /** The scan as rows, for Calcite's own operators. */
   public Enumerator<@Nullable Object[]> rows() {
-    RowCode allColumns =
-        new RowCode() {
-          @Override
-          public Object apply(
-              Column[] left,
-              int leftRow,
-              Column[] right,
-              int rightRow,
-              ScalarFunction[] functions) {
-            @Nullable Object[] row = new Object[left.length];
-            for (int c = 0; c < row.length; c++) {
-              row[c] = left[c].get(leftRow);
-            }
-            return row;
-          }
-        };
+
     Execution execution = new Execution(Settings.DEFAULT, StopSignal.interruptOnly(), false);
     RowOutput rows =
         new RowOutput(
             operator(0),
-            new RowExpression(new Context.Slot<>(0, RowCode.class), List.of(), true),
-            new Context(execution, List.of(allColumns), name -> null, false),
+            RowFormat.array(fillers.size()),
+            new Context(execution, List.of(), name -> null, false),
             execution::close);
     return Linq4j.transform(rows, row -> (@Nullable Object[]) requireNonNull(row));
   }

@@ -1,23 +1,34 @@
 package dev.sieve.runtime.scan.rows;
 
+import com.google.common.collect.ImmutableList;
 import dev.sieve.runtime.pipeline.Context;
 import dev.sieve.runtime.vector.Batch;
 import dev.sieve.runtime.vector.BatchStream;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.ConcurrentModificationException;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 import org.apache.calcite.linq4j.Enumerable;
 import org.apache.calcite.linq4j.Linq4j;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Cuts a table that is an {@link ArrayList} into batches. Such a list cannot block or reuse a row,
- * and copying a batch at once saves a collector's write barrier for each row.
+ * Cuts a table that is one of the JDK's or Guava's plain lists into batches. Such a list is known
+ * not to block or to reuse a row, so its values are read only when they are needed.
  */
 final class ListBatcher implements BatchStream {
   /** The one {@code Enumerable} whose {@code toList} returns the list itself. */
   private static final Class<?> LIST_VIEW = Linq4j.asEnumerable(new ArrayList<>()).getClass();
+
+  private static final Set<Class<?>> PLAIN_LISTS =
+      Set.of(
+          ArrayList.class,
+          Arrays.asList().getClass(),
+          List.of(1, 2, 3).getClass(),
+          CopyOnWriteArrayList.class);
 
   private final List<?> rows;
   private final RowLayout layout;
@@ -36,9 +47,11 @@ final class ListBatcher implements BatchStream {
     this.context = context;
   }
 
-  /** Returns null unless the rows are a plain view of an {@code ArrayList}. */
+  /** Returns null unless the rows are a plain view of such a list. */
   static @Nullable ListBatcher of(Enumerable<?> rows, RowLayout layout, Context context) {
-    return rows.getClass() == LIST_VIEW && rows.toList().getClass() == ArrayList.class
+    return rows.getClass() == LIST_VIEW
+            && (PLAIN_LISTS.contains(rows.toList().getClass())
+                || rows.toList() instanceof ImmutableList)
         ? new ListBatcher(rows.toList(), layout, context)
         : null;
   }
@@ -53,7 +66,7 @@ final class ListBatcher implements BatchStream {
     Object[] batch = copy(from, from + count);
     from += count;
     target *= RowBatcher.GROWTH;
-    return new Batch(layout.columns(batch, context), count);
+    return new Batch(layout.columns(batch, layout.reader().apply(context)), count);
   }
 
   private Object[] copy(int start, int end) {

@@ -2,60 +2,79 @@ package dev.sieve.runtime.scan.rows;
 
 import dev.sieve.runtime.Resource;
 import dev.sieve.runtime.pipeline.Context;
+import dev.sieve.runtime.pipeline.Execution;
+import dev.sieve.runtime.pipeline.ValueTest;
 import dev.sieve.runtime.vector.Batch;
 import dev.sieve.runtime.vector.BatchStream;
+import java.util.List;
+import java.util.function.Supplier;
 import org.apache.calcite.linq4j.Enumerator;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Collects the rows of an enumerator into batches.
  *
- * <p>A batch ends early when rows come slowly, so a slow source delays neither its first rows nor a
- * request to stop.
- *
- * <p>An enumerator may overwrite one row object again and again, which its first two rows give
- * away. Arrays are then copied, and other rows go on in batches of one.
+ * <p>While it is <em>prompt</em>, a batch is one row, because the next may be long in coming. Rows
+ * that fail a {@link ValueTest} are skipped on the spot. Otherwise a batch ends early when rows
+ * come slowly, so that a slow source does not delay a request to stop. An error comes after the
+ * rows before it.
  */
 final class RowBatcher implements BatchStream, Resource {
   static final int FIRST_BATCH = 16;
   static final int GROWTH = 4;
 
   /** The clock is read once per stride, which grows to this many rows while they come quickly. */
-  private static final int LONGEST_STRIDE = 64;
+  private static final int LONGEST_STRIDE = 128;
 
   private static final long SLOW_NANOS = 2_000_000;
 
+  /** Room for a whole batch is wasted on rows that each end theirs. */
+  private static final int LEAST_BATCH = 2;
+
   private final Enumerator<?> rows;
-  private final RowLayout layout;
-  private final Context context;
+  private final FieldReader reader;
+  private final RowCopier copier;
+  private final Execution execution;
+  private final Supplier<List<ValueTest>> tests;
 
-  /** How many rows are read one to a batch. */
-  private long singly;
-
+  private boolean prompt;
+  private ValueTest[] knownTests = new ValueTest[0];
+  private long promptBatches;
   private int target;
   private int stride = 1;
-  private long read;
-  private @Nullable Object first;
-  private boolean copiesRows;
+  private int count;
+  private @Nullable RuntimeException failure;
   private boolean closed;
 
-  RowBatcher(Enumerator<?> rows, RowLayout layout, Context context, long singly) {
+  /** {@code tests} gives those that are known by now. */
+  RowBatcher(
+      Enumerator<?> rows,
+      RowLayout layout,
+      Context context,
+      boolean prompt,
+      Supplier<List<ValueTest>> tests) {
     this.rows = rows;
-    this.layout = layout;
-    this.context = context;
-    this.singly = layout instanceof RowLayout.ObjectRows ? Math.max(2, singly) : singly;
+    this.reader = layout.reader().apply(context);
+    this.copier = new RowCopier(layout, reader);
+    this.execution = context.execution();
+    this.prompt = prompt;
+    this.tests = tests;
     this.target = Math.min(FIRST_BATCH, context.settings().batchSize());
-    this.copiesRows = layout instanceof RowLayout.ArrayRows;
+  }
+
+  void readAhead() {
+    prompt = false;
   }
 
   @Override
   public @Nullable Batch next() {
+    if (failure != null) {
+      throw failure;
+    }
     if (closed) {
       return null;
     }
-    @Nullable Object[] buffer = new Object[read < singly ? 1 : target];
-    int count = read < singly ? fill(buffer, 0, 1) : fillWhileQuick(buffer);
-    return count == 0 ? null : new Batch(layout.columns(buffer, context), count);
+    return prompt ? nextRow() : nextRows();
   }
 
   @Override
@@ -66,60 +85,77 @@ final class RowBatcher implements BatchStream, Resource {
     }
   }
 
-  private int fillWhileQuick(@Nullable Object[] buffer) {
-    long start = System.nanoTime();
-    int count = 0;
-    while (count < buffer.length) {
-      count = fill(buffer, count, Math.min(buffer.length, count + stride));
-      if (closed) {
-        return count;
+  private @Nullable Batch nextRow() {
+    // A join may publish its filter after this scan has opened.
+    if (Long.bitCount(promptBatches++) <= 1) {
+      knownTests = tests.get().toArray(ValueTest[]::new);
+    }
+    while (rows.moveNext()) {
+      Object row = rows.current();
+      if (mayPass(row)) {
+        return new Batch(copier.single(row), 1);
       }
+      execution.checkStop();
+    }
+    close();
+    return null;
+  }
+
+  private boolean mayPass(@Nullable Object row) {
+    for (ValueTest test : knownTests) {
+      if (!test.mayPass().test(reader.get(row, test.column()))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private @Nullable Batch nextRows() {
+    copier.start(target);
+    count = 0;
+    try {
+      fillWhileQuick();
+    } catch (RuntimeException e) {
+      if (count == 0) {
+        throw e;
+      }
+      failure = e;
+    }
+    target = Math.min(execution.settings().batchSize(), Math.max(LEAST_BATCH, count * GROWTH));
+    return count == 0 ? null : new Batch(copier.finish(), count);
+  }
+
+  private void fillWhileQuick() {
+    long start = System.nanoTime();
+    while (count < target && fill(Math.min(target, count + stride))) {
       if (System.nanoTime() - start > SLOW_NANOS) {
         stride = Math.max(1, Math.min(stride, count / GROWTH));
-        return count;
+        return;
       }
       stride = Math.min(LONGEST_STRIDE, stride * GROWTH);
     }
-    target = Math.min(context.settings().batchSize(), target * GROWTH);
-    return count;
   }
 
-  private int fill(@Nullable Object[] buffer, int from, int to) {
-    int count =
-        read < 2 || copiesRows ? pullWarily(buffer, from, to) : pull(rows, buffer, from, to);
-    read += count - from;
-    if (count < to) {
-      close();
-    }
-    return count;
-  }
-
-  private static int pull(Enumerator<?> rows, @Nullable Object[] buffer, int from, int to) {
-    int count = from;
-    for (; count < to && rows.moveNext(); count++) {
-      buffer[count] = rows.current();
-    }
-    return count;
-  }
-
-  private int pullWarily(@Nullable Object[] buffer, int from, int to) {
-    int count = from;
-    for (; count < to && rows.moveNext(); count++) {
-      Object row = rows.current();
-      if (read + count - from < 2) {
-        watchForReuse(row, read + count == from);
+  /** Reads until the batch has this many rows. Returns whether it can take more. */
+  private boolean fill(int to) {
+    Enumerator<?> from = rows;
+    RowCopier into = copier;
+    int position = count;
+    try {
+      while (position < to) {
+        if (!from.moveNext()) {
+          close();
+          return false;
+        }
+        into.copy(from.current(), position);
+        position++;
+        if (into.isFull()) {
+          return false;
+        }
       }
-      buffer[count] = copiesRows && row instanceof Object[] fields ? fields.clone() : row;
+      return true;
+    } finally {
+      count = position;
     }
-    return count;
-  }
-
-  private void watchForReuse(@Nullable Object row, boolean isFirst) {
-    if (!isFirst && row != first) {
-      copiesRows = false;
-    } else if (!isFirst && layout instanceof RowLayout.ObjectRows) {
-      singly = Long.MAX_VALUE;
-    }
-    first = isFirst ? row : null;
   }
 }

@@ -1,34 +1,67 @@
 package dev.sieve.runtime.scan.rows;
 
 import dev.sieve.runtime.pipeline.Context;
+import dev.sieve.runtime.pipeline.DynamicFilter;
+import dev.sieve.runtime.pipeline.Execution;
 import dev.sieve.runtime.pipeline.Flow;
-import dev.sieve.runtime.pipeline.Operator;
+import dev.sieve.runtime.pipeline.Source;
+import dev.sieve.runtime.pipeline.ValueTest;
+import dev.sieve.runtime.scan.Scan;
+import dev.sieve.runtime.scan.ScanFilter;
+import dev.sieve.runtime.scan.ScanRequest;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import org.apache.calcite.linq4j.Enumerable;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads one of Calcite's operators as batches.
  *
- * @param rows where a run finds the {@code Enumerable}
- * @param streaming whether the rows come from a stream, which may block at any row
+ * @param rows makes the {@code Enumerable} for a run
  */
-public record RowInput(Context.Slot<?> rows, RowLayout layout, boolean streaming)
-    implements Operator {
-  /**
-   * Under a LIMIT, this many rows are read one at a time, as Calcite would read them, in case the
-   * source blocks. One that has come so far is worth batching.
-   */
-  private static final long ROWS_BEFORE_BATCHING = 1 << 16;
+public record RowInput(Function<Context, Enumerable<?>> rows, RowLayout layout, Pace pace)
+    implements Scan {
+
+  /** How long the next row may take. */
+  public enum Pace {
+    /** The rows are all at hand by the time of the first, as those of a sort are. */
+    AT_HAND,
+    /** Any row may be long in coming. */
+    UNKNOWN,
+    /** The same, and there is no last row to wait for. */
+    STREAM
+  }
 
   @Override
-  public Flow open(Context context) {
-    long singly = streaming ? Long.MAX_VALUE : context.limited() ? ROWS_BEFORE_BATCHING : 0;
-    context.execution().checkStop();
-    Enumerable<?> input = (Enumerable<?>) context.get(rows);
-    ListBatcher list = singly == 0 ? ListBatcher.of(input, layout, context) : null;
+  public Flow open(Context context, ScanRequest request) {
+    Enumerable<?> input = rows.apply(context);
+    ListBatcher list = ListBatcher.of(input, layout, context);
     if (list != null) {
       return Flow.of(context, list, () -> {});
     }
-    RowBatcher batcher = new RowBatcher(input.enumerator(), layout, context, singly);
-    return Flow.of(context, batcher, batcher);
+    boolean prompt = pace == Pace.STREAM || (pace == Pace.UNKNOWN && context.prompt());
+    RowBatcher batcher =
+        new RowBatcher(
+            input.enumerator(), layout, context, prompt, () -> tests(request, context.execution()));
+    return new Flow(
+        context, Source.of(batcher, batcher, pace == Pace.STREAM ? () -> {} : batcher::readAhead));
+  }
+
+  /** A row that is skipped is not counted, so none is while someone reads the figures. */
+  private static List<ValueTest> tests(ScanRequest request, Execution execution) {
+    if (execution.isCounting()) {
+      return List.of();
+    }
+    List<ValueTest> tests = new ArrayList<>(request.predicates());
+    for (ScanFilter filter : request.filters()) {
+      DynamicFilter current = filter.current(execution);
+      Predicate<@Nullable Object> test = current == null ? null : current.valueTest();
+      if (test != null) {
+        tests.add(new ValueTest(filter.columns().get(0), test));
+      }
+    }
+    return tests;
   }
 }

@@ -4,50 +4,40 @@ import dev.sieve.runtime.pipeline.Context;
 import dev.sieve.runtime.vector.ArrayRowColumn;
 import dev.sieve.runtime.vector.Column;
 import dev.sieve.runtime.vector.ValueColumn;
-import java.util.Arrays;
+import dev.sieve.runtime.vector.ValueType;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** How the rows of an {@code Enumerable} hold their fields. */
-public sealed interface RowLayout {
-  /** Presents the fields of these rows as columns, without reading them. */
-  Column[] columns(@Nullable Object[] rows, Context context);
+/**
+ * How the rows of an {@code Enumerable} hold their fields.
+ *
+ * @param used the fields that operators read
+ * @param integers the class of each used field that is an integer, a date or a time
+ */
+public record RowLayout(
+    int width,
+    List<Integer> used,
+    Map<Integer, ValueType> integers,
+    Function<Context, FieldReader> reader) {
 
-  /** A row is its only value. */
-  record ScalarRows() implements RowLayout {
-    @Override
-    public Column[] columns(@Nullable Object[] rows, Context context) {
-      return new Column[] {new ValueColumn(rows)};
-    }
+  /** Rows that are {@code Object[]}s, whose values stay boxed. */
+  public static RowLayout arrays(int width, List<Integer> used) {
+    return new RowLayout(width, used, Map.of(), context -> FieldReader.ARRAYS);
   }
 
-  /** A row is an {@code Object[]}, of which operators read the {@code used} fields. */
-  record ArrayRows(int width, List<Integer> used) implements RowLayout {
-    @Override
-    public Column[] columns(@Nullable Object[] rows, Context context) {
-      Column[] columns = new Column[width];
-      Arrays.fill(columns, Column.NULL);
-      for (int field : used) {
-        columns[field] = new ArrayRowColumn(rows, field);
-      }
-      return columns;
+  /** Presents the fields of rows that will not change as columns, without reading them. */
+  Column[] columns(@Nullable Object[] rows, FieldReader fields) {
+    Column[] columns = Column.nulls(width);
+    for (int field : used) {
+      columns[field] =
+          fields == FieldReader.ARRAYS
+              ? new ArrayRowColumn(rows, field)
+              : fields == FieldReader.SCALARS
+                  ? new ValueColumn(rows)
+                  : new FieldColumn(rows, fields, field);
     }
-  }
-
-  /** A row is any other object. Its {@code primitive} fields are unboxed integers. */
-  record ObjectRows(
-      int width, List<Integer> used, Set<Integer> primitive, Context.Slot<FieldReader> reader)
-      implements RowLayout {
-    @Override
-    public Column[] columns(@Nullable Object[] rows, Context context) {
-      Column[] columns = new Column[width];
-      Arrays.fill(columns, Column.NULL);
-      for (int field : used) {
-        columns[field] =
-            new FieldColumn(rows, context.get(reader), field, primitive.contains(field));
-      }
-      return columns;
-    }
+    return columns;
   }
 }

@@ -2,7 +2,6 @@ package dev.sieve.runtime.scan.rows;
 
 import dev.sieve.runtime.Resource;
 import dev.sieve.runtime.Resources;
-import dev.sieve.runtime.expr.RowExpression;
 import dev.sieve.runtime.pipeline.Context;
 import dev.sieve.runtime.pipeline.Flow;
 import dev.sieve.runtime.pipeline.Operator;
@@ -13,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** Hands the batches of an operator to Calcite, one row at a time. */
 public final class RowOutput implements Enumerator<@Nullable Object>, Resource {
   private final Operator operator;
-  private final RowExpression row;
+  private final RowFormat row;
   private final Context context;
   private final Resource afterRun;
   private @Nullable Run run;
@@ -26,14 +25,14 @@ public final class RowOutput implements Enumerator<@Nullable Object>, Resource {
    * Creates an enumerator, which opens the operator when it is first moved, and closes {@code
    * afterRun} with it.
    */
-  public RowOutput(Operator operator, RowExpression row, Context context, Resource afterRun) {
+  public RowOutput(Operator operator, RowFormat row, Context context, Resource afterRun) {
     this.afterRun = afterRun;
     this.operator = operator;
     this.row = row;
     this.context = context;
   }
 
-  private record Run(RowExpression.Bound row, Flow flow) {}
+  private record Run(RowFormat.Maker row, Flow flow) {}
 
   @Override
   public @Nullable Object current() {
@@ -90,7 +89,7 @@ public final class RowOutput implements Enumerator<@Nullable Object>, Resource {
         return false;
       }
     }
-    current = run.row().apply(batch.columns(), batch.rows()[position++]);
+    current = run.row().make(batch.columns(), batch.rows()[position++]);
     return true;
   }
 }

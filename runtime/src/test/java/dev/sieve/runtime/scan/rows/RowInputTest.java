@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.RandomAccess;
 import java.util.stream.IntStream;
+import org.apache.calcite.linq4j.Enumerable;
 import org.apache.calcite.linq4j.Linq4j;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -25,7 +26,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 class RowInputTest {
   private static final Operator INPUT =
       new RowInput(
-          new Context.Slot<>(0, Object.class), new RowLayout.ArrayRows(1, List.of(0)), false);
+          context -> (Enumerable<?>) context.generated().get(0),
+          RowLayout.arrays(1, List.of(0)),
+          RowInput.Pace.UNKNOWN);
 
   @ParameterizedTest
   @ValueSource(ints = {0, 1, 16, 17, 80, 5000})

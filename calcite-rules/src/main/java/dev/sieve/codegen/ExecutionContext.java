@@ -1,6 +1,5 @@
-package dev.sieve.jdbc;
+package dev.sieve.codegen;
 
-import dev.sieve.codegen.Executions;
 import dev.sieve.runtime.pipeline.Execution;
 import org.apache.calcite.DataContext;
 import org.apache.calcite.adapter.java.JavaTypeFactory;
