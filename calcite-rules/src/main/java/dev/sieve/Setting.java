@@ -37,9 +37,11 @@ record Setting<T>(String name, String byDefault, String allowed, Function<String
         });
   }
 
-  static Setting<Integer> integer(String name, int byDefault, int max) { return integer(name, byDefault, 1, max); }
+  static Setting<Integer> integer(String name, int byDefault, int max) {
+    return integer(name, byDefault, 1, max);
+  }
 
-static Setting<Integer> integer(String name, int byDefault, int min, int max) {
+  static Setting<Integer> integer(String name, int byDefault, int min, int max) {
     return new Setting<>(
         name,
         Integer.toString(byDefault),

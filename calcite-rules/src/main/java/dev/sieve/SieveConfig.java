@@ -57,12 +57,16 @@ public final class SieveConfig {
       Setting.integer(
           "sieve.prefilter.window", PrefilterSettings.DEFAULT.window(), Integer.MAX_VALUE);
 
-  private static final Setting<Integer> REMOTE_LIST_LIMIT = Setting.integer("sieve.remoteListLimit", 0, 0, Integer.MAX_VALUE);
-private static final Setting<Integer> REMOTE_PARAMETER_LIMIT = Setting.integer("sieve.remoteParameterLimit", 0, 0, Integer.MAX_VALUE);
-private static final Setting<Integer> REMOTE_SQL_LIMIT = Setting.integer("sieve.remoteSqlLimit", 0, 0, Integer.MAX_VALUE);
-private static final Setting<Integer> REMOTE_KEY_LIMIT = Setting.integer("sieve.remoteKeyLimit", 10_000, 0, Integer.MAX_VALUE);
+  private static final Setting<Integer> REMOTE_LIST_LIMIT =
+      Setting.integer("sieve.remoteListLimit", 0, 0, Integer.MAX_VALUE);
+  private static final Setting<Integer> REMOTE_PARAMETER_LIMIT =
+      Setting.integer("sieve.remoteParameterLimit", 0, 0, Integer.MAX_VALUE);
+  private static final Setting<Integer> REMOTE_SQL_LIMIT =
+      Setting.integer("sieve.remoteSqlLimit", 0, 0, Integer.MAX_VALUE);
+  private static final Setting<Integer> REMOTE_KEY_LIMIT =
+      Setting.integer("sieve.remoteKeyLimit", 10_000, 0, Integer.MAX_VALUE);
 
-static final ImmutableList<Setting<?>> ALL =
+  static final ImmutableList<Setting<?>> ALL =
       ImmutableList.of(
           ENABLED,
           LISTS,
@@ -77,7 +81,12 @@ static final ImmutableList<Setting<?>> ALL =
           BATCH_SIZE,
           STRATEGY,
           PREFILTER_SPAN,
-          PREFILTER_RATIO, PREFILTER_WINDOW, REMOTE_LIST_LIMIT, REMOTE_PARAMETER_LIMIT, REMOTE_SQL_LIMIT, REMOTE_KEY_LIMIT);
+          PREFILTER_RATIO,
+          PREFILTER_WINDOW,
+          REMOTE_LIST_LIMIT,
+          REMOTE_PARAMETER_LIMIT,
+          REMOTE_SQL_LIMIT,
+          REMOTE_KEY_LIMIT);
 
   /** The values that were given, by the proper spelling of their names. */
   private final ImmutableMap<String, String> given;
@@ -89,10 +98,10 @@ static final ImmutableList<Setting<?>> ALL =
   private final boolean aggregates;
   private final @Nullable Strategy strategy;
   private final int remoteListLimit;
-private final int remoteParameterLimit;
-private final int remoteSqlLimit;
-private final int remoteKeyLimit;
-private final Settings settings;
+  private final int remoteParameterLimit;
+  private final int remoteSqlLimit;
+  private final int remoteKeyLimit;
+  private final Settings settings;
 
   private SieveConfig(Map<String, String> given) {
     this.given = ImmutableMap.copyOf(given);
@@ -103,10 +112,10 @@ private final Settings settings;
     this.aggregates = AGGREGATES.from(given);
     this.strategy = STRATEGY.from(given).orElse(null);
     this.remoteListLimit = REMOTE_LIST_LIMIT.from(given);
-this.remoteParameterLimit = REMOTE_PARAMETER_LIMIT.from(given);
-this.remoteSqlLimit = REMOTE_SQL_LIMIT.from(given);
-this.remoteKeyLimit = REMOTE_KEY_LIMIT.from(given);
-this.settings =
+    this.remoteParameterLimit = REMOTE_PARAMETER_LIMIT.from(given);
+    this.remoteSqlLimit = REMOTE_SQL_LIMIT.from(given);
+    this.remoteKeyLimit = REMOTE_KEY_LIMIT.from(given);
+    this.settings =
         new Settings(
             BATCH_SIZE.from(given),
             THREADS.from(given),
@@ -170,18 +179,26 @@ this.settings =
   }
 
   /** The most items in one list that is sent to a database, or 0 for its dialect's limit. */
-public int remoteListLimit() { return remoteListLimit; }
+  public int remoteListLimit() {
+    return remoteListLimit;
+  }
 
-/** The most bound values in a remote statement, or 0 for its dialect's limit. */
-public int remoteParameterLimit() { return remoteParameterLimit; }
+  /** The most bound values in a remote statement, or 0 for its dialect's limit. */
+  public int remoteParameterLimit() {
+    return remoteParameterLimit;
+  }
 
-/** The most characters in a remote statement, or 0 for its dialect's limit. */
-public int remoteSqlLimit() { return remoteSqlLimit; }
+  /** The most characters in a remote statement, or 0 for its dialect's limit. */
+  public int remoteSqlLimit() {
+    return remoteSqlLimit;
+  }
 
-/** The most join keys that are sent to a database as a set. With 0, none are sent. */
-public int remoteKeyLimit() { return remoteKeyLimit; }
+  /** The most join keys that are sent to a database as a set. With 0, none are sent. */
+  public int remoteKeyLimit() {
+    return remoteKeyLimit;
+  }
 
-/** What running operators read. */
+  /** What running operators read. */
   public Settings settings() {
     return settings;
   }

@@ -27,7 +27,7 @@ public final class Phases {
           OrFactorRule.PHASE,
           SubQueryRules.UNNEST,
           FilterPushdown.PHASE,
-          JoinOrdering.PHASE,
+          JoinOrdering.PHASE, UnusedColumns.PHASE, RemoteRules.CLAIM_REST,
           Mending.BEFORE_CALCITE);
 
   /** These see only what the adapters have not taken. */
