@@ -13,7 +13,6 @@ import dev.sieve.runtime.scan.rows.RowInput;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.apache.calcite.DataContext;
@@ -42,7 +41,7 @@ public final class Codegen {
   private final RowInputs rowInputs = new RowInputs();
   private final List<Expression> generated =
       new ArrayList<>(List.of(DataContext.ROOT, DataContext.ROOT));
-  private final Map<Object, Operator> shared = new IdentityHashMap<>();
+  private final IdentityHashMap<Object, Operator> shared = new IdentityHashMap<>();
 
   /** The join filters on the output of the node that is being implemented. */
   private List<FilterRoute> routes = List.of();

@@ -4,7 +4,6 @@ import dev.sieve.plan.Phase;
 import dev.sieve.plan.PlanningContext;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import org.apache.calcite.adapter.enumerable.EnumerableHashJoin;
 import org.apache.calcite.adapter.enumerable.EnumerableLimit;
 import org.apache.calcite.adapter.enumerable.EnumerableRel;
@@ -30,7 +29,7 @@ import org.apache.calcite.rel.core.Window;
 public final class Consumers {
   public static final Phase PHASE = new Phase("mark consumers", (plan, config) -> mark(plan));
 
-  private final Map<RelNode, Boolean> drained = new IdentityHashMap<>();
+  private final IdentityHashMap<RelNode, Boolean> drained = new IdentityHashMap<>();
 
   private Consumers() {}
 

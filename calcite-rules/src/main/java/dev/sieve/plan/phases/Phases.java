@@ -10,6 +10,7 @@ import dev.sieve.physical.rule.Spooling;
 import dev.sieve.plan.Phase;
 import dev.sieve.pushdown.FilterPushdown;
 import dev.sieve.pushdown.OrFactorRule;
+import dev.sieve.pushdown.UnusedColumns;
 import dev.sieve.remote.RemoteRules;
 import dev.sieve.unnest.SubQueryRules;
 import dev.sieve.workaround.Mending;
@@ -27,7 +28,9 @@ public final class Phases {
           OrFactorRule.PHASE,
           SubQueryRules.UNNEST,
           FilterPushdown.PHASE,
-          JoinOrdering.PHASE, UnusedColumns.PHASE, RemoteRules.CLAIM_REST,
+          JoinOrdering.PHASE,
+          UnusedColumns.PHASE,
+          RemoteRules.CLAIM_REST,
           Mending.BEFORE_CALCITE);
 
   /** These see only what the adapters have not taken. */

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  * A copy of a list that Calcite compares, as it does the lists of its ROW and ARRAY values. NULLs
  * come first.
  */
+@SuppressWarnings("ComparableType") // Calcite compares it with lists of its own classes.
 public final class ComparableItems extends ArrayList<@Nullable Object>
     implements Comparable<List<?>> {
   private static final long serialVersionUID = 1L;

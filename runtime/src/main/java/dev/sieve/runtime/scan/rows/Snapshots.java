@@ -51,6 +51,7 @@ final class Snapshots {
     return value == null || isImmutable(value) ? value : copy(value);
   }
 
+  @SuppressWarnings("JavaUtilDate") // Tables hold them.
   private Object copy(Object value) {
     if (value instanceof java.util.Date date) {
       return date.clone();
