@@ -3,9 +3,13 @@ package dev.sieve.codegen;
 import dev.sieve.runtime.vector.KeyType;
 import dev.sieve.runtime.vector.ValueType;
 import java.text.Collator;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import org.apache.calcite.adapter.java.JavaTypeFactory;
+import org.apache.calcite.jdbc.JavaRecordType;
 import org.apache.calcite.linq4j.tree.Primitive;
+import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.SqlCollation;
 import org.apache.calcite.sql.type.SqlTypeName;
@@ -53,6 +57,34 @@ public final class KeyTypes {
       return KeyType.Basic.INTEGER;
     }
     return a == b && a == SqlTypeName.UUID ? KeyType.Basic.OBJECT : null;
+  }
+
+  /**
+   * How to key the values of a group or a set operation. Null for ANY, MAP, MULTISET and a host's
+   * own objects.
+   */
+  public static @Nullable KeyType ofGroup(RelDataType type, boolean asBytes) {
+    List<RelDataType> items;
+    if (type.getSqlTypeName() == SqlTypeName.NULL) {
+      return KeyType.Basic.OBJECT;
+    } else if (type.getSqlTypeName() == SqlTypeName.ARRAY && type.getComponentType() != null) {
+      items = List.of(type.getComponentType());
+    } else if (type.isStruct()
+        && type.getSqlTypeName() == SqlTypeName.ROW
+        && !(type instanceof JavaRecordType)) {
+      items = RelOptUtil.getFieldTypeList(type);
+    } else {
+      return of(type, type, asBytes);
+    }
+    List<KeyType> keys = new ArrayList<>();
+    for (RelDataType item : items) {
+      KeyType key = ofGroup(item, false);
+      if (key == null) {
+        return null;
+      }
+      keys.add(key);
+    }
+    return new KeyType.Nested(List.copyOf(keys));
   }
 
   /** The class in which Calcite boxes a type, if it is a signed integer's. */

@@ -1,8 +1,13 @@
 package dev.sieve.runtime.vector;
 
-import java.math.BigDecimal;
 import java.text.Collator;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
 import org.apache.calcite.avatica.util.ByteString;
+import org.apache.calcite.linq4j.tree.Primitive;
+import org.jspecify.annotations.Nullable;
 
 /** How values become keys that are equal exactly when Calcite's {@code =} says the values are. */
 public sealed interface KeyType {
@@ -13,6 +18,11 @@ public sealed interface KeyType {
   default Vector newMemberKeys() {
     return newKeys();
   }
+
+  /**
+   * The key of a boxed value, as an object that equals exactly the keys of the values in its group.
+   */
+  Object key(Object value);
 
   /** The types that need no parameter. */
   enum Basic implements KeyType {
@@ -48,6 +58,16 @@ public sealed interface KeyType {
       return this == FLOAT ? floats(MEMBER_NAN) : newKeys();
     }
 
+    @Override
+    public Object key(Object value) {
+      return switch (this) {
+        case INTEGER -> Long.valueOf(LongVector.toLong(value));
+        case FLOAT -> Double.valueOf(((Number) value).doubleValue() + 0.0);
+        case DECIMAL -> decimalKey(value);
+        case OBJECT, BYTES -> objectKey(value);
+      };
+    }
+
     private static LongVector floats(long nan) {
       return new LongVector(
           (column, rows, count, into) -> {
@@ -62,8 +82,7 @@ public sealed interface KeyType {
     }
 
     private static Object decimalKey(Object value) {
-      BigDecimal decimal = value instanceof BigDecimal d ? d : new BigDecimal(value.toString());
-      return decimal.stripTrailingZeros();
+      return DecimalVector.toDecimal(value).stripTrailingZeros();
     }
 
     /** A table of Java objects may hold a {@code char} or a {@code byte[]}. */
@@ -81,6 +100,47 @@ public sealed interface KeyType {
     public Vector newKeys() {
       Collator own = (Collator) collator.clone();
       return new ObjectVector(value -> own.getCollationKey(value.toString()), false);
+    }
+
+    @Override
+    public Object key(Object value) {
+      synchronized (collator) {
+        return new ByteString(collator.getCollationKey(value.toString()).toByteArray());
+      }
+    }
+  }
+
+  /**
+   * Rows or arrays, compared item by item with NULLs together, as in a group.
+   *
+   * @param items the type of each field of a row, or the one type of an array's elements
+   */
+  record Nested(List<KeyType> items) implements KeyType {
+    @Override
+    public Vector newKeys() {
+      return new ObjectVector(this::key, false);
+    }
+
+    @Override
+    public Object key(Object value) {
+      List<@Nullable Object> keys = new ArrayList<>();
+      for (Object item : itemsOf(value)) {
+        keys.add(item == null ? null : items.get(items.size() == 1 ? 0 : keys.size()).key(item));
+      }
+      return keys;
+    }
+
+    /** Calcite may represent a row of one field by that field. */
+    private static Collection<?> itemsOf(Object value) {
+      if (value instanceof Object[] fields) {
+        return Arrays.asList(fields);
+      }
+      if (value instanceof Collection<?> elements) {
+        return elements;
+      }
+      return value.getClass().isArray() && !(value instanceof byte[])
+          ? Primitive.asList(value)
+          : List.of(value);
     }
   }
 }

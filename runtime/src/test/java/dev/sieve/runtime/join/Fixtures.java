@@ -23,10 +23,10 @@ import java.util.stream.IntStream;
 import org.apache.calcite.linq4j.Enumerable;
 
 /** Builds operators over lists of rows, and reads their output. */
-final class Fixtures {
+public final class Fixtures {
   private Fixtures() {}
 
-  static Context context(Settings settings, Object... generated) {
+  public static Context context(Settings settings, Object... generated) {
     return new Context(
         new Execution(settings, StopSignal.interruptOnly(), true),
         List.of(generated),

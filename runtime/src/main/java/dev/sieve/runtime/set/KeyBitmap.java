@@ -1,0 +1,95 @@
+package dev.sieve.runtime.set;
+
+import java.util.function.LongConsumer;
+
+/** One bit for each integer of a range. The range is whole words, so a copy needs no shifts. */
+public final class KeyBitmap {
+  private final long min;
+  private final long span;
+
+  /** The last word stays zero, and answers for every value outside the range. */
+  private final long[] words;
+
+  /** Creates an empty bitmap that covers at least this range. */
+  public KeyBitmap(KeyRange keys) {
+    KeyRange range = keys.inWholeWords();
+    this.min = range.min();
+    this.span = range.span();
+    this.words = new long[(int) (span / Long.SIZE) + 1];
+  }
+
+  public static long bytes(KeyRange keys) {
+    return keys.inWholeWords().span() / Byte.SIZE;
+  }
+
+  public KeyRange range() {
+    return new KeyRange(min, span);
+  }
+
+  /** Sets the bit of a key within the range. */
+  public void add(long key) {
+    words[(int) ((key - min) >>> 6)] |= 1L << key;
+  }
+
+  /** Sets the bits of some keys within the range, and counts those that were clear. */
+  public int addAll(long[] keys, int count) {
+    int added = 0;
+    for (int i = 0; i < count; ) {
+      // Sorted keys fill a word in a register, and do not each wait for the last one's store.
+      long block = keys[i] >> 6;
+      long bits = 0;
+      do {
+        bits |= 1L << keys[i++];
+      } while (i < count && keys[i] >> 6 == block);
+      int index = (int) (((block << 6) - min) >>> 6);
+      added += Long.bitCount(bits & ~words[index]);
+      words[index] |= bits;
+    }
+    return added;
+  }
+
+  /** Sets the bits of all these keys but the zeros, which may be outside the range. */
+  public void addUnlessZero(long[] keys) {
+    long[] bits = words;
+    // A zero adds nothing to some word. If that were always the same one, each would wait for the
+    // last.
+    int anyWord = Integer.highestOneBit(bits.length) - 1;
+    for (int i = 0; i < keys.length; i++) {
+      long key = keys[i];
+      long taken = (key | -key) >> 63;
+      int index = (int) ((((key - min) >>> 6) & taken) | (i & anyWord & ~taken));
+      bits[index] |= (1L << key) & taken;
+    }
+  }
+
+  /** Fills an empty bitmap with the keys of another, all of which it covers. */
+  public void copy(KeyBitmap from) {
+    KeyRange both = range().overlap(from.range());
+    System.arraycopy(
+        from.words,
+        (int) ((both.min() - from.min) / Long.SIZE),
+        words,
+        (int) ((both.min() - min) / Long.SIZE),
+        (int) (both.span() / Long.SIZE));
+  }
+
+  /** Writes the bit of each value, or 0 if it is outside the range. */
+  public void test(long[] values, int count, byte[] found) {
+    long[] bits = words;
+    long start = min;
+    int last = bits.length - 1;
+    for (int i = 0; i < count; i++) {
+      long offset = values[i] - start;
+      long beyond = (offset >>> 6) - last;
+      found[i] = (byte) (bits[last + (int) (beyond & beyond >> 63)] >>> offset & 1);
+    }
+  }
+
+  public void forEach(LongConsumer consumer) {
+    for (int index = 0; index < words.length; index++) {
+      for (long rest = words[index]; rest != 0; rest &= rest - 1) {
+        consumer.accept(min + (long) index * Long.SIZE + Long.numberOfTrailingZeros(rest));
+      }
+    }
+  }
+}
