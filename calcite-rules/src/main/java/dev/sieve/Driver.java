@@ -1,25 +1,42 @@
 package dev.sieve;
 
-import dev.sieve.jdbc.Connections;
+import dev.sieve.jdbc.connection.Connections;
 import java.sql.Connection;
 import java.sql.DriverPropertyInfo;
 import java.sql.SQLException;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Properties;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import org.apache.calcite.avatica.ConnectStringParser;
+import org.apache.calcite.jdbc.CalcitePrepare;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The JDBC driver for {@code jdbc:sieve:} URLs. It takes every property that {@code jdbc:calcite:}
  * takes, and those of {@link SieveConfig}.
+ *
+ * <p>A host that extends Calcite's driver extends this one instead. Its URL prefix, its handler,
+ * its metadata and its prepare step all stay in force.
  */
-public final class Driver extends org.apache.calcite.jdbc.Driver {
+@API(status = API.Status.STABLE)
+public class Driver extends org.apache.calcite.jdbc.Driver {
   static {
     new Driver().register();
   }
 
   public Driver() {}
+
+  protected Driver(@Nullable Supplier<CalcitePrepare> prepareFactory) {
+    super(prepareFactory);
+  }
+
+  @Override
+  public Driver withPrepareFactory(Supplier<CalcitePrepare> prepareFactory) {
+    return new Driver(Objects.requireNonNull(prepareFactory, "prepareFactory"));
+  }
 
   @Override
   protected String getConnectStringPrefix() {
@@ -28,7 +45,14 @@ public final class Driver extends org.apache.calcite.jdbc.Driver {
 
   @Override
   public @Nullable Connection connect(String url, @Nullable Properties info) throws SQLException {
-    return acceptsURL(url) ? Connections.open(url, info, config(url, info)) : null;
+    if (!acceptsURL(url)) {
+      return null;
+    }
+    Sieve.checkCalcite();
+    SieveConfig config = config(url, info);
+    Properties all =
+        ConnectStringParser.parse(url.substring(getConnectStringPrefix().length()), info);
+    return Connections.open(this, factory, url, all, config);
   }
 
   @Override

@@ -1,8 +1,10 @@
 package dev.sieve;
 
-import dev.sieve.jdbc.Connections;
+import dev.sieve.direct.StandardPlanning;
 import dev.sieve.jdbc.SieveConnection;
-import dev.sieve.jdbc.SupervisedPlan;
+import dev.sieve.jdbc.connection.CalciteVersion;
+import dev.sieve.jdbc.connection.Connections;
+import dev.sieve.jdbc.run.SupervisedPlan;
 import dev.sieve.plan.phases.SieveProgram;
 import dev.sieve.profile.QueryListener;
 import dev.sieve.sql.SievePlanner;
@@ -16,9 +18,10 @@ import org.apache.calcite.tools.FrameworkConfig;
 import org.apache.calcite.tools.Frameworks;
 import org.apache.calcite.tools.Planner;
 import org.apache.calcite.tools.Program;
-import org.apache.calcite.tools.Programs;
+import org.apiguardian.api.API;
 
 /** The ways into Sieve for a host that does not connect by URL. */
+@API(status = API.Status.STABLE)
 public final class Sieve {
   /** SQL's state for a connection that could not be established. */
   private static final String CANNOT_CONNECT = "08001";
@@ -27,8 +30,9 @@ public final class Sieve {
 
   /**
    * Opens a Sieve connection over the schemas of a Calcite connection. It starts with that
-   * connection's type factory, default schema and properties, {@code sieve.*} among them. The
-   * wrapped connection stays as it was, and either may be closed without the other.
+   * connection's type factory, default schema and properties, {@code sieve.*} among them, and keeps
+   * what its driver overrides, such as the prepare step. The wrapped connection stays as it was,
+   * and either may be closed without the other.
    */
   public static CalciteConnection wrap(Connection connection) throws SQLException {
     CalciteConnection calcite = calcite(connection);
@@ -55,6 +59,7 @@ public final class Sieve {
    * {@code framework} as they are, so they must include a {@link #program} or {@link SieveRules}.
    */
   public static Planner planner(SieveConfig config, FrameworkConfig framework) {
+    CalciteVersion.check();
     return config.enabled()
         ? new SievePlanner(framework, config)
         : Frameworks.getPlanner(framework);
@@ -67,7 +72,8 @@ public final class Sieve {
 
   /** Calcite's standard program with Sieve's rules. */
   public static Program program(SieveConfig config) {
-    return program(config, Programs.standard());
+    CalciteVersion.check();
+    return program(config, StandardPlanning.INSTANCE);
   }
 
   /** A host's program with Sieve's rules around it, set by system properties. */
@@ -81,6 +87,7 @@ public final class Sieve {
    * @param planning takes a logical plan, sub-queries and all, to an Enumerable one
    */
   public static Program program(SieveConfig config, Program planning) {
+    CalciteVersion.check();
     return new SieveProgram(config, planning, true);
   }
 
@@ -95,6 +102,14 @@ public final class Sieve {
     return SupervisedPlan.of(plan, compiled, listener);
   }
 
+  static void checkCalcite() throws SQLException {
+    try {
+      CalciteVersion.check();
+    } catch (IllegalStateException e) {
+      throw new SQLException(e.getMessage(), CANNOT_CONNECT, e);
+    }
+  }
+
   static SieveConfig config(Properties... layers) throws SQLException {
     try {
       return SieveConfig.of(layers);
@@ -104,6 +119,7 @@ public final class Sieve {
   }
 
   private static CalciteConnection calcite(Connection connection) throws SQLException {
+    checkCalcite();
     if (connection.isClosed()) {
       throw new SQLException("Sieve.wrap needs an open connection", CANNOT_CONNECT);
     }

@@ -1,7 +1,6 @@
 /**
- * Sieve's connections: hooks Sieve into the preparing of a statement, supervises each execution,
- * and answers EXPLAIN ANALYZE. Calls {@code sql}, {@code rule}, {@code rel}, {@code profile} and
- * the runtime.
+ * What a host uses of a Sieve connection: its listeners, and the classes to extend for a prepare
+ * step of its own. May call {@code jdbc.prepare} and {@code sql}.
  */
 @NullMarked
 package dev.sieve.jdbc;

@@ -1,6 +1,7 @@
 package dev.sieve.profile;
 
 import java.util.Locale;
+import org.apiguardian.api.API;
 
 /**
  * What a hash join built and probed.
@@ -13,6 +14,7 @@ import java.util.Locale;
  * @param prefiltersBuilt how many bitmaps were made of the build's keys
  * @param rowsPruned the probe rows that a prefilter spared the lookup
  */
+@API(status = API.Status.STABLE)
 public record JoinFigures(
     String buildSide,
     long buildRows,

@@ -2,6 +2,10 @@ package dev.sieve.profile;
 
 import java.time.Duration;
 import java.util.Locale;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,23 +16,37 @@ import org.jspecify.annotations.Nullable;
  * @param time the time in the node and its inputs
  * @param strategy the kind of set or table that it used, or null if it has none
  * @param join what it built and probed, or null if it is no join or never started
+ * @param storage how it laid out and spilled its rows, or null if it keeps none
+ * @param remote what it asked of a remote database, or null if it asked nothing
  */
+@API(status = API.Status.STABLE)
 public record NodeFigures(
     long rowsIn,
     long rowsOut,
     Duration time,
     @Nullable String strategy,
-    @Nullable JoinFigures join) {
+    @Nullable JoinFigures join,
+    @Nullable StorageFigures storage,
+    @Nullable RemoteFigures remote) {
   @Override
   public String toString() {
+    return describe("");
+  }
+
+  /** The figures, with a remark after the time. */
+  String describe(String remark) {
     return "rows in = "
         + rowsIn
         + ", rows out = "
         + rowsOut
         + ", time = "
         + millis(time)
+        + remark
         + (strategy == null ? "" : ", strategy = " + strategy)
-        + (join == null ? "" : ", " + join);
+        + Stream.of(join, storage, remote)
+            .filter(Objects::nonNull)
+            .map(part -> ", " + part)
+            .collect(Collectors.joining());
   }
 
   static String millis(Duration time) {

@@ -3,7 +3,9 @@ package dev.sieve.profile;
 import com.google.common.collect.ImmutableMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.stream.Collectors;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,11 +13,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param type the node's name in EXPLAIN, such as {@code SieveHashJoin}
  * @param attributes what EXPLAIN shows in the node's parentheses, in that order
+ * @param estimatedRows the rows that the planner expected of it, before any join filter. It is
+ *     empty if the statement was prepared while the connection had no listener
  * @param figures what the node did, or null if it is one of Calcite's
  */
+@API(status = API.Status.STABLE)
 public record NodeProfile(
     String type,
     Map<String, String> attributes,
+    OptionalLong estimatedRows,
     @Nullable NodeFigures figures,
     List<NodeProfile> inputs) {
   public NodeProfile {
@@ -39,8 +45,10 @@ public record NodeProfile(
               .map(term -> term.getKey() + "=[" + term.getValue() + "]")
               .collect(Collectors.joining(", ", "(", ")")));
     }
+    String estimate =
+        estimatedRows.isPresent() ? "estimated rows = " + estimatedRows.getAsLong() : "";
     if (figures != null) {
-      text.append(": ").append(figures);
+      text.append(": ").append(figures.describe(estimate.isEmpty() ? "" : ", " + estimate));
     }
     text.append('\n');
     inputs.forEach(input -> input.appendTo(text, depth + 1));

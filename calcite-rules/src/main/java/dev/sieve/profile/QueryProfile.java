@@ -4,6 +4,8 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.graph.Traverser;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param leftToCalcite each predicate or join that Sieve did not take, with the reason
  * @param failure what ended it, or null if it ran to its end or was closed
  */
+@API(status = API.Status.STABLE)
 public record QueryProfile(
     @Nullable String sql,
     long rows,
@@ -44,5 +47,16 @@ public record QueryProfile(
         .append(NodeFigures.millis(time))
         .append('\n')
         .toString();
+  }
+
+  /** The bytes that all its nodes wrote to disk. */
+  public long bytesSpilled() {
+    return nodes().stream()
+        .map(NodeProfile::figures)
+        .filter(Objects::nonNull)
+        .map(NodeFigures::storage)
+        .filter(Objects::nonNull)
+        .mapToLong(StorageFigures::bytesSpilled)
+        .sum();
   }
 }

@@ -36,9 +36,4 @@ public final class MarkdownTable {
   public String toString() {
     return text.toString();
   }
-
-  /** How much more the first time is than the second. */
-  public static String change(double time, double baseline) {
-    return String.format(Locale.ROOT, "%+.0f%%", 100 * (time / baseline - 1));
-  }
 }

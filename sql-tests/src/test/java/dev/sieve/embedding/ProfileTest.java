@@ -22,6 +22,7 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import org.apache.calcite.DataContext;
 import org.apache.calcite.jdbc.CalciteConnection;
 import org.apache.calcite.linq4j.Enumerable;
@@ -67,7 +68,7 @@ class ProfileTest {
     assertEquals(100, node.rowsOut());
     assertTrue(node.time().toNanos() > 0 && node.time().compareTo(profile.time()) < 0);
     assertNotNull(node.strategy());
-    assertEquals("left", join.buildSide());
+    assertEquals("right", join.buildSide());
     assertEquals(100, join.buildRows());
     assertTrue(join.buildBytes() >= 100 * Long.BYTES);
     assertEquals(0.01, join.hitRate());
@@ -92,7 +93,8 @@ class ProfileTest {
     assertContains(
         analyzed,
         "rows in = 10100, rows out = 100, time = ",
-        "build side = left, build rows = 100, build bytes = ",
+        "ms, estimated rows = ",
+        "build side = right, build rows = 100, build bytes = ",
         "probe hit rate = 1.00%, prefilters built = 1, rows pruned = 9900");
   }
 
@@ -100,6 +102,18 @@ class ProfileTest {
   void aJoinThatProbesNoRowHasNoHitRate() throws SQLException {
     assertContains(
         Jdbc.value(connection, "explain analyze " + JOIN + " where a.v < 0"), "hit rate = n/a");
+  }
+
+  @Test
+  void rowsAreEstimatedOnlyForSomeoneWhoListens() throws SQLException {
+    List<QueryProfile> heard = new ArrayList<>();
+    try (PreparedStatement before = connection.prepareStatement("select * from b")) {
+      connection.unwrap(SieveConnection.class).addListener(heard::add);
+      Jdbc.rows(before.executeQuery());
+      Jdbc.rows(connection, "select * from b");
+    }
+    assertEquals(OptionalLong.empty(), heard.get(0).plan().estimatedRows());
+    assertEquals(OptionalLong.of(10_000), heard.get(1).plan().estimatedRows());
   }
 
   @Test

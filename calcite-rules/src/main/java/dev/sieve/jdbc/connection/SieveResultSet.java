@@ -1,13 +1,18 @@
-package dev.sieve.jdbc;
+package dev.sieve.jdbc.connection;
 
+import dev.sieve.runtime.SieveException;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.TimeZone;
+import org.apache.calcite.avatica.AvaticaFactory;
 import org.apache.calcite.avatica.AvaticaResultSet;
 import org.apache.calcite.avatica.AvaticaStatement;
 import org.apache.calcite.avatica.ColumnMetaData;
+import org.apache.calcite.avatica.Handler;
 import org.apache.calcite.avatica.Meta;
+import org.apache.calcite.avatica.NoSuchStatementException;
+import org.apache.calcite.jdbc.CalciteConnection;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,14 +20,30 @@ import org.jspecify.annotations.Nullable;
  * subclass and no proxy, so that reading a value costs what it does in Calcite.
  */
 final class SieveResultSet extends AvaticaResultSet {
+  private final AvaticaFactory host;
+  private final Handler handler;
+
   SieveResultSet(
       AvaticaStatement statement,
       Meta.Signature signature,
       ResultSetMetaData metaData,
       TimeZone timeZone,
-      Meta.Frame firstFrame)
+      Meta.Frame firstFrame,
+      AvaticaFactory host,
+      Handler handler)
       throws SQLException {
     super(statement, null, signature, metaData, timeZone, firstFrame);
+    this.host = host;
+    this.handler = handler;
+  }
+
+  /** Tells the driver's handler, as Calcite's result set does. */
+  @Override
+  protected AvaticaResultSet execute() throws SQLException {
+    boolean autoTemp =
+        statement.connection instanceof CalciteConnection calcite && calcite.config().autoTemp();
+    handler.onStatementExecute(statement, autoTemp ? () -> {} : null);
+    return super.execute();
   }
 
   @Override
@@ -32,6 +53,19 @@ final class SieveResultSet extends AvaticaResultSet {
     } catch (RuntimeException e) {
       Failures.throwIfFromSieve(e);
       throw e;
+    } catch (SQLException e) {
+      // Avatica sees a cancel between two rows first, and gives it no SQL state.
+      throw !isClosed() && isCancelled()
+          ? new SQLException(e.getMessage(), SieveException.Reason.CANCELLED.sqlState(), e)
+          : e;
+    }
+  }
+
+  private boolean isCancelled() {
+    try {
+      return statement.connection.getCancelFlag(statement.handle).get();
+    } catch (NoSuchStatementException closedMeanwhile) {
+      return true;
     }
   }
 
@@ -54,8 +88,7 @@ final class SieveResultSet extends AvaticaResultSet {
   @Override
   public ResultSet create(ColumnMetaData.AvaticaType elementType, Iterable<Object> elements)
       throws SQLException {
-    return SieveFactory.STOCK
-        .newResultSet(statement, state, signature, localCalendar.getTimeZone(), firstFrame)
+    return host.newResultSet(statement, state, signature, localCalendar.getTimeZone(), firstFrame)
         .create(elementType, elements);
   }
 }

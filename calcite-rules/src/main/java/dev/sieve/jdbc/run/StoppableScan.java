@@ -1,4 +1,4 @@
-package dev.sieve.jdbc;
+package dev.sieve.jdbc.run;
 
 import dev.sieve.codegen.SieveRel;
 import dev.sieve.plan.Plans;
@@ -23,13 +23,13 @@ import org.apache.calcite.rel.metadata.DelegatingMetadataRel;
  *
  * <p>It is added only as a plan is compiled, so no rule and no EXPLAIN sees it.
  */
-final class StoppableScan extends SingleRel implements EnumerableRel, DelegatingMetadataRel {
+public final class StoppableScan extends SingleRel implements EnumerableRel, DelegatingMetadataRel {
   private StoppableScan(RelNode scan) {
     super(scan.getCluster(), scan.getTraitSet(), scan);
   }
 
   /** Makes a plan stoppable throughout if it has a join or one of Sieve's nodes. */
-  static RelNode addTo(RelNode plan) {
+  public static RelNode addTo(RelNode plan) {
     return Plans.anyNode(plan, rel -> rel instanceof SieveRel || rel instanceof BiRel)
         ? addBelow(plan)
         : plan;

@@ -1,4 +1,4 @@
-package dev.sieve.jdbc;
+package dev.sieve.jdbc.connection;
 
 import com.google.common.base.Throwables;
 import dev.sieve.runtime.SieveException;
@@ -13,6 +13,12 @@ final class Failures {
   /** Throws the {@link SieveException} among a failure's causes, if there is one, as JDBC would. */
   static void throwIfFromSieve(Throwable failure) throws SQLException {
     for (Throwable cause : Throwables.getCausalChain(failure)) {
+      if (cause instanceof IncompatibleClassChangeError error) {
+        String mismatch = CalciteVersion.blame(error);
+        if (mismatch != null) {
+          throw new SQLException(mismatch, failure);
+        }
+      }
       if (cause instanceof SieveException e) {
         String state = e.reason().sqlState();
         throw e.reason() == SieveException.Reason.TIMED_OUT

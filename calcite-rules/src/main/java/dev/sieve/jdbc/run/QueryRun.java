@@ -1,4 +1,4 @@
-package dev.sieve.jdbc;
+package dev.sieve.jdbc.run;
 
 import com.google.common.base.Throwables;
 import dev.sieve.codegen.Executions;
@@ -14,7 +14,6 @@ import java.nio.channels.ClosedByInterruptException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.calcite.DataContext;
@@ -43,7 +42,7 @@ final class QueryRun<T> implements Enumerator<T>, Resource {
   private final Bindable<T> compiled;
   private final DataContext root;
   private final List<QueryListener> listeners;
-  private final Set<Resource> running;
+  private final Supervisor supervisor;
   private final AtomicBoolean cancelled;
   private final Execution execution;
   private final long startNanos = System.nanoTime();
@@ -56,13 +55,13 @@ final class QueryRun<T> implements Enumerator<T>, Resource {
       PlanOutline plan,
       Bindable<T> compiled,
       DataContext root,
+      StopSignal stop,
       List<QueryListener> listeners,
-      Set<Resource> running) {
-    StopSignal stop = Executions.stopSignal(root);
+      Supervisor supervisor) {
     this.plan = plan;
     this.compiled = compiled;
     this.listeners = listeners;
-    this.running = running;
+    this.supervisor = supervisor;
     this.cancelled = stop.cancelled();
     this.execution =
         new Execution(
@@ -70,7 +69,7 @@ final class QueryRun<T> implements Enumerator<T>, Resource {
             stop,
             !listeners.isEmpty());
     this.root = Executions.supplying(root, execution);
-    running.add(this);
+    supervisor.started(this);
   }
 
   @Override
@@ -147,7 +146,7 @@ final class QueryRun<T> implements Enumerator<T>, Resource {
 
   private void end(@Nullable Throwable failure) {
     state.set(State.CLOSED);
-    running.remove(this);
+    supervisor.ended(this);
     Resources all = new Resources();
     all.add(() -> report(failure));
     all.add(execution::close);

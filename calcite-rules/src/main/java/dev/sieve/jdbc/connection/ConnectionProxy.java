@@ -1,27 +1,30 @@
-package dev.sieve.jdbc;
+package dev.sieve.jdbc.connection;
 
+import dev.sieve.jdbc.SieveConnection;
 import java.lang.reflect.Method;
 import java.sql.Connection;
+import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
 import org.apache.calcite.avatica.AvaticaStatement;
 import org.apache.calcite.jdbc.CalciteConnection;
+import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.tools.RelRunner;
 import org.jspecify.annotations.Nullable;
 
 /** Gives every statement of a connection a {@link StatementProxy}. */
 final class ConnectionProxy extends JdbcProxy {
   private final Connection calcite;
-  private final SieveConnection sieve;
+  private final ConnectionState sieve;
 
-  private ConnectionProxy(Connection calcite, SieveConnection sieve) {
+  private ConnectionProxy(Connection calcite, ConnectionState sieve) {
     super(calcite);
     this.calcite = calcite;
     this.sieve = sieve;
   }
 
-  static CalciteConnection of(Connection calcite, SieveConnection sieve) {
+  static CalciteConnection of(Connection calcite, ConnectionState sieve) {
     return new ConnectionProxy(calcite, sieve).as(CalciteConnection.class);
   }
 
@@ -37,18 +40,33 @@ final class ConnectionProxy extends JdbcProxy {
     }
     if (name.equals("close")) {
       try (calcite) {
-        sieve.close();
+        sieve.supervisor().endAll();
         return null;
       }
     }
     Object result = forward(method, arguments);
-    if (result instanceof RelRunner runner) {
-      return (RelRunner) plan -> (PreparedStatement) front(runner.prepareStatement(plan), proxy);
+    if (name.equals("unwrap")) {
+      return result instanceof RelRunner runner
+          ? (RelRunner) plan -> prepare(runner, plan, proxy)
+          : result;
+    }
+    if (result instanceof DatabaseMetaData metadata) {
+      return MetadataProxy.of(metadata, (Connection) proxy);
     }
     return result instanceof Statement statement ? front(statement, proxy) : result;
   }
 
   private static Statement front(Statement statement, Object proxy) throws SQLException {
     return StatementProxy.of(statement.unwrap(AvaticaStatement.class), (Connection) proxy);
+  }
+
+  private static PreparedStatement prepare(RelRunner runner, RelNode plan, Object proxy)
+      throws SQLException {
+    try {
+      return (PreparedStatement) front(runner.prepareStatement(plan), proxy);
+    } catch (SQLException | IncompatibleClassChangeError e) {
+      Failures.throwIfFromSieve(e);
+      throw e;
+    }
   }
 }

@@ -1,4 +1,4 @@
-package dev.sieve.jdbc;
+package dev.sieve.jdbc.run;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Streams;
@@ -10,15 +10,19 @@ import dev.sieve.profile.JoinFigures;
 import dev.sieve.profile.NodeFigures;
 import dev.sieve.profile.NodeProfile;
 import dev.sieve.profile.QueryProfile;
+import dev.sieve.profile.RemoteFigures;
+import dev.sieve.profile.StorageFigures;
 import dev.sieve.runtime.Settings;
 import dev.sieve.runtime.pipeline.Execution;
 import dev.sieve.runtime.pipeline.NodeStats;
 import dev.sieve.runtime.pipeline.NodeStats.Counter;
+import dev.sieve.stats.Estimator;
 import java.io.PrintWriter;
 import java.io.Writer;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.externalize.RelWriterImpl;
 import org.apache.calcite.util.Pair;
@@ -31,9 +35,10 @@ import org.jspecify.annotations.Nullable;
  * @param settings those with which Sieve's nodes were planned, or null if the plan needs no
  *     execution
  */
-record PlanOutline(
+public record PlanOutline(
     @Nullable String sql, Node root, @Nullable Settings settings, List<String> leftToCalcite) {
-  static PlanOutline of(@Nullable String sql, RelNode plan) {
+  /** Outlines a plan. Estimating its nodes' rows takes time, and is for those who will look. */
+  public static PlanOutline of(@Nullable String sql, RelNode plan, boolean estimating) {
     Settings settings =
         Streams.stream(Traverser.forTree(RelNode::getInputs).breadthFirst(plan))
             .filter(SieveRel.class::isInstance)
@@ -41,7 +46,10 @@ record PlanOutline(
             .findFirst()
             .orElse(Plans.anyNode(plan, StoppableScan.class::isInstance) ? Settings.DEFAULT : null);
     return new PlanOutline(
-        sql, Node.of(plan), settings, PlanningContext.of(plan.getCluster()).declined());
+        sql,
+        Node.of(plan, estimating ? new Estimator() : null),
+        settings,
+        PlanningContext.of(plan.getCluster()).declined());
   }
 
   QueryProfile profile(Execution execution, long rows, Duration time, @Nullable Throwable failure) {
@@ -49,23 +57,34 @@ record PlanOutline(
   }
 
   record Node(
-      int id, String type, Map<String, String> attributes, boolean isSieve, List<Node> inputs) {
-    static Node of(RelNode rel) {
+      int id,
+      String type,
+      Map<String, String> attributes,
+      OptionalLong estimatedRows,
+      boolean isSieve,
+      List<Node> inputs) {
+    static Node of(RelNode rel, @Nullable Estimator estimator) {
       Attributes attributes = new Attributes();
       rel.explain(attributes);
       return new Node(
           rel.getId(),
           rel.getRelTypeName(),
           attributes.terms.buildKeepingLast(),
+          estimator == null
+              ? OptionalLong.empty()
+              : OptionalLong.of(Math.round(estimator.rows(rel))),
           rel instanceof SieveRel,
-          rel.getInputs().stream().map(RelNode::stripped).map(Node::of).toList());
+          rel.getInputs().stream().map(input -> of(input.stripped(), estimator)).toList());
     }
 
     NodeProfile profile(Execution execution) {
       return new NodeProfile(
           type,
           attributes,
-          isSieve ? figures(execution) : null,
+          estimatedRows,
+          isSieve || execution.stats(id).get(NodeStats.Choice.REMOTE_SQL) != null
+              ? figures(execution)
+              : null,
           inputs.stream().map(input -> input.profile(execution)).toList());
     }
 
@@ -73,12 +92,24 @@ record PlanOutline(
       NodeStats stats = execution.stats(id);
 
       String strategy = stats.get(NodeStats.Choice.STRATEGY);
+      String remoteSql = stats.get(NodeStats.Choice.REMOTE_SQL);
       return new NodeFigures(
           stats.get(Counter.ROWS_IN),
           stats.get(Counter.ROWS_OUT),
           Duration.ofNanos(stats.get(Counter.NANOS)),
           strategy == null ? attributes.get("strategy") : strategy,
-          joinFigures(stats));
+          joinFigures(stats),
+          storageFigures(stats),
+          remoteSql == null ? null : new RemoteFigures(remoteSql, stats.get(Counter.ROWS_PULLED)));
+    }
+
+    private static @Nullable StorageFigures storageFigures(NodeStats stats) {
+      String layout = stats.get(NodeStats.Choice.LAYOUT);
+      long partitions = stats.get(Counter.PARTITIONS);
+      long spilled = stats.get(Counter.BYTES_SPILLED);
+      return layout == null && partitions == 0 && spilled == 0
+          ? null
+          : new StorageFigures(layout, partitions, spilled);
     }
 
     private static @Nullable JoinFigures joinFigures(NodeStats stats) {

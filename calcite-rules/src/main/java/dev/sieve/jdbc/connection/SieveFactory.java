@@ -1,4 +1,4 @@
-package dev.sieve.jdbc;
+package dev.sieve.jdbc.connection;
 
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
@@ -11,20 +11,24 @@ import org.apache.calcite.avatica.AvaticaPreparedStatement;
 import org.apache.calcite.avatica.AvaticaResultSet;
 import org.apache.calcite.avatica.AvaticaSpecificDatabaseMetaData;
 import org.apache.calcite.avatica.AvaticaStatement;
+import org.apache.calcite.avatica.Handler;
 import org.apache.calcite.avatica.Meta;
 import org.apache.calcite.avatica.QueryState;
 import org.apache.calcite.avatica.UnregisteredDriver;
 import org.apache.calcite.jdbc.CalciteFactory;
-import org.apache.calcite.jdbc.CalciteJdbc41Factory;
 import org.apache.calcite.jdbc.CalciteSchema;
 import org.jspecify.annotations.Nullable;
 
 /** Makes Calcite's JDBC objects, except that result sets are {@link SieveResultSet}s. */
 final class SieveFactory extends CalciteFactory {
-  static final CalciteFactory STOCK = new CalciteJdbc41Factory();
+  private final CalciteFactory host;
+  private final Handler handler;
 
-  SieveFactory() {
-    super(STOCK.getJdbcMajorVersion(), STOCK.getJdbcMinorVersion());
+  /** Stands in front of a driver's factory, which Calcite needs to be a {@link CalciteFactory}. */
+  SieveFactory(AvaticaFactory host, Handler handler) {
+    super(host.getJdbcMajorVersion(), host.getJdbcMinorVersion());
+    this.host = host instanceof SieveFactory sieves ? sieves.host : (CalciteFactory) host;
+    this.handler = handler;
   }
 
   @Override
@@ -36,7 +40,13 @@ final class SieveFactory extends CalciteFactory {
       Meta.Frame firstFrame)
       throws SQLException {
     return new SieveResultSet(
-        statement, signature, newResultSetMetaData(statement, signature), timeZone, firstFrame);
+        statement,
+        signature,
+        newResultSetMetaData(statement, signature),
+        timeZone,
+        firstFrame,
+        host,
+        handler);
   }
 
   @Override
@@ -47,7 +57,7 @@ final class SieveFactory extends CalciteFactory {
       Properties info,
       @Nullable CalciteSchema rootSchema,
       @Nullable JavaTypeFactory typeFactory) {
-    return STOCK.newConnection(driver, factory, url, info, rootSchema, typeFactory);
+    return host.newConnection(driver, factory, url, info, rootSchema, typeFactory);
   }
 
   @Override
@@ -58,7 +68,7 @@ final class SieveFactory extends CalciteFactory {
       int concurrency,
       int holdability)
       throws SQLException {
-    return STOCK.newStatement(connection, handle, type, concurrency, holdability);
+    return host.newStatement(connection, handle, type, concurrency, holdability);
   }
 
   @Override
@@ -70,18 +80,17 @@ final class SieveFactory extends CalciteFactory {
       int concurrency,
       int holdability)
       throws SQLException {
-    return STOCK.newPreparedStatement(
-        connection, handle, signature, type, concurrency, holdability);
+    return host.newPreparedStatement(connection, handle, signature, type, concurrency, holdability);
   }
 
   @Override
   public AvaticaSpecificDatabaseMetaData newDatabaseMetaData(AvaticaConnection connection) {
-    return STOCK.newDatabaseMetaData(connection);
+    return host.newDatabaseMetaData(connection);
   }
 
   @Override
   public ResultSetMetaData newResultSetMetaData(
       AvaticaStatement statement, Meta.Signature signature) throws SQLException {
-    return STOCK.newResultSetMetaData(statement, signature);
+    return host.newResultSetMetaData(statement, signature);
   }
 }

@@ -1,13 +1,17 @@
-package dev.sieve.jdbc;
+package dev.sieve.jdbc.connection;
 
+import dev.sieve.jdbc.run.StatementCall;
+import dev.sieve.runtime.pipeline.StopSignal;
 import java.lang.reflect.Method;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.calcite.avatica.AvaticaStatement;
 import org.apache.calcite.avatica.NoSuchStatementException;
+import org.apache.calcite.util.TryThreadLocal;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +25,8 @@ final class StatementProxy extends JdbcProxy {
   private final Connection connection;
   private final AtomicBoolean cancelled;
   private volatile boolean executing;
+  private @Nullable ResultSet rows;
+  private @Nullable ResultSet rowsFront;
 
   private StatementProxy(AvaticaStatement calcite, Connection connection, AtomicBoolean cancelled) {
     super(calcite);
@@ -45,7 +51,7 @@ final class StatementProxy extends JdbcProxy {
   @Nullable Object call(Object proxy, Method method, Object[] arguments) throws Throwable {
     String name = method.getName();
     if (name.startsWith("execute")) {
-      return execute(method, arguments);
+      return front(execute(method, arguments), proxy);
     }
     if (name.equals("getConnection")) {
       return connection;
@@ -57,13 +63,28 @@ final class StatementProxy extends JdbcProxy {
     if (name.equals("close") && executing) {
       cancelled.set(true);
     }
-    return forward(method, arguments);
+    return front(forward(method, arguments), proxy);
+  }
+
+  /** The same result set always gets the same front. */
+  private @Nullable Object front(@Nullable Object result, Object proxy) throws SQLException {
+    if (!(result instanceof ResultSet latest)) {
+      return result;
+    }
+    if (latest != rows) {
+      rowsFront = ResultSetFronts.of(latest, (Statement) proxy);
+      rows = latest;
+    }
+    return rowsFront;
   }
 
   private @Nullable Object execute(Method method, Object[] arguments) throws Throwable {
     cancelled.set(false);
+    StopSignal stop =
+        new StopSignal(cancelled, System.currentTimeMillis(), 1000L * calcite.getQueryTimeout());
+    TryThreadLocal.Memo call = new StatementCall(stop, calcite.getLargeMaxRows()).enter();
     executing = true;
-    try {
+    try (call) {
       return forward(method, arguments);
     } finally {
       executing = false;

@@ -1,4 +1,4 @@
-package dev.sieve.jdbc;
+package dev.sieve.jdbc.run;
 
 import dev.sieve.codegen.Executions;
 import dev.sieve.runtime.Resource;

@@ -1,5 +1,6 @@
-package dev.sieve.jdbc;
+package dev.sieve.jdbc.prepare;
 
+import dev.sieve.jdbc.run.SupervisedPlan;
 import dev.sieve.runtime.SieveException;
 import java.util.Arrays;
 import java.util.List;
@@ -74,5 +75,11 @@ final class ExplainAnalyze {
             -1,
             root -> Linq4j.singletonEnumerable(plan.analyze(root).toString()),
             Meta.StatementType.SELECT);
+  }
+
+  static SieveException noPlan() {
+    return new SieveException(
+        SieveException.Reason.BAD_INPUT,
+        "EXPLAIN ANALYZE needs a plan in the Enumerable convention, and the prepare step made none");
   }
 }

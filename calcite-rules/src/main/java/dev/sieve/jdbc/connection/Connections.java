@@ -1,0 +1,69 @@
+package dev.sieve.jdbc.connection;
+
+import dev.sieve.SieveConfig;
+import java.lang.reflect.Field;
+import java.lang.reflect.InaccessibleObjectException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Properties;
+import org.apache.calcite.avatica.AvaticaConnection;
+import org.apache.calcite.avatica.AvaticaFactory;
+import org.apache.calcite.jdbc.CalciteConnection;
+import org.apache.calcite.jdbc.CalciteSchema;
+import org.apache.calcite.jdbc.Driver;
+
+/** Opens Sieve's connections, for {@code dev.sieve.Driver} and {@code Sieve.wrap}. */
+public final class Connections {
+  public static final String URL_PREFIX = "jdbc:sieve:";
+
+  private Connections() {}
+
+  /** Opens a connection as a driver of Calcite's does, model and all. */
+  public static CalciteConnection open(
+      Driver host, AvaticaFactory hostFactory, String url, Properties info, SieveConfig config)
+      throws SQLException {
+    ConnectionState state = new ConnectionState(config);
+    SieveFactory factory = new SieveFactory(hostFactory, host.handler);
+    AvaticaConnection connection =
+        factory.newConnection(ConnectionDriver.of(host, state), factory, url, info);
+    host.handler.onConnectionInit(connection);
+    return ConnectionProxy.of(connection, state);
+  }
+
+  /**
+   * Opens a connection over the schemas of another, with its driver. The model is not read again.
+   */
+  public static CalciteConnection over(CalciteConnection other, SieveConfig config)
+      throws SQLException {
+    AvaticaConnection avatica = other.unwrap(AvaticaConnection.class);
+    Driver driver = read(avatica, "driver", Driver.class);
+    Driver host = driver instanceof ConnectionDriver sieves ? sieves.host() : driver;
+    ConnectionState state = new ConnectionState(config);
+    SieveFactory factory =
+        new SieveFactory(read(avatica, "factory", AvaticaFactory.class), host.handler);
+    Connection connection =
+        factory.newConnection(
+            ConnectionDriver.of(host, state),
+            factory,
+            URL_PREFIX,
+            (Properties) other.getProperties().clone(),
+            CalciteSchema.from(other.getRootSchema()),
+            other.getTypeFactory());
+    connection.setSchema(other.getSchema());
+    return ConnectionProxy.of(connection, state);
+  }
+
+  /**
+   * Avatica shows a connection's driver and factory only to subclasses, and Calcite allows none.
+   */
+  private static <T> T read(AvaticaConnection connection, String name, Class<T> type)
+      throws SQLException {
+    try {
+      Field field = AvaticaConnection.class.getDeclaredField(name);
+      field.setAccessible(true);
+      return type.cast(field.get(connection));
+    } catch (ReflectiveOperationException | InaccessibleObjectException e) {
+      throw new SQLException("Sieve.wrap cannot read the connection's " + name, e);
+    }
+  }
+}

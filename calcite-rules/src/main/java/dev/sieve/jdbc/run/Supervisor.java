@@ -1,0 +1,66 @@
+package dev.sieve.jdbc.run;
+
+import com.google.common.collect.MapMaker;
+import dev.sieve.profile.QueryListener;
+import dev.sieve.runtime.Resource;
+import dev.sieve.runtime.Resources;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+
+/** The listeners of one connection, and the work that is under way on it. It is thread-safe. */
+public final class Supervisor {
+  private final List<QueryListener> listeners = new CopyOnWriteArrayList<>();
+  private final Set<Resource> running;
+
+  public Supervisor() {
+    this(ConcurrentHashMap.newKeySet());
+  }
+
+  private Supervisor(Set<Resource> running) {
+    this.running = running;
+  }
+
+  /**
+   * For plans of no connection. Nothing closes their executions, so an abandoned one is not kept.
+   */
+  static Supervisor withoutConnection(QueryListener listener) {
+    Supervisor supervisor =
+        new Supervisor(Collections.newSetFromMap(new MapMaker().weakKeys().makeMap()));
+    supervisor.addListener(listener);
+    return supervisor;
+  }
+
+  public void addListener(QueryListener listener) {
+    listeners.add(Objects.requireNonNull(listener, "listener"));
+  }
+
+  public void removeListener(QueryListener listener) {
+    listeners.remove(listener);
+  }
+
+  public List<QueryListener> listeners() {
+    return List.copyOf(listeners);
+  }
+
+  /** Has {@link #endAll} close the work, unless it has {@link #ended} by then. */
+  public void started(Resource work) {
+    running.add(work);
+  }
+
+  public void ended(Resource work) {
+    running.remove(work);
+  }
+
+  /**
+   * Ends all planning and every execution, since Avatica closes no statement with its connection.
+   */
+  public void endAll() {
+    Resources all = new Resources();
+    running.forEach(all::add);
+    all.close();
+  }
+}
