@@ -3,8 +3,10 @@ package dev.sieve.arrow;
 import com.google.common.base.Strings;
 import dev.sieve.runtime.scan.arrow.ArrowInput;
 import dev.sieve.runtime.scan.arrow.ArrowScan;
+import dev.sieve.runtime.scan.arrow.ColumnSample;
 import dev.sieve.runtime.scan.arrow.ScanColumn;
 import dev.sieve.runtime.vector.Column;
+import dev.sieve.stats.ColumnStatistics;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -76,6 +78,19 @@ final class ArrowColumns {
       }
     }
     return new ArrowScan(input, schema, List.copyOf(read), List.copyOf(others));
+  }
+
+  /** What a sample says about a column, or null if it cannot be sampled. */
+  @Nullable ColumnStatistics statistics(int index) {
+    ColumnType type = types.get(index);
+    ColumnSample sample =
+        type == null
+            ? null
+            : input.sample(
+                schema, new ScanColumn(index, schema.getFields().get(index), type.format(), 0));
+    return sample == null
+        ? null
+        : new ColumnStatistics(sample.distinct(), sample.nullShare(), sample.range());
   }
 
   private Column standIn(int index) {

@@ -5,6 +5,8 @@ import static com.google.common.base.Preconditions.checkArgument;
 import com.google.common.base.Suppliers;
 import dev.sieve.runtime.scan.arrow.ArrowInput;
 import dev.sieve.runtime.scan.arrow.ArrowScan;
+import dev.sieve.stats.ColumnStatistics;
+import dev.sieve.stats.TableStatistics;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.OptionalLong;
@@ -39,7 +41,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Its columns are fixed when they are first asked for. A scan that finds other columns fails.
  */
-public final class ArrowTable extends AbstractTable implements ScannableTable, TranslatableTable {
+public final class ArrowTable extends AbstractTable
+    implements ScannableTable, TranslatableTable, TableStatistics {
   private final ArrowInput input;
   private final Supplier<ArrowColumns> columns;
   private final @Nullable RelProtoDataType declaredType;
@@ -128,6 +131,11 @@ public final class ArrowTable extends AbstractTable implements ScannableTable, T
     return rows.isPresent()
         ? Statistics.of((double) rows.getAsLong(), List.of())
         : Statistics.UNKNOWN;
+  }
+
+  @Override
+  public @Nullable ColumnStatistics columnStatistics(int column) {
+    return columns().statistics(column);
   }
 
   @Override

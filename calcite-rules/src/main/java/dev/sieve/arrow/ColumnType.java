@@ -1,23 +1,23 @@
 package dev.sieve.arrow;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.apache.calcite.avatica.util.DateTimeUtils.MILLIS_PER_DAY;
 
 import com.google.common.base.Strings;
 import com.google.common.base.Utf8;
-import dev.sieve.runtime.scan.arrow.ColumnFormat;
+import dev.sieve.list.WideDecimals;
+import dev.sieve.runtime.scan.arrow.column.ColumnFormat;
+import dev.sieve.runtime.scan.arrow.column.Decoding;
 import dev.sieve.runtime.vector.ValueType;
-import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.Set;
-import java.util.UUID;
 import java.util.function.LongUnaryOperator;
-import org.apache.arrow.vector.extension.UuidType;
 import org.apache.arrow.vector.types.DateUnit;
 import org.apache.arrow.vector.types.TimeUnit;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
-import org.apache.calcite.avatica.util.ByteString;
 import org.apache.calcite.avatica.util.TimeUnitRange;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rel.type.RelProtoDataType;
 import org.apache.calcite.sql.SqlIntervalQualifier;
 import org.apache.calcite.sql.parser.SqlParserPos;
@@ -31,6 +31,7 @@ import org.jspecify.annotations.Nullable;
 /** The SQL type of an Arrow field, and the way to read its values as that type. */
 record ColumnType(RelProtoDataType sql, ColumnFormat format) {
 
+  private static final int UUID_BYTES = 16;
   private static final Set<Integer> WORD_BITS = Set.of(8, 16, 32, 64);
 
   /** Returns null if SQL has no type for the field. */
@@ -41,12 +42,8 @@ record ColumnType(RelProtoDataType sql, ColumnFormat format) {
     }
     ArrowType type = field.getType();
     String name = field.getMetadata().get(ArrowType.ExtensionType.EXTENSION_METADATA_KEY_NAME);
-    if (type instanceof ArrowType.ExtensionType extension) {
-      name = extension.extensionName();
-      type = extension.storageType();
-    }
-    return UuidType.EXTENSION_NAME.equals(name) && type.equals(UuidType.STORAGE_TYPE)
-        ? of(SqlTypeName.UUID, ColumnFormat.fixedBytes(UuidType.UUID_BYTE_WIDTH, ColumnType::uuid))
+    return "arrow.uuid".equals(name) && type.equals(new ArrowType.FixedSizeBinary(UUID_BYTES))
+        ? of(SqlTypeName.UUID, ColumnFormat.fixedBytes(UUID_BYTES, Decoding.UUID))
         : of(type);
   }
 
@@ -57,12 +54,12 @@ record ColumnType(RelProtoDataType sql, ColumnFormat format) {
       case Int -> integer((ArrowType.Int) type);
       case FloatingPoint -> floating((ArrowType.FloatingPoint) type);
       case Decimal -> decimal((ArrowType.Decimal) type);
-      case Utf8 -> of(SqlTypeName.VARCHAR, ColumnFormat.offsets(4, ColumnType::text));
-      case LargeUtf8 -> of(SqlTypeName.VARCHAR, ColumnFormat.offsets(8, ColumnType::text));
-      case Utf8View -> of(SqlTypeName.VARCHAR, ColumnFormat.views(ColumnType::text));
-      case Binary -> of(SqlTypeName.VARBINARY, ColumnFormat.offsets(4, ByteString::new));
-      case LargeBinary -> of(SqlTypeName.VARBINARY, ColumnFormat.offsets(8, ByteString::new));
-      case BinaryView -> of(SqlTypeName.VARBINARY, ColumnFormat.views(ByteString::new));
+      case Utf8 -> of(SqlTypeName.VARCHAR, ColumnFormat.offsets(4, Decoding.TEXT));
+      case LargeUtf8 -> of(SqlTypeName.VARCHAR, ColumnFormat.offsets(8, Decoding.TEXT));
+      case Utf8View -> of(SqlTypeName.VARCHAR, ColumnFormat.views(Decoding.TEXT));
+      case Binary -> of(SqlTypeName.VARBINARY, ColumnFormat.offsets(4, Decoding.BINARY));
+      case LargeBinary -> of(SqlTypeName.VARBINARY, ColumnFormat.offsets(8, Decoding.BINARY));
+      case BinaryView -> of(SqlTypeName.VARBINARY, ColumnFormat.views(Decoding.BINARY));
       case FixedSizeBinary -> fixedBinary(((ArrowType.FixedSizeBinary) type).getByteWidth());
       case Date -> date((ArrowType.Date) type);
       case Time -> time((ArrowType.Time) type);
@@ -112,14 +109,28 @@ record ColumnType(RelProtoDataType sql, ColumnFormat format) {
     }
     int precision = Math.max(type.getPrecision() - Math.min(scale, 0), scale);
     return new ColumnType(
-        types -> types.createSqlType(SqlTypeName.DECIMAL, precision, Math.max(scale, 0)),
-        ColumnFormat.decimals(type.getBitWidth() / Byte.SIZE, scale));
+        types -> decimal(types, precision, Math.max(scale, 0)),
+        ColumnFormat.decimals(type.getBitWidth() / Byte.SIZE, scale, Math.max(scale, 0)));
+  }
+
+  /**
+   * The type with all its digits, even past the type system's limit, if the factory keeps them
+   * where two such values meet. Calcite's own factory would then drop the fraction, and gets its
+   * own limit.
+   */
+  private static RelDataType decimal(RelDataTypeFactory types, int precision, int scale) {
+    RelDataType whole = WideDecimals.type(types, precision, scale);
+    RelDataType common =
+        types.leastRestrictive(List.of(whole, types.createSqlType(SqlTypeName.DECIMAL, 1, 0)));
+    return common != null && common.getPrecision() >= precision && common.getScale() == scale
+        ? whole
+        : types.createSqlType(SqlTypeName.DECIMAL, precision, scale);
   }
 
   private static @Nullable ColumnType fixedBinary(int width) {
     return width < 0
         ? null
-        : of(SqlTypeName.BINARY, width, ColumnFormat.fixedBytes(width, ByteString::new));
+        : of(SqlTypeName.BINARY, width, ColumnFormat.fixedBytes(width, Decoding.BINARY));
   }
 
   private static ColumnType date(ArrowType.Date type) {
@@ -198,15 +209,6 @@ record ColumnType(RelProtoDataType sql, ColumnFormat format) {
 
   private static int precision(TimeUnit unit) {
     return unit == TimeUnit.SECOND ? 0 : 3;
-  }
-
-  private static String text(byte[] bytes) {
-    return new String(bytes, UTF_8);
-  }
-
-  private static UUID uuid(byte[] bytes) {
-    ByteBuffer buffer = ByteBuffer.wrap(bytes);
-    return new UUID(buffer.getLong(), buffer.getLong());
   }
 
   private static ColumnType of(SqlTypeName name, ColumnFormat format) {

@@ -16,16 +16,17 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import org.apache.arrow.vector.compression.CompressionUtil.CodecType;
 import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Whatever a file holds, a query gives rows or an error that names the file. */
 class DamagedFileTest {
@@ -54,17 +55,23 @@ class DamagedFileTest {
     }
   }
 
+  /** A stream may end after any whole message, so three of its cuts leave a valid one. */
   @ParameterizedTest
-  @ValueSource(strings = {"t.arrow", "t.arrows"})
-  void aFileThatIsCutAnywhereIsRefused(String name) throws Exception {
+  @CsvSource({"t.arrow, []", "t.arrows, '[0.0, 7.0, 12.0]'"})
+  void aFileThatIsCutInsideAMessageIsRefused(String name, String validRowCounts) throws Exception {
     Path file = directory.resolve(name);
     WRITER.write(FACTS, file);
     byte[] whole = Files.readAllBytes(file);
+    List<@Nullable Double> rowCounts = new ArrayList<>();
     for (int length = 0; length < whole.length; length += length < whole.length - 20 ? 4 : 1) {
       replace(file, Arrays.copyOf(whole, length));
-      assertMentions(
-          assertThrows(SieveException.class, ArrowTable.ofFile(file)::getStatistic), name);
+      try {
+        rowCounts.add(ArrowTable.ofFile(file).getStatistic().getRowCount());
+      } catch (SieveException refused) {
+        assertMentions(refused, name);
+      }
     }
+    assertEquals(validRowCounts, rowCounts.toString());
   }
 
   @Test

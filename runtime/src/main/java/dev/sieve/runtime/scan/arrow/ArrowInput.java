@@ -1,7 +1,11 @@
 package dev.sieve.runtime.scan.arrow;
 
+import dev.sieve.runtime.SieveException;
+import dev.sieve.runtime.scan.arrow.column.Origin;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
 import org.apache.arrow.vector.VectorSchemaRoot;
@@ -9,6 +13,7 @@ import org.apache.arrow.vector.dictionary.DictionaryProvider;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
+import org.jspecify.annotations.Nullable;
 
 /** Arrow data that any number of scans may read, one after another or at once. */
 public abstract sealed class ArrowInput permits FileInput, RootsInput, ReaderInput {
@@ -42,6 +47,35 @@ public abstract sealed class ArrowInput permits FileInput, RootsInput, ReaderInp
   /** The message for a column that cannot be read. */
   public final String columnError(String column, String reason) {
     return origin.column(column).message(reason);
+  }
+
+  /**
+   * A sample of one column, which is kept for as long as the data stays the same. It is null if the
+   * data is empty or cannot be read, or if only a scan may read it.
+   */
+  public final @Nullable ColumnSample sample(Schema planned, ScanColumn column) {
+    try {
+      Map<Integer, Optional<ColumnSample>> samples = samples();
+      return samples == null
+          ? null
+          : samples
+              .computeIfAbsent(column.index(), index -> takeSample(planned, column))
+              .orElse(null);
+    } catch (SieveException e) {
+      // The scan reports the fault, if the query gets as far as reading the column.
+      return null;
+    }
+  }
+
+  private Optional<ColumnSample> takeSample(Schema planned, ScanColumn column) {
+    try (Chunk.Cursor chunks = open(planned, List.of(column))) {
+      return Optional.ofNullable(Sampler.sample(chunks, rowCount().orElseThrow()));
+    }
+  }
+
+  /** The samples of the current data by column, or null if it must not be sampled. */
+  @Nullable Map<Integer, Optional<ColumnSample>> samples() {
+    return null;
   }
 
   /** Starts a scan that was planned for {@code planned}. */

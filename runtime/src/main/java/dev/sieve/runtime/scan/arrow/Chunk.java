@@ -24,5 +24,10 @@ record Chunk(long rows, long bytes, boolean compressed, List<Values> columns, Re
   interface Cursor extends Resource {
     /** The next chunk, which has at least one row, or null at the end. */
     @Nullable Chunk next();
+
+    /**
+     * Throws if the data has changed under the scan. Any thread may call it, as often as it likes.
+     */
+    default void checkUnchanged() {}
   }
 }

@@ -137,6 +137,7 @@ final class ChunkSource implements Source {
       if (closed || row == end) {
         return null;
       }
+      chunks.checkUnchanged();
       int count = (int) Math.min(step, end - row);
       Column[] sliced = fillers.clone();
       for (int i = 0; i < columns.size(); i++) {

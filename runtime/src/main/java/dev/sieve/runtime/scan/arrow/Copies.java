@@ -2,6 +2,8 @@ package dev.sieve.runtime.scan.arrow;
 
 import dev.sieve.runtime.Resource;
 import dev.sieve.runtime.Resources;
+import dev.sieve.runtime.scan.arrow.column.Origin;
+import dev.sieve.runtime.scan.arrow.column.Region;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;

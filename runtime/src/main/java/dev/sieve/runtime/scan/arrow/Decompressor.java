@@ -3,6 +3,9 @@ package dev.sieve.runtime.scan.arrow;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import dev.sieve.runtime.SieveException;
+import dev.sieve.runtime.scan.arrow.column.MappingGuard;
+import dev.sieve.runtime.scan.arrow.column.Origin;
+import dev.sieve.runtime.scan.arrow.column.Region;
 import org.apache.arrow.memory.AllocationListener;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
@@ -53,7 +56,7 @@ final class Decompressor {
     if (stored.length() == 0) {
       return stored;
     }
-    long length = stored.slice(0, PREFIX).getLong();
+    long length = stored.read(0, PREFIX).getLong();
     if (length == CompressionUtil.NO_COMPRESSION_LENGTH || length == 0) {
       return stored.part(PREFIX, length == 0 ? 0 : stored.length() - PREFIX);
     }
@@ -103,6 +106,10 @@ final class Decompressor {
         int size = (int) Math.min(piece.length, stored.length() - at);
         stored.copy(at, piece, 0, size);
         input.writeBytes(piece, 0, size);
+      }
+      MappingGuard guard = stored.guard();
+      if (guard != null) {
+        guard.verify(origin);
       }
       return decoder.decompress(allocator, input);
     } catch (RuntimeException | Error e) {

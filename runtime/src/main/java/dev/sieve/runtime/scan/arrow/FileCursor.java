@@ -1,19 +1,36 @@
 package dev.sieve.runtime.scan.arrow;
 
 import com.google.common.base.Suppliers;
+import dev.sieve.runtime.scan.arrow.column.ArrayData;
+import dev.sieve.runtime.scan.arrow.column.DeferredColumn;
+import dev.sieve.runtime.scan.arrow.column.DictionaryEntries;
+import dev.sieve.runtime.scan.arrow.column.MappingGuard;
+import dev.sieve.runtime.scan.arrow.column.Origin;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.apache.arrow.vector.types.pojo.DictionaryEncoding;
 import org.jspecify.annotations.Nullable;
 
 /** One scan of a file. It loads nothing itself, and leaves that to the threads that read. */
 final class FileCursor implements Chunk.Cursor {
+  /** Asking the file system takes a few microseconds, so a scan asks no more often than this. */
+  private static final long CHECK_NANOS = 1_000_000;
+
+  private final MappingGuard guard;
+  private final Origin origin;
+  private final BooleanSupplier overwritten;
+  private volatile long lastCheck = System.nanoTime();
   private final Iterator<FileContents.Entry> batches;
   private final List<ColumnLoader> loaders;
 
-  FileCursor(FileContents contents, List<ScanColumn> columns, Origin origin) {
+  FileCursor(
+      FileContents contents, List<ScanColumn> columns, Origin origin, BooleanSupplier overwritten) {
+    this.guard = contents.guard();
+    this.origin = origin;
+    this.overwritten = overwritten;
     this.batches = contents.batches().iterator();
     this.loaders = new ArrayList<>(columns.size());
     for (ScanColumn column : columns) {
@@ -24,6 +41,7 @@ final class FileCursor implements Chunk.Cursor {
   @Override
   public @Nullable Chunk next() {
     if (!batches.hasNext()) {
+      checkNow();
       return null;
     }
     FileContents.Entry entry = batches.next();
@@ -34,6 +52,22 @@ final class FileCursor implements Chunk.Cursor {
     }
     StoredBatch batch = entry.batch();
     return new Chunk(batch.rows(), batch.bytes(), batch.isCompressed(), columns, copies);
+  }
+
+  /** The guard notices a file that is short now. This also notices one that was written anew. */
+  @Override
+  public void checkUnchanged() {
+    if (System.nanoTime() - lastCheck > CHECK_NANOS) {
+      checkNow();
+    }
+  }
+
+  private void checkNow() {
+    lastCheck = System.nanoTime();
+    guard.verify(origin);
+    if (overwritten.getAsBoolean()) {
+      throw MappingGuard.changed(origin, null);
+    }
   }
 
   @Override

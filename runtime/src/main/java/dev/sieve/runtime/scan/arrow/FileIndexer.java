@@ -1,8 +1,11 @@
 package dev.sieve.runtime.scan.arrow;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Iterables;
+import dev.sieve.runtime.scan.arrow.column.MappingGuard;
+import dev.sieve.runtime.scan.arrow.column.Origin;
+import dev.sieve.runtime.scan.arrow.column.Region;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -11,15 +14,13 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.arrow.flatbuf.Block;
 import org.apache.arrow.flatbuf.DictionaryBatch;
-import org.apache.arrow.flatbuf.Endianness;
 import org.apache.arrow.flatbuf.Footer;
 import org.apache.arrow.flatbuf.Message;
 import org.apache.arrow.flatbuf.MessageHeader;
 import org.apache.arrow.flatbuf.RecordBatch;
 import org.apache.arrow.vector.ipc.ReadChannel;
-import org.apache.arrow.vector.ipc.message.ArrowBlock;
-import org.apache.arrow.vector.ipc.message.ArrowFooter;
 import org.apache.arrow.vector.ipc.message.MessageSerializer;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.FieldType;
@@ -50,7 +51,7 @@ final class FileIndexer {
   static FileContents index(Path path, Origin origin) throws IOException {
     try (FileChannel channel = FileChannel.open(path)) {
       return new FileIndexer(channel, origin).index();
-    } catch (RuntimeException | StackOverflowError e) {
+    } catch (RuntimeException | StackOverflowError | InternalError e) {
       // A damaged schema can hold a field that is its own child.
       throw origin.damaged(e);
     }
@@ -65,7 +66,9 @@ final class FileIndexer {
           "it is a Feather version 1 file. Save it as version 2, which is Arrow IPC");
     }
     Schema schema = has(MAGIC, 0) ? readFileFormat() : readStreamFormat();
-    return new FileContents(schema, batches, rows);
+    MappingGuard guard = requireNonNull(file.guard());
+    guard.verify(origin);
+    return new FileContents(schema, batches, rows, guard);
   }
 
   private Schema readFileFormat() throws IOException {
@@ -73,18 +76,24 @@ final class FileIndexer {
     if (trailer < MAGIC.limit() || !has(MAGIC, trailer + Integer.BYTES)) {
       throw origin.error("it has no footer, so it is truncated or its writer was not closed");
     }
-    int length = file.slice(trailer, Integer.BYTES).getInt();
-    Footer stored = Footer.getRootAsFooter(file.slice(trailer - length, length));
-    checkByteOrder(stored.schema());
-    ArrowFooter footer = new ArrowFooter(stored);
-    for (ArrowBlock block : Iterables.concat(footer.getDictionaries(), footer.getRecordBatches())) {
-      Message message = readMessage(block.getOffset());
-      if (message == null) {
-        throw origin.error("its footer points to no message at offset " + block.getOffset());
-      }
-      add(message, block.getOffset() + block.getMetadataLength(), footer.getSchema());
+    int length = intAt(trailer);
+    Footer footer = Footer.getRootAsFooter(file.read(trailer - length, length));
+    Schema schema = FileSchema.of(footer.schema(), origin);
+    for (int i = 0; i < footer.dictionariesLength(); i++) {
+      add(footer.dictionaries(i), schema);
     }
-    return footer.getSchema();
+    for (int i = 0; i < footer.recordBatchesLength(); i++) {
+      add(footer.recordBatches(i), schema);
+    }
+    return schema;
+  }
+
+  private void add(Block block, Schema schema) throws IOException {
+    Message message = readMessage(block.offset());
+    if (message == null) {
+      throw origin.error("its footer points to no message at offset " + block.offset());
+    }
+    add(message, block.offset() + block.metaDataLength(), schema);
   }
 
   private Schema readStreamFormat() throws IOException {
@@ -92,9 +101,10 @@ final class FileIndexer {
     if (first == null || first.headerType() != MessageHeader.Schema) {
       throw origin.error("it is neither an Arrow IPC file nor a whole Arrow IPC stream");
     }
-    checkByteOrder(
-        (org.apache.arrow.flatbuf.Schema) first.header(new org.apache.arrow.flatbuf.Schema()));
-    Schema schema = MessageSerializer.deserializeSchema(first);
+    Schema schema =
+        FileSchema.of(
+            (org.apache.arrow.flatbuf.Schema) first.header(new org.apache.arrow.flatbuf.Schema()),
+            origin);
     Message message = readMessage(channel.position());
     while (message != null) {
       long body = channel.position();
@@ -107,11 +117,11 @@ final class FileIndexer {
     return schema;
   }
 
-  /** Reads a message up to its body, or returns null at the end-of-stream marker. */
+  /** Reads a message up to its body, or returns null at the end, whose marker is optional. */
   private @Nullable Message readMessage(long offset) throws IOException {
     if (offset == file.length()) {
-      throw origin.error(
-          "it has no end-of-stream marker, so it is truncated or its writer was not closed");
+      channel.position(offset);
+      return null;
     }
     if (!messageFits(offset)) {
       throw origin.error("it is truncated or damaged at offset " + offset);
@@ -134,14 +144,13 @@ final class FileIndexer {
     switch (message.headerType()) {
       case MessageHeader.RecordBatch -> {
         RecordBatch header = (RecordBatch) message.header(new RecordBatch());
-        StoredBatch batch = new StoredBatch(header, body, schema.getFields(), origin);
+        StoredBatch batch = new StoredBatch(message, header, body, schema.getFields(), origin);
         rows = Math.addExact(rows, batch.rows());
         if (batch.rows() > 0) {
           batches.add(new FileContents.Entry(batch, dictionaries));
         }
       }
-      case MessageHeader.DictionaryBatch ->
-          addDictionary((DictionaryBatch) message.header(new DictionaryBatch()), body, schema);
+      case MessageHeader.DictionaryBatch -> addDictionary(message, body, schema);
       default -> throw origin.error("it has a message of the unknown type " + message.headerType());
     }
   }
@@ -150,11 +159,12 @@ final class FileIndexer {
    * A delta joins the list that earlier record batches hold too. It leaves their entries as they
    * are, and a scan then has one dictionary to test, not one per delta.
    */
-  private void addDictionary(DictionaryBatch header, Region body, Schema schema) {
+  private void addDictionary(Message message, Region body, Schema schema) {
+    DictionaryBatch header = (DictionaryBatch) message.header(new DictionaryBatch());
     for (Field field : schema.getFields()) {
       if (field.getDictionary() != null && field.getDictionary().getId() == header.id()) {
         Field values = new Field("", FieldType.nullable(field.getType()), field.getChildren());
-        StoredBatch part = new StoredBatch(header.data(), body, List.of(values), origin);
+        StoredBatch part = new StoredBatch(message, header.data(), body, List.of(values), origin);
         List<StoredBatch> parts = header.isDelta() ? dictionaries.get(header.id()) : null;
         if (parts == null) {
           parts = new ArrayList<>();
@@ -167,17 +177,11 @@ final class FileIndexer {
     }
   }
 
-  private void checkByteOrder(org.apache.arrow.flatbuf.Schema schema) {
-    if (schema.endianness() != Endianness.Little) {
-      throw origin.error("it is big-endian, and Arrow for Java reads only little-endian data");
-    }
-  }
-
   private boolean has(ByteBuffer magic, long offset) {
-    return file.holds(offset, magic.limit()) && file.slice(offset, magic.limit()).equals(magic);
+    return file.holds(offset, magic.limit()) && file.read(offset, magic.limit()).equals(magic);
   }
 
   private int intAt(long offset) {
-    return file.slice(offset, Integer.BYTES).getInt();
+    return file.read(offset, Integer.BYTES).getInt();
   }
 }

@@ -8,9 +8,11 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
-import java.nio.file.attribute.FileTime;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -28,9 +30,8 @@ final class FileInput extends ArrowInput {
     this.path = path;
   }
 
-  private record Version(long size, FileTime modified, @Nullable Object fileKey) {}
-
-  private record Mapped(Version version, FileContents contents) {}
+  private record Mapped(
+      FileVersion version, FileContents contents, Map<Integer, Optional<ColumnSample>> samples) {}
 
   static FileInput of(Path path) {
     return OPEN.getUnchecked(path.toAbsolutePath());
@@ -38,34 +39,40 @@ final class FileInput extends ArrowInput {
 
   @Override
   public Schema schema() {
-    return contents().schema();
+    return current().contents().schema();
   }
 
   @Override
   public OptionalLong rowCount() {
-    return OptionalLong.of(contents().rows());
+    return OptionalLong.of(current().contents().rows());
   }
 
   @Override
   Chunk.Cursor open(Schema planned, List<ScanColumn> columns) {
-    FileContents contents = contents();
-    checkUnchanged(planned, contents.schema());
-    return new FileCursor(contents, columns, origin);
+    Mapped file = current();
+    checkUnchanged(planned, file.contents().schema());
+    return new FileCursor(
+        file.contents(), columns, origin, () -> file.version().isOverwritten(path));
   }
 
-  private FileContents contents() {
+  @Override
+  Map<Integer, Optional<ColumnSample>> samples() {
+    return current().samples();
+  }
+
+  private Mapped current() {
     try {
       BasicFileAttributes file = Files.readAttributes(path, BasicFileAttributes.class);
       if (!file.isRegularFile()) {
         throw origin.error("it is not a regular file");
       }
-      Version version = new Version(file.size(), file.lastModifiedTime(), file.fileKey());
+      FileVersion version = FileVersion.of(file);
       Mapped last = mapped;
       if (last == null || !last.version().equals(version)) {
-        last = new Mapped(version, FileIndexer.index(path, origin));
+        last = new Mapped(version, FileIndexer.index(path, origin), new ConcurrentHashMap<>());
         mapped = last;
       }
-      return last.contents();
+      return last;
     } catch (NoSuchFileException e) {
       mapped = null;
       throw origin.error("it does not exist", e);

@@ -2,6 +2,9 @@ package dev.sieve.runtime.scan.arrow;
 
 import com.google.common.base.Suppliers;
 import dev.sieve.runtime.Resources;
+import dev.sieve.runtime.scan.arrow.column.ArrayData;
+import dev.sieve.runtime.scan.arrow.column.DictionaryEntries;
+import dev.sieve.runtime.scan.arrow.column.Origin;
 import java.io.IOException;
 import java.util.IdentityHashMap;
 import java.util.List;

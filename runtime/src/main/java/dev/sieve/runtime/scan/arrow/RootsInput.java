@@ -2,11 +2,21 @@ package dev.sieve.runtime.scan.arrow;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import com.google.common.cache.CacheBuilder;
+import com.google.common.cache.CacheLoader;
+import com.google.common.cache.LoadingCache;
 import dev.sieve.runtime.Resources;
+import dev.sieve.runtime.scan.arrow.column.ArrayData;
+import dev.sieve.runtime.scan.arrow.column.DictionaryEntries;
+import dev.sieve.runtime.scan.arrow.column.Origin;
+import dev.sieve.runtime.scan.arrow.column.Region;
 import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
@@ -18,6 +28,12 @@ final class RootsInput extends ArrowInput {
   private final List<VectorSchemaRoot> roots;
   private final DictionaryProvider dictionaries;
   private final Schema schema;
+
+  /** A host may refill its vectors between queries, which shows in the number of rows. */
+  private final LoadingCache<OptionalLong, Map<Integer, Optional<ColumnSample>>> samples =
+      CacheBuilder.newBuilder()
+          .maximumSize(1)
+          .build(CacheLoader.from(() -> new ConcurrentHashMap<>()));
 
   RootsInput(List<VectorSchemaRoot> roots, DictionaryProvider dictionaries) {
     super("a table of Arrow vectors");
@@ -45,6 +61,11 @@ final class RootsInput extends ArrowInput {
   @Override
   Chunk.Cursor open(Schema planned, List<ScanColumn> columns) {
     return new Cursor(columns);
+  }
+
+  @Override
+  Map<Integer, Optional<ColumnSample>> samples() {
+    return samples.getUnchecked(rowCount());
   }
 
   private static Vectors.Access viewing(Resources references) {

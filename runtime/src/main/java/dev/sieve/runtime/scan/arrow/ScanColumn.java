@@ -1,7 +1,9 @@
 package dev.sieve.runtime.scan.arrow;
 
-import dev.sieve.runtime.vector.Column;
-import java.util.function.Function;
+import dev.sieve.runtime.scan.arrow.column.ArrayData;
+import dev.sieve.runtime.scan.arrow.column.ColumnFormat;
+import dev.sieve.runtime.scan.arrow.column.DictionaryEntries;
+import dev.sieve.runtime.scan.arrow.column.Origin;
 import org.apache.arrow.vector.types.pojo.DictionaryEncoding;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.jspecify.annotations.Nullable;
@@ -28,10 +30,8 @@ public record ScanColumn(int index, Field field, ColumnFormat format, int positi
         && !array.buffers().isEmpty()) {
       throw origin.error("it holds NULLs, but its field is declared as not nullable");
     }
-    Function<Slice, Column> reader =
-        entries == null
-            ? format::read
-            : slice -> DictionaryColumn.of(slice, encoding.getIndexType(), entries);
-    return (first, count) -> array.column(reader, origin, first, count);
+    return entries == null
+        ? (first, count) -> array.column(format, origin, first, count)
+        : (first, count) -> array.column(encoding.getIndexType(), entries, origin, first, count);
   }
 }

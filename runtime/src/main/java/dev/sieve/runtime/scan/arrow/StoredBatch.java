@@ -1,5 +1,11 @@
 package dev.sieve.runtime.scan.arrow;
 
+import com.google.common.base.Ascii;
+import com.google.common.base.Strings;
+import dev.sieve.runtime.scan.arrow.column.ArrayData;
+import dev.sieve.runtime.scan.arrow.column.MappingGuard;
+import dev.sieve.runtime.scan.arrow.column.Origin;
+import dev.sieve.runtime.scan.arrow.column.Region;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -7,6 +13,9 @@ import java.util.stream.IntStream;
 import org.apache.arrow.flatbuf.BodyCompression;
 import org.apache.arrow.flatbuf.Buffer;
 import org.apache.arrow.flatbuf.FieldNode;
+import org.apache.arrow.flatbuf.KeyValue;
+import org.apache.arrow.flatbuf.Message;
+import org.apache.arrow.flatbuf.MetadataVersion;
 import org.apache.arrow.flatbuf.RecordBatch;
 import org.apache.arrow.vector.TypeLayout;
 import org.apache.arrow.vector.compression.CompressionUtil.CodecType;
@@ -19,6 +28,8 @@ import org.jspecify.annotations.Nullable;
  * its columns, so this finds the buffers of one.
  */
 final class StoredBatch {
+  private static final String LEGACY_COMPRESSION = "ARROW:experimental_compression";
+
   private final RecordBatch header;
   private final Region body;
   private final @Nullable Decompressor decompressor;
@@ -29,13 +40,16 @@ final class StoredBatch {
   private final int[] buffers;
 
   /** Checks the header against the fields, which are as the schema's message has them. */
-  StoredBatch(RecordBatch header, Region body, List<Field> fields, Origin origin) {
+  StoredBatch(Message message, RecordBatch header, Region body, List<Field> fields, Origin origin) {
     this.header = header;
     this.body = body;
-    this.decompressor = decompressor(header.compression(), origin);
+    this.decompressor =
+        header.compression() == null
+            ? legacyDecompressor(message, origin)
+            : decompressor(header.compression(), origin);
     this.nodes = new int[fields.size() + 1];
     this.buffers = new int[fields.size() + 1];
-    Tally tally = new Tally();
+    Tally tally = new Tally(message.version() < MetadataVersion.V5);
     for (int i = 0; i < fields.size(); i++) {
       tally.add(fields.get(i));
       nodes[i + 1] = tally.nodeCount;
@@ -74,21 +88,35 @@ final class StoredBatch {
       }
       FieldNode node = header.nodes(nodes[column]);
       return new ArrayData(node.length(), node.nullCount(), regions);
-    } catch (RuntimeException e) {
-      throw origin.damaged(e);
+    } catch (RuntimeException | InternalError e) {
+      MappingGuard guard = body.guard();
+      throw origin.damaged(guard == null ? e : guard.explain(e, origin));
     }
   }
 
-  private static @Nullable Decompressor decompressor(
-      @Nullable BodyCompression compression, Origin origin) {
-    if (compression == null) {
-      return null;
-    }
+  private static @Nullable Decompressor decompressor(BodyCompression compression, Origin origin) {
     CodecType codec = CodecType.fromCompressionType(compression.codec());
     if (codec.getType() != compression.codec()) {
       throw origin.error("it uses the unknown compression codec " + compression.codec());
     }
     return codec == CodecType.NO_COMPRESSION ? null : new Decompressor(codec);
+  }
+
+  /** Arrow 0.17 named the codec in the message's metadata. Its buffers are as today's. */
+  private static @Nullable Decompressor legacyDecompressor(Message message, Origin origin) {
+    for (int i = 0; i < message.customMetadataLength(); i++) {
+      KeyValue entry = message.customMetadata(i);
+      if (LEGACY_COMPRESSION.equals(entry.key())) {
+        String name = Ascii.toUpperCase(Strings.nullToEmpty(entry.value()));
+        return switch (name) {
+          case "LZ4", "LZ4_FRAME" -> new Decompressor(CodecType.LZ4_FRAME);
+          case "ZSTD" -> new Decompressor(CodecType.ZSTD);
+          case "UNCOMPRESSED" -> null;
+          default -> throw origin.error("it uses the unknown compression codec " + name);
+        };
+      }
+    }
+    return null;
   }
 
   /** Counts the nodes and the buffers of fields, in the order in which the format lists them. */
@@ -97,16 +125,23 @@ final class StoredBatch {
     int bufferCount;
     private int views;
 
+    /** Before Arrow 1.0, a union had validity bits. */
+    private final boolean unionsHaveValidity;
+
+    Tally(boolean unionsHaveValidity) {
+      this.unionsHaveValidity = unionsHaveValidity;
+    }
+
     void add(Field field) {
       nodeCount++;
       if (field.getDictionary() != null) {
         bufferCount += TypeLayout.getTypeBufferCount(field.getDictionary().getIndexType());
         return;
       }
-      ArrowType type =
-          field.getType() instanceof ArrowType.ExtensionType extension
-              ? extension.storageType()
-              : field.getType();
+      ArrowType type = field.getType();
+      if (unionsHaveValidity && type instanceof ArrowType.Union) {
+        bufferCount++;
+      }
       bufferCount += TypeLayout.getTypeBufferCount(type);
       if (type instanceof ArrowType.Utf8View || type instanceof ArrowType.BinaryView) {
         int view = Objects.checkIndex(views++, header.variadicBufferCountsLength());

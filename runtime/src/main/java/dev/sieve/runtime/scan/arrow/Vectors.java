@@ -2,17 +2,24 @@ package dev.sieve.runtime.scan.arrow;
 
 import dev.sieve.runtime.Resource;
 import dev.sieve.runtime.Resources;
+import dev.sieve.runtime.scan.arrow.column.ArrayData;
+import dev.sieve.runtime.scan.arrow.column.DictionaryEntries;
+import dev.sieve.runtime.scan.arrow.column.Origin;
+import dev.sieve.runtime.scan.arrow.column.Region;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.vector.ExtensionTypeVector;
 import org.apache.arrow.vector.FieldVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
+import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.DictionaryEncoding;
 import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.arrow.vector.types.pojo.FieldType;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.apache.arrow.vector.util.DictionaryUtility;
 
@@ -33,7 +40,7 @@ final class Vectors {
       Field field = vector.getField();
       DictionaryEncoding encoding = field.getDictionary();
       if (encoding == null) {
-        fields.add(field);
+        fields.add(asStored(field));
       } else if (dictionaries.lookup(encoding.getId()) == null) {
         throw origin
             .column(field.getName())
@@ -43,10 +50,33 @@ final class Vectors {
             .column(field.getName())
             .error("its vector is " + field.getType() + ", not its index type");
       } else {
-        fields.add(DictionaryUtility.toMessageFormat(field, dictionaries, new HashSet<>()));
+        fields.add(
+            asStored(DictionaryUtility.toMessageFormat(field, dictionaries, new HashSet<>())));
       }
     }
     return new Schema(fields);
+  }
+
+  /**
+   * The field with an extension as its storage type and its name. A reader gives either form, by
+   * whether the JVM has registered the extension yet.
+   */
+  private static Field asStored(Field field) {
+    ArrowType type = field.getType();
+    String key = ArrowType.ExtensionType.EXTENSION_METADATA_KEY_NAME;
+    String name = field.getMetadata().get(key);
+    if (type instanceof ArrowType.ExtensionType extension) {
+      name = extension.extensionName();
+      type = extension.storageType();
+    }
+    return new Field(
+        field.getName(),
+        new FieldType(
+            field.isNullable(),
+            type,
+            field.getDictionary(),
+            name == null ? Map.of() : Map.of(key, name)),
+        field.getChildren().stream().map(Vectors::asStored).toList());
   }
 
   /** The columns of the root's rows. {@code memory} is closed if this fails. */

@@ -1,7 +1,7 @@
 /**
- * Arrow data as batches: IPC files, a host's vectors and a host's readers, each read lazily in its
- * own buffers. The only part of the runtime that needs Arrow's jars. Calls {@code batch}, {@code
- * flow} and {@code dev.sieve.runtime}.
+ * Scans of Arrow data: IPC files, a host's vectors and a host's readers. With {@code column}, it is
+ * the only part of the runtime that needs Arrow's jars. Calls {@code column}, {@code scan} and
+ * {@code pipeline}.
  */
 @NullMarked
 package dev.sieve.runtime.scan.arrow;

@@ -1,4 +1,4 @@
-package dev.sieve.runtime.scan.arrow;
+package dev.sieve.runtime.scan.arrow.column;
 
 import dev.sieve.runtime.vector.Column;
 import java.util.ArrayList;
@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The entries of a dictionary during one scan. Each is decoded once, if the dictionary is small.
  */
-final class DictionaryEntries {
+public final class DictionaryEntries {
   /** Keeps every buffer of a fixed width, at up to 32 bytes an entry, within one slice. */
   private static final int MAX_ENTRIES = Region.MAX_SLICE / 32 - 1;
 
@@ -22,7 +22,7 @@ final class DictionaryEntries {
   private final @Nullable Object[] decoded;
 
   /** Joins a dictionary's first array and its deltas. */
-  DictionaryEntries(List<ArrayData> parts, ColumnFormat format, Origin origin) {
+  public DictionaryEntries(List<ArrayData> parts, ColumnFormat format, Origin origin) {
     List<Column> columns = new ArrayList<>();
     int[] starts = new int[parts.size()];
     int total = 0;
@@ -32,7 +32,7 @@ final class DictionaryEntries {
       }
       if (part.length() > 0) {
         starts[columns.size()] = total;
-        columns.add(part.column(format::read, origin, 0, (int) part.length()));
+        columns.add(part.column(format, origin, 0, (int) part.length()));
         total += (int) part.length();
       }
     }

@@ -1,6 +1,7 @@
-package dev.sieve.runtime.scan.arrow;
+package dev.sieve.runtime.scan.arrow.column;
 
 import dev.sieve.runtime.vector.LongVector;
+import dev.sieve.runtime.vector.ValueType;
 import org.apache.arrow.memory.util.Float16;
 
 /** Floating-point numbers of 2, 4 or 8 bytes. */
@@ -32,6 +33,11 @@ final class FloatColumn extends SliceColumn {
       }
     }
     markNulls(rows, count, into);
+  }
+
+  @Override
+  public ValueType type() {
+    return width == Double.BYTES ? ValueType.DOUBLE : ValueType.FLOAT;
   }
 
   private float toFloat(long bits) {

@@ -1,17 +1,18 @@
-package dev.sieve.runtime.scan.arrow;
+package dev.sieve.runtime.scan.arrow.column;
 
 import dev.sieve.runtime.vector.BytesVector;
-import java.util.function.Function;
 
 /** Values of one length. */
 final class FixedBytesColumn extends BytesColumn {
   private final Region data;
   private final int width;
+  private final int size;
 
-  FixedBytesColumn(Slice slice, int width, Function<byte[], Object> decode) {
-    super(slice, decode);
+  FixedBytesColumn(Slice slice, int width, Decoding decoding) {
+    super(slice, decoding);
     this.data = slice.bytes(width);
     this.width = width;
+    this.size = slice.count();
   }
 
   @Override
@@ -26,7 +27,7 @@ final class FixedBytesColumn extends BytesColumn {
 
   @Override
   boolean readInBulk(int[] rows, int count, BytesVector into) {
-    int base = copyIfWorthIt(data, 0, data.length(), count, into);
+    int base = copyIfDense(data, count, size, into);
     if (base < 0) {
       return false;
     }

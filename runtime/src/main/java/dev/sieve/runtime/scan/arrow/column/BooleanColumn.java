@@ -1,14 +1,15 @@
-package dev.sieve.runtime.scan.arrow;
+package dev.sieve.runtime.scan.arrow.column;
 
 import dev.sieve.runtime.vector.LongVector;
+import dev.sieve.runtime.vector.ValueType;
 
 /** Booleans, a bit each. */
 final class BooleanColumn extends SliceColumn {
-  private final Bitmap bits;
+  private final PackedBits bits;
 
   BooleanColumn(Slice slice) {
     super(slice);
-    this.bits = new Bitmap(slice.buffers().get(0), slice.first(), slice.count());
+    this.bits = new PackedBits(slice.buffers().get(0), slice.first(), slice.count());
   }
 
   @Override
@@ -23,5 +24,10 @@ final class BooleanColumn extends SliceColumn {
       values[i] = bits.get(rows[i]);
     }
     markNulls(rows, count, into);
+  }
+
+  @Override
+  public ValueType type() {
+    return ValueType.BOOLEAN;
   }
 }

@@ -1,4 +1,4 @@
-package dev.sieve.runtime.scan.arrow;
+package dev.sieve.runtime.scan.arrow.column;
 
 import dev.sieve.runtime.vector.Column;
 import dev.sieve.runtime.vector.Vector;
@@ -8,12 +8,12 @@ import org.jspecify.annotations.Nullable;
 /** A column that reads a {@link Slice} in place. It handles NULLs, and its subclass the values. */
 abstract class SliceColumn extends Column {
   final Origin origin;
-  private final @Nullable Bitmap validity;
+  private final @Nullable PackedBits validity;
 
   SliceColumn(Slice slice) {
     this.origin = slice.origin();
     Region bits = slice.validity();
-    this.validity = bits == null ? null : new Bitmap(bits, slice.first(), slice.count());
+    this.validity = bits == null ? null : new PackedBits(bits, slice.first(), slice.count());
   }
 
   /** The value of a row that is not NULL. */
@@ -31,6 +31,10 @@ abstract class SliceColumn extends Column {
     } else {
       validity.readClear(rows, count, into);
     }
+  }
+
+  final boolean mayHaveNulls() {
+    return validity != null;
   }
 
   final boolean isNull(int row) {

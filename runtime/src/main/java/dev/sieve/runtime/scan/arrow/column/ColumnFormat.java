@@ -1,4 +1,4 @@
-package dev.sieve.runtime.scan.arrow;
+package dev.sieve.runtime.scan.arrow.column;
 
 import dev.sieve.runtime.vector.Column;
 import dev.sieve.runtime.vector.ValueType;
@@ -38,21 +38,22 @@ public final class ColumnFormat {
     return new ColumnFormat(slice -> new FloatColumn(slice, width));
   }
 
-  public static ColumnFormat decimals(int width, int scale) {
-    return new ColumnFormat(slice -> new DecimalColumn(slice, width, scale));
+  /** Decimals that are stored with one scale, and given with another that is at least as large. */
+  public static ColumnFormat decimals(int width, int storedScale, int scale) {
+    return new ColumnFormat(slice -> new DecimalColumn(slice, width, storedScale, scale));
   }
 
   /** Strings or binaries with offsets of {@code offsetWidth} bytes. */
-  public static ColumnFormat offsets(int offsetWidth, Function<byte[], Object> decode) {
-    return new ColumnFormat(slice -> new OffsetBytesColumn(slice, offsetWidth, decode));
+  public static ColumnFormat offsets(int offsetWidth, Decoding decoding) {
+    return new ColumnFormat(slice -> new OffsetBytesColumn(slice, offsetWidth, decoding));
   }
 
-  public static ColumnFormat views(Function<byte[], Object> decode) {
-    return new ColumnFormat(slice -> new ViewBytesColumn(slice, decode));
+  public static ColumnFormat views(Decoding decoding) {
+    return new ColumnFormat(slice -> new ViewBytesColumn(slice, decoding));
   }
 
-  public static ColumnFormat fixedBytes(int width, Function<byte[], Object> decode) {
-    return new ColumnFormat(slice -> new FixedBytesColumn(slice, width, decode));
+  public static ColumnFormat fixedBytes(int width, Decoding decoding) {
+    return new ColumnFormat(slice -> new FixedBytesColumn(slice, width, decoding));
   }
 
   private static ColumnFormat integers(int width, boolean signed, IntegerColumn.Meaning meaning) {

@@ -1,5 +1,6 @@
-package dev.sieve.runtime.scan.arrow;
+package dev.sieve.runtime.scan.arrow.column;
 
+import dev.sieve.runtime.vector.DecimalVector;
 import dev.sieve.runtime.vector.LongVector;
 import dev.sieve.runtime.vector.ValueType;
 import java.util.Objects;
@@ -46,6 +47,16 @@ final class IntegerColumn extends SliceColumn {
         // The word under a NULL may be anything, so it is replaced by zero.
         values[i] = convert(convert, values[i] & (nulls[i] - 1));
       }
+    }
+  }
+
+  @Override
+  public void readDecimals(int[] rows, int count, DecimalVector into) {
+    if (meaning.convert() == null && meaning.stored() != null) {
+      words.read(rows, count, into.unscaled());
+      markNulls(rows, count, into);
+    } else {
+      super.readDecimals(rows, count, into);
     }
   }
 

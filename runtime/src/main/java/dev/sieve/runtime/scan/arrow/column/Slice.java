@@ -1,4 +1,4 @@
-package dev.sieve.runtime.scan.arrow;
+package dev.sieve.runtime.scan.arrow.column;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,8 +1,9 @@
-package dev.sieve.runtime.scan.arrow;
+package dev.sieve.runtime.scan.arrow.column;
 
 import dev.sieve.runtime.vector.Batch;
 import dev.sieve.runtime.vector.BytesVector;
 import dev.sieve.runtime.vector.Column;
+import dev.sieve.runtime.vector.DecimalVector;
 import dev.sieve.runtime.vector.LongVector;
 import dev.sieve.runtime.vector.ValueType;
 import dev.sieve.runtime.vector.Vector;
@@ -47,6 +48,12 @@ final class DictionaryColumn extends Column {
   }
 
   @Override
+  public void readDecimals(int[] rows, int count, DecimalVector into) {
+    entries.column().readDecimals(indices.resolve(rows, count), count, into);
+    addNulls(rows, count, into);
+  }
+
+  @Override
   public void readBytes(int[] rows, int count, BytesVector into) {
     entries.column().readBytes(indices.resolve(rows, count), count, into);
     addNulls(rows, count, into);
@@ -73,7 +80,7 @@ final class DictionaryColumn extends Column {
   }
 
   private void addNulls(int[] rows, int count, Vector keys) {
-    for (int i = 0; i < count; i++) {
+    for (int i = 0; i < count && indices.mayHaveNulls(); i++) {
       if (indices.isNull(rows[i])) {
         keys.setNull(i);
       }
@@ -97,14 +104,14 @@ final class DictionaryColumn extends Column {
     }
 
     @Override
+    public ValueType type() {
+      return ValueType.INT;
+    }
+
+    @Override
     public void readLongs(int[] rows, int count, LongVector into) {
-      long[] values = into.values();
-      words.read(rows, count, values);
       markNulls(rows, count, into);
-      byte[] nulls = into.nulls();
-      for (int i = 0; i < count; i++) {
-        values[i] = checked(values[i] & (nulls[i] - 1));
-      }
+      read(rows, count, into.hasNulls() ? into.nulls() : null, into.values());
     }
 
     int index(int row) {
@@ -112,11 +119,36 @@ final class DictionaryColumn extends Column {
     }
 
     int[] resolve(int[] rows, int count) {
+      byte[] nulls = null;
+      if (mayHaveNulls()) {
+        nulls = new byte[count];
+        readNulls(rows, count, nulls);
+      }
+      long[] indices = new long[count];
+      read(rows, count, nulls, indices);
       int[] resolved = new int[count];
       for (int i = 0; i < count; i++) {
-        resolved[i] = isNull(rows[i]) ? 0 : index(rows[i]);
+        resolved[i] = (int) indices[i];
       }
       return resolved;
+    }
+
+    private void read(int[] rows, int count, byte @Nullable [] nulls, long[] into) {
+      words.read(rows, count, into);
+      if (nulls != null) {
+        for (int i = 0; i < count; i++) {
+          into[i] &= nulls[i] - 1;
+        }
+      }
+      long outside = 0;
+      for (int i = 0; i < count; i++) {
+        outside |= into[i] | (limit - 1L - into[i]);
+      }
+      for (int i = 0; outside < 0 && i < count; i++) {
+        if (nulls == null || nulls[i] == 0) {
+          into[i] = checked(into[i]);
+        }
+      }
     }
 
     private int checked(long index) {

@@ -1,21 +1,18 @@
-package dev.sieve.runtime.scan.arrow;
+package dev.sieve.runtime.scan.arrow.column;
 
 import dev.sieve.runtime.vector.BytesVector;
-import java.util.function.Function;
+import dev.sieve.runtime.vector.ValueType;
 
 /** Strings or binaries in any of Arrow's layouts. Keys take their bytes without decoding them. */
 abstract class BytesColumn extends SliceColumn {
-  /**
-   * Copying one value costs about as much as copying this many more bytes in bulk, so a selection
-   * with no more per row is read by copying the whole slice.
-   */
-  private static final int BYTES_PER_COPY = 128;
+  /** Copying a value on its own costs about as much as copying this many more bytes in bulk. */
+  private static final int BYTES_PER_COPY = 48;
 
-  private final Function<byte[], Object> decode;
+  private final Decoding decoding;
 
-  BytesColumn(Slice slice, Function<byte[], Object> decode) {
+  BytesColumn(Slice slice, Decoding decoding) {
     super(slice);
-    this.decode = decode;
+    this.decoding = decoding;
   }
 
   /** The length of a value, which is checked to lie within its buffer. */
@@ -25,16 +22,21 @@ abstract class BytesColumn extends SliceColumn {
   abstract void copy(int row, byte[] into, int offset, int length);
 
   /**
-   * Reads the selected rows by one large copy. Returns false if that is not worth it, or if the
-   * data is damaged, which the read of single values then reports.
+   * Reads the selected rows together. Returns false if that is not worth it, or if the data is
+   * damaged, which the read of single values then reports.
    */
   abstract boolean readInBulk(int[] rows, int count, BytesVector into);
+
+  @Override
+  public final ValueType type() {
+    return decoding.type();
+  }
 
   @Override
   final Object value(int row) {
     byte[] bytes = new byte[length(row)];
     copy(row, bytes, 0, bytes.length);
-    return decode.apply(bytes);
+    return decoding.decode(bytes);
   }
 
   @Override
@@ -57,13 +59,23 @@ abstract class BytesColumn extends SliceColumn {
     into.ends()[position] = start + length;
   }
 
-  /** Copies a range for the sake of {@code count} values in it, and returns its place or -1. */
-  static int copyIfWorthIt(Region region, long offset, long size, int count, BytesVector into) {
-    if (size > (long) count * BYTES_PER_COPY || !region.holds(offset, size)) {
+  /**
+   * Whether {@code count} of {@code size} values are best read by copying the bytes of them all.
+   */
+  static boolean isDense(int count, int size, long bytes) {
+    return bytes * (size - count) <= (long) size * count * BYTES_PER_COPY;
+  }
+
+  /**
+   * Copies {@code size} values of one width, and returns their place, or -1 if too few are wanted.
+   */
+  static int copyIfDense(Region region, int count, int size, BytesVector into) {
+    long bytes = region.length();
+    if (!isDense(count, size, bytes) || !region.holds(0, bytes)) {
       return -1;
     }
-    int base = into.claim((int) size);
-    region.copy(offset, into.data(), base, (int) size);
+    int base = into.claim((int) bytes);
+    region.copy(0, into.data(), base, (int) bytes);
     return base;
   }
 

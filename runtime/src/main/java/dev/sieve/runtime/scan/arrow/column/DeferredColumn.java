@@ -1,18 +1,19 @@
-package dev.sieve.runtime.scan.arrow;
+package dev.sieve.runtime.scan.arrow.column;
 
 import dev.sieve.runtime.vector.BytesVector;
 import dev.sieve.runtime.vector.Column;
+import dev.sieve.runtime.vector.DecimalVector;
 import dev.sieve.runtime.vector.LongVector;
 import dev.sieve.runtime.vector.ValueType;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A column that is not decompressed unless a row gets as far as reading it. */
-final class DeferredColumn extends Column {
+public final class DeferredColumn extends Column {
   private final Supplier<Column> loader;
   private volatile @Nullable Column loaded;
 
-  DeferredColumn(Supplier<Column> loader) {
+  public DeferredColumn(Supplier<Column> loader) {
     this.loader = loader;
   }
 
@@ -29,6 +30,11 @@ final class DeferredColumn extends Column {
   @Override
   public void readDoubles(int[] rows, int count, LongVector into) {
     column().readDoubles(rows, count, into);
+  }
+
+  @Override
+  public void readDecimals(int[] rows, int count, DecimalVector into) {
+    column().readDecimals(rows, count, into);
   }
 
   @Override

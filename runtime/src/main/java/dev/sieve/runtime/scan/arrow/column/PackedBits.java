@@ -1,4 +1,4 @@
-package dev.sieve.runtime.scan.arrow;
+package dev.sieve.runtime.scan.arrow.column;
 
 import dev.sieve.runtime.vector.Batch;
 import java.lang.invoke.MethodHandles;
@@ -7,7 +7,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
 /** Arrow's packed bits, for validity or for booleans, from any bit of a buffer on. */
-final class Bitmap {
+final class PackedBits {
   private static final VarHandle LONGS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
@@ -25,7 +25,7 @@ final class Bitmap {
   private final ByteBuffer bytes;
   private final int shift;
 
-  Bitmap(Region region, long first, int count) {
+  PackedBits(Region region, long first, int count) {
     this.shift = (int) (first & 7);
     this.bytes = region.slice(first >>> 3, (shift + 7L + count) >>> 3);
   }

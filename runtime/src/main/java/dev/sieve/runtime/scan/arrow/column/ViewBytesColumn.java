@@ -1,9 +1,8 @@
-package dev.sieve.runtime.scan.arrow;
+package dev.sieve.runtime.scan.arrow.column;
 
 import dev.sieve.runtime.vector.BytesVector;
 import java.nio.ByteBuffer;
 import java.util.List;
-import java.util.function.Function;
 
 /** Arrow's view layout: 16 bytes a row, which hold a short value or point to a longer one. */
 final class ViewBytesColumn extends BytesColumn {
@@ -19,8 +18,8 @@ final class ViewBytesColumn extends BytesColumn {
   private final ByteBuffer views;
   private final List<Region> data;
 
-  ViewBytesColumn(Slice slice, Function<byte[], Object> decode) {
-    super(slice, decode);
+  ViewBytesColumn(Slice slice, Decoding decoding) {
+    super(slice, decoding);
     this.region = slice.bytes(VIEW_BYTES);
     this.views = region.slice(0, region.length());
     this.data = slice.buffers().subList(1, slice.buffers().size());
@@ -44,7 +43,7 @@ final class ViewBytesColumn extends BytesColumn {
   void copy(int row, byte[] into, int offset, int length) {
     int view = row * VIEW_BYTES;
     if (isInline(length)) {
-      views.get(view + INLINE, into, offset, length);
+      region.copy((long) view + INLINE, into, offset, length);
     } else {
       data.get(views.getInt(view + BUFFER)).copy(views.getInt(view + OFFSET), into, offset, length);
     }
@@ -52,7 +51,7 @@ final class ViewBytesColumn extends BytesColumn {
 
   @Override
   boolean readInBulk(int[] rows, int count, BytesVector into) {
-    int base = copyIfWorthIt(region, 0, region.length(), count, into);
+    int base = copyIfDense(region, count, views.limit() / VIEW_BYTES, into);
     if (base < 0) {
       return false;
     }

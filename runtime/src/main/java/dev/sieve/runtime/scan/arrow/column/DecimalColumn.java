@@ -1,0 +1,132 @@
+package dev.sieve.runtime.scan.arrow.column;
+
+import com.google.common.math.LongMath;
+import dev.sieve.runtime.vector.Batch;
+import dev.sieve.runtime.vector.DecimalVector;
+import dev.sieve.runtime.vector.ValueType;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.nio.LongBuffer;
+
+/** Decimals of 4, 8, 16 or 32 bytes. */
+final class DecimalColumn extends SliceColumn {
+  private final Slice slice;
+  private final ByteBuffer bytes;
+  private final int width;
+  private final int storedScale;
+  private final int scale;
+
+  /** Values are stored with one scale, and given with another that is at least as large. */
+  DecimalColumn(Slice slice, int width, int storedScale, int scale) {
+    super(slice);
+    Region region = slice.bytes(width);
+    this.slice = slice;
+    this.bytes = region.slice(0, region.length());
+    this.width = width;
+    this.storedScale = storedScale;
+    this.scale = scale;
+  }
+
+  @Override
+  public ValueType type() {
+    return ValueType.DECIMAL;
+  }
+
+  @Override
+  Object value(int row) {
+    return decode(row * width).setScale(scale);
+  }
+
+  @Override
+  public void readDecimals(int[] rows, int count, DecimalVector into) {
+    long[] values = into.unscaled();
+    if (readNarrow(rows, count, values) && rescale(values, count)) {
+      into.setScale(scale);
+      markNulls(rows, count, into);
+    } else {
+      super.readDecimals(rows, count, into);
+    }
+  }
+
+  /** Reads the low word of each value, and returns whether that is all of each. */
+  private boolean readNarrow(int[] rows, int count, long[] into) {
+    if (width <= Long.BYTES) {
+      slice.words(width, true).read(rows, count, into);
+      return true;
+    }
+    LongBuffer longs = bytes.asLongBuffer();
+    if (width == 2 * Long.BYTES) {
+      return rows == Batch.ALL ? first128(longs, count, into) : gather128(longs, rows, count, into);
+    }
+    return gather256(longs, rows, count, into);
+  }
+
+  private static boolean first128(LongBuffer longs, int count, long[] into) {
+    long high = 0;
+    for (int i = 0; i < count; i++) {
+      long low = longs.get(2 * i);
+      high |= longs.get(2 * i + 1) ^ (low >> 63);
+      into[i] = low;
+    }
+    return high == 0;
+  }
+
+  private static boolean gather128(LongBuffer longs, int[] rows, int count, long[] into) {
+    long high = 0;
+    for (int i = 0; i < count; i++) {
+      int at = 2 * rows[i];
+      long low = longs.get(at);
+      high |= longs.get(at + 1) ^ (low >> 63);
+      into[i] = low;
+    }
+    return high == 0;
+  }
+
+  private static boolean gather256(LongBuffer longs, int[] rows, int count, long[] into) {
+    long high = 0;
+    for (int i = 0; i < count; i++) {
+      int at = 4 * rows[i];
+      long low = longs.get(at);
+      long sign = low >> 63;
+      high |= (longs.get(at + 1) ^ sign) | (longs.get(at + 2) ^ sign) | (longs.get(at + 3) ^ sign);
+      into[i] = low;
+    }
+    return high == 0;
+  }
+
+  /** Moves the values to the scale that they are given with, and returns whether they all fit. */
+  private boolean rescale(long[] values, int count) {
+    if (scale == storedScale) {
+      return true;
+    } else if (scale - storedScale > DecimalVector.NARROW_DIGITS) {
+      return false;
+    }
+    long factor = LongMath.pow(10, scale - storedScale);
+    long high = 0;
+    for (int i = 0; i < count; i++) {
+      long product = values[i] * factor;
+      high |= Math.multiplyHigh(values[i], factor) ^ (product >> 63);
+      values[i] = product;
+    }
+    return high == 0;
+  }
+
+  private BigDecimal decode(int at) {
+    long low = width == Integer.BYTES ? bytes.getInt(at) : bytes.getLong(at);
+    for (int i = Long.BYTES; i < width; i += Long.BYTES) {
+      if (bytes.getLong(at + i) != low >> 63) {
+        return decodeWide(at);
+      }
+    }
+    return BigDecimal.valueOf(low, storedScale);
+  }
+
+  private BigDecimal decodeWide(int at) {
+    byte[] bigEndian = new byte[width];
+    for (int i = 0; i < width; i++) {
+      bigEndian[width - 1 - i] = bytes.get(at + i);
+    }
+    return new BigDecimal(new BigInteger(bigEndian), storedScale);
+  }
+}

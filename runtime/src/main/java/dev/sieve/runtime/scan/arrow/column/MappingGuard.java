@@ -1,0 +1,69 @@
+package dev.sieve.runtime.scan.arrow.column;
+
+import dev.sieve.runtime.SieveException;
+import java.lang.ref.Reference;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Notices that a mapped file has been cut short, as {@code cp} does to its target.
+ *
+ * <p>When Java code loads from a page that is gone, the JVM skips the load, and throws an {@link
+ * InternalError} some time later. So a value that was read cannot be trusted until the file's last
+ * bytes, which any cut takes, have been read after it.
+ */
+public final class MappingGuard {
+  private final ByteBuffer tail;
+  private final long expected;
+
+  /** Guards a mapping by a view of its last eight bytes. */
+  MappingGuard(ByteBuffer tail) {
+    this.tail = tail;
+    this.expected = tail.getLong(0);
+  }
+
+  /** The error for a file that changed under a query. */
+  public static SieveException changed(Origin origin, @Nullable Throwable cause) {
+    return origin.error(
+        "it was truncated or overwritten while the query read it. To update a file, write a new one"
+            + " and rename it over the old",
+        cause);
+  }
+
+  /** Throws unless the file is whole, and so was whole for the reads before this one. */
+  void check(Origin origin) {
+    if (tail.getLong(0) != expected) {
+      throw changed(origin, null);
+    }
+  }
+
+  /** As {@link #check}, and also throws if any load of this thread has been skipped. */
+  public void verify(Origin origin) {
+    try {
+      check(origin);
+      raiseSkippedLoad();
+    } catch (SieveException | InternalError e) {
+      throw explain(e, origin);
+    }
+  }
+
+  /** What to throw for a read that failed, which a cut file can make it do in any way. */
+  public RuntimeException explain(Throwable failure, Origin origin) {
+    try {
+      boolean whole = tail.getLong(0) == expected;
+      raiseSkippedLoad();
+      return whole && failure instanceof RuntimeException own ? own : changed(origin, failure);
+    } catch (InternalError skipped) {
+      return changed(origin, skipped);
+    }
+  }
+
+  /**
+   * Has the JVM throw now the error that it holds for a skipped load, so that it does not reach the
+   * host's code. Java 17 does that on return from its runtime, which makes all nested arrays whose
+   * length is not a constant.
+   */
+  private void raiseSkippedLoad() {
+    Reference.reachabilityFence(new byte[tail.position()][0]);
+  }
+}
