@@ -7,9 +7,12 @@ import dev.sieve.runtime.expr.list.Parameter;
 import java.util.List;
 import java.util.function.Function;
 import org.apache.calcite.DataContext;
-import org.apache.calcite.DataContexts;
+import org.apache.calcite.adapter.java.JavaTypeFactory;
+import org.apache.calcite.linq4j.Linq4j;
+import org.apache.calcite.linq4j.QueryProvider;
 import org.apache.calcite.linq4j.function.Function1;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.schema.SchemaPlus;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,23 +24,12 @@ import org.jspecify.annotations.Nullable;
 record ComputedItem(
     RexNode expression,
     Function1<DataContext, @Nullable Object @Nullable []> code,
-    List<Object> arguments)
+    List<Object> arguments,
+    JavaTypeFactory types)
     implements Deferred {
   @Override
-  @SuppressWarnings("NullAway") // A variable may be null, which DataContexts.of does not declare.
   public @Nullable Object value(Function<String, @Nullable Object> variables) {
-    DataContext context =
-        DataContexts.of(
-            name -> {
-              if (!name.startsWith("?")) {
-                return variables.apply(name);
-              }
-              Object argument = arguments.get(Integer.parseInt(name.substring(1)));
-              return argument instanceof Parameter parameter
-                  ? parameter.value(variables)
-                  : argument;
-            });
-    return requireNonNull(code.apply(context))[0];
+    return requireNonNull(code.apply(new Arguments(this, variables)))[0];
   }
 
   @Override
@@ -53,5 +45,33 @@ record ComputedItem(
   @Override
   public String toString() {
     return expression.toString();
+  }
+
+  /** The statement's variables, with the item's arguments in place of its parameters. */
+  private record Arguments(ComputedItem item, Function<String, @Nullable Object> variables)
+      implements DataContext {
+    @Override
+    public @Nullable Object get(String name) {
+      if (!name.startsWith("?")) {
+        return variables.apply(name);
+      }
+      Object argument = item.arguments().get(Integer.parseInt(name.substring(1)));
+      return argument instanceof Parameter parameter ? parameter.value(variables) : argument;
+    }
+
+    @Override
+    public JavaTypeFactory getTypeFactory() {
+      return item.types();
+    }
+
+    @Override
+    public @Nullable SchemaPlus getRootSchema() {
+      return null;
+    }
+
+    @Override
+    public QueryProvider getQueryProvider() {
+      return Linq4j.DEFAULT_PROVIDER;
+    }
   }
 }

@@ -1,45 +1,62 @@
 package dev.sieve.list;
 
+import com.google.common.base.Suppliers;
 import dev.sieve.runtime.expr.list.Parameter;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import org.apache.calcite.DataContext;
-import org.apache.calcite.linq4j.function.Function1;
-import org.apache.calcite.rel.type.RelDataType;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.plan.hep.HepPlanner;
+import org.apache.calcite.plan.hep.HepProgram;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.logical.LogicalProject;
+import org.apache.calcite.rel.logical.LogicalValues;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexDynamicParam;
-import org.apache.calcite.rex.RexExecutorImpl;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexUtil;
-import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlSyntax;
-import org.apache.calcite.sql.type.SqlTypeUtil;
-import org.apache.calcite.util.Pair;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.validate.SqlConformance;
+import org.apache.calcite.sql.validate.SqlConformanceEnum;
+import org.apache.calcite.sql.validate.SqlUserDefinedFunction;
+import org.apache.calcite.sql2rel.ConvertToChecked;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Works out the items that are the same for every row.
- *
- * <p>Expressions are compiled once per shape, with their numbers, strings and dates as arguments,
- * so that a list of ten thousand casts costs one small class.
- */
+/** Works out the items that are the same for every row. */
 public final class ConstantItems {
   /** Deeper expressions are not worth a set, and keep the search for one linear. */
   private static final int MAX_DEPTH = 32;
 
-  private final RexBuilder rex;
-  private final Map<Pair<RexNode, String>, Function1<DataContext, @Nullable Object @Nullable []>>
-      shapes = new HashMap<>();
+  /** Calcite generates other code for these functions under some conformances. */
+  private static final Set<SqlOperator> BY_CONFORMANCE =
+      Set.of(SqlStdOperatorTable.TRIM, SqlStdOperatorTable.REPLACE);
 
-  ConstantItems(RexBuilder rex) {
+  private final RexBuilder rex;
+  private final @Nullable SqlConformance conformance;
+  private final ItemCompiler compiler;
+  private final Supplier<RelNode> oneRow;
+
+  /**
+   * Starts with no item.
+   *
+   * @param conformance that of the statement that is being converted, or null for items of a plan
+   */
+  ConstantItems(RexBuilder rex, @Nullable SqlConformance conformance) {
     this.rex = rex;
+    this.conformance = conformance;
+    this.compiler =
+        new ItemCompiler(rex, conformance == null ? SqlConformanceEnum.DEFAULT : conformance);
+    this.oneRow =
+        Suppliers.memoize(
+            () ->
+                LogicalValues.createOneRow(
+                    RelOptCluster.create(new HepPlanner(HepProgram.builder().build()), rex)));
   }
 
   /** Whether the expression has one value for a whole execution. */
@@ -61,7 +78,12 @@ public final class ConstantItems {
         && ((RexCall) node).getOperands().stream().allMatch(o -> isConstant(o, depth - 1));
   }
 
-  /** The value of a {@link #isConstant constant}, or a {@link Deferred} if it is not known yet. */
+  /** Whether {@link #value} gives what the expression would give in its statement. */
+  boolean admits(RexNode node) {
+    return isConstant(node) && (conformance != null || !calls(node, BY_CONFORMANCE::contains));
+  }
+
+  /** The value of an item that it {@link #admits}, or a {@link Deferred} if it is not known yet. */
   @Nullable Object value(RexNode constant) {
     RexNode node = RexUtil.removeNullabilityCast(rex.getTypeFactory(), constant);
     if (node instanceof RexLiteral literal) {
@@ -69,8 +91,10 @@ public final class ConstantItems {
     } else if (constant instanceof RexDynamicParam parameter) {
       return new Parameter(parameter.getIndex(), false);
     }
-    ComputedItem item = compile(constant);
-    if (item.arguments().stream().anyMatch(Parameter.class::isInstance)) {
+    ComputedItem item = compiler.compile(checked(constant));
+    // A host's function may give each execution another value, such as the current user's id.
+    if (item.arguments().stream().anyMatch(Parameter.class::isInstance)
+        || calls(constant, SqlUserDefinedFunction.class::isInstance)) {
       return item;
     }
     try {
@@ -84,58 +108,21 @@ public final class ConstantItems {
     }
   }
 
-  private ComputedItem compile(RexNode expression) {
-    Shaper shaper = new Shaper();
-    RexNode shape = expression.accept(shaper);
-    RelDataType noInput = rex.getTypeFactory().builder().build();
-    return new ComputedItem(
-        expression,
-        shapes.computeIfAbsent(
-            RexUtil.makeKey(shape),
-            key -> RexExecutorImpl.getExecutable(rex, List.of(shape), noInput).getFunction()),
-        shaper.arguments);
+  /** Calcite adds the overflow checks after converting, when it can no longer see into a list. */
+  private RexNode checked(RexNode constant) {
+    if (conformance == null) {
+      return constant;
+    }
+    RelNode holder =
+        LogicalProject.create(
+            oneRow.get(), List.of(), List.of(constant), List.of("item"), Set.of());
+    RelNode checked = new ConvertToChecked(rex, conformance.checkedArithmetic()).visit(holder);
+    return ((Project) checked).getProjects().get(0);
   }
 
-  /** Replaces literals and parameters by parameters that are numbered from zero. */
-  private static final class Shaper extends RexShuttle {
-    /** These read their operands after the first while code is generated. */
-    private static final Set<SqlKind> NEED_LITERALS =
-        Set.of(SqlKind.CAST, SqlKind.SAFE_CAST, SqlKind.FLOOR, SqlKind.CEIL, SqlKind.SEARCH);
-
-    private final List<Object> arguments = new ArrayList<>();
-
-    @Override
-    public RexNode visitCall(RexCall call) {
-      List<RexNode> operands = new ArrayList<>();
-      for (RexNode operand : call.getOperands()) {
-        boolean keep =
-            operand instanceof RexLiteral
-                && (operands.isEmpty() ? call.isA(SqlKind.EXTRACT) : call.isA(NEED_LITERALS));
-        operands.add(keep ? operand : operand.accept(this));
-      }
-      return call.clone(call.getType(), operands);
-    }
-
-    @Override
-    public RexNode visitDynamicParam(RexDynamicParam parameter) {
-      return argument(new Parameter(parameter.getIndex(), false), parameter.getType());
-    }
-
-    @Override
-    public RexNode visitLiteral(RexLiteral literal) {
-      RelDataType type = literal.getType();
-      Object value = Literals.value(literal);
-      boolean plain =
-          SqlTypeUtil.isNumeric(type)
-              || SqlTypeUtil.isCharacter(type)
-              || SqlTypeUtil.isDate(type)
-              || SqlTypeUtil.isTimestamp(type);
-      return plain && value != null ? argument(value, type) : literal;
-    }
-
-    private RexNode argument(Object value, RelDataType type) {
-      arguments.add(value);
-      return new RexDynamicParam(type, arguments.size() - 1);
-    }
+  private static boolean calls(RexNode node, Predicate<SqlOperator> wanted) {
+    return node instanceof RexCall call
+        && (wanted.test(call.getOperator())
+            || call.getOperands().stream().anyMatch(operand -> calls(operand, wanted)));
   }
 }

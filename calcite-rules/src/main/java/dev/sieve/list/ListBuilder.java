@@ -14,6 +14,7 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.validate.SqlConformance;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,15 +43,28 @@ public final class ListBuilder {
 
   /** Starts an empty list for a key with these fields. */
   public ListBuilder(RexBuilder rex, List<RexNode> key, Comparison.Origin origin) {
+    this(rex, key, origin, null);
+  }
+
+  /** Starts an empty list in the text of a statement that has this conformance. */
+  public ListBuilder(RexBuilder rex, List<RexNode> key, SqlConformance conformance) {
+    this(rex, key, Comparison.Origin.SQL, conformance);
+  }
+
+  private ListBuilder(
+      RexBuilder rex,
+      List<RexNode> key,
+      Comparison.Origin origin,
+      @Nullable SqlConformance conformance) {
     this.rex = rex;
     this.key = key;
     this.origin = origin;
-    this.constants = new ConstantItems(rex);
+    this.constants = new ConstantItems(rex, conformance);
   }
 
   /** Adds an item, given as its fields. Returns false, and adds nothing, if no set can take it. */
   public boolean add(List<? extends RexNode> item) {
-    if (!item.stream().allMatch(ConstantItems::isConstant)) {
+    if (!item.stream().allMatch(constants::admits)) {
       return false;
     }
     List<RelDataType> types = new ArrayList<>(item.size());
@@ -74,9 +88,9 @@ public final class ListBuilder {
     requireNonNull(group(List.of(type))).items.add(Literals.value(point, type));
   }
 
-  /** Adds the elements of an array parameter, to a key of one field whose type has a set. */
-  public void addArray(Parameter parameter) {
-    Group group = requireNonNull(group(List.of(key.get(0).getType())));
+  /** Adds the elements of an array parameter, whose type compares with a key of one field. */
+  public void addArray(Parameter parameter, RelDataType elementType) {
+    Group group = requireNonNull(group(List.of(elementType)));
     group.items.add(parameter);
     group.nullable = true;
     group.hasArray = true;

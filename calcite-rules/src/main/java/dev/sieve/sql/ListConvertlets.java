@@ -1,5 +1,7 @@
 package dev.sieve.sql;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sieve.SieveConfig;
 import dev.sieve.list.Comparison;
 import dev.sieve.list.KeyedItems;
@@ -15,7 +17,6 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
-import org.apache.calcite.rex.RexDynamicParam;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlCall;
@@ -74,14 +75,18 @@ public final class ListConvertlets implements SqlRexConvertletTable {
     RexBuilder rex = cx.getRexBuilder();
     List<RexNode> key =
         SqlListOperator.fields(call.operand(0)).stream().map(cx::convertExpression).toList();
-    ListBuilder constants = new ListBuilder(rex, key, Comparison.Origin.SQL);
+    ListBuilder constants = new ListBuilder(rex, key, cx.getValidator().config().conformance());
     List<RexNode> others = new ArrayList<>();
     for (SqlNode node : call.<SqlNodeList>operand(1)) {
-      List<RexNode> item = convertItem(cx, node, key);
       if (operator.hasArray()) {
-        int index = ((RexDynamicParam) item.get(0)).getIndex();
-        constants.addArray(new Parameter(index, operator.form() == SqlListOperator.Form.UNNEST));
-      } else if (!constants.add(item)) {
+        int index = requireNonNull(ListSyntax.arrayParameter(node)).getIndex();
+        constants.addArray(
+            new Parameter(index, operator.form() == SqlListOperator.Form.UNNEST),
+            ListTyping.elementType(cx.convertExpression(node).getType()));
+        continue;
+      }
+      List<RexNode> item = convertItem(cx, node, key);
+      if (!constants.add(item)) {
         RexNode equal = equal(cx, key, item);
         others.add(operator.negated() ? rex.makeCall(SqlStdOperatorTable.NOT, equal) : equal);
       }
@@ -109,17 +114,21 @@ public final class ListConvertlets implements SqlRexConvertletTable {
         && items.isConstant()
         && list.canBeComparisons()
         && list.key().stream().allMatch(field -> suitsPlanner(rex, field))
-        && (items.width() == 1 || !(items.hasNull() || items.values().contains(NoMatch.INSTANCE)));
+        && !items.values().contains(NoMatch.INSTANCE)
+        && (items.width() == 1 || !items.hasNull());
   }
 
   /**
    * The planner orders strings without their collation, has no literals for unsigned numbers, and
-   * may take UNKNOWN for FALSE inside a boolean key or a COALESCE.
+   * may take UNKNOWN for FALSE inside a boolean key or a COALESCE. Its REAL and UUID literals reach
+   * a remote database changed.
    */
   private static boolean suitsPlanner(RexBuilder rex, RexNode field) {
     RelDataType type = field.getType();
     return Comparison.collator(type) == null
         && !CaseBranches.needsMending(rex, field)
+        && type.getSqlTypeName() != SqlTypeName.REAL
+        && type.getSqlTypeName() != SqlTypeName.UUID
         && !SqlTypeName.UNSIGNED_TYPES.contains(type.getSqlTypeName())
         && !(SqlTypeUtil.isBoolean(type) && field instanceof RexCall);
   }

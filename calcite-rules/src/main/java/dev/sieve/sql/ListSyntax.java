@@ -3,7 +3,10 @@ package dev.sieve.sql;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.apache.calcite.sql.SqlBasicTypeNameSpec;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlCollectionTypeNameSpec;
+import org.apache.calcite.sql.SqlDataTypeSpec;
 import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
@@ -44,7 +47,16 @@ final class ListSyntax {
       return call;
     }
     boolean array = !in && items.size() == 1;
-    if (array && !(items.get(0) instanceof SqlDynamicParam)) {
+    if (array && isArrayConstructor(items.get(0))) {
+      boolean any = operator.equals(SqlStdOperatorTable.SOME_EQ);
+      return list(
+          any ? SqlStdOperatorTable.IN : SqlStdOperatorTable.NOT_IN,
+          SqlListOperator.Form.ITEMS,
+          call.operand(0),
+          ((SqlCall) items.get(0)).getOperandList(),
+          call.getParserPosition());
+    }
+    if (array && arrayParameter(items.get(0)) == null) {
       return call;
     }
     SqlListOperator.Form form = array ? SqlListOperator.Form.ARRAY : SqlListOperator.Form.ITEMS;
@@ -62,7 +74,23 @@ final class ListSyntax {
     return new SqlListOperator(stock, form).createCall(pos, key, list);
   }
 
-  /** The parameter of {@code SELECT * FROM UNNEST(?)} or {@code SELECT c FROM UNNEST(?) t(c)}. */
+  /** The parameter of {@code ?} or of {@code CAST(? AS type ARRAY)}, or else null. */
+  static @Nullable SqlDynamicParam arrayParameter(SqlNode node) {
+    SqlNode value = node;
+    if (node.getKind() == SqlKind.CAST
+        && ((SqlCall) node).operand(1) instanceof SqlDataTypeSpec type
+        && type.getTypeNameSpec() instanceof SqlCollectionTypeNameSpec array
+        && array.getElementTypeName() instanceof SqlBasicTypeNameSpec) {
+      value = ((SqlCall) node).operand(0);
+    }
+    return value instanceof SqlDynamicParam parameter ? parameter : null;
+  }
+
+  private static boolean isArrayConstructor(SqlNode node) {
+    return node.getKind() == SqlKind.ARRAY_VALUE_CONSTRUCTOR && ((SqlCall) node).operandCount() > 0;
+  }
+
+  /** The operand of {@code SELECT * FROM UNNEST(?)} or {@code SELECT c FROM UNNEST(?) t(c)}. */
   private static @Nullable SqlNode unnestedParameter(SqlNode query) {
     if (!(query instanceof SqlSelect select)
         || !(select.getFrom() instanceof SqlCall from)
@@ -82,9 +110,8 @@ final class ListSyntax {
         !names.isEmpty()
             && (column.names.equals(names) || column.names.equals(List.of(Util.last(names))));
     boolean star = column.isStar() && column.names.size() == 1;
-    return (named || star) && unnest.operand(0) instanceof SqlDynamicParam parameter
-        ? parameter
-        : null;
+    SqlNode array = unnest.operand(0);
+    return (named || star) && arrayParameter(array) != null ? array : null;
   }
 
   private static boolean onlySelects(SqlSelect select) {

@@ -1,5 +1,7 @@
 package dev.sieve.sql;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sieve.list.Comparison;
 import dev.sieve.list.KeyedItems;
 import java.util.HashSet;
@@ -9,10 +11,14 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.sql.SqlBasicCall;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
@@ -63,7 +69,7 @@ final class ListTyping {
       nullable |= keyType.isNullable();
       plain &= key.get(field) instanceof SqlIdentifier;
       for (RelDataType itemType : itemTypes(field, keyType)) {
-        if (!operator.hasArray() && !hasSet(keyType, itemType)) {
+        if (!hasSet(keyType, operator.hasArray() ? elementType(itemType) : itemType)) {
           return handBack();
         }
         nullable |= itemType.isNullable();
@@ -89,6 +95,11 @@ final class ListTyping {
       found.add(validator.deriveType(scope, value));
     }
     return found;
+  }
+
+  /** The type of the elements of an array parameter. */
+  static RelDataType elementType(RelDataType array) {
+    return requireNonNull(array.getComponentType());
   }
 
   private boolean hasSet(RelDataType keyType, RelDataType itemType) {
@@ -120,7 +131,7 @@ final class ListTyping {
 
   private RelDataType handBack(SqlListOperator.Form form) {
     if (form == SqlListOperator.Form.UNNEST) {
-      throw validator.newValidationError(call, Static.RESOURCE.incompatibleValueType("IN"));
+      handBackUnnest();
     } else if (form == SqlListOperator.Form.CHAIN) {
       SqlCall chain = SqlChain.of(call.operand(0), items, operator.negated());
       call.setOperator(chain.getOperator());
@@ -131,5 +142,20 @@ final class ListTyping {
     }
     validator.inferUnknownTypes(types.createSqlType(SqlTypeName.BOOLEAN), scope, call);
     return call.getOperator().deriveType(validator, scope, call);
+  }
+
+  /** The sub-query is gone, so this writes {@code = ANY}, and takes a NULL array as empty. */
+  private void handBackUnnest() {
+    SqlNode array = items.get(0);
+    if (array instanceof SqlDynamicParam) {
+      throw validator.newValidationError(call, Static.RESOURCE.incompatibleValueType("IN"));
+    }
+    SqlParserPos pos = call.getParserPosition();
+    boolean negated = operator.negated();
+    SqlOperator test = negated ? SqlStdOperatorTable.ALL_NE : SqlStdOperatorTable.SOME_EQ;
+    SqlOperator bound = negated ? SqlStdOperatorTable.IS_NULL : SqlStdOperatorTable.IS_NOT_NULL;
+    call.setOperator(negated ? SqlStdOperatorTable.OR : SqlStdOperatorTable.AND);
+    call.setOperand(0, test.createCall(pos, call.operand(0), items));
+    call.setOperand(1, bound.createCall(pos, SqlNode.clone(array)));
   }
 }

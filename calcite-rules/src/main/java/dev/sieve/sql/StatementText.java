@@ -45,6 +45,14 @@ public final class StatementText {
           "TRUE",
           "UUID");
 
+  /** The words that the bracket of a list follows. */
+  private static final Set<Integer> BEFORE_LISTS =
+      Set.of(
+          SqlParserImplConstants.IN,
+          SqlParserImplConstants.ANY,
+          SqlParserImplConstants.SOME,
+          SqlParserImplConstants.ALL);
+
   /** What lies between a pair of brackets. */
   private static final class Level {
     final List<Token> ors = new ArrayList<>();
@@ -129,10 +137,12 @@ public final class StatementText {
 
   private void open(Level outer, int previous) {
     Level level = new Level();
-    if (previous == SqlParserImplConstants.IN) {
+    if (BEFORE_LISTS.contains(previous)) {
       level.list = level;
     } else if (previous == SqlParserImplConstants.COMMA
-        || previous == SqlParserImplConstants.LPAREN) {
+        || previous == SqlParserImplConstants.LPAREN
+        || previous == SqlParserImplConstants.ROW
+        || previous == SqlParserImplConstants.ARRAY) {
       level.list = outer.list;
     }
     levels.push(level);

@@ -3,7 +3,6 @@ package dev.sieve.runtime.expr.list;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import dev.sieve.runtime.vector.BytesVector;
-import dev.sieve.runtime.vector.KeyType;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.calcite.avatica.util.ByteString;
@@ -30,10 +29,8 @@ public record BinaryDomain(@Nullable Integer width) implements Domain {
   public Lookup lookup(List<Object> members, SetOptions options) {
     return options.columnar()
         ? BytesLookup.of(members)
-        : ObjectLookup.of(
-            members,
-            KeyType.Basic.OBJECT,
-            value -> value instanceof byte[] bytes ? new ByteString(bytes) : value);
+        : ObjectLookup.ofPlain(
+            members, value -> value instanceof byte[] bytes ? new ByteString(bytes) : value);
   }
 
   @Override

@@ -3,7 +3,6 @@ package dev.sieve.runtime.expr.list;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.math.LongMath;
-import dev.sieve.runtime.vector.KeyType;
 import dev.sieve.runtime.vector.LongVector;
 import java.math.BigDecimal;
 import java.util.List;
@@ -56,7 +55,7 @@ public record DecimalDomain(int scale) implements Domain {
   public Lookup lookup(List<Object> members, SetOptions options) {
     int common = members.stream().mapToInt(m -> decimal(m).scale()).reduce(scale, Math::max);
     if (members.stream().anyMatch(member -> scaled(member, common) == NOT_SCALED)) {
-      return ObjectLookup.of(members, KeyType.Basic.DECIMAL, DecimalDomain::normalize);
+      return ObjectLookup.of(members, DecimalDomain::normalize);
     }
     LongVector.Reader reader =
         (column, rows, count, into) -> {

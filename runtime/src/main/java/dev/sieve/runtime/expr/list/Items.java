@@ -4,7 +4,9 @@ import com.google.common.base.Ascii;
 import dev.sieve.runtime.SieveException;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -17,10 +19,13 @@ import org.jspecify.annotations.Nullable;
 public final class Items {
   private final List<Domain> domains;
   private final List<@Nullable Object> values;
+  private final Map<Integer, Object> unmatched;
   private final boolean constant;
   private final int hash;
 
-  private Items(List<Domain> domains, List<@Nullable Object> values) {
+  private Items(
+      List<Domain> domains, List<@Nullable Object> values, Map<Integer, Object> unmatched) {
+    this.unmatched = unmatched;
     this.domains = domains;
     this.values = Collections.unmodifiableList(values);
     this.constant = values.stream().noneMatch(Deferred.class::isInstance);
@@ -49,6 +54,25 @@ public final class Items {
     return values;
   }
 
+  /**
+   * One of the {@link #values}, but as it was added where that is {@link NoMatch}. A source with
+   * finer types than Calcite's may hold such a value. The value of a parameter of a time that is
+   * finer than a millisecond is a {@link BigDecimal} of milliseconds.
+   */
+  public @Nullable Object given(int index) {
+    Object value = values.get(index);
+    return value == NoMatch.INSTANCE ? unmatched.getOrDefault(index, value) : value;
+  }
+
+  /** These items for a key of other types. */
+  public Items withDomains(List<Domain> others) {
+    Builder items = new Builder(others);
+    for (int i = 0; i < values.size(); i++) {
+      items.add(given(i));
+    }
+    return items.build();
+  }
+
   /** Whether no value is {@link Deferred}. */
   public boolean isConstant() {
     return constant;
@@ -71,15 +95,18 @@ public final class Items {
   }
 
   /** The constant items that these are in one execution. There may be more of them, or none. */
-  Items bind(Function<String, @Nullable Object> variables) {
+  public Items bind(Function<String, @Nullable Object> variables) {
     Builder bound = new Builder(domains);
-    for (Object value : values) {
+    for (int i = 0; i < values.size(); i++) {
+      Object value = values.get(i);
       if (value instanceof Parameter parameter && width() == 1) {
         parameter.items(variables, domains.get(0)).forEach(item -> bound.add(item, parameter));
+      } else if (value instanceof Parameter parameter) {
+        bound.add(parameter.exactValue(variables), parameter);
       } else if (value instanceof Deferred deferred) {
         bound.add(deferred.value(variables), deferred);
       } else {
-        bound.values.add(value);
+        bound.addMember(value, given(i));
       }
     }
     return bound.build();
@@ -91,7 +118,8 @@ public final class Items {
         || (other instanceof Items that
             && hash == that.hash
             && domains.equals(that.domains)
-            && values.equals(that.values));
+            && values.equals(that.values)
+            && unmatched.equals(that.unmatched));
   }
 
   @Override
@@ -105,6 +133,8 @@ public final class Items {
 
     private final List<Domain> domains;
     private final List<@Nullable Object> values = new ArrayList<>();
+
+    private final Map<Integer, Object> unmatched = new HashMap<>();
 
     public Builder(List<Domain> domains) {
       this.domains = List.copyOf(domains);
@@ -122,7 +152,8 @@ public final class Items {
       }
       Domain domain = domains.get(values.size() % domains.size());
       try {
-        values.add(origin instanceof Parameter ? domain.parameter(value) : domain.member(value));
+        addMember(
+            origin instanceof Parameter ? domain.parameter(value) : domain.member(value), value);
       } catch (IllegalArgumentException | ArithmeticException e) {
         throw new SieveException(
             SieveException.Reason.BAD_INPUT,
@@ -135,8 +166,15 @@ public final class Items {
       }
     }
 
+    private void addMember(@Nullable Object member, @Nullable Object given) {
+      if (member == NoMatch.INSTANCE && given != null) {
+        unmatched.put(values.size(), given);
+      }
+      values.add(member);
+    }
+
     public Items build() {
-      return new Items(domains, values);
+      return new Items(domains, values, unmatched);
     }
   }
 }

@@ -1,31 +1,42 @@
 package dev.sieve.runtime.expr.list;
 
-import com.google.common.collect.Lists;
 import dev.sieve.runtime.set.ObjectSet;
 import dev.sieve.runtime.vector.KeyType;
 import dev.sieve.runtime.vector.ObjectVector;
 import dev.sieve.runtime.vector.Vector;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Looks up values as Java objects.
  *
- * @param toKey does to one value what {@code keyType} does to a batch
+ * @param toKey gives objects that are equal exactly when the values are
+ * @param plain whether the vector has done to each value what {@code toKey} does
  */
-record ObjectLookup(ObjectSet set, KeyType keyType, UnaryOperator<Object> toKey) implements Lookup {
-  static ObjectLookup of(List<Object> members, KeyType keyType, UnaryOperator<Object> toKey) {
-    return new ObjectLookup(ObjectSet.of(Lists.transform(members, toKey::apply)), keyType, toKey);
+record ObjectLookup(ObjectSet set, UnaryOperator<Object> toKey, boolean plain) implements Lookup {
+  /** For strings, binaries and UUIDs that are equal as they are. */
+  static ObjectLookup ofPlain(List<Object> members, UnaryOperator<Object> toKey) {
+    return new ObjectLookup(ObjectSet.of(members), toKey, true);
+  }
+
+  static ObjectLookup of(List<Object> members, UnaryOperator<Object> toKey) {
+    return new ObjectLookup(ObjectSet.of(members.stream().map(toKey).toList()), toKey, false);
   }
 
   @Override
   public Vector newKeys() {
-    return keyType.newKeys();
+    return KeyType.Basic.OBJECT.newKeys();
   }
 
   @Override
   public void test(Vector keys, byte[] hits) {
-    set.test(((ObjectVector) keys).values(), keys.size(), hits);
+    @Nullable Object[] values = ((ObjectVector) keys).values();
+    for (int i = 0; !plain && i < keys.size(); i++) {
+      Object value = values[i];
+      values[i] = value == null ? null : toKey.apply(value);
+    }
+    set.test(values, keys.size(), hits);
   }
 
   @Override

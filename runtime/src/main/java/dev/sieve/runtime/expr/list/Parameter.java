@@ -5,9 +5,12 @@ import static java.util.Objects.requireNonNull;
 import dev.sieve.runtime.SieveException;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Calendar;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
+import java.util.TimeZone;
 import java.util.function.Function;
 import org.apache.calcite.avatica.AvaticaUtils;
 import org.apache.calcite.avatica.util.ByteString;
@@ -20,14 +23,23 @@ import org.jspecify.annotations.Nullable;
  * @param nullIsEmpty whether NULL means no items, as it does for UNNEST, rather than a NULL item
  */
 public record Parameter(int index, boolean nullIsEmpty) implements Deferred {
+  /** The variable in which Calcite gives the connection's time zone. */
+  private static final String TIME_ZONE = "timeZone";
+
   @Override
   public @Nullable Object value(Function<String, @Nullable Object> variables) {
     return variables.apply(toString());
   }
 
+  /** The value, with every digit of a time. */
+  @Nullable Object exactValue(Function<String, @Nullable Object> variables) {
+    Object exact = variables.apply(FineTimes.variable(index));
+    return exact != null ? exact : value(variables);
+  }
+
   /** The items that the parameter stands for in a list of this domain. */
   List<@Nullable Object> items(Function<String, @Nullable Object> variables, Domain domain) {
-    Object value = value(variables);
+    Object value = exactValue(variables);
     if (value == null && nullIsEmpty) {
       return List.of();
     }
@@ -38,6 +50,15 @@ public record Parameter(int index, boolean nullIsEmpty) implements Deferred {
     if (domain instanceof BinaryDomain) {
       // This is how Avatica passes on the elements of a java.sql.Array of binaries.
       elements.replaceAll(e -> e instanceof String text ? ByteString.ofBase64(text) : e);
+    }
+    if (elements.stream().anyMatch(java.util.Date.class::isInstance)) {
+      // Each element is read as Avatica reads a single parameter: in the connection's time zone.
+      Calendar calendar =
+          Calendar.getInstance(
+              variables.apply(TIME_ZONE) instanceof TimeZone zone ? zone : TimeZone.getDefault(),
+              Locale.ROOT);
+      elements.replaceAll(
+          e -> e instanceof java.util.Date date ? FineTimes.ofJdbc(date, calendar) : e);
     }
     return elements;
   }

@@ -3,11 +3,16 @@ package dev.sieve.runtime.expr.list;
 import static com.google.common.base.Preconditions.checkArgument;
 import static org.apache.calcite.avatica.util.DateTimeUtils.MILLIS_PER_DAY;
 
+import java.math.BigDecimal;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.Calendar;
 import java.util.List;
-import java.util.regex.Pattern;
+import java.util.Locale;
 import org.apache.calcite.avatica.util.DateTimeUtils;
 
 /**
@@ -20,21 +25,19 @@ public enum TemporalDomain implements Domain {
   TIME,
   TIMESTAMP;
 
-  private static final Pattern FINER_THAN_MILLIS = Pattern.compile("\\.\\d{3}0*[1-9]");
-
   @Override
   public Object member(Object item) {
     if (item instanceof LocalDate date) {
       return member(Math.toIntExact(date.toEpochDay()));
-    } else if (item instanceof LocalDateTime timestamp) {
-      return member(timestamp.toLocalDate() + " " + text(timestamp.toLocalTime()));
-    } else if (item instanceof LocalTime time) {
-      return member(text(time));
-    } else if (item instanceof java.util.Date) {
-      // JDBC's classes print the local date and time that they stand for.
-      return member(item.toString());
-    } else if (item instanceof String text) {
-      return FINER_THAN_MILLIS.matcher(text).find() ? NoMatch.INSTANCE : member(parse(text.trim()));
+    } else if (item instanceof LocalDateTime
+        || item instanceof LocalTime
+        || item instanceof Instant
+        || item instanceof String) {
+      return member(read(item));
+    } else if (item instanceof java.util.Date date) {
+      return member(FineTimes.ofJdbc(date, Calendar.getInstance(Locale.ROOT)));
+    } else if (item instanceof BigDecimal millis && millis.stripTrailingZeros().scale() > 0) {
+      return NoMatch.INSTANCE;
     }
     checkArgument(item instanceof Integer || (item instanceof Long && this != TIME));
     if (this == DATE && item instanceof Long millis) {
@@ -46,17 +49,20 @@ public enum TemporalDomain implements Domain {
         : item;
   }
 
-  private static String text(LocalTime time) {
-    return java.time.format.DateTimeFormatter.ISO_LOCAL_TIME.format(time);
-  }
-
-  private Object parse(String text) {
-    if (this == TIME) {
-      return DateTimeUtils.timeStringToUnixDate(text);
-    } else if (this == DATE && text.indexOf(' ') < 0) {
+  /** Text or one of Java's times as Calcite's value, or as a decimal if it is finer than that. */
+  Number read(Object item) {
+    if (item instanceof LocalDateTime timestamp) {
+      return read(timestamp.toInstant(ZoneOffset.UTC));
+    } else if (item instanceof Instant instant) {
+      return FineTimes.of(instant.toEpochMilli(), instant.getNano());
+    } else if (item instanceof LocalTime time) {
+      return read(DateTimeFormatter.ISO_LOCAL_TIME.format(time));
+    }
+    String text = item.toString().trim();
+    if (this == DATE && text.indexOf(' ') < 0) {
       return DateTimeUtils.dateStringToUnixDate(text);
     }
-    return DateTimeUtils.timestampStringToUnixDate(text);
+    return FineTimes.parse(text, this == TIME);
   }
 
   @Override

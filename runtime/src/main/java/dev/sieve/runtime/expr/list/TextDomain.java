@@ -4,7 +4,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Strings;
-import dev.sieve.runtime.vector.KeyType;
+import dev.sieve.runtime.vector.CollatedKey;
 import java.text.Collator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -28,13 +28,11 @@ public record TextDomain(@Nullable Integer width, @Nullable Collator collator) i
   @Override
   public Lookup lookup(List<Object> members, SetOptions options) {
     if (collator != null) {
-      Collator own = (Collator) collator.clone();
-      return ObjectLookup.of(
-          members, new KeyType.Collated(collator), value -> own.getCollationKey(value.toString()));
+      return ObjectLookup.of(members, CollatedKey.under(collator));
     }
     return options.columnar()
         ? BytesLookup.of(members)
-        : ObjectLookup.of(members, KeyType.Basic.OBJECT, Object::toString);
+        : ObjectLookup.ofPlain(members, Object::toString);
   }
 
   @Override

@@ -4,7 +4,6 @@ import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.primitives.Bytes;
 import com.google.common.primitives.Longs;
-import dev.sieve.runtime.vector.KeyType;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.Stream;
@@ -35,7 +34,7 @@ public record UuidDomain() implements Domain {
     return options.columnar()
         ? BytesLookup.of(
             members.stream().flatMap(uuid -> Stream.of(uuid, bytes((UUID) uuid))).toList())
-        : ObjectLookup.of(members, KeyType.Basic.OBJECT, value -> value);
+        : ObjectLookup.ofPlain(members, value -> value);
   }
 
   /** A vector gives these bytes. Any other column gives the text, so the set has both. */
