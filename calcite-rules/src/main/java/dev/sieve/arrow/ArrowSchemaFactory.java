@@ -9,6 +9,7 @@ import org.apache.calcite.model.ModelHandler;
 import org.apache.calcite.schema.Schema;
 import org.apache.calcite.schema.SchemaFactory;
 import org.apache.calcite.schema.SchemaPlus;
+import org.apiguardian.api.API;
 
 /**
  * Makes a schema of a directory, in which each {@code .arrow}, {@code .arrows} or {@code .feather}
@@ -17,6 +18,7 @@ import org.apache.calcite.schema.SchemaPlus;
  * <p>The operand {@code directory} is relative to the model file, or in a URL to the working
  * directory.
  */
+@API(status = API.Status.STABLE)
 public final class ArrowSchemaFactory implements SchemaFactory {
   /** Calcite looks for this field before it tries the constructor. */
   public static final ArrowSchemaFactory INSTANCE = new ArrowSchemaFactory();

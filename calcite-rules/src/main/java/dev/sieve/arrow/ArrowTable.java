@@ -33,6 +33,7 @@ import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.apache.calcite.util.Pair;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,6 +42,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Its columns are fixed when they are first asked for. A scan that finds other columns fails.
  */
+@API(status = API.Status.STABLE)
 public final class ArrowTable extends AbstractTable
     implements ScannableTable, TranslatableTable, TableStatistics {
   private final ArrowInput input;
@@ -133,6 +135,12 @@ public final class ArrowTable extends AbstractTable
         : Statistics.UNKNOWN;
   }
 
+  /**
+   * For Sieve's planner.
+   *
+   * @hidden
+   */
+  @API(status = API.Status.INTERNAL)
   @Override
   public @Nullable ColumnStatistics columnStatistics(int column) {
     return columns().statistics(column);

@@ -2,11 +2,13 @@ package dev.sieve.arrow;
 
 import org.apache.calcite.rel.type.RelDataTypeSystemImpl;
 import org.apache.calcite.sql.type.SqlTypeName;
+import org.apiguardian.api.API;
 
 /**
  * Calcite's type system, with decimals as wide as Arrow's, where Calcite's own end at 19 digits.
  * Choose it with the connection property {@code typeSystem=dev.sieve.arrow.ArrowTypeSystem}.
  */
+@API(status = API.Status.STABLE)
 public final class ArrowTypeSystem extends RelDataTypeSystemImpl {
   /** Calcite looks for this field before it tries the constructor. */
   public static final ArrowTypeSystem INSTANCE = new ArrowTypeSystem();

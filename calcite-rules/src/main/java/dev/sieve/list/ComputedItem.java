@@ -28,6 +28,7 @@ record ComputedItem(
     JavaTypeFactory types)
     implements Deferred {
   @Override
+  @SuppressWarnings("NullAway") // It misreads the nullable type argument in another module.
   public @Nullable Object value(Function<String, @Nullable Object> variables) {
     return requireNonNull(code.apply(new Arguments(this, variables)))[0];
   }
@@ -51,6 +52,7 @@ record ComputedItem(
   private record Arguments(ComputedItem item, Function<String, @Nullable Object> variables)
       implements DataContext {
     @Override
+    @SuppressWarnings("NullAway") // As for value.
     public @Nullable Object get(String name) {
       if (!name.startsWith("?")) {
         return variables.apply(name);

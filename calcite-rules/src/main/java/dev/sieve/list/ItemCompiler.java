@@ -69,6 +69,7 @@ final class ItemCompiler {
         types);
   }
 
+  @SuppressWarnings("NullAway") // It cannot see the annotations of Calcite's class files.
   private Function1<DataContext, @Nullable Object @Nullable []> generate(RexNode shape) {
     RexProgramBuilder program = new RexProgramBuilder(types.builder().build(), rex);
     program.addProject(shape, "item");

@@ -10,6 +10,7 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoField;
 import java.util.Calendar;
 import java.util.List;
 import java.util.Locale;
@@ -54,7 +55,7 @@ public enum TemporalDomain implements Domain {
     if (item instanceof LocalDateTime timestamp) {
       return read(timestamp.toInstant(ZoneOffset.UTC));
     } else if (item instanceof Instant instant) {
-      return FineTimes.of(instant.toEpochMilli(), instant.getNano());
+      return FineTimes.of(instant.toEpochMilli(), instant.get(ChronoField.NANO_OF_SECOND));
     } else if (item instanceof LocalTime time) {
       return read(DateTimeFormatter.ISO_LOCAL_TIME.format(time));
     }

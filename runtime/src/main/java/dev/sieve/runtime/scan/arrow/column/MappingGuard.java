@@ -63,6 +63,7 @@ public final class MappingGuard {
    * host's code. Java 17 does that on return from its runtime, which makes all nested arrays whose
    * length is not a constant.
    */
+  @SuppressWarnings("ReachabilityFenceUsage") // It only keeps the array from being optimised away.
   private void raiseSkippedLoad() {
     Reference.reachabilityFence(new byte[tail.position()][0]);
   }
