@@ -5,8 +5,6 @@ import static com.google.common.base.Preconditions.checkArgument;
 import com.google.common.base.Suppliers;
 import dev.sieve.runtime.scan.arrow.ArrowInput;
 import dev.sieve.runtime.scan.arrow.ArrowScan;
-import dev.sieve.stats.ColumnStatistics;
-import dev.sieve.stats.TableStatistics;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.OptionalLong;
@@ -43,8 +41,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Its columns are fixed when they are first asked for. A scan that finds other columns fails.
  */
 @API(status = API.Status.STABLE)
-public final class ArrowTable extends AbstractTable
-    implements ScannableTable, TranslatableTable, TableStatistics {
+public final class ArrowTable extends AbstractTable implements ScannableTable, TranslatableTable {
   private final ArrowInput input;
   private final Supplier<ArrowColumns> columns;
   private final @Nullable RelProtoDataType declaredType;
@@ -135,15 +132,12 @@ public final class ArrowTable extends AbstractTable
         : Statistics.UNKNOWN;
   }
 
-  /**
-   * For Sieve's planner.
-   *
-   * @hidden
-   */
-  @API(status = API.Status.INTERNAL)
   @Override
-  public @Nullable ColumnStatistics columnStatistics(int column) {
-    return columns().statistics(column);
+  public <C> @Nullable C unwrap(Class<C> type) {
+    C own = super.unwrap(type);
+    return own == null && type.isAssignableFrom(ArrowSource.class)
+        ? type.cast(new ArrowSource(this))
+        : own;
   }
 
   @Override

@@ -1,7 +1,7 @@
 package dev.sieve.arrow;
 
 import dev.sieve.codegen.Codegen;
-import dev.sieve.codegen.ScanRel;
+import dev.sieve.physical.ColumnarScan;
 import dev.sieve.runtime.Settings;
 import dev.sieve.runtime.scan.Scan;
 import java.util.List;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * Reads some columns of an {@link ArrowTable} as batches. Its row type has only those columns, and
  * of them it reads only the ones that the nodes above it need.
  */
-public final class SieveArrowScan extends TableScan implements ScanRel {
+final class SieveArrowScan extends TableScan implements ColumnarScan {
   private final List<Integer> columns;
   private final Settings settings;
 
@@ -33,17 +33,12 @@ public final class SieveArrowScan extends TableScan implements ScanRel {
     this.settings = settings;
   }
 
-  /** Whether the scan's table is an Arrow table. Asking needs none of Arrow's classes. */
-  public static boolean canReplace(TableScan scan) {
-    return scan.getTable().unwrap(ArrowTable.class) != null;
-  }
-
   /** The scan of all columns that stands for one of Calcite's Enumerable scans. */
-  public static SieveArrowScan replacing(TableScan scan, Settings settings) {
+  static SieveArrowScan replacing(TableScan scan, Settings settings) {
     return new SieveArrowScan(scan, scan.getTraitSet(), scan.identity(), settings);
   }
 
-  /** A scan of only these of this scan's fields. */
+  @Override
   public SieveArrowScan keeping(ImmutableBitSet fields) {
     List<Integer> kept = fields.asList().stream().map(columns::get).toList();
     return new SieveArrowScan(this, traitSet, kept, settings);

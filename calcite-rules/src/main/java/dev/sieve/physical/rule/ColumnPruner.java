@@ -1,6 +1,6 @@
 package dev.sieve.physical.rule;
 
-import dev.sieve.arrow.SieveArrowScan;
+import dev.sieve.physical.ColumnarScan;
 import java.util.List;
 import org.apache.calcite.adapter.enumerable.EnumerableLimit;
 import org.apache.calcite.plan.RelOptUtil;
@@ -18,7 +18,7 @@ import org.apache.calcite.util.ImmutableBitSet;
 import org.apache.calcite.util.mapping.Mappings;
 
 /**
- * A chain of nodes over an Arrow scan, without the fields that nothing uses.
+ * A chain of nodes over a columnar scan, without the fields that nothing uses.
  *
  * @param rel what stands for {@code original}
  * @param kept the fields of {@code original} that it has
@@ -30,7 +30,7 @@ record ColumnPruner(RelNode original, RelNode rel, ImmutableBitSet kept) {
   static boolean reachesScan(RelNode parent) {
     RelNode input = parent.getInput(0);
     RelNode rel = input.stripped();
-    return rel instanceof SieveArrowScan
+    return rel instanceof ColumnarScan
         || (input instanceof HepRelVertex && isLink(rel) && reachesScan(rel));
   }
 
@@ -40,7 +40,7 @@ record ColumnPruner(RelNode original, RelNode rel, ImmutableBitSet kept) {
 
   /** Narrows a node to the needed fields, and any others that it cannot do without. */
   static ColumnPruner of(RelNode rel, ImmutableBitSet needed) {
-    if (rel instanceof SieveArrowScan scan) {
+    if (rel instanceof ColumnarScan scan) {
       boolean all = needed.cardinality() == scan.getRowType().getFieldCount();
       return new ColumnPruner(scan, all ? scan : scan.keeping(needed), needed);
     }

@@ -14,7 +14,7 @@ import org.apache.calcite.util.ImmutableBitSet;
 import org.apache.calcite.util.mapping.Mappings;
 
 /**
- * Narrows an Arrow scan to the columns that a Calc or an aggregate uses, through any Calcs,
+ * Narrows a columnar scan to the columns that a Calc or an aggregate uses, through any Calcs,
  * filters, sorts and limits between them.
  *
  * <p>Volcano drops projections that cost a pass over rows, and so would have a sort or an aggregate
@@ -25,14 +25,14 @@ import org.apache.calcite.util.mapping.Mappings;
  *   SieveArrowScan([a, b, c])   =>    SieveArrowScan([c])
  * </pre>
  */
-final class ArrowColumnsRule extends RelRule<RuleConfig> {
-  private ArrowColumnsRule(RuleConfig config) {
+final class ColumnPruningRule extends RelRule<RuleConfig> {
+  private ColumnPruningRule(RuleConfig config) {
     super(config);
   }
 
   static RelOptRule of(SieveConfig sieve) {
     return RuleConfig.matching(
-            EnumerableRel.class, "SieveArrowColumnsRule", sieve, ArrowColumnsRule::new)
+            EnumerableRel.class, "SieveColumnPruningRule", sieve, ColumnPruningRule::new)
         .toRule();
   }
 

@@ -1,0 +1,22 @@
+package dev.sieve.arrow;
+
+import dev.sieve.physical.ColumnarScan;
+import dev.sieve.physical.ColumnarTable;
+import dev.sieve.runtime.Settings;
+import dev.sieve.stats.ColumnStatistics;
+import dev.sieve.stats.TableStatistics;
+import org.apache.calcite.rel.core.TableScan;
+import org.jspecify.annotations.Nullable;
+
+/** An {@link ArrowTable} as Sieve's planner sees it, apart from the table's API. */
+record ArrowSource(ArrowTable table) implements ColumnarTable, TableStatistics {
+  @Override
+  public ColumnarScan replace(TableScan scan, Settings settings) {
+    return SieveArrowScan.replacing(scan, settings);
+  }
+
+  @Override
+  public @Nullable ColumnStatistics columnStatistics(int column) {
+    return table.columns().statistics(column);
+  }
+}
