@@ -16,6 +16,7 @@ import java.util.Optional;
 import java.util.Properties;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * settings throw an {@link IllegalArgumentException} that names an unknown {@code sieve.*} property
  * or a bad value, and says what is allowed.
  */
+@API(status = API.Status.STABLE)
 public final class SieveConfig {
   private static final String PREFIX = "sieve.";
   private static final int MAX_THREADS = 256;
@@ -174,6 +176,7 @@ public final class SieveConfig {
   }
 
   /** The strategy for every set that it admits, or null to have each one chosen. */
+  @API(status = API.Status.INTERNAL)
   public @Nullable Strategy strategy() {
     return strategy;
   }

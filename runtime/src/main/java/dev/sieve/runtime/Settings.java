@@ -2,6 +2,8 @@ package dev.sieve.runtime;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import org.apiguardian.api.API;
+
 /**
  * The settings that running operators read.
  *
@@ -10,6 +12,7 @@ import static com.google.common.base.Preconditions.checkArgument;
  * @param memoryLimit the bytes that a query may hold, or {@link #FOLLOW_HEAP}
  * @param prefilter when a join builds a prefilter, and when a probe keeps using it
  */
+@API(status = API.Status.STABLE)
 public record Settings(
     int batchSize,
     int threads,

@@ -1,8 +1,10 @@
 package dev.sieve.runtime;
 
+import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /** Ends a running query. The driver reports it as an {@link java.sql.SQLException}. */
+@API(status = API.Status.STABLE)
 public final class SieveException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 

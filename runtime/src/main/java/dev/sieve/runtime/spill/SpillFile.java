@@ -3,6 +3,8 @@ package dev.sieve.runtime.spill;
 import static com.google.common.base.Preconditions.checkState;
 
 import dev.sieve.runtime.Resource;
+import dev.sieve.runtime.Resources;
+import dev.sieve.runtime.memory.MemoryBudget;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -20,6 +22,7 @@ final class SpillFile implements Resource {
   private final LongConsumer written;
   private @Nullable FileChannel channel;
   private long length;
+  private final Resources buffers = new Resources();
   private int users;
 
   /** Where a block lies. */
@@ -29,6 +32,12 @@ final class SpillFile implements Resource {
     this.area = area;
     this.users = users;
     this.written = written;
+  }
+
+  /** Has the memory of a run's buffer end with the file, even if the run is never closed. */
+  synchronized MemoryBudget.Reservation closing(MemoryBudget.Reservation buffer) {
+    buffers.add(buffer);
+    return buffer;
   }
 
   Block write(byte[] bytes, int size) {
@@ -77,6 +86,7 @@ final class SpillFile implements Resource {
 
   @Override
   public synchronized void close() {
+    buffers.close();
     area.release(this, length);
     length = 0;
     users = 0;

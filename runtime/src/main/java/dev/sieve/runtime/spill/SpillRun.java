@@ -35,7 +35,7 @@ public final class SpillRun implements Resource {
   SpillRun(SpillFile file, SpilledColumns columns, MemoryBudget memory, int runs, int batchSize) {
     this.file = file;
     this.format = new BlockFormat(columns);
-    this.buffer = new RowStore(columns.used(), memory.reserve(), batchSize);
+    this.buffer = new RowStore(columns.used(), file.closing(memory.reserve()), batchSize);
     this.blockBytes =
         Math.max(
             LEAST_BLOCK_BYTES, Math.min(BUFFER_BYTES, memory.available() / BUFFER_SHARE) / runs);

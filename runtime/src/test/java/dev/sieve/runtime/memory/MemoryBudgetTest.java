@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.sieve.runtime.Settings;
 import dev.sieve.runtime.SieveException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
@@ -36,5 +37,43 @@ class MemoryBudgetTest {
     assertTrue(e.getMessage().contains("sieve.memoryLimit (1000 bytes)"), e.getMessage());
     needed.close();
     assertEquals(0, budget.used());
+  }
+
+  @Test
+  void theLargestHolderSpillsFirstAndLeavesRoom() {
+    MemoryBudget spilling = new MemoryBudget(900, true);
+    MemoryBudget.Reservation large = spilling.reserve();
+    MemoryBudget.Reservation small = spilling.reserve();
+    assertNotNull(spilling.reserveOptional(200, () -> dropped.set(true)));
+    assertTrue(large.tryResize(400));
+    assertFalse(dropped.get());
+    assertTrue(large.part().tryResize(200));
+    assertTrue(dropped.get());
+    assertFalse(large.part().tryResize(1));
+    assertTrue(small.tryResize(200));
+    assertFalse(small.tryResize(210));
+    small.overdraw(1000);
+    assertEquals(1600, spilling.used());
+  }
+
+  @Test
+  void aQueryThatMayNotSpillGetsAllOfItsLimitAndThenFails() {
+    MemoryBudget.Reservation held = budget.reserve();
+    assertTrue(held.tryResize(1000));
+    assertThrows(SieveException.class, () -> held.tryResize(1001));
+    assertThrows(SieveException.class, () -> held.overdraw(1001));
+  }
+
+  @Test
+  void queriesShareTheHeap() {
+    long part = Runtime.getRuntime().maxMemory() * 3 / 10;
+    try (MemoryBudget.Reservation second = new MemoryBudget(Settings.FOLLOW_HEAP, true).reserve()) {
+      try (MemoryBudget.Reservation first =
+          new MemoryBudget(Settings.FOLLOW_HEAP, true).reserve()) {
+        assertTrue(first.tryResize(part));
+        assertFalse(second.tryResize(part));
+      }
+      assertTrue(second.tryResize(part));
+    }
   }
 }
