@@ -2,10 +2,12 @@ package dev.sieve.direct;
 
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.Scalars;
+import dev.sieve.logical.Spool;
 import dev.sieve.logical.SubQueryJoin;
 import dev.sieve.plan.Orders;
 import dev.sieve.plan.Plans;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import org.apache.calcite.adapter.enumerable.EnumerableAggregate;
@@ -65,6 +67,7 @@ public final class DirectConversion {
 
   private final RelOptCluster cluster;
   private final RelTraitSet unordered;
+  private final IdentityHashMap<RelNode, @Nullable RelNode> spools = new IdentityHashMap<>();
 
   private DirectConversion(RelOptCluster cluster) {
     this.cluster = cluster;
@@ -103,6 +106,12 @@ public final class DirectConversion {
           : calc(project.getInput(), project.getProjects(), project.getRowType());
     } else if (rel instanceof LogicalFilter) {
       return calc(rel, Nodes.fields(rel), rel.getRowType());
+    } else if (rel instanceof Spool spool) {
+      if (!spools.containsKey(spool)) {
+        RelNode input = convert(spool.getInput());
+        spools.put(spool, input == null ? null : spool.implement(input));
+      }
+      return spools.get(spool);
     }
     List<RelNode> inputs = new ArrayList<>();
     for (RelNode input : rel.getInputs()) {

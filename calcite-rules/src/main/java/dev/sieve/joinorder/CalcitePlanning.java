@@ -53,7 +53,10 @@ public record CalcitePlanning(SieveConfig config, Program planning) implements P
       List<RelOptMaterialization> views,
       List<RelOptLattice> lattices) {
     boolean placed = PlanOwnership.isSieves(plan, config);
+    boolean mayUseView = PlanOwnership.mayUseView(plan);
     if (placed
+        && !mayUseView
+        && config.lists()
         && planning == StandardPlanning.INSTANCE
         && StandardPlanning.hasStockRules(planner)) {
       RelNode direct = DirectConversion.convert(plan, required);
@@ -72,7 +75,7 @@ public record CalcitePlanning(SieveConfig config, Program planning) implements P
     if (placed) {
       PlanningContext context = PlanningContext.of(plan.getCluster());
       JOIN_SEARCH.forEach(context::withdrawRule);
-      if (!Nodes.any(plan, CalcitePlanning::hasUnplacedConditions)) {
+      if (!mayUseView && !Nodes.any(plan, CalcitePlanning::hasUnplacedConditions)) {
         FILTER_PLACEMENT.forEach(context::withdrawRule);
       }
     }

@@ -77,11 +77,18 @@ final class JoinCosts {
     if (!tied && !allowProduct) {
       return null;
     }
-    return goesLeft(a, b) ? tree(a, b, both, keyed) : tree(b, a, both, keyed);
+    return goesLeft(a, b, keyed) ? tree(a, b, both, keyed) : tree(b, a, both, keyed);
   }
 
-  private boolean goesLeft(JoinTree a, JoinTree b) {
-    boolean written = (keepFirstLeft && (a.first() == 0 || b.first() == 0)) || a.rows() == b.rows();
+  /**
+   * The smaller input goes right, where a join builds if in doubt. A lone hash join stays as it was
+   * written, since it can build either side.
+   */
+  private boolean goesLeft(JoinTree a, JoinTree b, boolean keyed) {
+    boolean written =
+        (keepFirstLeft && (a.first() == 0 || b.first() == 0))
+            || a.rows() == b.rows()
+            || (keyed && graph.size() == 2);
     return written ? a.first() < b.first() : a.rows() > b.rows();
   }
 

@@ -1,9 +1,12 @@
 package dev.sieve.joinorder;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sieve.SieveConfig;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.PlanOwnership;
 import dev.sieve.logical.Sources;
+import dev.sieve.logical.Spool;
 import dev.sieve.logical.SubQueryJoin;
 import dev.sieve.plan.Orders;
 import dev.sieve.plan.Phase;
@@ -11,6 +14,7 @@ import dev.sieve.plan.PlanningContext;
 import dev.sieve.plan.Plans;
 import dev.sieve.stats.Estimator;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,10 +39,12 @@ public final class JoinOrdering {
   public static final Phase PHASE = new Phase("order joins", JoinOrdering::rewrite);
 
   private final PlanningContext context;
-  private final Estimator estimator = new Estimator();
+  private final Estimator estimator;
   private final boolean sorted;
+  private final IdentityHashMap<RelNode, RelNode> spools = new IdentityHashMap<>();
 
-  private JoinOrdering(RelNode plan) {
+  private JoinOrdering(RelNode plan, Estimator estimator) {
+    this.estimator = estimator;
     this.context = PlanningContext.of(plan.getCluster());
     PlanningContext.Goal goal = context.goal();
     this.sorted =
@@ -48,10 +54,21 @@ public final class JoinOrdering {
   }
 
   private static RelNode rewrite(RelNode plan, SieveConfig config) {
-    return PlanOwnership.isSieves(plan, config) ? new JoinOrdering(plan).visit(plan) : plan;
+    return PlanOwnership.isSieves(plan, config) ? apply(plan, new Estimator()) : plan;
+  }
+
+  /** Orders the joins of a tree whose filters have been moved down. */
+  public static RelNode apply(RelNode tree, Estimator estimator) {
+    return new JoinOrdering(tree, estimator).visit(tree);
   }
 
   private RelNode visit(RelNode rel) {
+    if (rel instanceof Spool) {
+      if (!spools.containsKey(rel)) {
+        spools.put(rel, Nodes.mapInputs(rel, this::visit));
+      }
+      return requireNonNull(spools.get(rel));
+    }
     if (rel instanceof Project || !JoinGraphBuilder.isJoinTree(rel)) {
       return Nodes.mapInputs(Nodes.mapSubQueries(rel, this::visit), this::visit);
     }

@@ -34,7 +34,9 @@ final class JoinSizes {
     this.graph = graph;
     this.estimator = estimator;
     this.ofRelations = graph.relations().stream().mapToDouble(r -> Math.log(factor(r))).toArray();
-    Selectivity selectivity = new Selectivity(this::column);
+    Selectivity selectivity =
+        new Selectivity(
+            i -> graph.relationOf(i).attachment() == null ? column(i) : column(i).padded());
     this.ofConditions =
         graph.conditions().stream()
             .mapToDouble(c -> Math.log(selectivity.of(List.of(c.expression()))))

@@ -1,5 +1,13 @@
 package dev.sieve.joinorder;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.sieve.SieveConfig;
+import dev.sieve.logical.Nodes;
+import dev.sieve.logical.PlanOwnership;
+import dev.sieve.logical.Scalars;
+import dev.sieve.plan.Phase;
+import dev.sieve.plan.PlanningContext;
 import dev.sieve.plan.Plans;
 import java.util.List;
 import org.apache.calcite.plan.RelOptLattice;
@@ -8,22 +16,33 @@ import org.apache.calcite.plan.RelOptMaterializations;
 import org.apache.calcite.plan.RelOptPlanner;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.plan.RelTraitSet;
-import org.apache.calcite.rel.BiRel;
 import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.core.Correlate;
-import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rel.metadata.RelMetadataQuery;
 import org.apache.calcite.rel.rules.CoreRules;
 import org.apache.calcite.tools.Program;
 import org.apache.calcite.util.Pair;
 
 /**
- * Keeps materialised views working in a plan that has Sieve's logical joins.
+ * Keeps materialised views working in a plan that has nodes of Sieve's.
  *
  * <p>Volcano matches views against the whole plan, and fails on a node that it does not know. So
  * the parts below such nodes are matched here, one by one, and Volcano is given no views.
  */
 public record MaterializedParts(Program planning) implements Program {
+  /**
+   * Calcite matches some views by the shape of the plan, so they are tried before its joins move.
+   */
+  public static final Phase PHASE = new Phase("match views", MaterializedParts::beforeOrdering);
+
+  private static RelNode beforeOrdering(RelNode plan, SieveConfig config) {
+    return PlanOwnership.mayUseView(plan)
+            && PlanOwnership.isSieves(plan, config)
+            && !Nodes.any(plan, node -> !Scalars.subQueries(Nodes.expressions(node)).isEmpty())
+        ? substitute(plan, requireNonNull(PlanningContext.of(plan.getCluster()).goal()).views())
+        : plan;
+  }
+
   @Override
   public RelNode run(
       RelOptPlanner planner,
@@ -31,13 +50,13 @@ public record MaterializedParts(Program planning) implements Program {
       RelTraitSet required,
       List<RelOptMaterialization> views,
       List<RelOptLattice> lattices) {
-    return views.isEmpty() || !hasUnknownJoin(rel)
+    return views.isEmpty() || !hasUnknownNode(rel)
         ? planning.run(planner, rel, required, views, lattices)
         : planning.run(planner, substitute(rel, views), required, List.of(), lattices);
   }
 
   private static RelNode substitute(RelNode rel, List<RelOptMaterialization> views) {
-    if (hasUnknownJoin(rel)) {
+    if (hasUnknownNode(rel)) {
       return rel.copy(
           rel.getTraitSet(),
           rel.getInputs().stream().map(input -> substitute(input, views)).toList());
@@ -60,8 +79,11 @@ public record MaterializedParts(Program planning) implements Program {
         + rel.getInputs().stream().mapToDouble(input -> rowsHandled(input, metadata)).sum();
   }
 
-  private static boolean hasUnknownJoin(RelNode rel) {
+  private static boolean hasUnknownNode(RelNode rel) {
     return Plans.anyNode(
-        rel, node -> node instanceof BiRel && !(node instanceof Join || node instanceof Correlate));
+        rel,
+        node ->
+            node.getClass().getPackageName().startsWith("dev.sieve.")
+                && !(node instanceof TableScan));
   }
 }

@@ -1,7 +1,9 @@
 package dev.sieve.logical;
 
+import com.google.common.collect.Comparators;
 import com.google.common.collect.Sets;
 import dev.sieve.codegen.RuntimeCall;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -62,6 +64,9 @@ public enum Fallibility {
               SqlKind.ROW,
               SqlKind.SAFE_CAST));
 
+  private static final Set<SqlKind> EXCLUDE_ZERO =
+      EnumSet.of(SqlKind.NOT_EQUALS, SqlKind.GREATER_THAN, SqlKind.LESS_THAN);
+
   private static final Set<SqlOperator> TOTAL_FUNCTIONS =
       Set.of(
           SqlStdOperatorTable.UPPER,
@@ -81,8 +86,13 @@ public enum Fallibility {
           SqlStdOperatorTable.ITEM);
 
   public static Fallibility of(RexNode expression) {
+    return of(expression, List.of());
+  }
+
+  /** {@code nonZero} has the values that an enclosing CASE has shown not to be zero. */
+  private static Fallibility of(RexNode expression, List<RexNode> nonZero) {
     if (expression instanceof RexFieldAccess access) {
-      return of(access.getReferenceExpr());
+      return of(access.getReferenceExpr(), nonZero);
     }
     if (expression instanceof RexSubQuery || expression instanceof RexLambda) {
       return UNKNOWN;
@@ -90,12 +100,53 @@ public enum Fallibility {
     if (!(expression instanceof RexCall call)) {
       return NONE;
     }
-    Fallibility worst = ofOperator(call);
-    for (RexNode operand : call.operands) {
-      Fallibility inner = of(operand);
-      worst = inner.compareTo(worst) > 0 ? inner : worst;
+    Fallibility worst = ofOperator(call, nonZero);
+    for (int i = 0; i < call.operands.size(); i++) {
+      List<RexNode> known =
+          call.isA(SqlKind.CASE) ? Scalars.concat(nonZero, nonZeroIn(call, i)) : nonZero;
+      worst = Comparators.max(worst, of(call.operands.get(i), known));
     }
     return worst;
+  }
+
+  /** The values that cannot be zero when a CASE reaches one of its operands. */
+  private static List<RexNode> nonZeroIn(RexCall choice, int operand) {
+    List<RexNode> values = new ArrayList<>();
+    for (int when = 0; when < operand; when += 2) {
+      if (choice.operands.get(when) instanceof RexCall test
+          && test.operands.size() == 2
+          && isZero(test.operands.get(1))) {
+        boolean isItsBranch = when == operand - 1;
+        if (isItsBranch ? test.isA(EXCLUDE_ZERO) : test.isA(SqlKind.EQUALS)) {
+          values.add(withoutWidening(test.operands.get(0)));
+        }
+      }
+    }
+    return values;
+  }
+
+  private static boolean isNonZero(RexNode divisor, List<RexNode> nonZero) {
+    RexNode value = withoutWidening(divisor);
+    if (value instanceof RexCall choice
+        && choice.isA(SqlKind.CASE)
+        && choice.operands.size() == 3) {
+      // This is how NULLIF(x, 0) arrives.
+      return RexUtil.isNullLiteral(choice.operands.get(1), true)
+          && isNonZero(choice.operands.get(2), nonZeroIn(choice, 2));
+    }
+    return sign(value) > 0 || nonZero.contains(value);
+  }
+
+  private static RexNode withoutWidening(RexNode node) {
+    return node instanceof RexCall cast && RexUtil.isLosslessCast(cast)
+        ? withoutWidening(cast.operands.get(0))
+        : node;
+  }
+
+  private static boolean isZero(RexNode node) {
+    return withoutWidening(node) instanceof RexLiteral literal
+        && literal.getValue() instanceof Number number
+        && number.doubleValue() == 0;
   }
 
   /** Whether the expression may be evaluated on any row, any number of times. */
@@ -103,7 +154,7 @@ public enum Fallibility {
     return of(expression) == NONE && Scalars.isPure(expression);
   }
 
-  private static Fallibility ofOperator(RexCall call) {
+  private static Fallibility ofOperator(RexCall call, List<RexNode> nonZero) {
     if (call.getOperator() instanceof RuntimeCall || TOTAL_FUNCTIONS.contains(call.getOperator())) {
       return NONE;
     }
@@ -115,7 +166,7 @@ public enum Fallibility {
       return operands.size() < 3 || sign(operands.get(2)) > 0 ? NONE : KNOWN;
     }
     return switch (call.getKind()) {
-      case DIVIDE, CHECKED_DIVIDE, MOD -> sign(operands.get(1)) > 0 ? NONE : KNOWN;
+      case DIVIDE, CHECKED_DIVIDE, MOD -> isNonZero(operands.get(1), nonZero) ? NONE : KNOWN;
       case CAST -> isTotalCast(call) ? NONE : KNOWN;
       case LIKE -> operands.size() == 2 && operands.get(1) instanceof RexLiteral ? NONE : UNKNOWN;
       case TRIM -> operands.get(1) instanceof RexLiteral ? NONE : UNKNOWN;

@@ -15,6 +15,11 @@ import org.apache.calcite.rel.stream.Delta;
 
 /** Decides whether Sieve or Calcite's planner places a statement's filters and orders its joins. */
 public final class PlanOwnership {
+  /**
+   * Calcite's search through so few joins is quick, and finds every use of a view that stock does.
+   */
+  private static final int FEW_JOINS = 2;
+
   private PlanOwnership() {}
 
   /** Whether Sieve does. */
@@ -23,11 +28,12 @@ public final class PlanOwnership {
         && config.joinOrder()
         && combinesRows(plan)
         && !Plans.anyNode(plan, Delta.class::isInstance)
-        && !mayUseView(plan);
+        && !mayUseLattice(plan)
+        && !(mayUseView(plan) && RelOptUtil.countJoins(plan) <= FEW_JOINS);
   }
 
-  /** Calcite matches most materialised views by the shape of the plan as it was written. */
-  private static boolean mayUseView(RelNode plan) {
+  /** Whether a materialised view has a table in common with the plan. */
+  public static boolean mayUseView(RelNode plan) {
     PlanningContext.Goal goal = PlanningContext.of(plan.getCluster()).goal();
     if (goal == null || goal.views().isEmpty()) {
       return false;
@@ -35,6 +41,14 @@ public final class PlanOwnership {
     Set<List<String>> tables = tables(plan);
     return goal.views().stream()
         .anyMatch(view -> !Collections.disjoint(tables, tables(view.queryRel)));
+  }
+
+  /** Calcite matches a lattice by the joins as they were written. */
+  private static boolean mayUseLattice(RelNode plan) {
+    PlanningContext.Goal goal = PlanningContext.of(plan.getCluster()).goal();
+    return goal != null
+        && goal.lattices().stream()
+            .anyMatch(lattice -> tables(plan).contains(lattice.rootTable().getQualifiedName()));
   }
 
   private static Set<List<String>> tables(RelNode plan) {

@@ -7,6 +7,7 @@ import dev.sieve.logical.JoinParts;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.PlanOwnership;
 import dev.sieve.logical.Scalars;
+import dev.sieve.logical.Spool;
 import dev.sieve.plan.Phase;
 import dev.sieve.plan.PlanningContext;
 import java.math.BigDecimal;
@@ -64,9 +65,12 @@ public final class FilterPushdown {
   }
 
   private static RelNode rewrite(RelNode plan, SieveConfig config) {
-    return PlanOwnership.isSieves(plan, config)
-        ? new FilterPushdown(plan).push(plan, List.of())
-        : plan;
+    return PlanOwnership.isSieves(plan, config) ? apply(plan, List.of()) : plan;
+  }
+
+  /** Returns the rows of a tree that pass the conditions, with all of its filters moved down. */
+  public static RelNode apply(RelNode tree, List<RexNode> conditions) {
+    return new FilterPushdown(tree).push(tree, conditions);
   }
 
   /** Returns the rows of a node that pass the conditions, with the node's row type. */
@@ -76,7 +80,11 @@ public final class FilterPushdown {
       return empty(original);
     }
     RelNode rel = Nodes.mapSubQueries(original, subQuery -> push(subQuery, List.of()));
-    if (rel instanceof LogicalFilter filter) {
+    if (rel instanceof Spool) {
+      // Other uses need the rows that these conditions reject. Its input was pushed when it was
+      // made.
+      return Nodes.filter(rel, conditions);
+    } else if (rel instanceof LogicalFilter filter) {
       return intoFilter(filter, conditions);
     } else if (rel instanceof LogicalProject project) {
       return intoProject(project, conditions);
@@ -106,7 +114,9 @@ public final class FilterPushdown {
   private RelNode intoFilter(LogicalFilter filter, List<RexNode> above) {
     List<RexNode> own = RelOptUtil.conjunctions(filter.getCondition());
     if (Nodes.isMovable(filter)) {
-      return push(filter.getInput(), Scalars.concat(constants.fold(own), above));
+      return push(
+          filter.getInput(),
+          Scalars.concat(constants.fold(own), above).stream().distinct().toList());
     }
     Split split = Split.of(own, Scalars::isMovable);
     RelNode input = push(filter.getInput(), constants.fold(split.passing()));

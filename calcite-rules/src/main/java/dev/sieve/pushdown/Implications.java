@@ -17,7 +17,7 @@ import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /** Derives conditions on one input of a join from conditions that span both. */
-final class Implications {
+public final class Implications {
   private Implications() {}
 
   /**
@@ -25,7 +25,7 @@ final class Implications {
    *
    * <pre>(a.x = 1 AND b.y = 2) OR (a.x = 3 AND b.y = 4)  implies  a.x = 1 OR a.x = 3</pre>
    */
-  static List<RexNode> ofOr(
+  public static List<RexNode> ofOr(
       RexBuilder rex, RexNode condition, Predicate<ImmutableBitSet> isWanted) {
     ImmutableBitSet used = Scalars.inputs(condition);
     if (!used.isEmpty() && isWanted.test(used) && Fallibility.isHarmless(condition)) {

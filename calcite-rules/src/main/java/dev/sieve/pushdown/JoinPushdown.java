@@ -5,6 +5,8 @@ import dev.sieve.logical.JoinParts;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.Scalars;
 import dev.sieve.logical.Sources;
+import dev.sieve.logical.SubQueryJoin;
+import dev.sieve.stats.Estimator;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -39,6 +41,9 @@ import org.apache.calcite.util.ImmutableBitSet;
 final class JoinPushdown {
   private static final Set<JoinRelType> NEED_A_RIGHT_ROW =
       EnumSet.of(JoinRelType.INNER, JoinRelType.SEMI, JoinRelType.RIGHT);
+
+  /** A filter that is added only for speed does not repay its planning on fewer rows. */
+  private static final int MANY_ROWS = 1000;
 
   private final JoinParts join;
   private final RexBuilder rex;
@@ -82,11 +87,16 @@ final class JoinPushdown {
     if (type != JoinRelType.LEFT && type != JoinRelType.RIGHT && type != JoinRelType.FULL) {
       return type;
     }
+    // A sub-query's join gains from being inner only if a condition can then enter the sub-query.
+    List<RexNode> usable =
+        join.node() instanceof SubQueryJoin
+            ? above.stream().filter(c -> join.isOnRight(Scalars.inputs(c))).toList()
+            : above;
     if (type.generatesNullsOnLeft() && rejectsNulls(above, ImmutableBitSet.range(width))) {
       type = type.cancelNullsOnLeft();
     }
     if (type.generatesNullsOnRight()
-        && rejectsNulls(above, ImmutableBitSet.range(width, Nodes.width(join.node())))) {
+        && rejectsNulls(usable, ImmutableBitSet.range(width, Nodes.width(join.node())))) {
       type = type.cancelNullsOnRight();
     }
     return type;
@@ -154,6 +164,8 @@ final class JoinPushdown {
         };
     if (free) {
       (left ? onLeft : onRight).add(condition);
+    } else if (hasManyRows(left ? join.left() : join.right())) {
+      (left ? onLeft : onRight).addAll(LenientConditions.of(rex, condition));
     }
     return free;
   }
@@ -176,10 +188,10 @@ final class JoinPushdown {
     for (RexNode condition : on) {
       for (int column : Scalars.inputs(condition)) {
         int width = Nodes.width(join.left());
-        if ((column < width
-                ? isPadded(join.left(), column)
-                : isPadded(join.right(), column - width))
-            && Strong.isNotTrue(condition, ImmutableBitSet.of(column))) {
+        RelNode input = column < width ? join.left() : join.right();
+        if (isPadded(input, column < width ? column : column - width)
+            && Strong.isNotTrue(condition, ImmutableBitSet.of(column))
+            && hasManyRows(input)) {
           implied.add(rex.makeCall(SqlStdOperatorTable.IS_NOT_NULL, pair.get(column)));
         }
       }
@@ -211,5 +223,9 @@ final class JoinPushdown {
     }
     return join.type() != JoinRelType.LEFT_MARK
         && (join.type().generatesNullsOnRight() || isPadded(join.right(), column - width));
+  }
+
+  private static boolean hasManyRows(RelNode rel) {
+    return new Estimator().rows(rel) >= MANY_ROWS;
   }
 }

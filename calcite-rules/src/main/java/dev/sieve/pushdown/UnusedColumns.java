@@ -1,16 +1,27 @@
 package dev.sieve.pushdown;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Multiset;
 import dev.sieve.SieveConfig;
 import dev.sieve.logical.JoinParts;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.PlanOwnership;
 import dev.sieve.logical.Scalars;
+import dev.sieve.logical.Spool;
+import dev.sieve.physical.SieveSpool;
 import dev.sieve.plan.Phase;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelCollation;
 import org.apache.calcite.rel.RelNode;
@@ -54,6 +65,10 @@ public final class UnusedColumns {
   private static final int FILLER = -1;
 
   private final RexBuilder rex;
+  private final SieveConfig config;
+
+  /** What stands for a spool of which some columns are used. */
+  private final BiFunction<Spool, ImmutableBitSet, Pruned> spools;
 
   /** A node, and for each of its fields the field that it was before. */
   private record Pruned(RelNode rel, List<Integer> fields) {
@@ -79,14 +94,58 @@ public final class UnusedColumns {
     }
   }
 
-  private UnusedColumns(RexBuilder rex) {
+  private UnusedColumns(
+      RexBuilder rex, SieveConfig config, BiFunction<Spool, ImmutableBitSet, Pruned> spools) {
+    this.spools = spools;
     this.rex = rex;
+    this.config = config;
   }
 
   private static RelNode rewrite(RelNode plan, SieveConfig config) {
-    return PlanOwnership.isSieves(plan, config)
-        ? new UnusedColumns(Nodes.rex(plan)).whole(plan)
-        : plan;
+    return PlanOwnership.isSieves(plan, config) ? prune(plan, config) : plan;
+  }
+
+  /** A spool keeps the columns that any of its uses needs, which a first pass finds. */
+  private static RelNode prune(RelNode plan, SieveConfig config) {
+    Map<SieveSpool.Name, Spool> innerFirst = new LinkedHashMap<>();
+    findSpools(plan, innerFirst);
+    Map<SieveSpool.Name, ImmutableBitSet> used = new HashMap<>();
+    Function<Spool, ImmutableBitSet> usedOf =
+        spool -> used.getOrDefault(spool.name(), ImmutableBitSet.of());
+    if (!innerFirst.isEmpty()) {
+      UnusedColumns trial =
+          new UnusedColumns(
+              Nodes.rex(plan),
+              config,
+              (spool, columns) -> {
+                used.merge(spool.name(), columns, ImmutableBitSet::union);
+                return Pruned.whole(spool);
+              });
+      trial.whole(plan);
+      Lists.reverse(List.copyOf(innerFirst.values()))
+          .forEach(spool -> trial.exactly(spool.getInput(), usedOf.apply(spool)));
+    }
+    Map<SieveSpool.Name, Pruned> pruned = new HashMap<>();
+    UnusedColumns pruner =
+        new UnusedColumns(
+            Nodes.rex(plan), config, (spool, columns) -> requireNonNull(pruned.get(spool.name())));
+    for (Spool spool : innerFirst.values()) {
+      Pruned input = pruner.exactly(spool.getInput(), usedOf.apply(spool));
+      pruned.put(
+          spool.name(),
+          new Pruned(spool.copy(spool.getTraitSet(), List.of(input.rel())), input.fields()));
+    }
+    return pruner.whole(plan);
+  }
+
+  private static void findSpools(RelNode rel, Map<SieveSpool.Name, Spool> found) {
+    if (rel instanceof Spool spool && found.containsKey(spool.name())) {
+      return;
+    }
+    rel.getInputs().forEach(input -> findSpools(input, found));
+    if (rel instanceof Spool spool) {
+      found.put(spool.name(), spool);
+    }
   }
 
   /** Keeps all columns, and their names. */
@@ -113,6 +172,8 @@ public final class UnusedColumns {
     JoinParts join = JoinParts.of(rel);
     if (isTiedToItsInput(rel)) {
       return Pruned.whole(Nodes.mapInputs(rel, this::whole));
+    } else if (rel instanceof Spool spool) {
+      return spools.apply(spool, used);
     } else if (rel instanceof LogicalProject project) {
       List<RexNode> columns = used.asList().stream().map(project.getProjects()::get).toList();
       Pruned input = atLeast(project.getInput(), RelOptUtil.InputFinder.bits(columns, null));
@@ -140,7 +201,10 @@ public final class UnusedColumns {
           LogicalUnion.create(inputs.stream().map(Pruned::rel).toList(), true),
           inputs.get(0).fields());
     }
-    return join != null ? join(join, used) : Pruned.whole(Nodes.mapInputs(rel, this::whole));
+    return join == null
+        ? Pruned.whole(Nodes.mapInputs(rel, this::whole))
+        : join(
+            Objects.requireNonNullElse(DistinctJoins.asSemiJoin(join, used, config), join), used);
   }
 
   /** A sub-query or a lambda may refer to the input's fields in ways that are not renumbered. */

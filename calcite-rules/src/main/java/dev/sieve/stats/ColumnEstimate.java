@@ -39,4 +39,10 @@ public record ColumnEstimate(
   ColumnEstimate sampled(double rows, double share) {
     return withDistinct(distinct * (1 - Math.pow(1 - share, Math.max(1, rows / distinct))));
   }
+
+  /** The column of an outer join's side that may be missing. */
+  public ColumnEstimate padded() {
+    return new ColumnEstimate(
+        distinct, Math.max(nullShare, JoinSelectivity.LEAST_UNMATCHED), range, sourceRows, guessed);
+  }
 }

@@ -12,6 +12,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import org.apache.calcite.adapter.enumerable.EnumerableLimit;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.plan.hep.HepRelVertex;
@@ -40,6 +41,13 @@ import org.jspecify.annotations.Nullable;
 public final class Estimator {
   private final IdentityHashMap<RelNode, Estimate> known = new IdentityHashMap<>();
 
+  private final IdentityHashMap<RelNode, Supplier<RelNode>> standIns = new IdentityHashMap<>();
+
+  /** Has a leaf estimated as the tree that it stands for, which is made only if it is needed. */
+  public void standIn(RelNode leaf, Supplier<RelNode> tree) {
+    standIns.put(leaf, tree);
+  }
+
   /** The number of rows that a node is expected to give. */
   public double rows(RelNode rel) {
     return of(rel).rows();
@@ -48,7 +56,8 @@ public final class Estimator {
   public Estimate of(RelNode rel) {
     Estimate estimate = known.get(rel);
     if (estimate == null) {
-      estimate = derive(rel);
+      Supplier<RelNode> tree = standIns.get(rel);
+      estimate = tree == null ? derive(rel) : of(tree.get());
       known.put(rel, estimate);
     }
     return estimate;
@@ -123,7 +132,9 @@ public final class Estimator {
               }
             }
           }
-          return column;
+          return (i < width ? type.generatesNullsOnLeft() : type.generatesNullsOnRight())
+              ? column.padded()
+              : column;
         });
   }
 

@@ -17,7 +17,7 @@ import org.apache.calcite.util.ImmutableBitSet;
  */
 public final class JoinSelectivity {
   /** An anti join is written to find something, even where the keys suggest that all match. */
-  private static final double LEAST_UNMATCHED = 0.1;
+  static final double LEAST_UNMATCHED = 0.1;
 
   /** Products of distinct counts within this factor of each other are equal, as samples go. */
   private static final double SAMPLE_ERROR = 1.5;

@@ -1,0 +1,126 @@
+package dev.sieve.sharing;
+
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
+import dev.sieve.logical.JoinParts;
+import dev.sieve.logical.Nodes;
+import dev.sieve.logical.Scalars;
+import dev.sieve.logical.Sources;
+import dev.sieve.plan.Plans;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.calcite.plan.RelDigest;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.SetOp;
+import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.core.TableScan;
+import org.apache.calcite.rel.core.Values;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.schema.TransientTable;
+
+/**
+ * A plan in which each part that repeats, and could run once, is a {@link RepeatedTable}. Parts are
+ * compared by what they do, since the plan no longer says which WITH table or view they came from.
+ *
+ * @param tables each comes after all tables that its body has
+ */
+record Repeats(RelNode plan, List<RepeatedTable> tables) {
+  static Repeats in(RelNode plan) {
+    Finder finder = new Finder(Plans.anyNode(plan, Repeats::stopsEarly));
+    RelNode marked = finder.mark(finder.intern(plan));
+    return new Repeats(finder.tables.isEmpty() ? plan : marked, finder.tables);
+  }
+
+  private static boolean stopsEarly(RelNode rel) {
+    return rel instanceof Sort sort
+        && sort.fetch != null
+        && sort.collation.getFieldCollations().isEmpty();
+  }
+
+  private static final class Finder {
+    private final boolean mayStopEarly;
+    private final Map<RelDigest, RelNode> interned = new HashMap<>();
+    private final Multiset<Integer> parents = HashMultiset.create();
+    private final IdentityHashMap<RelNode, RelNode> marked = new IdentityHashMap<>();
+    private final List<RepeatedTable> tables = new ArrayList<>();
+
+    Finder(boolean mayStopEarly) {
+      this.mayStopEarly = mayStopEarly;
+    }
+
+    /** Makes equal parts one object, and counts the places of each. */
+    RelNode intern(RelNode original) {
+      RelNode rel = Nodes.mapInputs(original, this::intern);
+      RelNode first = isRepeatable(rel) ? interned.putIfAbsent(rel.getRelDigest(), rel) : null;
+      if (first != null) {
+        return first;
+      }
+      rel.getInputs().forEach(input -> parents.add(input.getId()));
+      return rel;
+    }
+
+    RelNode mark(RelNode rel) {
+      RelNode result = marked.get(rel);
+      if (result == null) {
+        result = Nodes.mapInputs(rel, this::mark);
+        if (parents.count(rel.getId()) > 1 && isCandidate(rel)) {
+          RepeatedTable table = new RepeatedTable(result);
+          tables.add(table);
+          result = table;
+        }
+        marked.put(rel, result);
+      }
+      return result;
+    }
+
+    /** A bare join is not one: it is the start of two FROM clauses, and has yet to be ordered. */
+    private boolean isCandidate(RelNode rel) {
+      return JoinParts.of(rel) == null
+          && Plans.anyNode(rel, node -> node.getInputs().size() > 1 || isBlocking(node))
+          && Plans.anyNode(rel, TableScan.class::isInstance)
+          && !Plans.anyNode(rel, node -> !isRepeatable(node))
+          && (!mayStopEarly || isBlocking(rel))
+          && Sources.joiningAdapter(rel) == null;
+    }
+  }
+
+  /** Whether the node reads all of its input before it gives a row. */
+  private static boolean isBlocking(RelNode rel) {
+    if (rel instanceof Project project) {
+      return project.containsOver() || isBlocking(project.getInput());
+    }
+    return rel instanceof Aggregate
+        || (rel instanceof Filter filter && isBlocking(filter.getInput()));
+  }
+
+  /** Whether the node gives the same rows for the same input, wherever it stands. */
+  private static boolean isRepeatable(RelNode rel) {
+    if (rel instanceof TableScan scan) {
+      return scan.getTable().unwrap(TransientTable.class) == null;
+    }
+    boolean known =
+        rel instanceof Project
+            || rel instanceof Filter
+            || rel instanceof Sort
+            || rel instanceof SetOp
+            || rel instanceof Values
+            || JoinParts.of(rel) != null
+            || (rel instanceof Aggregate aggregate
+                && aggregate.getAggCallList().stream()
+                    .allMatch(call -> call.getAggregation().isDeterministic()));
+    return known
+        && rel.getVariablesSet().isEmpty()
+        && Nodes.expressions(rel).stream()
+            .allMatch(
+                e ->
+                    RexUtil.isDeterministic(e)
+                        && !Scalars.hasSubQuery(e)
+                        && !RexUtil.containsCorrelation(e));
+  }
+}
