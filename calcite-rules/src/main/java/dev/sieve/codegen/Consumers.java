@@ -48,7 +48,7 @@ public final class Consumers {
   }
 
   /** Whether a node has all its rows at hand by the time that it gives the first. */
-  static boolean hasRowsAtHand(RelNode rel) {
+  public static boolean hasRowsAtHand(RelNode rel) {
     return rel instanceof Values
         || (rel instanceof EnumerableRel && isBlocking(rel))
         || ((rel instanceof Calc || rel instanceof Filter || rel instanceof Project)

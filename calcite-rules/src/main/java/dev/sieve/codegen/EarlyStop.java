@@ -59,7 +59,7 @@ public final class EarlyStop {
   }
 
   /** Whether a node reads a table of a {@code SELECT STREAM}, which may block at any row. */
-  static boolean isStream(RelNode rel) {
+  public static boolean isStream(RelNode rel) {
     RelOptTable table = rel.getTable();
     return (table != null && table.getQualifiedName().contains("(STREAM)"))
         || rel.getInputs().stream().anyMatch(EarlyStop::isStream);

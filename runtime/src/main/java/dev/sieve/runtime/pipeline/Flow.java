@@ -84,7 +84,7 @@ public final class Flow implements BatchStream, Resource {
 
   /** The same batches, in a flow whose further stages run on the consumer's thread, in order. */
   public Flow serial() {
-    return isParallel() ? of(context, this, this) : this;
+    return isParallel() ? new Flow(context, Source.atHand(this, this)) : this;
   }
 
   /** Closes the resource with this flow, after every thread has stopped reading. */

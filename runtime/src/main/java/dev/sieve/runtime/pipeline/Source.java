@@ -1,7 +1,6 @@
 package dev.sieve.runtime.pipeline;
 
 import dev.sieve.runtime.Resource;
-import dev.sieve.runtime.vector.Batch;
 import dev.sieve.runtime.vector.BatchStream;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +11,11 @@ public interface Source extends Resource {
 
   /** Whether morsels may be read at the same time, and dropping rows early saves reading them. */
   boolean isColumnar();
+
+  /** Whether the source is known never to wait for a row. */
+  default boolean isAtHand() {
+    return isColumnar();
+  }
 
   /** Lets a source that gives each row as soon as it has it gather whole batches from now on. */
   default void readAhead() {}
@@ -26,40 +30,11 @@ public interface Source extends Resource {
 
   /** The same, for a stream that can {@link #readAhead}. */
   static Source of(BatchStream stream, Resource resource, Runnable readAhead) {
-    return new Source() {
-      private boolean taken;
+    return new SingleMorsel(stream, resource, readAhead, false);
+  }
 
-      @Override
-      public @Nullable Morsel next() {
-        if (taken) {
-          return null;
-        }
-        taken = true;
-        return new Morsel() {
-          @Override
-          public @Nullable Batch next() {
-            return stream.next();
-          }
-
-          @Override
-          public void close() {}
-        };
-      }
-
-      @Override
-      public boolean isColumnar() {
-        return false;
-      }
-
-      @Override
-      public void readAhead() {
-        readAhead.run();
-      }
-
-      @Override
-      public void close() {
-        resource.close();
-      }
-    };
+  /** The same, for a stream that never waits for a row. */
+  static Source atHand(BatchStream stream, Resource resource) {
+    return new SingleMorsel(stream, resource, () -> {}, true);
   }
 }

@@ -5,6 +5,7 @@ import dev.sieve.runtime.pipeline.Execution;
 import dev.sieve.runtime.pipeline.Flow;
 import dev.sieve.runtime.pipeline.Operator;
 import dev.sieve.runtime.pipeline.RowBuffer;
+import dev.sieve.runtime.pipeline.Source;
 import dev.sieve.runtime.spill.SpilledColumns;
 import dev.sieve.runtime.vector.Batch;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +29,7 @@ public record SpoolOperator(Object key, Operator input, SpilledColumns columns, 
     if (kept.rows == null) {
       kept.rows = fill(context);
     }
-    return Flow.of(context, kept.rows.replay(), () -> {});
+    return new Flow(context, Source.atHand(kept.rows.replay(), () -> {}));
   }
 
   private RowBuffer fill(Context context) {

@@ -1,6 +1,5 @@
 package dev.sieve.runtime.vector;
 
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -91,7 +90,10 @@ public abstract class Column {
   /** This many columns that are all {@link #NULL}. */
   public static Column[] nulls(int count) {
     Column[] columns = new Column[count];
-    Arrays.fill(columns, NULL);
+    // Arrays.fill would check the class of each store.
+    for (int c = 0; c < count; c++) {
+      columns[c] = NULL;
+    }
     return columns;
   }
 

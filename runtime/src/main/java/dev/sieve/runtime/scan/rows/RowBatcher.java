@@ -42,7 +42,7 @@ final class RowBatcher implements BatchStream, Resource {
   private long promptBatches;
   private int target;
   private int stride = 1;
-  private int count;
+
   private @Nullable RuntimeException failure;
   private boolean closed;
 
@@ -112,50 +112,31 @@ final class RowBatcher implements BatchStream, Resource {
 
   private @Nullable Batch nextRows() {
     copier.start(target);
-    count = 0;
     try {
       fillWhileQuick();
     } catch (RuntimeException e) {
-      if (count == 0) {
+      if (copier.size() == 0) {
         throw e;
       }
       failure = e;
     }
+    int count = copier.size();
     target = Math.min(execution.settings().batchSize(), Math.max(LEAST_BATCH, count * GROWTH));
     return count == 0 ? null : new Batch(copier.finish(), count);
   }
 
   private void fillWhileQuick() {
     long start = System.nanoTime();
-    while (count < target && fill(Math.min(target, count + stride))) {
+    while (copier.size() < target && !copier.isFull()) {
+      if (!copier.fill(rows, Math.min(target, copier.size() + stride))) {
+        close();
+        return;
+      }
       if (System.nanoTime() - start > SLOW_NANOS) {
-        stride = Math.max(1, Math.min(stride, count / GROWTH));
+        stride = Math.max(1, Math.min(stride, copier.size() / GROWTH));
         return;
       }
       stride = Math.min(LONGEST_STRIDE, stride * GROWTH);
-    }
-  }
-
-  /** Reads until the batch has this many rows. Returns whether it can take more. */
-  private boolean fill(int to) {
-    Enumerator<?> from = rows;
-    RowCopier into = copier;
-    int position = count;
-    try {
-      while (position < to) {
-        if (!from.moveNext()) {
-          close();
-          return false;
-        }
-        into.copy(from.current(), position);
-        position++;
-        if (into.isFull()) {
-          return false;
-        }
-      }
-      return true;
-    } finally {
-      count = position;
     }
   }
 }

@@ -8,6 +8,7 @@ import dev.sieve.runtime.vector.LongColumn;
 import dev.sieve.runtime.vector.LongVector;
 import dev.sieve.runtime.vector.ValueColumn;
 import java.util.Arrays;
+import org.apache.calcite.linq4j.Enumerator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +34,7 @@ final class RowCopier {
   private final boolean[] hasNulls;
   private final Object[][] objects;
   private int capacity;
+  private int size;
   private long bytes;
   private boolean full;
 
@@ -59,6 +61,7 @@ final class RowCopier {
   /** Starts a batch of at most this many rows. */
   void start(int rows) {
     capacity = rows;
+    size = 0;
     bytes = 0;
     full = false;
     Arrays.fill(hasNulls, false);
@@ -70,30 +73,66 @@ final class RowCopier {
     }
   }
 
+  /** The rows in the batch, also after a failure. */
+  int size() {
+    return size;
+  }
+
   /**
-   * Whether the batch must end with the last row: it is large, or has a value that cannot be
+   * Whether the batch must end with its last row: it is large, or has a value that cannot be
    * copied.
    */
   boolean isFull() {
     return full;
   }
 
+  /** Reads until the batch has this many rows or is full. Returns false if the rows end first. */
+  boolean fill(Enumerator<?> rows, int to) {
+    if (reader == FieldReader.ARRAYS
+        && objectFields.length == 0
+        && (integerFields.length == 1 || integerFields.length == 2)) {
+      return fillIntegers(rows, to);
+    }
+    for (; size < to && !full; size++) {
+      if (!rows.moveNext()) {
+        return false;
+      }
+      copy(rows.current(), size);
+    }
+    return true;
+  }
+
+  /** This loop waits for memory. The shorter it is, the more rows are on their way at once. */
+  private boolean fillIntegers(Enumerator<?> rows, int to) {
+    boolean two = integerFields.length == 2;
+    int firstField = integerFields[0];
+    int lastField = integerFields[two ? 1 : 0];
+    long[] first = integers[0];
+    long[] last = integers[two ? 1 : 0];
+    for (int position = size; position < to; size = ++position) {
+      if (!rows.moveNext()) {
+        return false;
+      }
+      Object[] row = (Object[]) requireNonNull(rows.current());
+      first[position] = unbox(row[firstField], 0, position);
+      if (two) {
+        last[position] = unbox(row[lastField], 1, position);
+      }
+    }
+    return true;
+  }
+
   @SuppressWarnings("NullAway") // The arrays of objects hold NULLs.
-  void copy(@Nullable Object row, int position) {
+  private void copy(@Nullable Object row, int position) {
     Object[] array = reader == FieldReader.ARRAYS ? (Object[]) row : null;
     for (int k = 0; k < integerFields.length; k++) {
-      if (array == null && primitive[k]) {
-        integers[k][position] = reader.getLong(row, integerFields[k]);
-        continue;
-      }
-      Object value = array != null ? array[integerFields[k]] : reader.get(row, integerFields[k]);
-      if (value instanceof Integer integer) {
-        integers[k][position] = integer;
-      } else if (value instanceof Long bigint) {
-        integers[k][position] = bigint;
-      } else {
-        copyRareInteger(value, k, position);
-      }
+      int field = integerFields[k];
+      integers[k][position] =
+          array != null
+              ? unbox(array[field], k, position)
+              : primitive[k]
+                  ? reader.getLong(row, field)
+                  : unbox(reader.get(row, field), k, position);
     }
     for (int k = 0; k < objectFields.length; k++) {
       Object value = array != null ? array[objectFields[k]] : reader.get(row, objectFields[k]);
@@ -135,16 +174,20 @@ final class RowCopier {
     return columns;
   }
 
-  private void copyRareInteger(@Nullable Object value, int k, int position) {
-    if (value != null) {
-      integers[k][position] = LongVector.toLong(value);
-      return;
+  private long unbox(@Nullable Object value, int k, int position) {
+    if (value instanceof Integer integer) {
+      return integer;
+    } else if (value instanceof Long bigint) {
+      return bigint;
+    } else if (value != null) {
+      return LongVector.toLong(value);
     }
     if (!hasNulls[k]) {
       hasNulls[k] = true;
       nulls[k] = new byte[capacity];
     }
     nulls[k][position] = 1;
+    return 0;
   }
 
   private @Nullable Object copyRareObject(@Nullable Object value) {

@@ -39,14 +39,19 @@ public record RowInput(Function<Context, Enumerable<?>> rows, RowLayout layout, 
     Enumerable<?> input = rows.apply(context);
     ListBatcher list = ListBatcher.of(input, layout, context);
     if (list != null) {
-      return Flow.of(context, list, () -> {});
+      return new Flow(context, Source.atHand(list, () -> {}));
     }
     boolean prompt = pace == Pace.STREAM || (pace == Pace.UNKNOWN && context.prompt());
     RowBatcher batcher =
         new RowBatcher(
             input.enumerator(), layout, context, prompt, () -> tests(request, context.execution()));
     return new Flow(
-        context, Source.of(batcher, batcher, pace == Pace.STREAM ? () -> {} : batcher::readAhead));
+        context,
+        switch (pace) {
+          case AT_HAND -> Source.atHand(batcher, batcher);
+          case UNKNOWN -> Source.of(batcher, batcher, batcher::readAhead);
+          case STREAM -> Source.of(batcher, batcher);
+        });
   }
 
   /** A row that is skipped is not counted, so none is while someone reads the figures. */
