@@ -129,6 +129,11 @@ public final class Flow implements BatchStream, Resource {
     source.readAhead();
   }
 
+  /** Whether the source is known never to wait for a row. */
+  public boolean isAtHand() {
+    return source.isAtHand();
+  }
+
   /** Reads a batch on this thread, so that {@link #resume} can reopen the flow to stages. */
   public @Nullable Batch sample() {
     return next(false);
