@@ -86,7 +86,8 @@ record JoinAssembler(JoinGraph graph, JoinSizes sizes, RexBuilder rex) {
     for (EqualColumns equal : graph.equalities()) {
       if (equal.relations().intersects(left) && equal.relations().intersects(right)) {
         on.add(
-            new ColumnEquality(sizes.narrowest(equal, left), sizes.narrowest(equal, right))
+            new ColumnEquality(
+                    sizes.representative(equal, left), sizes.representative(equal, right))
                 .toCondition(rex));
       }
     }

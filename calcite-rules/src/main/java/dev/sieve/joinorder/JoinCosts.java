@@ -18,11 +18,20 @@ final class JoinCosts {
   private final JoinSizes sizes;
   private final boolean keepFirstLeft;
 
+  /** The groups of relations that can be joined on keys alone. */
+  private final List<ImmutableBitSet> keyedGroups = new ArrayList<>();
+
   /** If {@code keepFirstLeft}, the first relation is never a right input, and keeps its order. */
   JoinCosts(JoinGraph graph, JoinSizes sizes, boolean keepFirstLeft) {
     this.graph = graph;
     this.sizes = sizes;
     this.keepFirstLeft = keepFirstLeft;
+    graph.equalities().forEach(equal -> JoinGraph.merge(keyedGroups, equal.relations()));
+    for (Condition condition : graph.conditions()) {
+      if (!condition.operands().isEmpty() && condition.required().cardinality() == 2) {
+        JoinGraph.merge(keyedGroups, condition.required());
+      }
+    }
   }
 
   /** A tree for each relation. */
@@ -74,7 +83,13 @@ final class JoinCosts {
         keyed = condition.isKeyOf(a.relations(), b.relations());
       }
     }
-    if (!tied && !allowProduct) {
+    // Without a key every pair is tested, which is a cross product if keys could join the two.
+    boolean product =
+        !tied
+            || (!keyed
+                && keyedGroups.stream()
+                    .anyMatch(g -> g.intersects(a.relations()) && g.intersects(b.relations())));
+    if (product && !allowProduct) {
       return null;
     }
     return goesLeft(a, b, keyed) ? tree(a, b, both, keyed) : tree(b, a, both, keyed);
@@ -105,7 +120,7 @@ final class JoinCosts {
   }
 
   private JoinTree tree(JoinTree left, JoinTree right, ImmutableBitSet both, boolean keyed) {
-    double rows = sizes.rows(both);
+    double rows = sizes.rowsOf(both);
     double smaller = Math.min(left.rows(), right.rows());
     double larger = Math.max(left.rows(), right.rows());
     double work = BUILD * smaller + (keyed ? larger : larger * smaller) + rows;

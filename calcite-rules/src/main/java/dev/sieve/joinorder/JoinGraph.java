@@ -109,4 +109,12 @@ record JoinGraph(
     }
     return index;
   }
+
+  /** Adds a group of relations to disjoint groups, as one with all that it overlaps. */
+  static void merge(List<ImmutableBitSet> groups, ImmutableBitSet group) {
+    ImmutableBitSet merged =
+        group.union(ImmutableBitSet.union(groups.stream().filter(group::intersects).toList()));
+    groups.removeIf(group::intersects);
+    groups.add(merged);
+  }
 }

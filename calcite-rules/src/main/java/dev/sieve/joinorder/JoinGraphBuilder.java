@@ -129,7 +129,8 @@ final class JoinGraphBuilder {
     JoinParts written =
         flipped ? new JoinParts(join.node(), JoinRelType.LEFT, join.conditions()) : join;
     relations.set(index, new Relation(rel, offset, new Attachment(written, on, required)));
-    tie(required.isEmpty() ? ImmutableBitSet.range(first, index + 1) : required.set(index));
+    JoinGraph.merge(
+        tied, required.isEmpty() ? ImmutableBitSet.range(first, index + 1) : required.set(index));
 
     // The join's own row type says which of the new columns have become nullable.
     List<RexNode> added = new ArrayList<>();
@@ -163,7 +164,7 @@ final class JoinGraphBuilder {
             new Condition(
                 condition, used.union(ImmutableBitSet.union(guards)), guards, operands(condition)));
       }
-      tie(used);
+      JoinGraph.merge(tied, used);
     }
   }
 
@@ -204,14 +205,6 @@ final class JoinGraphBuilder {
       }
     }
     return new EqualColumns(ImmutableBitSet.of(columns.keySet()), columns);
-  }
-
-  private void tie(ImmutableBitSet group) {
-    ImmutableBitSet merged =
-        ImmutableBitSet.union(tied.stream().filter(group::intersects).toList());
-    if (tied.removeIf(group::intersects)) {
-      tied.add(merged);
-    }
   }
 
   private ImmutableBitSet relationsOf(ImmutableBitSet columns) {

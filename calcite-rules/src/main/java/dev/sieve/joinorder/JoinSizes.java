@@ -53,19 +53,21 @@ final class JoinSizes {
   double rows(int relation) {
     Relation own = graph.relations().get(relation);
     return own.attachment() == null
-        ? rows(ImmutableBitSet.of(relation))
+        ? rowsOf(ImmutableBitSet.of(relation))
         : estimator.rows(own.rel());
   }
 
-  double rows(ImmutableBitSet set) {
+  double rowsOf(ImmutableBitSet set) {
     return known.computeIfAbsent(set, this::estimate);
   }
 
-  /** Of some equal columns, the one with the fewest values among those of a set of relations. */
-  RexInputRef narrowest(EqualColumns equal, ImmutableBitSet set) {
+  /**
+   * Of some equal columns, that of the largest relation in a set, which a join filter helps most.
+   */
+  RexInputRef representative(EqualColumns equal, ImmutableBitSet set) {
     return equal.relations().intersect(set).asList().stream()
+        .max(Comparator.comparingDouble(this::rows))
         .map(equal::columnOf)
-        .min(Comparator.comparingDouble(ref -> column(ref.getIndex()).distinct()))
         .orElseThrow();
   }
 

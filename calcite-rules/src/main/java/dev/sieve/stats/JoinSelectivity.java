@@ -94,7 +94,9 @@ public final class JoinSelectivity {
         matched *= Math.min(1, counts[1] / counts[0]);
       }
     }
-    matches *= correlation(left, right) * selectivity.of(residual);
+    matches *=
+        (areOfOneTable(left) && areOfOneTable(right) ? correlation(left, right) : 1)
+            * selectivity.of(residual);
     matched = Math.min(matched, matches);
     return switch (type) {
       case SEMI -> matched;
@@ -129,5 +131,9 @@ public final class JoinSelectivity {
         .mapToDouble(
             c -> c.guessed() ? Math.max(1, Math.min(c.distinct(), smallest)) : c.distinct())
         .toArray();
+  }
+
+  private static boolean areOfOneTable(List<ColumnEstimate> columns) {
+    return columns.stream().mapToDouble(ColumnEstimate::sourceRows).distinct().count() == 1;
   }
 }

@@ -48,6 +48,7 @@ class PlacementTest {
       select count(*) from sale s left join store t on s.store = t.id join city c on t.city = c.id where c.name = 'c3' | group((STORE + filter(CITY)) + SALE)
       select count(*) from store t, sale s, city c where t.id = s.store and s.store = c.id | group((CITY + STORE) + SALE)
       select count(*) from store t, sale s, city c where t.id = s.store and s.store = c.area | group((CITY + SALE) + STORE)
+      select count(*) from sale s, store t, city c, item i where s.store = t.id and t.city = c.id and s.item = i.id and (c.id = 1 and i.id = 1 or c.id = 2 and i.id = 2) | group((SALE + filter(ITEM)) + (STORE + filter(CITY)))
       select count(*) from city c, item i, store t where t.city = c.id | group((CITY + STORE) x ITEM)
       select count(*) from store t full join city c on t.id = c.id join item i on i.id = coalesce(c.id, 3) | group((STORE full CITY) + ITEM)
       select t.id from store t join (select distinct store from sale) s on s.store = t.id | (STORE semi SALE)
