@@ -1,89 +1,66 @@
 package dev.sieve;
 
+import static com.tngtech.archunit.base.DescribedPredicate.alwaysTrue;
 import static com.tngtech.archunit.base.DescribedPredicate.not;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.equivalentTo;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
-import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClass;
 
-import com.tngtech.archunit.core.domain.JavaClasses;
-import com.tngtech.archunit.core.importer.ClassFileImporter;
-import com.tngtech.archunit.core.importer.ImportOption;
-import org.junit.jupiter.api.Test;
-
-/** Holds the direction of dependencies in the two libraries. */
+/** Holds the direction of dependencies in the two libraries, and the size of their packages. */
 class ArchitectureTest {
   private static final String RUNTIME = "dev.sieve.runtime..";
-  private static final String REL = "dev.sieve.rel..";
-  private static final String RULE = "dev.sieve.rule..";
-  private static final String SQL = "dev.sieve.sql..";
-  private static final String JDBC = "dev.sieve.jdbc..";
-  private static final String ARROW = "dev.sieve.arrow..";
-  private static final String PROFILE = "dev.sieve.profile..";
+  private static final int MAX_FILES = 25;
+
+  /** The packages of the sieve command. */
+  private static final DescribedPredicate<JavaClass> COMMAND = JavaClass.Predicates.resideInAnyPackage("dev.sieve.bench..", "dev.sieve.cli..", "dev.sieve.data..", "dev.sieve.tpc..", "dev.sieve.tpch..", "dev.sieve.tpcds..", "dev.sieve.trino..");
 
   private static final JavaClasses LIBRARIES =
-      new ClassFileImporter()
-          .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
-          .importPackages("dev.sieve")
-          .that(resideInAnyPackage("dev.sieve", RUNTIME, REL, RULE, SQL, JDBC, ARROW, PROFILE));
+      new ClassFileImporter().withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS).importPackages("dev.sieve").that(not(COMMAND));
 
   @Test
   void theRuntimeKnowsNoPlanner() {
-    classes()
-        .that()
-        .resideInAPackage(RUNTIME)
-        .should()
-        .onlyDependOnClassesThat()
-        .resideInAnyPackage(
-            RUNTIME,
-            "java..",
-            "org.jspecify..",
-            "com.google..",
-            "org.apache.calcite.linq4j..",
-            "org.apache.calcite.avatica..",
-            "org.apache.arrow..")
+    classes().that().resideInAPackage(RUNTIME).should().onlyDependOnClassesThat()
+        .resideInAnyPackage(RUNTIME, "java..", "org.jspecify..", "org.apiguardian..", "com.google..", "org.apache.calcite.linq4j..", "org.apache.calcite.avatica..", "org.apache.arrow..")
         .check(LIBRARIES);
   }
 
+  /** Each package is a slice. The settings are the one part of the top package that the others read. */
   @Test
-  void theRuntimesPackagesHaveNoCycle() {
-    slices().matching("dev.sieve.runtime.(*)..").should().beFreeOfCycles().check(LIBRARIES);
+  void noPackagesFormACycle() {
+    slices().matching("dev.(**)").should().beFreeOfCycles().ignoreDependency(alwaysTrue(), equivalentTo(SieveConfig.class)).check(LIBRARIES);
   }
 
   @Test
   void onlyTheArrowPackagesUseArrow() {
-    noClasses()
-        .that()
-        .resideOutsideOfPackages(ARROW, "dev.sieve.runtime.arrow..")
-        .should()
-        .dependOnClassesThat()
-        .resideInAPackage("org.apache.arrow..")
-        .check(LIBRARIES);
+    noClasses().that().resideOutsideOfPackages("dev.sieve.arrow..", "dev.sieve.runtime.scan.arrow..").should().dependOnClassesThat()
+        .resideInAnyPackage("org.apache.arrow..", "dev.sieve.arrow..", "dev.sieve.runtime.scan.arrow..").check(LIBRARIES);
   }
 
   @Test
-  void eachLayerCallsOnlyThoseBelowIt() {
-    mayCall(PROFILE);
-    mayCall(REL, RUNTIME);
-    mayCall(ARROW, REL, RUNTIME);
-    mayCall(RULE, ARROW, REL, RUNTIME);
-    mayCall(SQL, RULE, REL, RUNTIME);
-    mayCall(JDBC, SQL, RULE, REL, RUNTIME, PROFILE);
+  void theProfilesStandAlone() {
+    noClasses().that().resideInAPackage("dev.sieve.profile..").should().dependOnClassesThat(resideInAPackage("dev.sieve..").and(not(resideInAPackage("dev.sieve.profile..")))).check(LIBRARIES);
   }
 
-  /** The settings are the only part of the public API that the layers may read. */
-  private static void mayCall(String layer, String... below) {
-    noClasses()
-        .that()
-        .resideInAPackage(layer)
-        .should()
-        .dependOnClassesThat(
-            resideInAPackage("dev.sieve..")
-                .and(not(resideInAPackage(layer)))
-                .and(not(resideInAnyPackage(below)))
-                .and(not(equivalentTo(SieveConfig.class))))
-        .check(LIBRARIES);
+  @Test
+  void noPackageIsLarge() {
+    Map<String, Long> files = topLevel().collect(Collectors.groupingBy(JavaClass::getPackageName, TreeMap::new, Collectors.counting()));
+    files.values().removeIf(count -> count <= MAX_FILES);
+    assertEquals(Map.of(), files);
+  }
+
+  @Test
+  void noTwoClassesShareAName() {
+    Map<String, List<String>> packages = topLevel().filter(type -> !type.getSimpleName().equals("package-info"))
+        .collect(Collectors.groupingBy(JavaClass::getSimpleName, TreeMap::new, Collectors.mapping(JavaClass::getPackageName, Collectors.toList())));
+    packages.values().removeIf(names -> names.size() == 1);
+    assertEquals(Map.of(), packages);
+  }
+
+  private static Stream<JavaClass> topLevel() {
+    return LIBRARIES.stream().filter(JavaClass::isTopLevelClass);
   }
 }

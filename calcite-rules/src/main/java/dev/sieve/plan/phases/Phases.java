@@ -3,6 +3,7 @@ package dev.sieve.plan.phases;
 import dev.sieve.SieveConfig;
 import dev.sieve.codegen.Consumers;
 import dev.sieve.joinorder.JoinOrdering;
+import dev.sieve.joinorder.MaterializedParts;
 import dev.sieve.list.rule.ListRules;
 import dev.sieve.physical.rule.OrderRelease;
 import dev.sieve.physical.rule.PhysicalRules;
@@ -12,6 +13,7 @@ import dev.sieve.pushdown.FilterPushdown;
 import dev.sieve.pushdown.OrFactorRule;
 import dev.sieve.pushdown.UnusedColumns;
 import dev.sieve.remote.RemoteRules;
+import dev.sieve.sharing.SharedTables;
 import dev.sieve.unnest.SubQueryRules;
 import dev.sieve.workaround.Mending;
 import java.util.List;
@@ -27,6 +29,8 @@ public final class Phases {
           ListRules.FIND,
           OrFactorRule.PHASE,
           SubQueryRules.UNNEST,
+          MaterializedParts.PHASE,
+          SharedTables.PHASE,
           FilterPushdown.PHASE,
           JoinOrdering.PHASE,
           UnusedColumns.PHASE,
