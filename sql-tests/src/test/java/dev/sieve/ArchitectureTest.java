@@ -7,8 +7,19 @@ import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPac
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 
 /** Holds the direction of dependencies in the two libraries, and the size of their packages. */
 class ArchitectureTest {
@@ -16,46 +27,97 @@ class ArchitectureTest {
   private static final int MAX_FILES = 25;
 
   /** The packages of the sieve command. */
-  private static final DescribedPredicate<JavaClass> COMMAND = JavaClass.Predicates.resideInAnyPackage("dev.sieve.bench..", "dev.sieve.cli..", "dev.sieve.data..", "dev.sieve.tpc..", "dev.sieve.tpch..", "dev.sieve.tpcds..", "dev.sieve.trino..");
+  private static final DescribedPredicate<JavaClass> COMMAND =
+      JavaClass.Predicates.resideInAnyPackage(
+          "dev.sieve.bench..",
+          "dev.sieve.cli..",
+          "dev.sieve.data..",
+          "dev.sieve.tpch..",
+          "dev.sieve.tpcds..",
+          "dev.sieve.trino..");
 
   private static final JavaClasses LIBRARIES =
-      new ClassFileImporter().withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS).importPackages("dev.sieve").that(not(COMMAND));
+      new ClassFileImporter()
+          .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+          .importPackages("dev.sieve")
+          .that(not(COMMAND));
 
   @Test
   void theRuntimeKnowsNoPlanner() {
-    classes().that().resideInAPackage(RUNTIME).should().onlyDependOnClassesThat()
-        .resideInAnyPackage(RUNTIME, "java..", "org.jspecify..", "org.apiguardian..", "com.google..", "org.apache.calcite.linq4j..", "org.apache.calcite.avatica..", "org.apache.arrow..")
+    classes()
+        .that()
+        .resideInAPackage(RUNTIME)
+        .should()
+        .onlyDependOnClassesThat()
+        .resideInAnyPackage(
+            RUNTIME,
+            "java..",
+            "org.jspecify..",
+            "org.apiguardian..",
+            "com.google..",
+            "org.apache.calcite.linq4j..",
+            "org.apache.calcite.avatica..",
+            "org.apache.arrow..")
         .check(LIBRARIES);
   }
 
-  /** Each package is a slice. The settings are the one part of the top package that the others read. */
+  /**
+   * Each package is a slice. The settings are the one part of the top package that the others read.
+   */
   @Test
   void noPackagesFormACycle() {
-    slices().matching("dev.(**)").should().beFreeOfCycles().ignoreDependency(alwaysTrue(), equivalentTo(SieveConfig.class)).check(LIBRARIES);
+    slices()
+        .matching("dev.(**)")
+        .should()
+        .beFreeOfCycles()
+        .ignoreDependency(alwaysTrue(), equivalentTo(SieveConfig.class))
+        .check(LIBRARIES);
   }
 
   @Test
   void onlyTheArrowPackagesUseArrow() {
-    noClasses().that().resideOutsideOfPackages("dev.sieve.arrow..", "dev.sieve.runtime.scan.arrow..").should().dependOnClassesThat()
-        .resideInAnyPackage("org.apache.arrow..", "dev.sieve.arrow..", "dev.sieve.runtime.scan.arrow..").check(LIBRARIES);
+    noClasses()
+        .that()
+        .resideOutsideOfPackages("dev.sieve.arrow..", "dev.sieve.runtime.scan.arrow..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(
+            "org.apache.arrow..", "dev.sieve.arrow..", "dev.sieve.runtime.scan.arrow..")
+        .check(LIBRARIES);
   }
 
   @Test
   void theProfilesStandAlone() {
-    noClasses().that().resideInAPackage("dev.sieve.profile..").should().dependOnClassesThat(resideInAPackage("dev.sieve..").and(not(resideInAPackage("dev.sieve.profile..")))).check(LIBRARIES);
+    noClasses()
+        .that()
+        .resideInAPackage("dev.sieve.profile..")
+        .should()
+        .dependOnClassesThat(
+            resideInAPackage("dev.sieve..").and(not(resideInAPackage("dev.sieve.profile.."))))
+        .check(LIBRARIES);
   }
 
   @Test
   void noPackageIsLarge() {
-    Map<String, Long> files = topLevel().collect(Collectors.groupingBy(JavaClass::getPackageName, TreeMap::new, Collectors.counting()));
+    Map<String, Long> files =
+        topLevel()
+            .collect(
+                Collectors.groupingBy(
+                    JavaClass::getPackageName, TreeMap::new, Collectors.counting()));
     files.values().removeIf(count -> count <= MAX_FILES);
     assertEquals(Map.of(), files);
   }
 
   @Test
   void noTwoClassesShareAName() {
-    Map<String, List<String>> packages = topLevel().filter(type -> !type.getSimpleName().equals("package-info"))
-        .collect(Collectors.groupingBy(JavaClass::getSimpleName, TreeMap::new, Collectors.mapping(JavaClass::getPackageName, Collectors.toList())));
+    Map<String, List<String>> packages =
+        topLevel()
+            .filter(type -> !type.getSimpleName().equals("package-info"))
+            .collect(
+                Collectors.groupingBy(
+                    JavaClass::getSimpleName,
+                    TreeMap::new,
+                    Collectors.mapping(JavaClass::getPackageName, Collectors.toList())));
     packages.values().removeIf(names -> names.size() == 1);
     assertEquals(Map.of(), packages);
   }
