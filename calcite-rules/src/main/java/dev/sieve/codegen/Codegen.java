@@ -73,6 +73,11 @@ public final class Codegen {
     return Fragment.ROOT;
   }
 
+  /** The join filters that the scan which is being implemented will be handed, in their order. */
+  public List<ScanFilter> filters() {
+    return routes.stream().map(FilterRoute::filter).toList();
+  }
+
   /** The batches of a node, which may be one of Calcite's. */
   public Operator input(RelNode input, ImmutableBitSet needed) {
     return input(input, needed, List.of());
