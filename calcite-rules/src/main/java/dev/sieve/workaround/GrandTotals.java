@@ -4,6 +4,7 @@ import dev.sieve.SieveConfig;
 import dev.sieve.logical.EmptyGroup;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.SubQueryJoin;
+import dev.sieve.physical.SieveAggregate;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
@@ -20,6 +21,8 @@ public record GrandTotals(SieveConfig config) {
     RelNode rel = Nodes.mapInputs(tree, this::restore);
     if (!(rel instanceof Aggregate aggregate)
         || aggregate.getGroupCount() == 0
+        || !aggregate.hasEmptyGroup()
+        || SieveAggregate.reasonToDecline(aggregate, config) == null
         || !EmptyGroup.isKnown(aggregate)) {
       return rel;
     }

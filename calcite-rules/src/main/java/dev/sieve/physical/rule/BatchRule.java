@@ -1,16 +1,17 @@
 package dev.sieve.physical.rule;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.sieve.SieveConfig;
 import dev.sieve.codegen.EarlyStop;
 import dev.sieve.codegen.RuntimeCall;
 import dev.sieve.codegen.SieveRel;
-import dev.sieve.physical.SieveAggregate;
 import dev.sieve.physical.SieveCalc;
 import dev.sieve.physical.SieveHashJoin;
 import dev.sieve.physical.SieveLimit;
+import dev.sieve.plan.Plans;
 import dev.sieve.plan.RuleConfig;
 import java.util.List;
-import org.apache.calcite.adapter.enumerable.EnumerableAggregate;
 import org.apache.calcite.adapter.enumerable.EnumerableCalc;
 import org.apache.calcite.adapter.enumerable.EnumerableLimit;
 import org.apache.calcite.adapter.enumerable.EnumerableNestedLoopJoin;
@@ -18,18 +19,20 @@ import org.apache.calcite.adapter.enumerable.EnumerableRel;
 import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.plan.RelOptRuleCall;
 import org.apache.calcite.plan.RelRule;
-import org.apache.calcite.plan.hep.HepRelVertex;
+import org.apache.calcite.plan.volcano.RelSubset;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.SingleRel;
+import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Calc;
 import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.core.SetOp;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps data in batches around Sieve's filters and joins, by replacing their neighbours: a Calc
- * above or below by a {@link SieveCalc}, an ungrouped aggregate above by a {@link SieveAggregate},
- * a limit above by a {@link SieveLimit}, and an inner nested-loop join below a join by a {@link
- * SieveHashJoin} without keys.
+ * Keeps data in batches around Sieve's nodes, by replacing their neighbours: a Calc above or below
+ * by a {@link SieveCalc}, a UNION ALL below by a {@link SieveUnion}, a limit above by a {@link
+ * SieveLimit}, and a nested-loop join below, or above a grouping, by a {@link SieveHashJoin}
+ * without keys.
  */
 public final class BatchRule extends RelRule<RuleConfig> {
   private BatchRule(RuleConfig config) {
@@ -60,14 +63,12 @@ public final class BatchRule extends RelRule<RuleConfig> {
     if (rel instanceof EnumerableCalc calc && (readsBatches(calc) || needsSieve(calc))) {
       return twin(calc);
     }
-    if (rel instanceof EnumerableAggregate aggregate
-        && readsBatches(aggregate)
-        && SieveAggregate.supports(aggregate)) {
-      return new SieveAggregate(
-          rel.getTraitSet(),
-          aggregate.getInput(),
-          aggregate.getAggCallList(),
-          config.sieve().settings());
+    if (rel instanceof EnumerableNestedLoopJoin loops
+        && config.sieve().joins()
+        && SieveHashJoin.typeOf(loops.getJoinType()).isPresent()
+        && !(loops.getRight() instanceof RelSubset)
+        && Plans.anyNode(loops.getRight(), BatchRule::groups)) {
+      return SieveHashJoin.replacing(loops, config.sieve().settings());
     }
     if (rel instanceof EnumerableLimit limit
         && !(rel instanceof SieveLimit)
@@ -81,28 +82,32 @@ public final class BatchRule extends RelRule<RuleConfig> {
   private @Nullable RelNode withBatchInputs(RelNode rel) {
     List<RelNode> inputs =
         rel.getInputs().stream()
-            .map(input -> input instanceof HepRelVertex ? batchInput(input, rel) : input)
+            .map(input -> input instanceof RelSubset ? input : batchInput(input))
             .toList();
     return inputs.equals(rel.getInputs()) ? null : rel.copy(rel.getTraitSet(), inputs);
   }
 
-  private RelNode batchInput(RelNode input, RelNode parent) {
-    if (input.stripped() instanceof EnumerableCalc calc) {
-      return twin(calc);
+  private RelNode batchInput(RelNode input) {
+    RelNode node = input.stripped();
+    RelNode twin = null;
+    if (node instanceof EnumerableCalc calc) {
+      twin = twin(calc);
+    } else if (node instanceof SetOp operation) {
+      twin = SetOperationRule.replace(operation, config.sieve());
+    } else if (node instanceof EnumerableNestedLoopJoin loops
+        && loops.getJoinType() == JoinRelType.INNER
+        && config.sieve().joins()) {
+      twin = SieveHashJoin.replacing(loops, config.sieve().settings());
     }
-    // Calcite's join order often puts a cross product under a hash join.
-    if (parent instanceof SieveHashJoin && config.sieve().joins()) {
-      RelNode below =
-          input.stripped() instanceof Calc calc ? calc.getInput().stripped() : input.stripped();
-      if (below instanceof EnumerableNestedLoopJoin loops
-          && loops.getJoinType() == JoinRelType.INNER) {
-        RelNode join = SieveHashJoin.replacing(loops, config.sieve().settings());
-        return input.stripped() instanceof Calc calc
-            ? calc.copy(calc.getTraitSet(), List.of(join))
-            : join;
-      }
-    }
-    return input;
+    return twin == null ? input : requireNonNullElse(withBatchInputs(twin), twin);
+  }
+
+  /**
+   * Calcite's nested loop reads its right input for each left row, and such a node would run again.
+   */
+  private static boolean groups(RelNode rel) {
+    RelNode node = rel.stripped();
+    return node instanceof SieveRel && (node instanceof Aggregate || node instanceof SetOp);
   }
 
   private RelNode twin(Calc calc) {

@@ -72,7 +72,7 @@ public final class OrderRelease {
         && (sort.fetch != null || sort.offset != null);
   }
 
-  private static boolean hasSubQuery(RelNode rel) {
+  static boolean hasSubQuery(RelNode rel) {
     return (rel instanceof Filter filter && RexUtil.SubQueryFinder.containsSubQuery(filter))
         || (rel instanceof Project project && RexUtil.SubQueryFinder.containsSubQuery(project))
         || (rel instanceof Join join && RexUtil.SubQueryFinder.containsSubQuery(join));

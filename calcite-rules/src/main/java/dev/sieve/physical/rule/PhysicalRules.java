@@ -3,13 +3,16 @@ package dev.sieve.physical.rule;
 import com.google.common.collect.ImmutableList;
 import dev.sieve.SieveConfig;
 import dev.sieve.codegen.SieveRel;
-import dev.sieve.physical.SieveHashJoin;
 import dev.sieve.plan.Phase;
 import dev.sieve.plan.Plans;
 import java.util.List;
 import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.SetOp;
+import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.core.Window;
 
 /** Replaces the Enumerable nodes that the adapters have left by Sieve's. */
 public final class PhysicalRules {
@@ -20,8 +23,13 @@ public final class PhysicalRules {
 
   private static List<RelOptRule> rules(SieveConfig config) {
     return ImmutableList.<RelOptRule>builder()
-        .addAll(ArrowRules.physical(config))
-        .add(HashJoinRule.of(config), BatchRule.of(config))
+        .addAll(ColumnarRules.physical(config))
+        .add(
+            HashJoinRule.of(config),
+            AggregateRule.of(config),
+            SetOperationRule.of(config),
+            TopNRule.of(config),
+            BatchRule.of(config))
         .build();
   }
 
@@ -29,19 +37,26 @@ public final class PhysicalRules {
     if (!Plans.anyNode(rel, PhysicalRules::concernsSieve)) {
       return rel;
     }
-    RelNode plan = Plans.apply(rel, rules(config));
-    if (Plans.anyNode(plan, SieveHashJoin.class::isInstance)
-        && Plans.anyNode(plan, GroupedFilterRule::appliesTo)) {
-      plan = Plans.apply(plan, List.of(GroupedFilterRule.of(config), BatchRule.of(config)));
-    }
+    RelNode plan = new BottomUpPass(rules(config)).apply(rel);
     HashJoinRule.noteDeclined(plan, config);
+    noteDeclined(plan, config);
     return plan;
+  }
+
+  private static void noteDeclined(RelNode rel, SieveConfig config) {
+    AggregateRule.noteDeclined(rel, config);
+    SetOperationRule.noteDeclined(rel, config);
+    rel.getInputs().forEach(input -> noteDeclined(input, config));
   }
 
   private static boolean concernsSieve(RelNode rel) {
     return rel instanceof Join
+        || rel instanceof Aggregate
+        || rel instanceof Window
+        || rel instanceof SetOp
+        || rel instanceof Sort
         || rel instanceof SieveRel
         || BatchRule.needsSieve(rel)
-        || ArrowRules.appliesTo(rel);
+        || ColumnarRules.appliesTo(rel);
   }
 }

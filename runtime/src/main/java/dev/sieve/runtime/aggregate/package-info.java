@@ -1,6 +1,7 @@
 /**
- * Ungrouped aggregates over batches, which spare a filter or a join from making a row for each of
- * its results. Calls {@code dev.sieve.runtime}, {@code batch} and {@code flow}.
+ * Grouping and the set operations: tables of groups, which threads fill apart and which spill.
+ * Calls {@code hash}, {@code pipeline} and {@code spill}, and {@code aggregate.state} for what each
+ * group keeps.
  */
 @NullMarked
 package dev.sieve.runtime.aggregate;

@@ -1,0 +1,61 @@
+package dev.sieve.physical;
+
+import dev.sieve.aggregate.Formulas;
+import dev.sieve.codegen.KeyTypes;
+import dev.sieve.runtime.aggregate.exact.NumberType;
+import dev.sieve.runtime.sort.SortKey;
+import dev.sieve.runtime.sort.ValueOrder;
+import dev.sieve.runtime.vector.KeyType;
+import org.apache.calcite.rel.RelFieldCollation;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.sql.SqlCollation;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.jspecify.annotations.Nullable;
+
+/** Describes the order of SQL's types to the runtime. */
+final class SortKeys {
+  private SortKeys() {}
+
+  /** Returns null if Sieve does not order the field's type. */
+  static @Nullable SortKey of(RelFieldCollation field, RelDataType row) {
+    RelDataType type = row.getFieldList().get(field.getFieldIndex()).getType();
+    ValueOrder order = order(type);
+    return order == null
+        ? null
+        : new SortKey(
+            field.getFieldIndex(),
+            order,
+            scale(type),
+            field.getDirection().isDescending(),
+            field.nullDirection == RelFieldCollation.NullDirection.FIRST);
+  }
+
+  /** Returns null if Sieve does not order the type. */
+  static @Nullable ValueOrder order(RelDataType type) {
+    SqlTypeName name = type.getSqlTypeName();
+    ValueOrder.Kind kind;
+    if (SqlTypeUtil.isCharacter(type)) {
+      SqlCollation collation = type.getCollation();
+      return new ValueOrder(
+          ValueOrder.Kind.TEXT, collation == null ? null : collation.getCollator());
+    } else if (name == SqlTypeName.DECIMAL || SqlTypeName.UNSIGNED_TYPES.contains(name)) {
+      kind = ValueOrder.Kind.DECIMAL;
+    } else if (SqlTypeName.APPROX_TYPES.contains(name)) {
+      kind = ValueOrder.Kind.FLOAT;
+    } else if (SqlTypeUtil.isBinary(type)) {
+      kind = ValueOrder.Kind.BINARY;
+    } else if (name == SqlTypeName.UUID || name == SqlTypeName.NULL) {
+      kind = ValueOrder.Kind.NATURAL;
+    } else if (KeyTypes.of(type, type, false) == KeyType.Basic.INTEGER) {
+      kind = ValueOrder.Kind.INTEGER;
+    } else {
+      return null;
+    }
+    return new ValueOrder(kind, null);
+  }
+
+  static int scale(RelDataType type) {
+    return Formulas.kind(type) == NumberType.Kind.DECIMAL ? type.getScale() : 0;
+  }
+}

@@ -1,0 +1,26 @@
+package dev.sieve.runtime.sort;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A column of an ORDER BY.
+ *
+ * @param scale that of a DECIMAL, or zero
+ */
+public record SortKey(
+    int column, ValueOrder order, int scale, boolean descending, boolean nullsFirst) {
+  /** What stands for a value in {@link #compare}. */
+  @Nullable Object key(@Nullable Object value) {
+    return value == null ? null : order.key(value);
+  }
+
+  /** Negative if the row with key {@code a} comes first. */
+  int compare(@Nullable Object a, @Nullable Object b) {
+    if (a == null || b == null) {
+      return nullsFirst
+          ? Boolean.compare(a != null, b != null)
+          : Boolean.compare(a == null, b == null);
+    }
+    return descending ? ValueOrder.compare(b, a) : ValueOrder.compare(a, b);
+  }
+}
