@@ -3,23 +3,29 @@ package dev.sieve.logical;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Sets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import org.apache.calcite.plan.RelOptTable;
 import org.apache.calcite.plan.volcano.RelSubset;
 import org.apache.calcite.rel.BiRel;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.CorrelationId;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.RepeatUnion;
+import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rel.logical.LogicalFilter;
 import org.apache.calcite.rel.logical.LogicalJoin;
 import org.apache.calcite.rel.logical.LogicalProject;
+import org.apache.calcite.rel.stream.Delta;
 import org.apache.calcite.rex.RexCorrelVariable;
 import org.apache.calcite.rex.RexFieldAccess;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexSubQuery;
 import org.apache.calcite.rex.RexVisitorImpl;
+import org.apache.calcite.schema.TransientTable;
 
 /** Finds the uses of correlation variables that a tree does not itself set, and declares them. */
 public final class Variables {
@@ -91,5 +97,27 @@ public final class Variables {
 
   public static RexCorrelVariable variable(RexFieldAccess use) {
     return (RexCorrelVariable) use.getReferenceExpr();
+  }
+
+  /**
+   * Whether a tree gives the same rows wherever it stands, so that they may be kept: it uses no
+   * outer row, no work table of a recursion around it, and no stream.
+   */
+  public static boolean isClosed(RelNode rel) {
+    return freeIn(rel).isEmpty() && !readsChangingRows(rel, Set.of());
+  }
+
+  private static boolean readsChangingRows(RelNode rel, Set<List<String>> ownWorkTables) {
+    if (rel instanceof Delta) {
+      return true;
+    }
+    if (rel instanceof TableScan scan) {
+      return scan.getTable().unwrap(TransientTable.class) != null
+          && !ownWorkTables.contains(scan.getTable().getQualifiedName());
+    }
+    RelOptTable work = rel instanceof RepeatUnion union ? union.getTransientTable() : null;
+    Set<List<String>> own =
+        work == null ? ownWorkTables : Sets.union(ownWorkTables, Set.of(work.getQualifiedName()));
+    return rel.getInputs().stream().anyMatch(input -> readsChangingRows(input, own));
   }
 }

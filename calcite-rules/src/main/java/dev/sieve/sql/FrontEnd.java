@@ -10,7 +10,6 @@ import org.apache.calcite.config.CalciteConnectionConfigImpl;
 import org.apache.calcite.config.CalciteConnectionProperty;
 import org.apache.calcite.config.CalciteSystemProperty;
 import org.apache.calcite.jdbc.CalciteSchema;
-import org.apache.calcite.jdbc.JavaTypeFactoryImpl;
 import org.apache.calcite.plan.ConventionTraitDef;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.RelOptPlanner;
@@ -43,7 +42,7 @@ final class FrontEnd implements RelOptTable.ViewExpander {
   FrontEnd(FrameworkConfig config, SieveConfig sieve) {
     this.config = config;
     this.sieve = sieve;
-    this.types = new JavaTypeFactoryImpl(config.getTypeSystem());
+    this.types = new ExactTypeFactory(config.getTypeSystem());
     this.properties = properties(config);
     this.cluster = RelOptCluster.create(volcano(config, properties), new RexBuilder(types));
   }

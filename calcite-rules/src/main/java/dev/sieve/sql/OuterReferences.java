@@ -2,16 +2,19 @@ package dev.sieve.sql;
 
 import com.google.common.collect.Sets;
 import dev.sieve.logical.DeepShuttle;
+import dev.sieve.logical.Nodes;
 import dev.sieve.logical.Variables;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.rel.RelNode;
@@ -28,14 +31,20 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexSubQuery;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlSpecialOperator;
 import org.apache.calcite.sql.validate.SqlQualified;
 import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
 import org.apache.calcite.sql2rel.SqlRexContext;
+import org.apache.calcite.util.Static;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,11 +67,20 @@ final class OuterReferences {
       };
 
   private record Frame(
-      SqlValidatorScope scope, SqlRexContext context, Map<RexNode, RexNode> parameters) {}
+      SqlValidatorScope scope,
+      SqlRexContext context,
+      boolean grouped,
+      Map<RexNode, RexNode> parameters) {}
 
   private final RelOptCluster cluster;
   private final RexBuilder rex;
   private final Deque<Frame> frames = new ArrayDeque<>();
+
+  /** A sub-query that stands twice gets the same variables each time, and so stays equal. */
+  private final IdentityHashMap<RelNode, RelNode> bound = new IdentityHashMap<>();
+
+  /** The sub-queries that may take only group keys from the query that they stand in. */
+  private final Set<SqlNode> afterGrouping = Sets.newIdentityHashSet();
 
   /** Counts down, since the statement's own parameters count up. */
   private int lastParameter = -1;
@@ -72,9 +90,31 @@ final class OuterReferences {
     this.rex = cluster.getRexBuilder();
   }
 
+  /** Notes that a query which groups is about to be converted. */
+  void grouping(SqlSelect select) {
+    forEachQuery(select.getSelectList(), afterGrouping::add);
+    forEachQuery(select.getHaving(), afterGrouping::add);
+    forEachQuery(select.getOrderList(), afterGrouping::add);
+    forEachQuery(select.getGroup(), afterGrouping::remove);
+  }
+
+  private static void forEachQuery(@Nullable SqlNode clause, Consumer<SqlNode> action) {
+    if (clause instanceof SqlNodeList list) {
+      list.forEach(item -> forEachQuery(item, action));
+    } else if (clause instanceof SqlCall call) {
+      if (call.isA(SqlKind.QUERY)) {
+        action.accept(call);
+      } else if (!call.getOperator().isAggregator()
+          && !call.isA(Set.of(SqlKind.FILTER, SqlKind.WITHIN_GROUP, SqlKind.WITHIN_DISTINCT))) {
+        call.getOperandList().forEach(operand -> forEachQuery(operand, action));
+      }
+    }
+  }
+
   /** Converts a sub-query that stands in {@code scope}, whose columns {@code context} knows. */
-  RexNode subQuery(SqlValidatorScope scope, SqlRexContext context, Supplier<RexNode> convert) {
-    Frame frame = new Frame(scope, context, new LinkedHashMap<>());
+  RexNode subQuery(
+      SqlNode query, SqlValidatorScope scope, SqlRexContext context, Supplier<RexNode> convert) {
+    Frame frame = new Frame(scope, context, afterGrouping.contains(query), new LinkedHashMap<>());
     frames.push(frame);
     List<RexNode> operands = new ArrayList<>(List.of(convert.get()));
     frames.pop();
@@ -91,7 +131,14 @@ final class OuterReferences {
     SqlQualified qualified = scope.fullyQualify(name);
     SqlValidatorScope.ResolvedImpl resolved = new SqlValidatorScope.ResolvedImpl();
     scope.resolve(qualified.prefix(), validator.getCatalogReader().nameMatcher(), false, resolved);
-    if (resolved.count() != 1 || resolved.only().scope == scope) {
+    if (resolved.count() != 1) {
+      return null;
+    }
+    if (resolved.only().scope == scope) {
+      // A query that groups looks for a column among its keys before it comes here.
+      if (frames.stream().anyMatch(f -> f.scope == scope && f.grouped)) {
+        throw validator.newValidationError(name, Static.RESOURCE.notGroupExpr(name.toString()));
+      }
       return null;
     }
     for (Frame frame : frames) {
@@ -99,24 +146,36 @@ final class OuterReferences {
         // In an outer join's ON, the validator takes a column for nullable before the join makes it
         // so.
         boolean nullable = validator.deriveType(scope, name).isNullable();
-        return frame.parameters.computeIfAbsent(
-            frame.context.convertExpression(qualified.identifier),
-            value ->
-                rex.makeDynamicParam(
-                    nullable
-                        ? rex.getTypeFactory().createTypeWithNullability(value.getType(), true)
-                        : value.getType(),
-                    --lastParameter));
+        return parameter(frame, frame.context.convertExpression(qualified.identifier), nullable);
       }
     }
     return null;
   }
 
+  /** Returns the parameter for an aggregate of the enclosing query that has this scope. */
+  RexNode aggregate(SqlNode call, SqlValidatorScope owner) {
+    Frame frame = frames.stream().filter(f -> f.scope == owner).findFirst().orElseThrow();
+    return parameter(frame, frame.context.convertExpression(call), false);
+  }
+
+  private RexNode parameter(Frame frame, RexNode value, boolean nullable) {
+    RelDataType type =
+        nullable
+            ? rex.getTypeFactory().createTypeWithNullability(value.getType(), true)
+            : value.getType();
+    return frame.parameters.computeIfAbsent(
+        value, key -> rex.makeDynamicParam(type, --lastParameter));
+  }
+
   /** Returns the finished tree with correlation variables in place of the parameters. */
   RelNode bind(RelNode rel) {
-    List<RelNode> inputs = rel.getInputs().stream().map(this::bind).toList();
-    RelNode node = inputs.equals(rel.getInputs()) ? rel : rel.copy(rel.getTraitSet(), inputs);
-    return node instanceof Project project ? bindProject(project) : bindNode(node);
+    RelNode result = bound.get(rel);
+    if (result == null) {
+      RelNode node = Nodes.mapInputs(rel, this::bind);
+      result = node instanceof Project project ? bindProject(project) : bindNode(node);
+      bound.put(rel, result);
+    }
+    return result;
   }
 
   /** A merge of two projections can leave a value that must not be moved into a sub-query. */
@@ -181,10 +240,11 @@ final class OuterReferences {
 
   private RelNode bindNode(RelNode node) {
     Binder binder = new Binder(node);
-    RelNode bound = node.accept(binder);
+    RelNode visited = node.accept(binder);
     return binder.variable == null
-        ? bound
-        : Variables.declare(bound, Sets.union(node.getVariablesSet(), Set.of(binder.variable.id)));
+        ? visited
+        : Variables.declare(
+            visited, Sets.union(node.getVariablesSet(), Set.of(binder.variable.id)));
   }
 
   /** Unwraps the sub-queries of one node, and refers their parameters to that node's input row. */
@@ -204,7 +264,8 @@ final class OuterReferences {
     @Override
     public RexNode visitCall(RexCall call) {
       if (!BIND.equals(call.op)) {
-        return super.visitCall(call);
+        RexNode visited = super.visitCall(call);
+        return visited.equals(call) ? call : RexUtil.flatten(rex, visited);
       }
       Map<RexNode, RexNode> values = new HashMap<>();
       for (int i = 1; i < call.operands.size(); i += 2) {

@@ -4,9 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Sets;
 import dev.sieve.SieveConfig;
+import dev.sieve.plan.PlanningContext;
 import dev.sieve.unnest.SubQueryRules;
 import dev.sieve.workaround.FalseTests;
-import java.util.EnumSet;
+import dev.sieve.workaround.FloatOrder;
+import dev.sieve.workaround.UnorderedAll;
+import dev.sieve.workaround.validator.OuterValue;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import org.apache.calcite.plan.RelOptCluster;
@@ -14,41 +19,41 @@ import org.apache.calcite.plan.RelOptTable;
 import org.apache.calcite.prepare.Prepare;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelRoot;
-import org.apache.calcite.rel.hint.RelHint;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlBasicCall;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlOperator;
-import org.apache.calcite.sql.fun.SqlQuantifyOperator;
+import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlSpecialOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql2rel.SqlRexConvertletTable;
 import org.apache.calcite.sql2rel.SqlToRelConverter;
-import org.apache.calcite.util.ControlFlowException;
+import org.apache.calcite.util.Litmus;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Calcite's converter from SQL to a logical plan, as the driver uses it. For a statement with an IN
- * or EXISTS sub-query it binds outer columns with {@link OuterReferences}, and leaves decorrelating
- * and trimming to {@link SubQueryRules}.
+ * Calcite's converter from SQL to a logical plan, as the driver uses it. It binds outer columns
+ * with {@link OuterReferences}, and leaves decorrelating and trimming to the phases.
  */
 public final class SieveConverter extends SqlToRelConverter {
+  /** Stands for its first operand. The others are aggregates that only sub-queries use. */
+  private static final SqlOperator WITH_AGGREGATES =
+      new SqlSpecialOperator("WITH_AGGREGATES", SqlKind.OTHER);
+
   private final SieveConfig sieve;
   private final Set<SqlNode> converting = Sets.newIdentityHashSet();
+  private final IdentityHashMap<SqlNode, Converted> converted = new IdentityHashMap<>();
   private @Nullable OuterReferences references;
 
-  /**
-   * Whether Calcite's way of converting is being tried, for as long as no view speaks against it.
-   */
-  private boolean tentative;
-
-  private static final class PredicateInView extends ControlFlowException {
-    private static final long serialVersionUID = 1L;
-  }
+  /** A sub-query's expression, which holds for the same text over the same rows. */
+  private record Converted(SqlNode node, Blackboard rows, @Nullable RelNode root, RexNode value) {}
 
   public SieveConverter(
       RelOptTable.ViewExpander views,
@@ -64,61 +69,108 @@ public final class SieveConverter extends SqlToRelConverter {
 
   @Override
   public RelRoot convertQuery(SqlNode query, boolean needsValidation, boolean top) {
-    if (references != null
-        || tentative
-        || !sieve.enabled()
-        || !sieve.joins()
-        || config.isExpand()) {
+    if (references != null || !sieve.enabled()) {
       return super.convertQuery(query, needsValidation, top);
+    } else if (!bindsOuterColumns()) {
+      RelRoot root = super.convertQuery(query, needsValidation, top);
+      return root.withRel(FloatOrder.mend(root.rel));
     }
-    boolean claimed = SubQueryRules.isClaimed(cluster) || hasPredicate(query);
-    SqlNode validated = needsValidation ? requireNonNull(validator).validate(query) : query;
-    if (!claimed) {
-      tentative = true;
-      try {
-        return super.convertQuery(validated, false, top);
-      } catch (PredicateInView e) {
-        // The statement is Sieve's after all, and is converted again below.
-      } finally {
-        tentative = false;
-      }
-    }
-    SubQueryRules.claim(cluster);
+    PlanningContext.of(cluster).markConvertedBySieve();
     OuterReferences outer = new OuterReferences(cluster);
     references = outer;
     try {
-      RelRoot root = super.convertQuery(validated, false, top);
-      return root.withRel(outer.bind(root.rel));
+      RelRoot root = super.convertQuery(query, needsValidation, top);
+      return root.withRel(FloatOrder.mend(outer.bind(root.rel)));
     } finally {
       references = null;
     }
   }
 
+  private boolean bindsOuterColumns() {
+    return sieve.enabled() && sieve.joins() && !config.isExpand();
+  }
+
+  /** Calcite computes only the aggregates that it finds outside sub-queries. */
   @Override
-  public RelNode toRel(RelOptTable table, List<RelHint> hints) {
-    RelNode rel = super.toRel(table, hints);
-    if (tentative && SubQueryRules.isClaimed(cluster)) {
-      throw new PredicateInView();
+  protected void convertAgg(
+      Blackboard bb, SqlSelect select, List<SqlNode> orderExprList, List<SqlNode> extra) {
+    if (references != null) {
+      references.grouping(select);
     }
-    return rel;
+    SqlNode having = select.getHaving();
+    if (validator instanceof SieveValidator own && !own.aggregatesForSubQueries(select).isEmpty()) {
+      List<SqlNode> operands = new ArrayList<>(own.aggregatesForSubQueries(select));
+      operands.add(0, having == null ? SqlLiteral.createBoolean(true, SqlParserPos.ZERO) : having);
+      select.setHaving(WITH_AGGREGATES.createCall(SqlParserPos.ZERO, operands));
+    }
+    try {
+      super.convertAgg(bb, select, orderExprList, extra);
+    } finally {
+      select.setHaving(having);
+    }
   }
 
   @Override
   protected @Nullable RexNode convertExtendedExpression(SqlNode node, Blackboard bb) {
-    if (sieve.enabled() && FalseTests.isFalseTest(node.getKind())) {
-      return new FalseTests(rexBuilder, bb.root).respell(node.accept(bb));
-    }
-    if (references == null) {
+    if (!sieve.enabled()) {
       return null;
     } else if (node instanceof SqlIdentifier name) {
-      return references.column(name, bb.scope);
-    } else if (!isSubQuery(node) || !converting.add(node)) {
-      return null;
+      return references == null ? null : references.column(name, bb.scope);
     }
-    // The call comes back here, finds the node in the set, and goes on to Calcite's own code.
-    RexNode converted = references.subQuery(bb.scope, bb, () -> bb.convertExpression(node));
-    converting.remove(node);
-    return converted;
+    if (!(node instanceof SqlCall call)) {
+      return null;
+    } else if (call.getOperator().equals(WITH_AGGREGATES)) {
+      return bb.convertExpression(call.operand(0));
+    } else if (call.getOperator() instanceof OuterValue outer) {
+      return outerValue(outer, bb);
+    } else if (FalseTests.isFalseTest(node.getKind())) {
+      return new FalseTests(rexBuilder, bb.root).respell(node.accept(bb));
+    } else if (node.isA(SqlKind.BINARY_COMPARISON) || node.getKind() == SqlKind.BETWEEN) {
+      return FloatOrder.hide(rexBuilder, node.accept(bb));
+    }
+    SqlNode query = queryOf(call);
+    return references == null || query == null || converting.contains(node)
+        ? null
+        : subQuery(call, query, bb, references);
+  }
+
+  private RexNode outerValue(OuterValue outer, Blackboard bb) {
+    SqlSelect owner = outer.aggregatedBy();
+    if (owner == null) {
+      return bb.convertExpression(outer.expression());
+    } else if (references == null) {
+      throw new UnsupportedOperationException(
+          "The aggregate "
+              + outer.expression()
+              + " of an outer query needs a converter that does not expand sub-queries");
+    }
+    return references.aggregate(outer.expression(), requireNonNull(validator).getWhereScope(owner));
+  }
+
+  /** Calcite converts an operand of COALESCE or BETWEEN several times. A sub-query stays one. */
+  @SuppressWarnings("ReferenceEquality")
+  private RexNode subQuery(SqlCall call, SqlNode query, Blackboard bb, OuterReferences outer) {
+    Converted earlier = converted.get(query);
+    if (earlier != null
+        && earlier.rows == bb
+        && earlier.root == bb.root
+        && earlier.node.equalsDeep(call, Litmus.IGNORE)) {
+      return earlier.value;
+    }
+    // The call comes back to this class, finds the node in the set, and goes on to Calcite's code.
+    converting.add(call);
+    RexNode value =
+        outer.subQuery(
+            query,
+            bb.scope,
+            bb,
+            () ->
+                call.getKind() == SqlKind.ALL
+                    ? UnorderedAll.mend(rexBuilder, bb.convertExpression(call))
+                    : bb.convertExpression(call));
+    converting.remove(call);
+    converted.put(query, new Converted(call, bb, bb.root, value));
+    return value;
   }
 
   @Override
@@ -126,48 +178,35 @@ public final class SieveConverter extends SqlToRelConverter {
     return SubQueryRules.takesOver(rootRel, sieve) ? rootRel : super.decorrelate(query, rootRel);
   }
 
+  /** Calcite's trimmer would simplify expressions before they are mended. */
   @Override
   public RelNode trimUnusedFields(boolean ordered, RelNode rootRel) {
-    return SubQueryRules.takesOver(rootRel, sieve)
-        ? rootRel
-        : super.trimUnusedFields(ordered, rootRel);
-  }
-
-  private static boolean hasPredicate(SqlNode query) {
-    return SqlNodes.all(query, node -> true)
-        .anyMatch(node -> node instanceof SqlCall call && isPredicate(call));
+    return bindsOuterColumns() ? rootRel : super.trimUnusedFields(ordered, rootRel);
   }
 
   /** The validator coerces the operands of IN as for {@code =}, but not those of its synonyms. */
   static void spellAsIn(SqlNode node) {
     if (node instanceof SqlBasicCall call
-        && isPredicate(call)
-        && call.getOperator() instanceof SqlQuantifyOperator
+        && (call.getOperator().equals(SqlStdOperatorTable.SOME_EQ)
+            || call.getOperator().equals(SqlStdOperatorTable.ALL_NE))
         && call.operand(1).isA(SqlKind.QUERY)) {
       call.setOperator(
           call.getKind() == SqlKind.SOME ? SqlStdOperatorTable.IN : SqlStdOperatorTable.NOT_IN);
     }
   }
 
-  private static boolean isPredicate(SqlCall call) {
-    SqlOperator operator = call.getOperator();
-    return isSubQuery(call)
-        && (call.isA(EnumSet.of(SqlKind.IN, SqlKind.NOT_IN, SqlKind.EXISTS))
-            || operator.equals(SqlStdOperatorTable.SOME_EQ)
-            || operator.equals(SqlStdOperatorTable.ALL_NE));
-  }
-
-  private static boolean isSubQuery(SqlNode node) {
-    return switch (node.getKind()) {
-      case IN, NOT_IN, SOME, ALL -> !(((SqlCall) node).operand(1) instanceof SqlNodeList);
+  /** Returns the query of a sub-query expression, or null for any other call. */
+  private static @Nullable SqlNode queryOf(SqlCall call) {
+    return switch (call.getKind()) {
+      case IN, NOT_IN, SOME, ALL -> call.operand(1) instanceof SqlNodeList ? null : call.operand(1);
       case EXISTS,
           UNIQUE,
           SCALAR_QUERY,
           ARRAY_QUERY_CONSTRUCTOR,
           MAP_QUERY_CONSTRUCTOR,
           MULTISET_QUERY_CONSTRUCTOR ->
-          true;
-      default -> false;
+          call.operand(0);
+      default -> null;
     };
   }
 }

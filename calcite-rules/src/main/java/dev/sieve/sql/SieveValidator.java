@@ -2,24 +2,36 @@ package dev.sieve.sql;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Sets;
 import dev.sieve.SieveConfig;
+import dev.sieve.workaround.validator.ClonedQueries;
+import dev.sieve.workaround.validator.HavingWindows;
+import dev.sieve.workaround.validator.MergedColumns;
+import dev.sieve.workaround.validator.OuterNames;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import org.apache.calcite.adapter.java.JavaTypeFactory;
 import org.apache.calcite.prepare.CalciteCatalogReader;
 import org.apache.calcite.prepare.CalciteSqlValidator;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDynamicParam;
+import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.fun.SqlCase;
 import org.apache.calcite.sql.parser.SqlParserPos;
+import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.util.SqlBasicVisitor;
 import org.apache.calcite.sql.validate.SqlValidator;
+import org.apache.calcite.sql.validate.SqlValidatorNamespace;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
+import org.apache.calcite.sql.validate.SqlWithItemTableRef;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +41,10 @@ import org.jspecify.annotations.Nullable;
 public final class SieveValidator extends CalciteSqlValidator {
   private final boolean lists;
   private final boolean joins;
+  private final MergedColumns mergedColumns;
+  private final OuterNames outerNames;
+  private final ClonedQueries clonedQueries = new ClonedQueries();
+  private final Set<SqlJoin> validatedJoins = Sets.newIdentityHashSet();
 
   /** Creates a validator with the operators, the catalog and the configuration of a stock one. */
   public SieveValidator(SqlValidator stock, SieveConfig sieve) {
@@ -36,16 +52,60 @@ public final class SieveValidator extends CalciteSqlValidator {
         stock.getOperatorTable(),
         (CalciteCatalogReader) stock.getCatalogReader(),
         (JavaTypeFactory) stock.getTypeFactory(),
-        sieve.joins()
-            ? stock.config().withTypeCoercionFactory(ExactCoercion::new)
-            : stock.config());
+        stock.config().withTypeCoercionFactory(ExactCoercion::new));
     this.lists = sieve.lists();
     this.joins = sieve.joins();
+    this.mergedColumns = new MergedColumns(this);
+    this.outerNames = new OuterNames(this);
+  }
+
+  /** The aggregates that a query must compute because its sub-queries use them. */
+  List<SqlNode> aggregatesForSubQueries(SqlSelect select) {
+    return outerNames.aggregatesOf(select);
+  }
+
+  /** Calcite's method validates the inputs once more, which then has nothing left to do. */
+  @Override
+  protected void validateJoin(SqlJoin join, SqlValidatorScope scope) {
+    if (!validatedJoins.add(join)) {
+      return;
+    }
+    validateFrom(join.getLeft(), unknownType, getJoinScope(join));
+    validateFrom(join.getRight(), unknownType, getJoinScope(join));
+    mergedColumns.rewrite(join);
+    if (joins) {
+      outerNames.rewrite(join);
+    }
+    super.validateJoin(join, scope);
+  }
+
+  /** This is the first step after FROM, and so the first at which names can be resolved. */
+  @Override
+  protected void validateWhereClause(SqlSelect select) {
+    mergedColumns.rewrite(select);
+    if (joins) {
+      outerNames.rewrite(select);
+    }
+    super.validateWhereClause(select);
   }
 
   @Override
   protected @Nullable SqlNode performUnconditionalRewrites(
       @Nullable SqlNode node, boolean underFrom) {
+    if (node instanceof SqlCall query
+        && query.isA(SqlKind.QUERY)
+        && query.getKind() != SqlKind.VALUES) {
+      return clonedQueries.once(
+          query, () -> requireNonNull(super.performUnconditionalRewrites(query, underFrom)));
+    }
+    SqlNode rewritten = rewriteExpression(node, underFrom);
+    if (rewritten instanceof SqlCase expanded && !(node instanceof SqlCase)) {
+      clonedQueries.unify(expanded);
+    }
+    return rewritten;
+  }
+
+  private @Nullable SqlNode rewriteExpression(@Nullable SqlNode node, boolean underFrom) {
     if (joins && node != null) {
       SieveConverter.spellAsIn(node);
     }
@@ -76,6 +136,10 @@ public final class SieveValidator extends CalciteSqlValidator {
   @Override
   protected void validateHavingClause(SqlSelect select) {
     if (joins && HavingWindows.areAllInSubQueries(select)) {
+      inferUnknownTypes(
+          getTypeFactory().createSqlType(SqlTypeName.BOOLEAN),
+          getSelectScope(select),
+          requireNonNull(select.getHaving()));
       HavingWindows.validate(this, select);
     } else {
       super.validateHavingClause(select);
@@ -95,5 +159,28 @@ public final class SieveValidator extends CalciteSqlValidator {
           }
         });
     return super.getParameterRowType(new SqlNodeList(byIndex.values(), SqlParserPos.ZERO));
+  }
+
+  /**
+   * Calcite needs these for the stars that it still expands. A conformance that refuses qualified
+   * names for merged columns would refuse those that spell them out.
+   */
+  @Override
+  public @Nullable List<String> usingNames(SqlJoin join) {
+    List<String> names = mergedColumns.usingNames(join);
+    return names != null && config().conformance().allowQualifyingCommonColumn()
+        ? names
+        : super.usingNames(join);
+  }
+
+  /** Calcite types a recursive table by its seed alone, though a later round may bring NULLs. */
+  @Override
+  protected void validateNamespace(SqlValidatorNamespace namespace, RelDataType target) {
+    super.validateNamespace(namespace, target);
+    if (namespace.getNode() instanceof SqlWithItemTableRef) {
+      RelDataTypeFactory.Builder fields = getTypeFactory().builder();
+      namespace.getRowType().getFieldList().forEach(field -> fields.add(field).nullable(true));
+      namespace.setType(fields.build());
+    }
   }
 }

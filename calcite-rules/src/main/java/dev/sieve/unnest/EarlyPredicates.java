@@ -62,11 +62,11 @@ record EarlyPredicates(Filter filter, OuterRow outer) {
 
   /** An uncorrelated IN is a cheap probe, so it shrinks a join's input rather than its result. */
   private boolean restrictsOneInput(JoinParts join, RexNode condition) {
-    Verdict verdict = Verdict.of(condition);
+    SubQueryPredicate predicate = SubQueryPredicate.of(condition);
     ImmutableBitSet fields = Scalars.inputs(condition);
-    return verdict != null
+    return predicate != null
         && !outer.isUsedBy(condition)
-        && verdict.subQuery().operands.stream().allMatch(RexInputRef.class::isInstance)
+        && predicate.subQuery().operands.stream().allMatch(RexInputRef.class::isInstance)
         && (join.isOnLeft(fields) || join.isOnRight(fields));
   }
 

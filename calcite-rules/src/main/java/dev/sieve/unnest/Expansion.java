@@ -6,9 +6,12 @@ import dev.sieve.SieveConfig;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.OuterRow;
 import dev.sieve.logical.Scalars;
-import java.util.HashMap;
+import dev.sieve.unnest.decorrelate.BranchConditions;
+import dev.sieve.unnest.decorrelate.CorrelatedSelect;
+import dev.sieve.unnest.decorrelate.DependentJoin;
+import dev.sieve.workaround.RowComparisons;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.apache.calcite.plan.RelOptUtil;
@@ -33,11 +36,11 @@ final class Expansion {
   private final RexBuilder rex;
   private final UnaryOperator<RelNode> rewriteInner;
   private final SieveConfig config;
-  private final Map<Use, RexNode> values = new HashMap<>();
+  private final List<Use> uses = new ArrayList<>();
   private RelNode rows;
 
-  /** A sub-query that stands twice under the same guards is joined once. */
-  private record Use(RexSubQuery subQuery, Guards guards) {}
+  /** A sub-query that has been joined. It serves again under the same guards, or under more. */
+  private record Use(RexSubQuery subQuery, BranchConditions guards, RexNode value) {}
 
   Expansion(
       RelNode input, OuterRow outer, UnaryOperator<RelNode> rewriteInner, SieveConfig config) {
@@ -55,18 +58,18 @@ final class Expansion {
 
   /** Keeps the rows for which the condition is TRUE. */
   void filter(RexNode condition) {
-    Verdict verdict = Verdict.of(condition);
-    ExpressionWalk walk = new ExpressionWalk(this, Guards.none(rex));
+    SubQueryPredicate predicate = SubQueryPredicate.of(condition);
+    ExpressionWalk walk = new ExpressionWalk(this, BranchConditions.none(rex));
     RexNode rest =
-        verdict == null
+        predicate == null
             ? walk.condition(condition)
-            : walk.decide(verdict, verdict.negated() ? JoinRelType.ANTI : JoinRelType.SEMI);
+            : walk.decide(predicate, predicate.negated() ? JoinRelType.ANTI : JoinRelType.SEMI);
     rows = Nodes.filter(rows, List.of(rest));
   }
 
   /** Returns the expression in terms of {@link #rows}. */
   RexNode expand(RexNode expression) {
-    return expression.accept(new ExpressionWalk(this, Guards.none(rex)));
+    return expression.accept(new ExpressionWalk(this, BranchConditions.none(rex)));
   }
 
   /** Computes a value once for each row, and returns its field. */
@@ -80,29 +83,36 @@ final class Expansion {
     return outer.replace(expression, i -> Nodes.field(rows, i));
   }
 
-  /** Joins a verdict's sub-query, whose operands are fields, and returns what is left to test. */
-  RexNode decide(Verdict verdict, JoinRelType type, Guards guards) {
+  /** Joins a predicate's sub-query, whose operands are fields, and returns what is left to test. */
+  RexNode decide(SubQueryPredicate predicate, JoinRelType type, BranchConditions guards) {
     UnaryOperator<RexNode> twoValued =
         test ->
-            verdict.unknownMatches() ? Scalars.isNotFalse(rex, test) : Scalars.isTrue(rex, test);
+            predicate.unknownMatches() ? Scalars.isNotFalse(rex, test) : Scalars.isTrue(rex, test);
     // A bare comparison is a null-aware key in a mark join, and a strict one in the others.
-    boolean bare = (type == JoinRelType.LEFT_MARK) == verdict.unknownMatches();
-    RexNode match = match(verdict.subQuery(), type, bare ? test -> test : twoValued, guards);
+    boolean bare = (type == JoinRelType.LEFT_MARK) == predicate.unknownMatches();
+    RexNode match = match(predicate.subQuery(), type, bare ? test -> test : twoValued, guards);
     if (match == null) {
       return rex.makeLiteral(true);
     }
     match = twoValued.apply(match);
-    return verdict.negated() ? rex.makeCall(SqlStdOperatorTable.NOT, match) : match;
+    return predicate.negated() ? rex.makeCall(SqlStdOperatorTable.NOT, match) : match;
   }
 
   /** Joins a sub-query whose operands are fields, and returns its value. */
-  RexNode value(RexSubQuery subQuery, Guards guards) {
-    Use use = new Use(subQuery, outer.isUsedBy(subQuery.rel) ? guards : Guards.none(rex));
-    return values.computeIfAbsent(
-        use, key -> Scalars.fit(rex, join(subQuery, key.guards), subQuery.getType()));
+  RexNode value(RexSubQuery subQuery, BranchConditions guards) {
+    BranchConditions needed = outer.isUsedBy(subQuery.rel) ? guards : BranchConditions.none(rex);
+    for (Use use : uses) {
+      if (use.subQuery.equals(subQuery)
+          && needed.conditions().containsAll(use.guards.conditions())) {
+        return use.value;
+      }
+    }
+    RexNode value = Scalars.fit(rex, join(subQuery, needed), subQuery.getType());
+    uses.add(new Use(subQuery, needed, value));
+    return value;
   }
 
-  private RexNode join(RexSubQuery subQuery, Guards guards) {
+  private RexNode join(RexSubQuery subQuery, BranchConditions guards) {
     return switch (subQuery.getKind()) {
       case IN, SOME, EXISTS ->
           requireNonNull(match(subQuery, JoinRelType.LEFT_MARK, test -> test, guards));
@@ -111,7 +121,7 @@ final class Expansion {
         yield rex.makeCall(SqlStdOperatorTable.NOT, join(duplicates, guards));
       }
       case SCALAR_QUERY -> {
-        Lifted total = SubQueryShapes.asScalar(rewriteInner.apply(subQuery.rel));
+        CorrelatedSelect total = SubQueryShapes.asScalar(rewriteInner.apply(subQuery.rel));
         yield joinTotal(
             total, total.columns().get(0), rex.makeNullLiteral(subQuery.getType()), guards);
       }
@@ -127,14 +137,17 @@ final class Expansion {
 
   /** Joins a predicate, and returns its value unless a semi or anti join has applied it. */
   private @Nullable RexNode match(
-      RexSubQuery subQuery, JoinRelType type, UnaryOperator<RexNode> adapt, Guards guards) {
+      RexSubQuery subQuery,
+      JoinRelType type,
+      UnaryOperator<RexNode> adapt,
+      BranchConditions guards) {
     RelNode right =
         rewriteInner.apply(
             subQuery.operands.isEmpty()
                 ? SubQueryShapes.asExistence(subQuery.rel)
                 : SubQueryShapes.asSet(subQuery.rel));
     List<RexNode> tests = comparisons(subQuery, right).stream().map(adapt).toList();
-    Lifted total = outer.isUsedBy(right) ? SubQueryShapes.overTotal(right) : null;
+    CorrelatedSelect total = outer.isUsedBy(right) ? SubQueryShapes.overTotal(right) : null;
     if (total != null) {
       return joinTotal(
           total, Scalars.and(rex, total.restate(tests)), rex.makeLiteral(false), guards);
@@ -152,18 +165,20 @@ final class Expansion {
             : SqlStdOperatorTable.EQUALS;
     return IntStream.range(0, operands.size())
         .mapToObj(i -> Scalars.compare(rex, operator, operands.get(i), Nodes.field(right, i)))
+        .flatMap(test -> RelOptUtil.conjunctions(test.accept(new RowComparisons(rex))).stream())
         .toList();
   }
 
   /** Joins a sub-query of at most one row, and returns a value of that row, or a default. */
-  private RexNode joinTotal(Lifted total, RexNode value, RexNode otherwise, Guards guards) {
+  private RexNode joinTotal(
+      CorrelatedSelect total, RexNode value, RexNode otherwise, BranchConditions guards) {
     DependentJoin.Joined joined = dependentJoin(guards).total((Aggregate) total.rel());
     rows = joined.rel();
     RexNode result = Scalars.choose(rex, Scalars.and(rex, total.conditions()), value, otherwise);
     return localize(Scalars.substitute(rex, result, joined.columns()));
   }
 
-  private DependentJoin dependentJoin(Guards guards) {
+  private DependentJoin dependentJoin(BranchConditions guards) {
     return new DependentJoin(rows, outer, guards, config);
   }
 

@@ -2,6 +2,7 @@ package dev.sieve.unnest;
 
 import com.google.common.collect.Iterables;
 import dev.sieve.logical.Scalars;
+import dev.sieve.unnest.decorrelate.BranchConditions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -24,10 +25,10 @@ import org.apache.calcite.sql.fun.SqlStdOperatorTable;
  */
 final class ExpressionWalk extends RexShuttle {
   private final Expansion expansion;
-  private final Guards guards;
+  private final BranchConditions guards;
   private final RexBuilder rex;
 
-  ExpressionWalk(Expansion expansion, Guards guards) {
+  ExpressionWalk(Expansion expansion, BranchConditions guards) {
     this.expansion = expansion;
     this.guards = guards;
     this.rex = guards.rex();
@@ -35,19 +36,21 @@ final class ExpressionWalk extends RexShuttle {
 
   /** Expands a condition whose UNKNOWN is as good as FALSE, which makes for cheaper keys. */
   RexNode condition(RexNode node) {
-    Verdict verdict = Verdict.of(node);
-    if (verdict != null) {
-      return decide(verdict, JoinRelType.LEFT_MARK);
+    SubQueryPredicate predicate = SubQueryPredicate.of(node);
+    if (predicate != null) {
+      return decide(predicate, JoinRelType.LEFT_MARK);
     }
     return (node.isA(SqlKind.AND) || node.isA(SqlKind.OR)) && Scalars.hasSubQuery(node)
         ? connective((RexCall) node, ExpressionWalk::condition)
         : node.accept(this);
   }
 
-  RexNode decide(Verdict verdict, JoinRelType type) {
-    RexSubQuery subQuery = withFieldOperands(verdict.subQuery());
+  RexNode decide(SubQueryPredicate predicate, JoinRelType type) {
+    RexSubQuery subQuery = withFieldOperands(predicate.subQuery());
     return expansion.decide(
-        new Verdict(subQuery, verdict.negated(), verdict.unknownMatches()), type, guards);
+        new SubQueryPredicate(subQuery, predicate.negated(), predicate.unknownMatches()),
+        type,
+        guards);
   }
 
   @Override
@@ -55,9 +58,9 @@ final class ExpressionWalk extends RexShuttle {
     if (!Scalars.hasSubQuery(call)) {
       return expansion.localize(call);
     }
-    Verdict verdict = Verdict.of(call);
-    if (verdict != null && !call.isA(SqlKind.NOT)) {
-      return decide(verdict, JoinRelType.LEFT_MARK);
+    SubQueryPredicate predicate = SubQueryPredicate.of(call);
+    if (predicate != null && !call.isA(SqlKind.NOT)) {
+      return decide(predicate, JoinRelType.LEFT_MARK);
     }
     return switch (call.getKind()) {
       case AND, OR -> connective(call, (walk, operand) -> operand.accept(walk));

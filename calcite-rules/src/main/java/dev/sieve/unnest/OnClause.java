@@ -63,8 +63,8 @@ record OnClause(JoinParts join, OuterRow outer) {
             .toList();
     return !ties.isEmpty()
         && ties.stream()
-            .map(Verdict::of)
-            .allMatch(verdict -> verdict != null && !verdict.negated());
+            .map(SubQueryPredicate::of)
+            .allMatch(predicate -> predicate != null && !predicate.negated());
   }
 
   private @Nullable RelNode filterInput(RexNode condition) {

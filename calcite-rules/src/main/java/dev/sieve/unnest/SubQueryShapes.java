@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.Scalars;
+import dev.sieve.unnest.decorrelate.CorrelatedSelect;
 import java.math.BigDecimal;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
@@ -55,10 +56,10 @@ final class SubQueryShapes {
   }
 
   /** Returns the tree in terms of the aggregate without GROUP BY that is its source, or null. */
-  static @Nullable Lifted overTotal(RelNode rel) {
+  static @Nullable CorrelatedSelect overTotal(RelNode rel) {
     if (rel instanceof Aggregate aggregate) {
       return aggregate.getGroupCount() == 0 && Aggregate.isSimple(aggregate)
-          ? Lifted.of(rel)
+          ? CorrelatedSelect.of(rel)
           : null;
     }
     List<RexNode> expressions = Nodes.expressions(rel);
@@ -66,7 +67,7 @@ final class SubQueryShapes {
         rel instanceof Project
             || rel instanceof Filter
             || (rel instanceof Sort sort && keepsFirstRow(sort));
-    Lifted input =
+    CorrelatedSelect input =
         passes && expressions.stream().allMatch(Scalars::isPure)
             ? overTotal(rel.getInput(0))
             : null;
@@ -80,8 +81,8 @@ final class SubQueryShapes {
    * Returns a scalar sub-query's value in terms of an aggregate. The check for a second row comes
    * after the aggregate, so rows that no outer row asks for raise no error.
    */
-  static Lifted asScalar(RelNode rel) {
-    Lifted total = overTotal(rel);
+  static CorrelatedSelect asScalar(RelNode rel) {
+    CorrelatedSelect total = overTotal(rel);
     if (total != null) {
       return total;
     }
@@ -100,7 +101,7 @@ final class SubQueryShapes {
         rex.makeCall(SqlStdOperatorTable.LESS_THAN_OR_EQUAL, Nodes.field(aggregate, 1), one);
     RexNode check =
         rex.makeCall(SqlInternalOperators.THROW_UNLESS, single, rex.makeLiteral(TOO_MANY_ROWS));
-    return new Lifted(aggregate, List.of(check), List.of(Nodes.field(aggregate, 0)));
+    return new CorrelatedSelect(aggregate, List.of(check), List.of(Nodes.field(aggregate, 0)));
   }
 
   /** Returns the rows without NULLs that occur twice, whose absence makes UNIQUE true. */

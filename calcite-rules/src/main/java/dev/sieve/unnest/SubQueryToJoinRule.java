@@ -4,6 +4,8 @@ import dev.sieve.SieveConfig;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.Variables;
 import dev.sieve.plan.RuleConfig;
+import dev.sieve.pushdown.UnusedColumns;
+import dev.sieve.workaround.Mending;
 import org.apache.calcite.plan.Convention;
 import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.plan.RelOptRuleCall;
@@ -12,7 +14,10 @@ import org.apache.calcite.plan.hep.HepRelVertex;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.convert.Converter;
 
-/** Does for a whole subtree what {@link SubQueryRules#beforePlanning} does for a statement. */
+/**
+ * Does for a whole subtree what {@link SubQueryRules#UNNEST} and the work-arounds do for a
+ * statement.
+ */
 final class SubQueryToJoinRule extends RelRule<RuleConfig> {
   private SubQueryToJoinRule(RuleConfig config) {
     super(config);
@@ -36,7 +41,7 @@ final class SubQueryToJoinRule extends RelRule<RuleConfig> {
     if ((root == null || root.stripped() != rel) && !Variables.freeIn(tree).isEmpty()) {
       return;
     }
-    RelNode rewritten = SubQueryRules.beforePlanning(tree, config.sieve());
+    RelNode rewritten = rewrite(tree);
     if (rewritten != tree) {
       call.transformTo(rewritten);
     }
@@ -46,5 +51,18 @@ final class SubQueryToJoinRule extends RelRule<RuleConfig> {
   private static RelNode unwrap(RelNode rel) {
     return Nodes.mapInputs(
         rel instanceof HepRelVertex ? rel.stripped() : rel, SubQueryToJoinRule::unwrap);
+  }
+
+  private RelNode rewrite(RelNode tree) {
+    if (!SubQueryRules.takesOver(tree, config.sieve())) {
+      return Nodes.any(tree, Unnester::isDependent) ? tree : Mending.expressions(tree);
+    }
+    RelNode mended = Mending.BEFORE_UNNESTING.rewrite().apply(tree, config.sieve());
+    RelNode unnested = SubQueryRules.UNNEST.rewrite().apply(mended, config.sieve());
+    if (unnested == mended) {
+      return tree;
+    }
+    RelNode trimmed = UnusedColumns.PHASE.rewrite().apply(unnested, config.sieve());
+    return Mending.BEFORE_CALCITE.rewrite().apply(trimmed, config.sieve());
   }
 }

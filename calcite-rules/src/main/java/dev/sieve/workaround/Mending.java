@@ -1,12 +1,45 @@
 package dev.sieve.workaround;
 
+import dev.sieve.SieveConfig;
+import dev.sieve.logical.Nodes;
 import dev.sieve.plan.Phase;
+import dev.sieve.recursion.Recursions;
+import dev.sieve.workaround.converter.ConverterFaults;
+import dev.sieve.workaround.planner.PlannerFaults;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexBuilder;
 
-/** The phases that step around faults of Calcite. */
+/** The phases that step around faults of Calcite. They apply to every statement. */
 public final class Mending {
-  public static final Phase BEFORE_UNNESTING = new Phase("mend", (plan, config) -> plan);
+  /** Repairs what the converter has left, before anything is simplified or moved. */
+  public static final Phase BEFORE_UNNESTING = new Phase("mend", Mending::beforeUnnesting);
+
+  /** Keeps from Calcite's planner and operators what they would get wrong. */
   public static final Phase BEFORE_CALCITE =
-      new Phase("prepare for Calcite", (plan, config) -> plan);
+      new Phase("prepare for Calcite", Mending::beforeCalcite);
+
+  /** Mends the keys of the groupings and set operations that Calcite still runs. */
+  public static final Phase AFTER_PHYSICAL =
+      new Phase("mend keys", (plan, config) -> GroupKeys.mendOperators(plan));
 
   private Mending() {}
+
+  private static RelNode beforeUnnesting(RelNode plan, SieveConfig config) {
+    return expressions(Recursions.replace(config.joins() ? ConverterFaults.repair(plan) : plan));
+  }
+
+  /** Mends scalar expressions. Doing so again changes nothing. */
+  public static RelNode expressions(RelNode plan) {
+    RexBuilder rex = Nodes.rex(plan);
+    RelNode mended = new RowComparisons(rex).applyToTree(plan);
+    return new DistinctOperands(rex).applyToTree(CaseBranches.mend(FloatOrder.mend(mended)));
+  }
+
+  private static RelNode beforeCalcite(RelNode plan, SieveConfig config) {
+    RelNode mended = new ArithmeticTypes(Nodes.rex(plan)).applyToTree(GroupKeys.mendWindows(plan));
+    if (config.joins()) {
+      mended = Intersections.restate(new GrandTotals(config).restore(mended));
+    }
+    return PlannerFaults.avoid(mended, config);
+  }
 }

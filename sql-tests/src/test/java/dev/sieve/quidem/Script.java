@@ -18,8 +18,7 @@ import org.apache.calcite.runtime.Hook;
  * and {@code arrow} for {@code !if} around a whole plan of Sieve's.
  */
 final class Script {
-  private static final Pattern FAULT =
-      Pattern.compile("(right|upstream) \\(stock (is wrong|fails)\\)");
+  private static final Pattern FAULT = Pattern.compile("right \\(stock (is wrong|fails)\\)");
 
   private final Target target;
   private final AtomicReference<RelRoot> lastPlan = new AtomicReference<>();
@@ -36,7 +35,7 @@ final class Script {
         Quidem.configBuilder()
             .withReader(new StringReader(text))
             .withWriter(output)
-            .withConnectionFactory((name, stock) -> (stock ? Target.STOCK : target).connect())
+            .withConnectionFactory((name, reference) -> target.connect())
             .withCommandHandler(script::parse)
             .withEnv(variable -> variable.equalsIgnoreCase(target.name()))
             .withStackLimit(2000)
@@ -58,12 +57,7 @@ final class Script {
     }
     Matcher fault = FAULT.matcher(line);
     return fault.matches()
-        ? new StockFaultCommand(
-            lines,
-            content,
-            target,
-            fault.group(1).equals("upstream"),
-            fault.group(2).equals("fails"))
+        ? new StockFaultCommand(lines, content, target, fault.group(1).equals("fails"))
         : null;
   }
 }

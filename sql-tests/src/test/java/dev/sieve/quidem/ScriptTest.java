@@ -21,7 +21,6 @@ class ScriptTest {
     "STOCK, 7, !right (stock is wrong), false",
     "STOCK, 8, !right (stock is wrong), true",
     "STOCK, 8, !right (stock fails), false",
-    "HEAP, 8, !upstream (stock is wrong), true",
   })
   void passesOnlyWhatHolds(Target target, int count, String checks, boolean passes) {
     String script = "!use tables\n" + JOIN + count + "\n" + checks.replace(';', '\n') + "\n";

@@ -13,40 +13,27 @@ import net.hydromatic.quidem.AbstractCommand;
 
 /**
  * Takes the place of {@code !ok} where stock Calcite does not give SQL's answer. The rows above it
- * are SQL's answer, and stock must still have the fault that the command names.
- *
- * <ul>
- *   <li>{@code !right (stock is wrong)} and {@code !right (stock fails)}: Sieve must give the rows.
- *   <li>{@code !upstream (stock is wrong)} and {@code !upstream (stock fails)}: the fault is out of
- *       any rule's reach. Sieve must give the rows, or do as stock does.
- * </ul>
+ * are SQL's answer, and stock must still have the fault that the command names. It is {@code !right
+ * (stock is wrong)} or {@code !right (stock fails)}.
  */
 final class StockFaultCommand extends AbstractCommand {
   private final List<String> lines;
   private final List<String> content;
   private final Target target;
-  private final boolean upstream;
+
   private final boolean stockFails;
 
-  StockFaultCommand(
-      List<String> lines,
-      List<String> content,
-      Target target,
-      boolean upstream,
-      boolean stockFails) {
+  StockFaultCommand(List<String> lines, List<String> content, Target target, boolean stockFails) {
+
     this.lines = List.copyOf(lines);
     this.content = content;
     this.target = target;
-    this.upstream = upstream;
+
     this.stockFails = stockFails;
   }
 
   /** An answer as sorted lines, or the error in its place. */
-  private record Reply(List<String> rows, Optional<String> error) {
-    boolean isLike(Reply other) {
-      return rows.equals(other.rows) && error.isPresent() == other.error.isPresent();
-    }
-  }
+  private record Reply(List<String> rows, Optional<String> error) {}
 
   @Override
   public void execute(Context x, boolean execute) {
@@ -59,7 +46,7 @@ final class StockFaultCommand extends AbstractCommand {
       boolean passes =
           target == Target.STOCK
               ? !actual.equals(right) && (actual.error().isPresent() || !stockFails)
-              : actual.equals(right) || (upstream && actual.isLike(run(x.refConnection(), sql)));
+              : actual.equals(right);
       if (!passes) {
         x.writer().println("Got " + actual);
       }

@@ -89,11 +89,32 @@ class PlanTest {
   }
 
   @Test
+  void keepsOuterRowsThatWouldDifferIfComputedAgain() throws SQLException {
+    String plan =
+        plan(
+            "select id from (select id, rand() as r from o) t where exists (select count(*) from i where i.x > t.r group by g having count(*) > 1)");
+    assertTrue(plan.contains("SieveSpool") && !plan.contains("Correlate"), plan);
+  }
+
+  @Test
   void runsPerRowWhatCannotBeUnnestedExactly() throws SQLException {
     assertEquals(
         List.of("EnumerableCorrelate semi"),
         joins(
-            "select id from (select id, rand() as r from o) t where exists (select count(*) from i where i.x > t.r group by g having count(*) > 1)"));
+            "select id from o where exists (select 1 from unnest(array[o.g, o.x]) t (u) where u = 1)"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "select id, (select max(x) from i) from o",
+        "select id from o where x > all (select x from i)",
+        "select id, m from o, lateral (select max(x) m from i where i.g = o.g)",
+        "select coalesce((select sum(x) from i where i.g = o.g), 0) from o"
+      })
+  void takesSubQueriesWithoutInOrExists(String sql) throws SQLException {
+    List<String> joins = joins(sql);
+    assertTrue(joins.size() == 1 && joins.get(0).startsWith("SieveHashJoin"), joins::toString);
   }
 
   @Test
@@ -102,7 +123,10 @@ class PlanTest {
         List.of(
             "SieveHashJoin anti strict", "SieveHashJoin inner strict", "SieveHashJoin semi strict"),
         joins(
-            "select o.id from o, i where o.id = i.id and o.x in (select x from i) and not exists (select 1 from i k where k.g = i.x)"));
+                "select o.id from o, i where o.id = i.id and o.x in (select x from i) and not exists (select 1 from i k where k.g = i.x)")
+            .stream()
+            .sorted()
+            .toList());
   }
 
   @Test
@@ -125,9 +149,6 @@ class PlanTest {
       delimiter = '|',
       textBlock =
           """
-          ''                  | select g, count(*) from o group by rollup (g)
-          ''                  | select id, (select max(x) from i) from o
-          ''                  | select id from o where x > all (select x from i)
           ''                  | select id, u from o, unnest(array[o.x]) as t (u)
           sieve.joins=false   | select id from o where x not in (select x from i where i.g = o.g)
           sieve.enabled=false | select id, exists (select 1 from i where i.g = o.g) from o

@@ -1,0 +1,36 @@
+package dev.sieve.workaround.planner;
+
+import dev.sieve.SieveConfig;
+import dev.sieve.logical.Nodes;
+import dev.sieve.logical.SubQueryJoin;
+import java.util.List;
+import org.apache.calcite.rel.RelCollation;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.logical.LogicalValues;
+
+/**
+ * Hides the order of a window function's input. Calcite credits the window with that order, though
+ * partitioning breaks it, and may then ask for a sort on a field that is not there.
+ */
+record WindowInputs(SieveConfig config) {
+  RelNode hideOrder(RelNode tree) {
+    RelNode rel = Nodes.mapInputs(tree, this::hideOrder);
+    if (!(rel instanceof Project project)
+        || !project.containsOver()
+        || !isOrdered(project.getInput())) {
+      return rel;
+    }
+    // A semi join with one row changes nothing, and Calcite cannot see through it.
+    RelNode one = LogicalValues.createOneRow(rel.getCluster());
+    RelNode input =
+        SubQueryJoin.create(project.getInput(), one, JoinRelType.SEMI, List.of(), config);
+    return Nodes.project(input, project.getProjects(), rel.getRowType());
+  }
+
+  private static boolean isOrdered(RelNode rel) {
+    List<RelCollation> orders = rel.getCluster().getMetadataQuery().collations(rel);
+    return orders != null && orders.stream().anyMatch(order -> !order.getKeys().isEmpty());
+  }
+}
