@@ -45,6 +45,7 @@ public final class Phases {
           ListRules.IMPLEMENT,
           PhysicalRules.NODES,
           OrderRelease.PHASE,
+          Mending.AFTER_PHYSICAL,
           Spooling.PHASE,
           Consumers.PHASE);
 
