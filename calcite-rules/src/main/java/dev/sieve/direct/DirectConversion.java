@@ -83,7 +83,7 @@ public final class DirectConversion {
     return converted != null && converted.getTraitSet().satisfies(required) ? converted : null;
   }
 
-  private static boolean isSimple(RelNode rel) {
+  private static boolean isSimple(RelNode rel) { if (isImplemented(rel)) { return true; }
     if (rel instanceof TableScan scan) {
       Table table = scan.getTable().unwrap(Table.class);
       return rel instanceof LogicalTableScan
@@ -125,8 +125,7 @@ public final class DirectConversion {
   }
 
   private @Nullable RelNode over(RelNode rel, List<RelNode> inputs) {
-    if (rel instanceof LogicalTableScan) {
-      return apply(EnumerableRules.ENUMERABLE_TABLE_SCAN_RULE, rel, inputs);
+    if (isImplemented(rel)) { return rel; } else if (rel instanceof LogicalTableScan) { return apply(EnumerableRules.ENUMERABLE_TABLE_SCAN_RULE, rel, inputs);
     } else if (rel instanceof LogicalValues) {
       return apply(EnumerableRules.ENUMERABLE_VALUES_RULE, rel, inputs);
     } else if (rel instanceof LogicalWindow) {
@@ -211,4 +210,7 @@ public final class DirectConversion {
             : EnumerableSort.create(input, sort.collation, null, null);
     return Nodes.isLimit(sort) ? EnumerableLimit.create(sorted, sort.offset, sort.fetch) : sorted;
   }
+
+/** A leaf of Sieve's own, such as the scan of a remote query, for which Calcite has no rule. */
+private static boolean isImplemented(RelNode rel) { return rel instanceof SieveRel && rel.getInputs().isEmpty(); }
 }

@@ -54,8 +54,9 @@ public record CalcitePlanning(SieveConfig config, Program planning) implements P
       List<RelOptLattice> lattices) {
     boolean placed = PlanOwnership.isSieves(plan, config);
     boolean mayUseView = PlanOwnership.mayUseView(plan);
-    if (placed
-        && !mayUseView
+    boolean settled =
+        placed && !mayUseView && !Nodes.any(plan, CalcitePlanning::hasUnplacedConditions);
+    if (settled
         && config.lists()
         && planning == StandardPlanning.INSTANCE
         && StandardPlanning.hasStockRules(planner)) {
@@ -75,7 +76,7 @@ public record CalcitePlanning(SieveConfig config, Program planning) implements P
     if (placed) {
       PlanningContext context = PlanningContext.of(plan.getCluster());
       JOIN_SEARCH.forEach(context::withdrawRule);
-      if (!mayUseView && !Nodes.any(plan, CalcitePlanning::hasUnplacedConditions)) {
+      if (settled) {
         FILTER_PLACEMENT.forEach(context::withdrawRule);
       }
     }

@@ -76,7 +76,27 @@ final class JoinGraphBuilder {
     }
     return (rel instanceof LogicalFilter || rel instanceof LogicalProject)
         && isJoinTree(rel.getInput(0))
-        && Nodes.isMovable(rel);
+        && Nodes.isMovable(rel)
+        && (rel instanceof Filter || canRise((Project) rel));
+  }
+
+  /** A projection that rises above joins may see more rows, so it must be of cheap operators. */
+  private static boolean canRise(Project project) {
+    return project.getProjects().stream()
+            .allMatch(column -> Fallibility.of(column) == Fallibility.NONE)
+        && mergedSize(project) <= Scalars.MAX_NODES;
+  }
+
+  /** A bound on the size of a column once the projections of a tree of joins are merged. */
+  private static double mergedSize(RelNode rel) {
+    if (!(rel instanceof Project || rel instanceof Filter || JoinParts.of(rel) != null)) {
+      return 1;
+    }
+    int own =
+        rel instanceof Project project
+            ? project.getProjects().stream().mapToInt(RexNode::nodeCount).max().orElse(1)
+            : 1;
+    return own * rel.getInputs().stream().mapToDouble(JoinGraphBuilder::mergedSize).max().orElse(1);
   }
 
   /** Adds a tree, and returns its columns. */

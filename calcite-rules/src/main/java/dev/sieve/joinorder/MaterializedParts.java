@@ -50,9 +50,11 @@ public record MaterializedParts(Program planning) implements Program {
       RelTraitSet required,
       List<RelOptMaterialization> views,
       List<RelOptLattice> lattices) {
-    return views.isEmpty() || !hasUnknownNode(rel)
-        ? planning.run(planner, rel, required, views, lattices)
-        : planning.run(planner, substitute(rel, views), required, List.of(), lattices);
+    // Volcano fails on a view whose scan is in the plan already.
+ List<RelOptMaterialization> unused = views.stream().filter(view -> !Plans.anyNode(rel, node -> scans(node, view))).toList();
+ return unused.isEmpty() || !hasUnknownNode(rel)
+        ? planning.run(planner, rel, required, unused, lattices)
+        : planning.run(planner, substitute(rel, unused), required, List.of(), lattices);
   }
 
   private static RelNode substitute(RelNode rel, List<RelOptMaterialization> views) {
@@ -86,4 +88,7 @@ public record MaterializedParts(Program planning) implements Program {
             node.getClass().getPackageName().startsWith("dev.sieve.")
                 && !(node instanceof TableScan));
   }
+
+private static boolean scans(RelNode rel, RelOptMaterialization view) {
+ return rel instanceof TableScan && Plans.anyNode(view.tableRel, node -> node.getId() == rel.getId()); }
 }

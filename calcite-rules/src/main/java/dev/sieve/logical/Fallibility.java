@@ -82,8 +82,7 @@ public enum Fallibility {
           SqlStdOperatorTable.LOG10,
           SqlStdOperatorTable.SQRT,
           SqlStdOperatorTable.POWER,
-          SqlStdOperatorTable.ELEMENT,
-          SqlStdOperatorTable.ITEM);
+          SqlStdOperatorTable.ELEMENT);
 
   public static Fallibility of(RexNode expression) {
     return of(expression, List.of());

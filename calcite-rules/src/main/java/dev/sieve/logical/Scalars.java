@@ -29,6 +29,12 @@ public final class Scalars {
   public static final Set<SqlKind> NULL_ON_NULL =
       Sets.union(SqlKind.ORDER_COMPARISON, Set.of(SqlKind.EQUALS, SqlKind.NOT_EQUALS, SqlKind.NOT));
 
+  /**
+   * The most that moving an expression may grow it to. Nested projections can double it at each
+   * step.
+   */
+  public static final int MAX_NODES = 1000;
+
   private Scalars() {}
 
   public static List<RexNode> concat(List<RexNode> first, List<RexNode> second) {

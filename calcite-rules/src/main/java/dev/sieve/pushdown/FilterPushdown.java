@@ -2,7 +2,6 @@ package dev.sieve.pushdown;
 
 import com.google.common.collect.ImmutableSet;
 import dev.sieve.SieveConfig;
-import dev.sieve.logical.Fallibility;
 import dev.sieve.logical.JoinParts;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.PlanOwnership;
@@ -20,21 +19,18 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.SetOp;
-import org.apache.calcite.rel.core.Union;
 import org.apache.calcite.rel.core.Values;
 import org.apache.calcite.rel.logical.LogicalAggregate;
 import org.apache.calcite.rel.logical.LogicalFilter;
 import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rel.logical.LogicalSort;
 import org.apache.calcite.rel.logical.LogicalValues;
-import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.rex.RexVisitorImpl;
-import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.util.ImmutableBitSet;
 
@@ -91,7 +87,7 @@ public final class FilterPushdown {
     } else if (rel instanceof LogicalAggregate aggregate) {
       return intoAggregate(aggregate, conditions);
     } else if (rel instanceof SetOp operation && rel.getConvention() == Convention.NONE) {
-      return intoSetOperation(operation, conditions);
+      return SetOperationPushdown.push(operation, conditions, this::push);
     } else if (rel instanceof LogicalSort sort && !Nodes.isLimit(sort)) {
       return Nodes.mapInputs(sort, input -> push(input, conditions));
     } else if (rel instanceof LogicalSort sort
@@ -133,6 +129,7 @@ public final class FilterPushdown {
             conditions,
             c ->
                 free.contains(Scalars.inputs(c))
+                    && !growsTooLarge(c, columns)
                     && (!windows
                         || (!Scalars.inputs(c).isEmpty() && keepsGroupsWhole(c, project))));
     RelNode input =
@@ -188,61 +185,8 @@ public final class FilterPushdown {
         : Nodes.filter(Nodes.mapInputs(aggregate, old -> input), split.staying());
   }
 
-  private RelNode intoSetOperation(SetOp operation, List<RexNode> conditions) {
-    boolean union = operation instanceof Union;
-    // INTERSECT and EXCEPT drop rows, so they can be guards.
-    Split split =
-        Split.of(
-            conditions,
-            c ->
-                ((union && operation.all) || keepsGroupsWhole(c, operation))
-                    && (union || Fallibility.of(c) == Fallibility.NONE)
-                    && operation.getInputs().stream()
-                        .allMatch(input -> hasSameValues(input, operation, Scalars.inputs(c))));
-    List<RelNode> inputs = new ArrayList<>();
-    for (RelNode input : operation.getInputs()) {
-      RelNode pushed = push(input, Scalars.substitute(rex, split.passing(), Nodes.fields(input)));
-      if (!union || !isEmpty(pushed)) {
-        inputs.add(pushed);
-      }
-    }
-    RelNode result;
-    if (inputs.equals(operation.getInputs())) {
-      result = operation;
-    } else if (inputs.isEmpty()) {
-      return empty(operation);
-    } else if (inputs.size() == operation.getInputs().size()) {
-      result = operation.copy(operation.getTraitSet(), inputs);
-    } else {
-      // The branches that are gone may have widened the types.
-      inputs.replaceAll(input -> Nodes.project(input, Nodes.fields(input), operation.getRowType()));
-      RelNode only = inputs.get(0);
-      result =
-          inputs.size() > 1
-              ? operation.copy(operation.getTraitSet(), inputs)
-              : operation.all ? only : Nodes.aggregate(only, Nodes.width(only), List.of());
-    }
-    return Nodes.filter(result, split.staying());
-  }
-
-  /**
-   * Whether casting some of a branch's columns to the operation's types is what the operation does.
-   */
-  private static boolean hasSameValues(RelNode branch, RelNode operation, ImmutableBitSet columns) {
-    return columns.asList().stream()
-        .allMatch(
-            i -> {
-              RelDataType own = Nodes.field(branch, i).getType();
-              RelDataType common = Nodes.field(operation, i).getType();
-              return (common.isNullable() || !own.isNullable())
-                  && (SqlTypeUtil.equalSansNullability(own, common)
-                      || common.getSqlTypeName() == SqlTypeName.VARCHAR
-                      || (SqlTypeUtil.isExactNumeric(own) && SqlTypeUtil.isExactNumeric(common)));
-            });
-  }
-
   /** Whether a condition is the same for all values that group together, as 0.0 and -0.0 do. */
-  private static boolean keepsGroupsWhole(RexNode condition, RelNode rel) {
+  static boolean keepsGroupsWhole(RexNode condition, RelNode rel) {
     return Scalars.inputs(condition).asList().stream()
         .noneMatch(i -> SqlTypeUtil.isApproximateNumeric(Nodes.field(rel, i).getType()));
   }
@@ -253,5 +197,10 @@ public final class FilterPushdown {
 
   static boolean isEmpty(RelNode rel) {
     return rel instanceof Values values && values.getTuples().isEmpty();
+  }
+
+  private boolean growsTooLarge(RexNode condition, List<RexNode> columns) {
+    return Scalars.substitute(rex, condition, columns).nodeCount()
+        > Math.max(condition.nodeCount(), Scalars.MAX_NODES);
   }
 }

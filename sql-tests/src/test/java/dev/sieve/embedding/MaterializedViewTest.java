@@ -31,6 +31,9 @@ class MaterializedViewTest {
           select * from emp where deptno > 10 | select id from emp e where deptno > 10 and not exists (select 1 from dept d where d.deptno = e.deptno) | true
           select * from emp where deptno > 10 | select id from emp where deptno not in (select deptno from dept where floor_no = 2) | false
           select e.id, d.name from emp e join dept d on e.deptno = d.deptno | select d.name from emp e join dept d on e.deptno = d.deptno where e.id in (1, 3, 5) | true
+          select e.id, e.deptno, d.name from emp e join dept d on e.deptno = d.deptno | select d.name from emp a, emp b, dept f, emp e, dept d where e.deptno = d.deptno and a.id = e.id and b.id = a.id and f.floor_no = b.id | true
+          select e.id, d.name from emp e left join dept d on e.deptno = d.deptno | select x.name from (select e.id, d.name from emp e left join dept d on e.deptno = d.deptno) x, emp a, dept b where x.id = a.id and a.id = b.floor_no | true
+          select deptno, count(*) as c from emp group by deptno | select c from (select deptno, count(*) as c from emp group by deptno) g, dept a, dept b, dept d where g.deptno = a.deptno and a.floor_no = b.floor_no and b.name = d.name | true
           select name from dept where deptno in (select deptno from emp) | select * from mv where name in (select name from dept) | false
           select name from dept where deptno in (select deptno from emp) | select name from dept where deptno in (10, 30) | false
           """)

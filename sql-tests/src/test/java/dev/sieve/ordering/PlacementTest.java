@@ -197,4 +197,19 @@ class PlacementTest {
       assertEquals(List.of("20"), Jdbc.rows(sieve, sql));
     }
   }
+
+  @Test
+  void nestedProjectionsDoNotBlowUpACondition() throws SQLException {
+    String table = "select t.id x, c.id y from store t join city c on t.city = c.id";
+    for (int i = 0; i < 40; i++) {
+      table = "select case when x > y then x else y end x, y from (" + table + ")";
+    }
+    try (Connection sieve = shop.connect("")) {
+      assertEquals(
+          List.of("30"),
+          Jdbc.rows(
+              sieve,
+              "select count(*) from (" + table + ") p join item i on p.x = i.id where x < 30"));
+    }
+  }
 }
