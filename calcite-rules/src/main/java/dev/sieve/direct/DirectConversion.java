@@ -1,16 +1,18 @@
 package dev.sieve.direct;
 
+import dev.sieve.SieveConfig;
+import dev.sieve.codegen.SieveRel;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.Scalars;
 import dev.sieve.logical.Spool;
 import dev.sieve.logical.SubQueryJoin;
+import dev.sieve.physical.rule.AggregateRule;
 import dev.sieve.plan.Orders;
 import dev.sieve.plan.Plans;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
-import org.apache.calcite.adapter.enumerable.EnumerableAggregate;
 import org.apache.calcite.adapter.enumerable.EnumerableCalc;
 import org.apache.calcite.adapter.enumerable.EnumerableConvention;
 import org.apache.calcite.adapter.enumerable.EnumerableIntersect;
@@ -24,7 +26,6 @@ import org.apache.calcite.plan.Convention;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.plan.RelTraitSet;
-import org.apache.calcite.rel.InvalidRelException;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.convert.ConverterRule;
 import org.apache.calcite.rel.core.Project;
@@ -66,24 +67,29 @@ public final class DirectConversion {
   private static final RexUtil.RexFinder MEASURES = RexUtil.find(Set.of(SqlKind.M2V, SqlKind.V2M));
 
   private final RelOptCluster cluster;
+  private final SieveConfig config;
   private final RelTraitSet unordered;
   private final IdentityHashMap<RelNode, @Nullable RelNode> spools = new IdentityHashMap<>();
 
-  private DirectConversion(RelOptCluster cluster) {
+  private DirectConversion(RelOptCluster cluster, SieveConfig config) {
+    this.config = config;
     this.cluster = cluster;
     this.unordered = cluster.traitSetOf(EnumerableConvention.INSTANCE);
   }
 
   /** The Enumerable plan, or null if Calcite's planner is needed or could make a better one. */
-  public static @Nullable RelNode convert(RelNode plan, RelTraitSet required) {
+  public static @Nullable RelNode convert(RelNode plan, RelTraitSet required, SieveConfig config) {
     if (Plans.anyNode(plan, node -> !isSimple(node))) {
       return null;
     }
-    RelNode converted = new DirectConversion(plan.getCluster()).convert(plan);
+    RelNode converted = new DirectConversion(plan.getCluster(), config).convert(plan);
     return converted != null && converted.getTraitSet().satisfies(required) ? converted : null;
   }
 
-  private static boolean isSimple(RelNode rel) { if (isImplemented(rel)) { return true; }
+  private static boolean isSimple(RelNode rel) {
+    if (isImplemented(rel)) {
+      return true;
+    }
     if (rel instanceof TableScan scan) {
       Table table = scan.getTable().unwrap(Table.class);
       return rel instanceof LogicalTableScan
@@ -125,7 +131,10 @@ public final class DirectConversion {
   }
 
   private @Nullable RelNode over(RelNode rel, List<RelNode> inputs) {
-    if (isImplemented(rel)) { return rel; } else if (rel instanceof LogicalTableScan) { return apply(EnumerableRules.ENUMERABLE_TABLE_SCAN_RULE, rel, inputs);
+    if (isImplemented(rel)) {
+      return rel;
+    } else if (rel instanceof LogicalTableScan) {
+      return apply(EnumerableRules.ENUMERABLE_TABLE_SCAN_RULE, rel, inputs);
     } else if (rel instanceof LogicalValues) {
       return apply(EnumerableRules.ENUMERABLE_VALUES_RULE, rel, inputs);
     } else if (rel instanceof LogicalWindow) {
@@ -135,7 +144,7 @@ public final class DirectConversion {
     } else if (rel instanceof SubQueryJoin join) {
       return join.implement(inputs.get(0), inputs.get(1));
     } else if (rel instanceof LogicalAggregate aggregate) {
-      return aggregate(aggregate, inputs.get(0));
+      return AggregateRule.implement(aggregate, inputs.get(0), config);
     } else if (rel instanceof LogicalSort sort) {
       return sort(sort, inputs.get(0));
     } else if (rel instanceof LogicalUnion union) {
@@ -185,24 +194,6 @@ public final class DirectConversion {
         : chain.copy(cluster.traitSetOf(Convention.NONE), List.of(onto(chain.getInput(0), input)));
   }
 
-  private @Nullable RelNode aggregate(LogicalAggregate aggregate, RelNode input) {
-    if (aggregate.getAggCallList().stream()
-        .anyMatch(call -> SqlKind.AVG_AGG_FUNCTIONS.contains(call.getAggregation().getKind()))) {
-      return null;
-    }
-    try {
-      return new EnumerableAggregate(
-          cluster,
-          unordered,
-          input,
-          aggregate.getGroupSet(),
-          aggregate.getGroupSets(),
-          aggregate.getAggCallList());
-    } catch (InvalidRelException needsRewriting) {
-      return null;
-    }
-  }
-
   private static RelNode sort(LogicalSort sort, RelNode input) {
     RelNode sorted =
         sort.collation.getFieldCollations().isEmpty()
@@ -211,6 +202,8 @@ public final class DirectConversion {
     return Nodes.isLimit(sort) ? EnumerableLimit.create(sorted, sort.offset, sort.fetch) : sorted;
   }
 
-/** A leaf of Sieve's own, such as the scan of a remote query, for which Calcite has no rule. */
-private static boolean isImplemented(RelNode rel) { return rel instanceof SieveRel && rel.getInputs().isEmpty(); }
+  /** A leaf of Sieve's own, such as the scan of a remote query, for which Calcite has no rule. */
+  private static boolean isImplemented(RelNode rel) {
+    return rel instanceof SieveRel && rel.getInputs().isEmpty();
+  }
 }

@@ -60,7 +60,7 @@ public record CalcitePlanning(SieveConfig config, Program planning) implements P
         && config.lists()
         && planning == StandardPlanning.INSTANCE
         && StandardPlanning.hasStockRules(planner)) {
-      RelNode direct = DirectConversion.convert(plan, required);
+      RelNode direct = DirectConversion.convert(plan, required, config);
       if (direct != null) {
         return direct;
       }

@@ -51,8 +51,9 @@ public record MaterializedParts(Program planning) implements Program {
       List<RelOptMaterialization> views,
       List<RelOptLattice> lattices) {
     // Volcano fails on a view whose scan is in the plan already.
- List<RelOptMaterialization> unused = views.stream().filter(view -> !Plans.anyNode(rel, node -> scans(node, view))).toList();
- return unused.isEmpty() || !hasUnknownNode(rel)
+    List<RelOptMaterialization> unused =
+        views.stream().filter(view -> !Plans.anyNode(rel, node -> scans(node, view))).toList();
+    return unused.isEmpty() || !hasUnknownNode(rel)
         ? planning.run(planner, rel, required, unused, lattices)
         : planning.run(planner, substitute(rel, unused), required, List.of(), lattices);
   }
@@ -89,6 +90,8 @@ public record MaterializedParts(Program planning) implements Program {
                 && !(node instanceof TableScan));
   }
 
-private static boolean scans(RelNode rel, RelOptMaterialization view) {
- return rel instanceof TableScan && Plans.anyNode(view.tableRel, node -> node.getId() == rel.getId()); }
+  private static boolean scans(RelNode rel, RelOptMaterialization view) {
+    return rel instanceof TableScan
+        && Plans.anyNode(view.tableRel, node -> node.getId() == rel.getId());
+  }
 }
