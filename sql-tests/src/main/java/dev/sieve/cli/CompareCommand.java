@@ -46,6 +46,11 @@ import picocli.CommandLine.Spec;
     footer = SieveCommand.ENVIRONMENT)
 @SuppressWarnings("FieldCanBeFinal") // picocli sets the fields
 final class CompareCommand implements Callable<Integer> {
+  /** Stock takes minutes over a few of the TPC queries, and Sieve a fraction of a second. */
+  private static final double TPC_TIMEOUT = 4;
+
+  private static final double OWN_TIMEOUT = 60;
+
   @Spec private @Nullable CommandSpec spec;
 
   @Mixin private DataOptions data = new DataOptions();
@@ -71,17 +76,27 @@ final class CompareCommand implements Callable<Integer> {
   @Option(
       names = "--timeout",
       paramLabel = "SECONDS",
-      description = "The time allowed to plan a query, and again to run it. Default: 60.")
-  private double timeout = 60;
+      description =
+          "The time allowed to plan a query, and again to run it. Default: 60, or 4 for the TPC queries at scale 0.1.")
+  private @Nullable Double seconds;
 
   @Option(
       names = "--runs",
       paramLabel = "N",
-      description = "Report the best of up to N warm runs. Default: 10.")
+      description = "Report the best of up to N warm rounds. Default: 10.")
   private int runs = 10;
+
+  @Option(
+      names = "--apart",
+      description = "Open one engine at a time, for a database that allows one process.")
+  private boolean apart;
 
   @Override
   public Integer call() throws ScriptException, EngineException, IOException {
+    double timeout =
+        seconds != null
+            ? seconds
+            : files.isEmpty() ? TPC_TIMEOUT * Math.max(1, 10 * data.scale()) : OWN_TIMEOUT;
     checkArgument(timeout >= 0.001, "--timeout must be 0.001 seconds or more: %s", timeout);
     checkArgument(runs >= 1, "--runs must be 1 or more: %s", runs);
     checkArgument(
@@ -96,7 +111,8 @@ final class CompareCommand implements Callable<Integer> {
                 // A user's own queries may mean something else in another dialect.
                 files.isEmpty() ? data.duckDb(progress) : null,
                 Duration.ofMillis(Math.round(timeout * 1000)),
-                runs)
+                runs,
+                apart)
             .run(progress);
     progress.println();
     if (plans) {

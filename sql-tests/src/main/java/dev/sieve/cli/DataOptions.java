@@ -58,7 +58,7 @@ final class DataOptions {
     return tpcds ? Tpc.DS : Tpc.H;
   }
 
-  private double scale() {
+  double scale() {
     double value = scale == null ? DEFAULT_SCALE : scale;
     double least = benchmark().minScale();
     checkArgument(value >= least, "--scale must be %s or more: %s", least, value);

@@ -3,6 +3,7 @@ package dev.sieve.cli;
 import static java.util.Objects.requireNonNull;
 
 import dev.sieve.bench.Tpc;
+import dev.sieve.data.Dataset;
 import dev.sieve.data.RowSchema;
 import java.nio.file.Path;
 import java.util.Map;
@@ -18,9 +19,11 @@ public final class TpcSchemaFactory implements SchemaFactory {
   @Override
   public Schema create(SchemaPlus parentSchema, String name, Map<String, Object> operand) {
     Tpc benchmark = Tpc.valueOf(text(operand, "benchmark"));
-    return new RowSchema(
-        benchmark.dataset(Double.parseDouble(text(operand, "scale"))),
-        Path.of(text(operand, "directory")));
+    Dataset data = benchmark.dataset(Double.parseDouble(text(operand, "scale")));
+    RowSchema schema = new RowSchema(data, Path.of(text(operand, "directory")));
+    // Loading must not count as some query's planning.
+    data.tables().keySet().forEach(schema::load);
+    return schema;
   }
 
   private static String text(Map<String, Object> operand, String name) {

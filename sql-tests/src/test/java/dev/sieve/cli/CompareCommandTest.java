@@ -100,7 +100,17 @@ public class CompareCommandTest {
 
   @Test
   void runsTpchOnArrowFiles() {
-    assertEquals(0, sieve("compare", "--arrow", "--scale=0.001", "-q=3", "--runs=1", "--plans"));
+    assertEquals(
+        0,
+        sieve(
+            "compare",
+            "--cache=" + folder,
+            "--timeout=60",
+            "--arrow",
+            "--scale=0.001",
+            "-q=3",
+            "--runs=1",
+            "--plans"));
     assertPrinted("SieveArrowScan");
     assertPrinted("Q3 +[1-9].* agrees");
   }
@@ -112,7 +122,14 @@ public class CompareCommandTest {
         "compare --scale 0                | --scale must be 0.001 or more",
         "compare --scale NaN              | --scale must be 0.001 or more",
         "compare --scale 100000           | does not fit in the heap",
-        "compare -q 23                    | queries 1 to 22",
+        "compare --tpcds -q 100 | queries 1 to 99",
+        "compare --tpcds --model pom.xml | cannot go with --model",
+        "bench nothing | sieve bench --help",
+        "bench lists -q nothing | no query matches",
+        "bench lists -q ( | Unclosed group",
+        "bench lists --scale 0 | --scale must be",
+        "bench lists -s -1 | --seconds must be",
+        "compare -q 23                     | queries 1 to 22",
         "compare --timeout 0              | --timeout must be",
         "compare --runs 0                 | --runs must be",
         "compare missing.sql              | missing.sql: no such file",
@@ -130,7 +147,7 @@ public class CompareCommandTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"--help", "compare --help", "shell -h"})
+  @ValueSource(strings = {"--help", "compare --help", "shell -h", "bench -h"})
   void hasHelp(String args) {
     assertEquals(0, sieve(args.split(" ")));
     assertPrinted("(?s)^Usage: sieve.*SIEVE_CLASSPATH");

@@ -70,6 +70,7 @@ class ShellCommandTest {
                 "--add-opens=java.base/java.nio=ALL-UNNAMED",
                 "-XX:TieredStopAtLevel=1",
                 "-Duser.home=" + folder,
+                "-Djava.io.tmpdir=" + folder,
                 "-cp",
                 System.getProperty("java.class.path"),
                 SieveCommand.class.getName(),

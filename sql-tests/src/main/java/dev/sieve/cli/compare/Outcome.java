@@ -1,5 +1,6 @@
 package dev.sieve.cli.compare;
 
+import com.google.common.collect.Comparators;
 import dev.sieve.cli.answer.Answer;
 import dev.sieve.cli.engine.EngineException;
 import dev.sieve.cli.engine.Prepared;
@@ -10,15 +11,25 @@ sealed interface Outcome {
   /** The plan, or an empty string if the engine did not get that far. */
   String plan();
 
-  /** The engine answered. Once the query has been timed, the times are warm ones. */
-  record Answered(Prepared prepared, Answer answer, Duration run) implements Outcome {
+  /** The engine answered. The times are the best of so many turns. */
+  record Answered(Prepared prepared, Answer answer, Duration prepare, Duration run, int turns)
+      implements Outcome {
     @Override
     public String plan() {
       return prepared.plan();
     }
 
     Duration total() {
-      return prepared.time().plus(run);
+      return prepare.plus(run);
+    }
+
+    Answered improvedBy(Duration newPrepare, Duration newRun) {
+      return new Answered(
+          prepared,
+          answer,
+          Comparators.min(prepare, newPrepare),
+          Comparators.min(run, newRun),
+          turns + 1);
     }
   }
 

@@ -17,12 +17,22 @@ record Referee(Engine stock, @Nullable Engine fallback) {
     if (!(onSieve instanceof Outcome.Answered actual)) {
       return new Verdict(Verdict.Kind.FAILED, "");
     }
-    if (onStock instanceof Outcome.Answered expected) {
-      return check(query, stock, expected.answer(), expected.prepared().ordering(), actual);
+    if (!(onStock instanceof Outcome.Answered expected)) {
+      return fallback == null
+          ? Verdict.unchecked("stock gave no answer to check against")
+          : askFallback(query, fallback, actual);
     }
-    if (fallback == null) {
-      return Verdict.unchecked("stock gave no answer to check against");
+    Verdict first = check(query, stock, expected.answer(), expected.prepared().ordering(), actual);
+    if (first.kind() != Verdict.Kind.DIFFER || fallback == null) {
+      return first;
     }
+    Verdict second = askFallback(query, fallback, actual);
+    return second.kind() == Verdict.Kind.AGREE
+        ? new Verdict(second.kind(), second.detail() + ", as stock differs: " + first.detail())
+        : first;
+  }
+
+  private static Verdict askFallback(Query query, Engine fallback, Outcome.Answered actual) {
     try {
       Query typed = query.respelt(DuckDbTables::withCalciteTypes);
       Answer expected = ask(fallback, typed.sql());

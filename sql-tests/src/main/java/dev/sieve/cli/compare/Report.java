@@ -10,7 +10,7 @@ import java.util.function.Function;
 
 /** The results of a comparison, as text. */
 public final class Report {
-  private static final String COLUMNS = "  %9s  %9s %9s  %9s %9s  %8s  %5s  %s";
+  private static final String COLUMNS = "  %9s  %8s  %9s %9s  %9s %9s  %8s  %5s  %s";
 
   private final List<Result> results;
 
@@ -38,12 +38,13 @@ public final class Report {
   public void print(PrintWriter out) {
     int width = results.stream().mapToInt(r -> r.query().name().length()).reduce(5, Math::max);
     String format = "%-" + width + "s" + COLUMNS;
-    printLine(out, format, "", "", "stock, ms", "", "Sieve, ms", "", "run", "Sieve", "");
+    printLine(out, format, "", "", "", "stock, ms", "", "Sieve, ms", "", "run", "Sieve", "");
     printLine(
         out,
         format,
         "query",
         "rows",
+        "speed-up",
         "prepare",
         "run",
         "prepare",
@@ -55,6 +56,10 @@ public final class Report {
       printResult(out, format, result);
     }
     out.println();
+    if (results.stream()
+        .anyMatch(result -> !(mark(result.stock()) + mark(result.sieve())).isEmpty())) {
+      out.println("* One sample: the query was too slow to run again.");
+    }
     results.forEach(result -> printNotes(out, result));
     printSummary(out);
   }
@@ -65,6 +70,7 @@ public final class Report {
         format,
         result.query().name(),
         result.sieve() instanceof Outcome.Answered sieve ? sieve.answer().count() : "-",
+        speedUp(result, Outcome.Answered::total).map(Report::times).orElse("-"),
         prepareTime(result.stock()),
         runTime(result.stock()),
         prepareTime(result.sieve()),
@@ -85,14 +91,14 @@ public final class Report {
 
   private static String prepareTime(Outcome outcome) {
     if (outcome instanceof Outcome.Answered answered) {
-      return millis(answered.prepared().time());
+      return millis(answered.prepare()) + mark(answered);
     }
     return outcome.plan().isEmpty() ? failure(outcome) : "-";
   }
 
   private static String runTime(Outcome outcome) {
     if (outcome instanceof Outcome.Answered answered) {
-      return millis(answered.run());
+      return millis(answered.run()) + mark(answered);
     }
     return outcome.plan().isEmpty() ? "-" : failure(outcome);
   }
@@ -126,10 +132,10 @@ public final class Report {
     if (!runs.isEmpty()) {
       out.printf(
           Locale.ROOT,
-          "Speed-up (geometric mean of the %d that both answered): %s to run, %s with prepare.%n",
+          "Speed-up (geometric mean of the %d that both answered): %s to prepare and run, %s to run.%n",
           runs.size(),
-          times(geometricMean(runs)),
-          times(geometricMean(speedUps(Outcome.Answered::total))));
+          times(geometricMean(speedUps(Outcome.Answered::total))),
+          times(geometricMean(runs)));
     }
   }
 
@@ -159,5 +165,9 @@ public final class Report {
 
   private static String times(double ratio) {
     return String.format(Locale.ROOT, "%.2fx", ratio);
+  }
+
+  private static String mark(Outcome outcome) {
+    return outcome instanceof Outcome.Answered answered && answered.turns() == 1 ? "*" : "";
   }
 }

@@ -10,10 +10,15 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A database that runs one statement at a time, each step under a time limit. It starts on first
- * use, and starts afresh after a step that ran out of time.
+ * use, and starts afresh after a step that could not be stopped.
  */
 public final class Engine implements AutoCloseable {
   private static final Duration TIME_TO_OPEN = Duration.ofMinutes(10);
+
+  /**
+   * A statement that heeds its cancel within this time spares its JVM, and the code compiled there.
+   */
+  private static final Duration TIME_TO_STOP = Duration.ofSeconds(1);
 
   private final String name;
   private final Database database;
@@ -30,14 +35,9 @@ public final class Engine implements AutoCloseable {
     return name;
   }
 
-  /** Whether the JVM that ran the last step is still there, with its compiled code. */
-  public boolean isRunning() {
-    return process != null && process.isAlive();
-  }
-
   /** Opens the database, unless it is open. */
   public void start() throws EngineException {
-    if (isRunning()) {
+    if (process != null && process.isAlive()) {
       return;
     }
     try {
@@ -52,11 +52,13 @@ public final class Engine implements AutoCloseable {
   /** Prepares the statement that {@link #fetch} and {@link #time} run. */
   public Prepared prepare(String sql) throws EngineException {
     start();
-    return (Prepared) call(session -> session.prepare(sql), "planning");
+    Duration time = limit;
+    return (Prepared) call(session -> session.prepare(sql, time), "planning");
   }
 
   public Answer fetch() throws EngineException {
-    return (Answer) call(Session::fetch, "running");
+    Duration time = limit;
+    return (Answer) call(session -> session.fetch(time), "running");
   }
 
   /** Runs the statement once, as timed inside the engine's JVM. */
@@ -70,7 +72,7 @@ public final class Engine implements AutoCloseable {
 
   private Object exchange(Object message, String step, Duration time) throws EngineException {
     try {
-      return requireNonNull(process).exchange(message, time);
+      return requireNonNull(process).exchange(message, time.plus(TIME_TO_STOP));
     } catch (TimeoutException e) {
       throw new EngineException(EngineException.still(step, time), true);
     }

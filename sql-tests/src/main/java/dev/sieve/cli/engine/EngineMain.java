@@ -7,6 +7,7 @@ import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.Serializable;
 import java.sql.SQLException;
+import java.sql.SQLTimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -71,7 +72,7 @@ final class EngineMain {
   }
 
   private static EngineException failure(Throwable e) {
-    return new EngineException(Causes.describe(e), false);
+    return new EngineException(Causes.describe(e), e instanceof SQLTimeoutException);
   }
 
   private void reply(Object value) throws IOException {

@@ -30,8 +30,9 @@ class RefereeTest {
     try (Engine stock = new Engine("stock", Database.stock(new Properties()), LIMIT);
         Engine fallback = new Engine("DuckDB", duckDb, LIMIT)) {
       List<Outcome> outcomes =
-          new Timing(stock, 1, new PrintWriter(new StringWriter()))
-              .measure(List.of(FAILING, query));
+          new Timing(List.of(stock), 1, new PrintWriter(new StringWriter()))
+              .measure(List.of(FAILING, query, new Query("q", "VALUES 6", null)))
+              .get(0);
       Outcome none = outcomes.get(0);
       Outcome seven = outcomes.get(1);
 
@@ -46,6 +47,11 @@ class RefereeTest {
       assertEquals(
           Verdict.Kind.UNCHECKED,
           referee.judge(new Query("q", "SELECT nope", null), none, seven).kind());
+      Outcome six = outcomes.get(2);
+      assertEquals(
+          Verdict.Kind.AGREE, referee.judge(new Query("q", "SELECT 7", null), six, seven).kind());
+      assertEquals(
+          Verdict.Kind.DIFFER, referee.judge(new Query("q", "SELECT 6", null), six, seven).kind());
       assertEquals(Verdict.Kind.FAILED, referee.judge(query, seven, none).kind());
     }
   }
