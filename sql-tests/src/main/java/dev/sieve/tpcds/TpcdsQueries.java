@@ -46,7 +46,9 @@ public final class TpcdsQueries {
         .replaceAll("concat\\(([\\w']+), (\\w+)\\)", "$1 || $2")
         .replaceAll("\\bc_last_review_date\\b", "c_last_review_date_sk")
         .replace("substr(", "substring(")
-        // At small scales Q90 divides by zero, which is an error in SQL and NaN in DuckDB.
+        // At small scales Q12, Q20, Q90 and Q98 divide by zero: an error in SQL, and NaN in DuckDB.
+        .replaceAll(
+            "/ (sum\\(sum\\(\\w+\\)\\)\\s+OVER\\s+\\(PARTITION BY i_class\\))", "/ nullif($1, 0)")
         .replace("cast(pmc AS", "cast(nullif(pmc, 0) AS")
         .strip();
   }
