@@ -8,7 +8,7 @@
   <version>0.1.0</version>
   <packaging>pom</packaging>
   <name>Sieve</name>
-  <description>Fast, exact IN lists, sub-queries and hash joins for Apache Calcite</description>
+  <description>Fast, exact joins, sub-queries, IN lists and groupings for Apache Calcite</description>
 
   <modules>
     <module>runtime</module>
@@ -201,7 +201,7 @@
           <version>3.5.4</version>
           <configuration>
             <!-- The tests are short, so the optimising compiler would cost more than it saves. -->
-            <argLine>--add-opens=java.base/java.nio=ALL-UNNAMED -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+            <argLine>--add-opens=java.base/java.nio=ALL-UNNAMED -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmn200m -XX:-UsePerfData</argLine>
             <forkCount>2</forkCount>
           </configuration>
         </plugin>

@@ -145,4 +145,26 @@
       <scope>runtime</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- The Javadoc shows only the API. ApiTest holds this list. -->
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <configuration>
+          <sourceFileIncludes>
+            <sourceFileInclude>dev/sieve/Driver.java</sourceFileInclude>
+            <sourceFileInclude>dev/sieve/Sieve.java</sourceFileInclude>
+            <sourceFileInclude>dev/sieve/SieveConfig.java</sourceFileInclude>
+            <sourceFileInclude>dev/sieve/SieveRules.java</sourceFileInclude>
+            <sourceFileInclude>dev/sieve/arrow/ArrowSchemaFactory.java</sourceFileInclude>
+            <sourceFileInclude>dev/sieve/arrow/ArrowTable.java</sourceFileInclude>
+            <sourceFileInclude>dev/sieve/arrow/ArrowTypeSystem.java</sourceFileInclude>
+            <sourceFileInclude>dev/sieve/jdbc/Sieve*.java</sourceFileInclude>
+            <sourceFileInclude>dev/sieve/profile/*.java</sourceFileInclude>
+          </sourceFileIncludes>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

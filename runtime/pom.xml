@@ -102,4 +102,19 @@
       <artifactId>joou-java-6</artifactId>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <!-- The Javadoc shows only the API. ApiTest holds this list. -->
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <configuration>
+          <sourceFileIncludes>
+            <sourceFileInclude>dev/sieve/runtime/Settings.java</sourceFileInclude>
+            <sourceFileInclude>dev/sieve/runtime/SieveException.java</sourceFileInclude>
+          </sourceFileIncludes>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>
