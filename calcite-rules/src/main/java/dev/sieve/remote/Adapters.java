@@ -3,6 +3,7 @@ package dev.sieve.remote;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.PerRowJoin;
 import dev.sieve.logical.SubQueryJoin;
+import dev.sieve.plan.PlanningContext;
 import dev.sieve.plan.Plans;
 import java.util.HashSet;
 import java.util.List;
@@ -43,6 +44,7 @@ public final class Adapters {
             rel,
             node ->
                 node instanceof SubQueryJoin
+                    || node instanceof RemotePart
                     || node instanceof PerRowJoin
                     || (node instanceof TableScan scan
                         && conventions.add(scan.getConvention())
@@ -52,9 +54,15 @@ public final class Adapters {
 
   /** Returns the tree as Calcite expands it, or null if that would not get it to an adapter. */
   public static @Nullable RelNode expandIfPushable(RelNode rel) {
-    if (!isPushable(rel)) {
-      return null;
-    }
+    return isPushable(rel) ? expand(rel) : null;
+  }
+
+  /** Returns the tree as Calcite expands it, or null if that is wrong or leaves it correlated. */
+  static @Nullable RelNode expandIfRight(RelNode rel) {
+    return StockShapes.areRight(rel) ? expand(rel) : null;
+  }
+
+  private static @Nullable RelNode expand(RelNode rel) {
     RelNode expanded =
         RelDecorrelator.decorrelateQuery(
             Plans.apply(rel, STOCK_EXPANSION),
@@ -67,7 +75,9 @@ public final class Adapters {
   private static boolean canJoin(TableScan scan) {
     Convention convention = scan.getConvention();
     if (convention instanceof JdbcConvention) {
-      return true;
+      // Under Sieve's program a database is sent its sub-queries as they are.
+      PlanningContext context = PlanningContext.of(scan.getCluster());
+      return context.goal() == null && !context.isConvertedBySieve();
     } else if (convention == null
         || convention == Convention.NONE
         || convention instanceof EnumerableConvention

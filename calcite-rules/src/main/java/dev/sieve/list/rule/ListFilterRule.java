@@ -93,13 +93,12 @@ final class ListFilterRule extends RelRule<RuleConfig> {
       List<? extends RexNode> oldProjects,
       SieveConfig config) {
     ListFinder finder = new ListFinder(rel.getCluster(), config);
-    RemoteFilter filter = RemoteFilter.of(rel.getInput(), oldCondition);
-    RexNode condition = filter.rest() == null ? null : filter.rest().accept(finder);
+    RexNode condition = oldCondition == null ? null : oldCondition.accept(finder);
     List<RexNode> projects = finder.visitList(oldProjects);
     boolean filters = condition != null && ListOperator.isIn(condition);
     boolean done = rel instanceof SieveRel && projects.equals(oldProjects);
     return filters || (!done && projects.stream().anyMatch(ListOperator::isIn))
-        ? FilterChain.build(rel, filter.input(), condition, projects, config.settings())
+        ? FilterChain.build(rel, rel.getInput(), condition, projects, config.settings())
         : null;
   }
 

@@ -4,8 +4,10 @@ import dev.sieve.SieveConfig;
 import dev.sieve.codegen.SieveRel;
 import dev.sieve.list.KeyedItems;
 import dev.sieve.list.ListOperator;
+import dev.sieve.remote.RemoteRules;
 import org.apache.calcite.adapter.enumerable.EnumerableTableScan;
 import org.apache.calcite.adapter.jdbc.JdbcTable;
+import org.apache.calcite.adapter.jdbc.JdbcTableScan;
 import org.apache.calcite.plan.volcano.RelSubset;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.TableModify;
@@ -100,7 +102,8 @@ final class LogicalLists extends FlatShuttle {
       boolean plain =
           scan instanceof LogicalTableScan
               || scan instanceof EnumerableTableScan
-              || scan instanceof SieveRel;
+              || scan instanceof SieveRel
+              || (scan instanceof JdbcTableScan && RemoteRules.isClaimed(scan.getCluster()));
       return !plain || FilterTableScanRule.test(scan);
     }
     return node != null && node.getInputs().stream().anyMatch(LogicalLists::readsAdapter);

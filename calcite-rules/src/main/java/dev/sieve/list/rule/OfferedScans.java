@@ -34,7 +34,7 @@ final class OfferedScans {
       return null;
     }
     RexBuilder rex = scan.getCluster().getRexBuilder();
-    Withholding parts = Withholding.of(rex, scan.filters);
+    FilterOffer parts = FilterOffer.of(rex, scan.filters);
     List<RexNode> offered = parts.offered();
     Set<Integer> columns = new LinkedHashSet<>(scan.projects);
     columns.addAll(RelOptUtil.InputFinder.bits(scan.filters, null).asList());
@@ -50,7 +50,7 @@ final class OfferedScans {
                 wider,
                 finder.visitList(RexUtil.apply(mapping, offered)),
                 config.settings());
-    RexNode condition = RexUtil.composeConjunction(rex, parts.withheld(), true);
+    RexNode condition = RexUtil.composeConjunction(rex, parts.local(), true);
     return FilterChain.build(
         interpreter,
         rows,

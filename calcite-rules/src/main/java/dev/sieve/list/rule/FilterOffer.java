@@ -11,26 +11,26 @@ import org.apache.calcite.rex.RexUtil;
 /**
  * Filters in two parts: what an adapter is offered, and what runs after it.
  *
- * @param offered the filters without their withheld conjuncts; one that has none is unchanged
- * @param withheld the lists that are on sets, and the later conjuncts that those may be guarding
+ * @param offered the filters without their local conjuncts; one that has none is unchanged
+ * @param local the lists that are on sets, and the later conjuncts that those may be guarding
  */
-record Withholding(List<RexNode> offered, List<RexNode> withheld) {
-  static Withholding of(RexBuilder rex, List<RexNode> filters) {
+record FilterOffer(List<RexNode> offered, List<RexNode> local) {
+  static FilterOffer of(RexBuilder rex, List<RexNode> filters) {
     List<RexNode> offered = new ArrayList<>();
-    List<RexNode> withheld = new ArrayList<>();
+    List<RexNode> local = new ArrayList<>();
     for (RexNode filter : filters) {
       List<RexNode> kept = new ArrayList<>();
-      int before = withheld.size();
+      int before = local.size();
       for (RexNode conjunct : FilterChain.conjuncts(filter)) {
-        boolean guarded = !withheld.isEmpty() && !ExpressionTraits.cannotFail(conjunct);
-        (guarded || ListOperator.isIn(conjunct) ? withheld : kept).add(conjunct);
+        boolean guarded = !local.isEmpty() && !ExpressionTraits.cannotFail(conjunct);
+        (guarded || ListOperator.isIn(conjunct) ? local : kept).add(conjunct);
       }
-      if (withheld.size() == before) {
+      if (local.size() == before) {
         offered.add(filter);
       } else if (!kept.isEmpty()) {
         offered.add(RexUtil.composeConjunction(rex, kept));
       }
     }
-    return new Withholding(offered, withheld);
+    return new FilterOffer(offered, local);
   }
 }

@@ -1,0 +1,97 @@
+package dev.sieve.remote.run;
+
+import dev.sieve.remote.text.Arguments;
+import dev.sieve.remote.text.SqlTemplate;
+import dev.sieve.remote.text.SqlText;
+import dev.sieve.remote.text.ValueRow;
+import dev.sieve.runtime.SieveException;
+import dev.sieve.runtime.memory.MemoryBudget;
+import dev.sieve.runtime.pipeline.Context;
+import dev.sieve.runtime.pipeline.Execution;
+import dev.sieve.runtime.pipeline.Flow;
+import dev.sieve.runtime.pipeline.Operator;
+import dev.sieve.runtime.scan.rows.RowInput;
+import dev.sieve.runtime.scan.rows.RowLayout;
+import dev.sieve.runtime.vector.Batch;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import org.apache.calcite.linq4j.Linq4j;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sends an INSERT, an UPDATE or a DELETE as one statement, so that it is done whole or not at all,
+ * and gives the number of rows that it changed.
+ *
+ * @param inputs compute the rows that are written into the statement
+ * @param widths the number of columns of each input
+ */
+public record RemoteChange(
+    RemoteDatabase database,
+    SqlTemplate template,
+    List<Operator> inputs,
+    List<Integer> widths,
+    RowLayout layout,
+    int nodeId)
+    implements Operator {
+  /** About the heap of one value: its object, its place in a row, and its text. */
+  private static final int BYTES_PER_VALUE = 96;
+
+  @Override
+  public Flow open(Context context) {
+    List<@Nullable Object[]> result = Collections.singletonList(new Object[] {execute(context)});
+    return new RowInput(unused -> Linq4j.asEnumerable(result), layout, RowInput.Pace.AT_HAND)
+        .open(context);
+  }
+
+  private long execute(Context context) {
+    Execution execution = context.execution();
+    try (MemoryBudget.Reservation memory = execution.memory().reserve()) {
+      SqlText text =
+          template.fill(
+              database.dialect(),
+              new Arguments(context, read(context, memory), Map.of(), Map.of()));
+      if (!text.fits()) {
+        throw new SieveException(
+            SieveException.Reason.BAD_INPUT,
+            "A change is too large for the database of "
+                + database.name()
+                + ": "
+                + text.excess()
+                + ". Nothing was changed, since several statements could be left half done");
+      }
+      try (SentStatement sent =
+          SentStatement.execute(database, text, false, execution, execution.stats(nodeId))) {
+        return sent.updateCount();
+      } catch (SQLException e) {
+        throw SentStatement.failure(text, e);
+      }
+    }
+  }
+
+  private List<List<ValueRow>> read(Context context, MemoryBudget.Reservation memory) {
+    List<List<ValueRow>> all = new ArrayList<>();
+    long values = 0;
+    for (Operator input : inputs) {
+      int width = widths.get(all.size());
+      List<ValueRow> rows = new ArrayList<>();
+      try (Flow flow = input.open(context.unlimited())) {
+        for (Batch batch = flow.next(); batch != null; batch = flow.next()) {
+          values += (long) batch.size() * width;
+          memory.resize(values * BYTES_PER_VALUE);
+          for (int i = 0; i < batch.size(); i++) {
+            List<@Nullable Object> row = new ArrayList<>(width);
+            for (int column = 0; column < width; column++) {
+              row.add(batch.column(column).get(batch.rows()[i]));
+            }
+            rows.add(new ValueRow(row));
+          }
+        }
+      }
+      all.add(rows);
+    }
+    return all;
+  }
+}

@@ -1,0 +1,11 @@
+package dev.sieve.remote.run;
+
+import dev.sieve.remote.text.RemoteDialect;
+import javax.sql.DataSource;
+
+/**
+ * A remote database.
+ *
+ * @param name that of a schema that lies in it, for plans and errors
+ */
+public record RemoteDatabase(String name, DataSource source, RemoteDialect dialect) {}

@@ -1,0 +1,66 @@
+package dev.sieve.remote.sql;
+
+import dev.sieve.list.ListOperator;
+import dev.sieve.remote.text.ItemSource;
+import dev.sieve.remote.text.Product;
+import dev.sieve.remote.text.RemoteDialect;
+import dev.sieve.remote.text.ValueRow;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Values;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the trees whose rows are written into a statement as values. */
+final class ConstantRows {
+  private ConstantRows() {}
+
+  /** Returns null if the database has to compute the rows. */
+  static @Nullable ItemSource of(RelNode rel) {
+    if (!(rel instanceof LocalRows || rel instanceof Values)
+        || !rel.getRowType().getFieldList().stream()
+            .allMatch(field -> isWritable(field.getType()))) {
+      return null;
+    } else if (rel instanceof Values values) {
+      List<ValueRow> rows = new ArrayList<>();
+      for (List<RexLiteral> tuple : values.getTuples()) {
+        List<@Nullable Object> row = new ArrayList<>();
+        tuple.forEach(field -> row.add(value(field.getValueAs(Comparable.class), field.getType())));
+        rows.add(new ValueRow(row));
+      }
+      return new ItemSource.Fixed(rows);
+    }
+    return new ItemSource.Local(((LocalRows) rel).input());
+  }
+
+  /** The items of a call of a {@link ListOperator}. */
+  static ItemSource ofList(RexCall call, RemoteDialect dialect) {
+    boolean padded = dialect.product() != Product.MYSQL && dialect.product() != Product.SQLITE;
+    ListOperator list = (ListOperator) call.getOperator();
+    return new ItemSource.Listed(
+        list.list().items(),
+        List.copyOf(RexUtil.types(call.operands)),
+        padded,
+        list.describeItems());
+  }
+
+  /** A literal's value. That of a REAL may have more digits than a REAL has. */
+  static @Nullable Object value(@Nullable Object held, RelDataType type) {
+    return held instanceof Number number && type.getSqlTypeName() == SqlTypeName.REAL
+        ? (Object) number.floatValue()
+        : held;
+  }
+
+  /** Whether values of a type have literals or parameters that any database takes. */
+  private static boolean isWritable(RelDataType type) {
+    return SqlTypeUtil.isAtomic(type)
+        && !SqlTypeUtil.isInterval(type)
+        && !SqlTypeName.TZ_TYPES.contains(type.getSqlTypeName());
+  }
+}

@@ -1,0 +1,245 @@
+package dev.sieve.remote.sql;
+
+import dev.sieve.logical.Nodes;
+import dev.sieve.logical.Scalars;
+import dev.sieve.logical.SubQueryJoin;
+import dev.sieve.logical.Variables;
+import dev.sieve.remote.text.Capability;
+import dev.sieve.remote.text.ItemSource;
+import dev.sieve.remote.text.Placeholder;
+import dev.sieve.remote.text.Product;
+import dev.sieve.remote.text.RowsPlaceholder;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.apache.calcite.adapter.jdbc.JdbcTableScan;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelFieldCollation;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.CorrelationId;
+import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.SetOp;
+import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.core.TableScan;
+import org.apache.calcite.rel.type.RelDataTypeField;
+import org.apache.calcite.rex.RexCorrelVariable;
+import org.apache.calcite.rex.RexFieldAccess;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes a tree as nested SELECT blocks.
+ *
+ * <p>Calcite's {@code RelToSqlConverter} loses the aliases that correlated sub-queries refer to.
+ * Here each table has an alias of its own and each column is qualified. A node joins its input's
+ * block wherever SQL allows, because several databases refuse an outer column in a derived table.
+ */
+final class QueryWriter {
+  /** A block is closed before an expression with its columns written out grows past this. */
+  private static final int MAX_EXPRESSION_SIZE = 100;
+
+  private final StatementScope scope;
+
+  /** The rows of the enclosing queries. */
+  private final Map<CorrelationId, List<SqlColumn>> outerRows;
+
+  QueryWriter(StatementScope scope, Map<CorrelationId, List<SqlColumn>> outerRows) {
+    this.scope = scope;
+    this.outerRows = outerRows;
+  }
+
+  SelectBlock block(RelNode rel) {
+    ItemSource constants = ConstantRows.of(rel);
+    if (constants != null) {
+      return constants(rel, constants);
+    } else if (rel instanceof JdbcTableScan scan && scan.getHints().isEmpty()) {
+      String alias = scope.newAlias();
+      return table(scan, Syntax.as(scan.jdbcTable.tableName(), alias), alias);
+    } else if (rel instanceof Filter filter) {
+      return filter(block(filter.getInput()), filter);
+    } else if (rel instanceof Project project) {
+      return project(block(project.getInput()), project);
+    } else if (rel instanceof Aggregate aggregate) {
+      return new AggregateWriter(scope, this, aggregate).write();
+    } else if (rel instanceof Sort sort) {
+      return sort(sort);
+    } else if (rel instanceof SetOp operation) {
+      return setOperation(operation);
+    } else if (rel instanceof Join || rel instanceof SubQueryJoin) {
+      return new JoinWriter(scope, this, rel).write();
+    }
+    throw new Unwritable(rel.getRelTypeName());
+  }
+
+  /** The block of a tree, as a derived table if it does not pass a test. */
+  SelectBlock block(RelNode rel, java.util.function.Predicate<SelectBlock> usable) {
+    SelectBlock block = block(rel);
+    return usable.test(block) ? block : derive(block, rel);
+  }
+
+  /** Makes a derived table of the block that {@code rel} was written as. */
+  SelectBlock derive(SelectBlock block, RelNode rel) {
+    checkDerivable(rel);
+    return DerivedTable.of(scope, block);
+  }
+
+  /** Writes the expressions of a node, whose sub-queries see its input as this row. */
+  ExpressionWriter expressions(RelNode rel, List<SqlColumn> row) {
+    Map<CorrelationId, List<SqlColumn>> rows = new HashMap<>(outerRows);
+    rel.getVariablesSet().forEach(id -> rows.put(id, row));
+    return new ExpressionWriter(scope, Nodes.rex(rel), row, new QueryWriter(scope, rows));
+  }
+
+  SqlColumn outerColumn(RexFieldAccess access) {
+    List<SqlColumn> row =
+        access.getReferenceExpr() instanceof RexCorrelVariable variable
+            ? outerRows.get(variable.id)
+            : null;
+    if (row == null || row.size() < access.getReferenceExpr().getType().getFieldCount()) {
+      throw new Unwritable("the field " + access);
+    }
+    return row.get(access.getField().getIndex());
+  }
+
+  /** A sub-query that selects one form of each column, or no column if the form is null. */
+  SqlNode subQuery(RelNode rel, @Nullable Function<SqlColumn, Supplier<SqlNode>> form) {
+    // MySQL takes no LIMIT directly in an IN.
+    boolean hideLimit =
+        scope.dialect().product() == Product.MYSQL && Variables.freeIn(rel).isEmpty();
+    SelectBlock block = block(rel, b -> !(hideLimit && b.isLimited()));
+    List<SqlNode> list =
+        form == null
+            ? List.of(block.filler())
+            : block.columns.stream().map(column -> form.apply(column).get()).toList();
+    return block.select(new SqlNodeList(list, Syntax.POS), List.of(), false, scope.syntax());
+  }
+
+  static SelectBlock table(TableScan scan, SqlNode from, String qualifier) {
+    return new SelectBlock(
+        from,
+        scan.getRowType().getFieldNames().stream()
+            .map(name -> SqlColumn.named(() -> Syntax.name(qualifier, name)))
+            .toList());
+  }
+
+  SelectBlock filter(SelectBlock input, Filter filter) {
+    List<RexNode> conjuncts = RelOptUtil.conjunctions(filter.getCondition());
+    boolean usable = !input.isLimited() && takes(input, filter, conjuncts);
+    SelectBlock block = usable ? input : derive(input, filter.getInput());
+    ExpressionWriter writer = expressions(filter, block.columns);
+    for (RexNode conjunct : conjuncts) {
+      (block.groupBy == null ? block.where : block.having).add(writer.condition(conjunct));
+      block.subQueryInWhere |= writer.column(conjunct).form() == SqlColumn.Form.NESTED;
+    }
+    return block;
+  }
+
+  SelectBlock project(SelectBlock input, Project project) {
+    List<RexNode> projects = project.getProjects();
+    boolean renames = projects.stream().allMatch(RexInputRef.class::isInstance);
+    boolean losesTotal =
+        input.isTotal() && projects.stream().anyMatch(p -> Scalars.inputs(p).isEmpty());
+    boolean usable =
+        renames
+            || (!losesTotal
+                && takes(input, project, projects)
+                && (input.isPlain() || !project.containsOver()));
+    SelectBlock block = usable ? input : derive(input, project.getInput());
+    ExpressionWriter writer = expressions(project, block.columns);
+    block.columns = projects.stream().map(writer::column).toList();
+    block.sealed |= project.containsOver() || !projects.stream().allMatch(RexUtil::isDeterministic);
+    return block;
+  }
+
+  /** Whether a block's columns may be written out in the expressions of a node above it. */
+  private static boolean takes(SelectBlock block, RelNode rel, List<RexNode> expressions) {
+    // An aggregate that is written inside a sub-query would be that sub-query's.
+    return !block.sealed
+        && (block.groupBy == null || rel.getVariablesSet().isEmpty())
+        && (block.columns.stream().allMatch(column -> column.size() == 1)
+            || expressions.stream().allMatch(e -> growth(e, block.columns) <= MAX_EXPRESSION_SIZE));
+  }
+
+  private static int growth(RexNode expression, List<SqlColumn> row) {
+    List<SqlColumn> names =
+        Collections.nCopies(row.size(), SqlColumn.named(() -> Syntax.number(0)));
+    return ExpressionWriter.size(expression, row) - ExpressionWriter.size(expression, names);
+  }
+
+  private SelectBlock sort(Sort sort) {
+    List<RelFieldCollation> keys = sort.getCollation().getFieldCollations();
+    SelectBlock block =
+        block(
+            sort.getInput(),
+            b ->
+                !b.isLimited()
+                    && keys.stream().allMatch(key -> b.columns.get(key.getFieldIndex()).isName()));
+    if (!keys.isEmpty()) {
+      block.orderBy =
+          keys.stream()
+              .map(key -> new SelectBlock.SortKey(block.columns.get(key.getFieldIndex()), key))
+              .toList();
+    }
+    ExpressionWriter writer = expressions(sort, List.of());
+    block.offset = sort.offset == null ? null : writer.toSql(null, sort.offset);
+    block.fetch = sort.fetch == null ? null : writer.toSql(null, sort.fetch);
+    return block;
+  }
+
+  private SelectBlock setOperation(SetOp operation) {
+    checkDerivable(operation);
+    if (operation.all && operation.kind != SqlKind.UNION) {
+      scope.require(Capability.BAG_OPERATIONS);
+    }
+    SqlOperator operator =
+        switch (operation.kind) {
+          case UNION -> operation.all ? SqlStdOperatorTable.UNION_ALL : SqlStdOperatorTable.UNION;
+          case INTERSECT ->
+              operation.all ? SqlStdOperatorTable.INTERSECT_ALL : SqlStdOperatorTable.INTERSECT;
+          default -> operation.all ? SqlStdOperatorTable.EXCEPT_ALL : SqlStdOperatorTable.EXCEPT;
+        };
+    return DerivedTable.of(
+        scope,
+        operator,
+        operation.getInputs().stream().map(input -> block(input, b -> !b.isLimited())).toList());
+  }
+
+  private SelectBlock constants(RelNode rel, ItemSource rows) {
+    String alias = scope.newAlias();
+    SortedSet<Integer> read = new TreeSet<>();
+    List<SqlColumn> columns = new ArrayList<>();
+    for (RelDataTypeField field : rel.getRowType().getFieldList()) {
+      columns.add(
+          SqlColumn.named(
+              () -> {
+                read.add(field.getIndex());
+                return Syntax.name(alias, "c" + field.getIndex());
+              }));
+    }
+    Placeholder table =
+        new RowsPlaceholder(rows, read, List.copyOf(RelOptUtil.getFieldTypeList(rel.getRowType())));
+    return new SelectBlock(Syntax.as(scope.place(table), alias), columns);
+  }
+
+  private void checkDerivable(RelNode rel) {
+    if (!outerRows.isEmpty() && !Variables.freeIn(rel).isEmpty()) {
+      scope.require(Capability.CORRELATED_DERIVED_TABLES);
+    }
+  }
+}

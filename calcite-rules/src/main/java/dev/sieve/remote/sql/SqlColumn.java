@@ -1,0 +1,33 @@
+package dev.sieve.remote.sql;
+
+import java.util.function.Supplier;
+import org.apache.calcite.sql.SqlNode;
+
+/**
+ * A column of a query block. Its SQL is made only when something reads it, so a column that nothing
+ * reads is in no SELECT list.
+ *
+ * @param value the expression
+ * @param compared the same without the casts that Calcite adds to compare it, which would hide the
+ *     column's own collation and precision from the database
+ * @param size roughly the number of nodes in the expression, and 1 for a column of a table
+ */
+record SqlColumn(Supplier<SqlNode> value, Supplier<SqlNode> compared, Form form, int size) {
+  /** Where the expression may stand. */
+  enum Form {
+    /** A column of a table in the FROM clause, which may stand anywhere. */
+    NAME,
+    /** An expression, which a grouping, a sort or an outer join first needs a name for. */
+    EXPRESSION,
+    /** One with a sub-query or an outer column, which an aggregate function cannot take either. */
+    NESTED
+  }
+
+  static SqlColumn named(Supplier<SqlNode> name) {
+    return new SqlColumn(name, name, Form.NAME, 1);
+  }
+
+  boolean isName() {
+    return form == Form.NAME;
+  }
+}
