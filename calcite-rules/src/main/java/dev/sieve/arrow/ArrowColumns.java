@@ -5,12 +5,15 @@ import dev.sieve.runtime.scan.arrow.ArrowInput;
 import dev.sieve.runtime.scan.arrow.ArrowScan;
 import dev.sieve.runtime.scan.arrow.ColumnSample;
 import dev.sieve.runtime.scan.arrow.ScanColumn;
+import dev.sieve.runtime.scan.arrow.column.ColumnFormat;
 import dev.sieve.runtime.vector.Column;
 import dev.sieve.stats.ColumnStatistics;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.arrow.vector.types.pojo.Field;
@@ -29,9 +32,17 @@ final class ArrowColumns {
   private final List<String> names;
   private final List<@Nullable ColumnType> types = new ArrayList<>();
 
+  /** The scale of the decimals that fine times are read as, or 0 to read them as times. */
+  private final int exactScale;
+
   ArrowColumns(ArrowInput input) {
+    this(input, input.schema(), 0);
+  }
+
+  private ArrowColumns(ArrowInput input, Schema schema, int exactScale) {
     this.input = input;
-    this.schema = input.schema();
+    this.schema = schema;
+    this.exactScale = exactScale;
     this.names = names(schema.getFields());
     schema.getFields().forEach(field -> types.add(ColumnType.of(field)));
   }
@@ -59,6 +70,23 @@ final class ArrowColumns {
     return row.build();
   }
 
+  /** For each time that is read in milliseconds, by its index, the digits that it then loses. */
+  Map<Integer, Integer> finerDigits() {
+    Map<Integer, Integer> digits = new HashMap<>();
+    for (int i = 0; exactScale == 0 && i < size(); i++) {
+      ColumnType type = types.get(i);
+      if (type != null && type.finerDigits() > 0) {
+        digits.put(i, type.finerDigits());
+      }
+    }
+    return digits;
+  }
+
+  /** These columns, with fine times read as decimals of milliseconds. */
+  ArrowColumns withExactTimes(int scale) {
+    return new ArrowColumns(input, schema, scale);
+  }
+
   /** The columns that have no SQL type. */
   List<Integer> unreadable() {
     return IntStream.range(0, size()).filter(i -> types.get(i) == null).boxed().toList();
@@ -74,7 +102,7 @@ final class ArrowColumns {
       if (type == null) {
         others.set(position, standIn(index));
       } else {
-        read.add(new ScanColumn(index, schema.getFields().get(index), type.format(), position));
+        read.add(scanColumn(index, type, position, exactScale));
       }
     }
     return new ArrowScan(input, schema, List.copyOf(read), List.copyOf(others));
@@ -84,13 +112,16 @@ final class ArrowColumns {
   @Nullable ColumnStatistics statistics(int index) {
     ColumnType type = types.get(index);
     ColumnSample sample =
-        type == null
-            ? null
-            : input.sample(
-                schema, new ScanColumn(index, schema.getFields().get(index), type.format(), 0));
+        type == null ? null : input.sample(schema, scanColumn(index, type, 0, type.finerDigits()));
     return sample == null
         ? null
         : new ColumnStatistics(sample.distinct(), sample.nullShare(), sample.range());
+  }
+
+  private ScanColumn scanColumn(int index, ColumnType type, int position, int scale) {
+    ColumnFormat format =
+        scale > 0 && type.finerDigits() > 0 ? type.exactFormat(scale) : type.format();
+    return new ScanColumn(index, schema.getFields().get(index), format, position);
   }
 
   private Column standIn(int index) {

@@ -3,6 +3,7 @@ package dev.sieve.arrow;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.base.Suppliers;
+import dev.sieve.finetime.FineTimeSyntax;
 import dev.sieve.runtime.scan.arrow.ArrowInput;
 import dev.sieve.runtime.scan.arrow.ArrowScan;
 import java.nio.file.Path;
@@ -143,6 +144,9 @@ public final class ArrowTable extends AbstractTable implements ScannableTable, T
   @Override
   public RelNode toRel(RelOptTable.ToRelContext context, RelOptTable table) {
     RelNode scan = LogicalTableScan.create(context.getCluster(), table, context.getTableHints());
+    if (!columns().finerDigits().isEmpty()) {
+      FineTimeSyntax.noteTable(context.getCluster());
+    }
     List<Integer> unreadable = columns().unreadable();
     return unreadable.isEmpty() ? scan : UnreadableColumn.guard(scan, unreadable);
   }
@@ -159,6 +163,11 @@ public final class ArrowTable extends AbstractTable implements ScannableTable, T
         return scan.rows();
       }
     };
+  }
+
+  ArrowTable withExactTimes(int scale) {
+    return new ArrowTable(
+        input, Suppliers.ofInstance(columns().withExactTimes(scale)), declaredType, declaredRows);
   }
 
   ArrowColumns columns() {

@@ -28,11 +28,24 @@ import org.joou.ULong;
 import org.joou.UShort;
 import org.jspecify.annotations.Nullable;
 
-/** The SQL type of an Arrow field, and the way to read its values as that type. */
-record ColumnType(RelProtoDataType sql, ColumnFormat format) {
+/**
+ * The SQL type of an Arrow field, and the way to read its values as that type.
+ *
+ * @param finerDigits those of a time beyond the milliseconds that its SQL type has
+ */
+record ColumnType(RelProtoDataType sql, ColumnFormat format, int finerDigits) {
 
   private static final int UUID_BYTES = 16;
   private static final Set<Integer> WORD_BITS = Set.of(8, 16, 32, 64);
+
+  ColumnType(RelProtoDataType sql, ColumnFormat format) {
+    this(sql, format, 0);
+  }
+
+  /** The format that gives every digit of a fine time, as a decimal of milliseconds. */
+  ColumnFormat exactFormat(int scale) {
+    return ColumnFormat.decimals(Long.BYTES, finerDigits, scale);
+  }
 
   /** Returns null if SQL has no type for the field. */
   static @Nullable ColumnType of(Field field) {
@@ -145,28 +158,30 @@ record ColumnType(RelProtoDataType sql, ColumnFormat format) {
   }
 
   private static @Nullable ColumnType time(ArrowType.Time type) {
-    if (type.getBitWidth() != 32 && type.getBitWidth() != 64) {
+    if (type.getBitWidth() != (finerDigits(type.getUnit()) == 0 ? Integer.SIZE : Long.SIZE)) {
       return null;
     }
     LongUnaryOperator convert = toMillis(type.getUnit()).andThen(Math::toIntExact);
     return of(
-        SqlTypeName.TIME,
-        precision(type.getUnit()),
-        ColumnFormat.converted(type.getBitWidth() / Byte.SIZE, convert, ValueType.INT));
+            SqlTypeName.TIME,
+            precision(type.getUnit()),
+            ColumnFormat.converted(type.getBitWidth() / Byte.SIZE, convert, ValueType.INT))
+        .counting(type.getUnit());
   }
 
   /** With a zone, Arrow counts from the epoch in UTC, as Calcite does for its local time zone. */
   private static ColumnType timestamp(ArrowType.Timestamp type) {
     return of(
-        Strings.isNullOrEmpty(type.getTimezone())
-            ? SqlTypeName.TIMESTAMP
-            : SqlTypeName.TIMESTAMP_WITH_LOCAL_TIME_ZONE,
-        precision(type.getUnit()),
-        millis(type.getUnit()));
+            Strings.isNullOrEmpty(type.getTimezone())
+                ? SqlTypeName.TIMESTAMP
+                : SqlTypeName.TIMESTAMP_WITH_LOCAL_TIME_ZONE,
+            precision(type.getUnit()),
+            millis(type.getUnit()))
+        .counting(type.getUnit());
   }
 
   private static ColumnType duration(ArrowType.Duration type) {
-    return interval(TimeUnitRange.DAY_TO_SECOND, millis(type.getUnit()));
+    return interval(TimeUnitRange.DAY_TO_SECOND, millis(type.getUnit())).counting(type.getUnit());
   }
 
   private static @Nullable ColumnType interval(ArrowType.Interval type) {
@@ -204,6 +219,18 @@ record ColumnType(RelProtoDataType sql, ColumnFormat format) {
       case MILLISECOND -> LongUnaryOperator.identity();
       case MICROSECOND -> micros -> Math.floorDiv(micros, 1000);
       case NANOSECOND -> nanos -> Math.floorDiv(nanos, 1_000_000);
+    };
+  }
+
+  private ColumnType counting(TimeUnit unit) {
+    return new ColumnType(sql, format, finerDigits(unit));
+  }
+
+  private static int finerDigits(TimeUnit unit) {
+    return switch (unit) {
+      case SECOND, MILLISECOND -> 0;
+      case MICROSECOND -> 3;
+      case NANOSECOND -> 6;
     };
   }
 

@@ -25,7 +25,7 @@ record ComputedItem(
     RexNode expression,
     Function1<DataContext, @Nullable Object @Nullable []> code,
     List<Object> arguments,
-    JavaTypeFactory types)
+    ItemCompiler compiler)
     implements Deferred {
   @Override
   @SuppressWarnings("NullAway") // It misreads the nullable type argument in another module.
@@ -63,7 +63,7 @@ record ComputedItem(
 
     @Override
     public JavaTypeFactory getTypeFactory() {
-      return item.types();
+      return item.compiler().types();
     }
 
     @Override

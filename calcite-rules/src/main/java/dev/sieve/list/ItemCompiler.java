@@ -59,6 +59,10 @@ final class ItemCompiler {
     this.conformance = conformance;
   }
 
+  JavaTypeFactory types() {
+    return types;
+  }
+
   ComputedItem compile(RexNode expression) {
     Shaper shaper = new Shaper();
     RexNode shape = expression.accept(shaper);
@@ -66,7 +70,7 @@ final class ItemCompiler {
         expression,
         shapes.computeIfAbsent(RexUtil.makeKey(shape), key -> generate(shape)),
         shaper.arguments,
-        types);
+        this);
   }
 
   @SuppressWarnings("NullAway") // It cannot see the annotations of Calcite's class files.

@@ -1,6 +1,7 @@
 package dev.sieve.list;
 
 import dev.sieve.runtime.SieveException;
+import dev.sieve.runtime.expr.list.FineTimeDomain;
 import dev.sieve.runtime.expr.list.InList;
 import dev.sieve.runtime.expr.list.Items;
 import dev.sieve.runtime.expr.list.NoMatch;
@@ -44,6 +45,7 @@ public record KeyedItems(List<RexNode> key, Items items, boolean nullable, boole
   /** Whether the comparisons, each of which evaluates the key, give the same answer as the set. */
   public boolean canBeComparisons() {
     return !hasArray
+        && items.domains().stream().noneMatch(FineTimeDomain.class::isInstance)
         && key.stream().allMatch(RexUtil::isDeterministic)
         && items.values().stream()
             .noneMatch(

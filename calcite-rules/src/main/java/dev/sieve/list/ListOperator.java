@@ -2,9 +2,12 @@ package dev.sieve.list;
 
 import dev.sieve.codegen.RuntimeCall;
 import dev.sieve.runtime.expr.ScalarFunction;
+import dev.sieve.runtime.expr.list.Domain;
 import dev.sieve.runtime.expr.list.InList;
+import dev.sieve.runtime.expr.list.Items;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.adapter.enumerable.CallImplementor;
 import org.apache.calcite.jdbc.JavaTypeFactoryImpl;
 import org.apache.calcite.plan.Strong;
@@ -86,6 +89,26 @@ public final class ListOperator extends SqlUserDefinedFunction implements Runtim
 
   public InList list() {
     return list;
+  }
+
+  /**
+   * This list for a key whose fields have other types.
+   *
+   * @param convert rewrites an item that is an expression, for a field whose domain has changed
+   */
+  public ListOperator withDomains(List<Domain> domains, UnaryOperator<RexNode> convert) {
+    Items items = list.items();
+    Items.Builder converted = new Items.Builder(domains);
+    for (int i = 0; i < items.values().size(); i++) {
+      boolean changed =
+          !domains.get(i % items.width()).equals(items.domains().get(i % items.width()));
+      Object given = items.given(i);
+      converted.add(
+          changed && given instanceof ComputedItem item
+              ? item.compiler().compile(convert.apply(item.expression()))
+              : given);
+    }
+    return new ListOperator(list.withItems(converted.build()), nullable, hasArray);
   }
 
   /** The items, with the key that a call of this operator has. */

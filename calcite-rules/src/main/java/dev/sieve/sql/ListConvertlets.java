@@ -20,6 +20,7 @@ import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIntervalLiteral;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
@@ -151,8 +152,11 @@ public final class ListConvertlets implements SqlRexConvertletTable {
     boolean finer =
         (value instanceof TimestampString t && !t.equals(t.round(MILLIS_PRECISION)))
             || (value instanceof TimeString time && !time.equals(time.round(MILLIS_PRECISION)));
-    return finer && !SqlTypeName.TZ_TYPES.contains(keyType.getSqlTypeName())
-        ? cx.getRexBuilder().makeLiteral(String.valueOf(value))
+    if (finer && !SqlTypeName.TZ_TYPES.contains(keyType.getSqlTypeName())) {
+      return cx.getRexBuilder().makeLiteral(String.valueOf(value));
+    }
+    return finer || literal instanceof SqlIntervalLiteral
+        ? cx.convertExpression(literal)
         : cx.convertLiteral(resolved);
   }
 

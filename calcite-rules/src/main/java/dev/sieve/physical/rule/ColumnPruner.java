@@ -5,7 +5,7 @@ import java.util.List;
 import org.apache.calcite.adapter.enumerable.EnumerableLimit;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.plan.RelTraitSet;
-import org.apache.calcite.plan.hep.HepRelVertex;
+import org.apache.calcite.plan.volcano.RelSubset;
 import org.apache.calcite.rel.RelCollation;
 import org.apache.calcite.rel.RelCollationTraitDef;
 import org.apache.calcite.rel.RelNode;
@@ -31,7 +31,7 @@ record ColumnPruner(RelNode original, RelNode rel, ImmutableBitSet kept) {
     RelNode input = parent.getInput(0);
     RelNode rel = input.stripped();
     return rel instanceof ColumnarScan
-        || (input instanceof HepRelVertex && isLink(rel) && reachesScan(rel));
+        || (!(input instanceof RelSubset) && isLink(rel) && reachesScan(rel));
   }
 
   static ColumnPruner inputOf(RelNode parent, ImmutableBitSet needed) {

@@ -7,6 +7,7 @@ public sealed interface Domain
     permits BinaryDomain,
         BooleanDomain,
         DecimalDomain,
+        FineTimeDomain,
         FloatDomain,
         IntegerDomain,
         IntervalDomain,

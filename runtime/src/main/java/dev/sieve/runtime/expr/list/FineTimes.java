@@ -22,9 +22,12 @@ public final class FineTimes {
 
   private FineTimes() {}
 
-  /** The variable that holds a parameter's value if that is a fine time, and is otherwise null. */
-  public static String variable(int parameter) {
-    return "exact?" + parameter;
+  /**
+   * The index of the made-up parameter that has a real one's value if that is a fine time, and is
+   * otherwise null. No statement has this many parameters of its own.
+   */
+  public static int exactIndex(int parameter) {
+    return (1 << 30) + parameter;
   }
 
   /** The time that has these whole milliseconds, and these nanoseconds within its second. */

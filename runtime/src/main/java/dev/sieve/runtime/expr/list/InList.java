@@ -47,6 +47,11 @@ public final class InList {
     return new InList(items, !negated, options, shared);
   }
 
+  /** The same test on other items. */
+  public InList withItems(Items others) {
+    return new InList(others, negated, options);
+  }
+
   public Items items() {
     return items;
   }

@@ -18,8 +18,13 @@ public record IntervalDomain(BigDecimal unit) implements Domain {
 
   @Override
   public Object parameter(Object value) {
+    return member(ofUnits(value));
+  }
+
+  /** The months or milliseconds that a parameter stands for. NaN and the infinities stay. */
+  Object ofUnits(Object value) {
     BigDecimal units = DecimalDomain.exactValue(value);
-    return units == null ? NoMatch.INSTANCE : member(units.multiply(unit));
+    return units == null ? value : units.multiply(unit);
   }
 
   @Override

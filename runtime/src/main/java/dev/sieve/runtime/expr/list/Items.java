@@ -64,15 +64,6 @@ public final class Items {
     return value == NoMatch.INSTANCE ? unmatched.getOrDefault(index, value) : value;
   }
 
-  /** These items for a key of other types. */
-  public Items withDomains(List<Domain> others) {
-    Builder items = new Builder(others);
-    for (int i = 0; i < values.size(); i++) {
-      items.add(given(i));
-    }
-    return items.build();
-  }
-
   /** Whether no value is {@link Deferred}. */
   public boolean isConstant() {
     return constant;
@@ -102,7 +93,7 @@ public final class Items {
       if (value instanceof Parameter parameter && width() == 1) {
         parameter.items(variables, domains.get(0)).forEach(item -> bound.add(item, parameter));
       } else if (value instanceof Parameter parameter) {
-        bound.add(parameter.exactValue(variables), parameter);
+        bound.add(parameter.exactValue(variables, domains.get(i % width())), parameter);
       } else if (value instanceof Deferred deferred) {
         bound.add(deferred.value(variables), deferred);
       } else {

@@ -32,14 +32,15 @@ public record Parameter(int index, boolean nullIsEmpty) implements Deferred {
   }
 
   /** The value, with every digit of a time. */
-  @Nullable Object exactValue(Function<String, @Nullable Object> variables) {
-    Object exact = variables.apply(FineTimes.variable(index));
+  @Nullable Object exactValue(Function<String, @Nullable Object> variables, Domain domain) {
+    boolean time = domain instanceof TemporalDomain || domain instanceof FineTimeDomain;
+    Object exact = time ? variables.apply("?" + FineTimes.exactIndex(index)) : null;
     return exact != null ? exact : value(variables);
   }
 
   /** The items that the parameter stands for in a list of this domain. */
   List<@Nullable Object> items(Function<String, @Nullable Object> variables, Domain domain) {
-    Object value = exactValue(variables);
+    Object value = exactValue(variables, domain);
     if (value == null && nullIsEmpty) {
       return List.of();
     }

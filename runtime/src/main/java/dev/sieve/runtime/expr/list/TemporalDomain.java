@@ -27,17 +27,9 @@ public enum TemporalDomain implements Domain {
   TIMESTAMP;
 
   @Override
-  public Object member(Object item) {
-    if (item instanceof LocalDate date) {
-      return member(Math.toIntExact(date.toEpochDay()));
-    } else if (item instanceof LocalDateTime
-        || item instanceof LocalTime
-        || item instanceof Instant
-        || item instanceof String) {
-      return member(read(item));
-    } else if (item instanceof java.util.Date date) {
-      return member(FineTimes.ofJdbc(date, Calendar.getInstance(Locale.ROOT)));
-    } else if (item instanceof BigDecimal millis && millis.stripTrailingZeros().scale() > 0) {
+  public Object member(Object given) {
+    Object item = read(given);
+    if (item instanceof BigDecimal millis && millis.stripTrailingZeros().scale() > 0) {
       return NoMatch.INSTANCE;
     }
     checkArgument(item instanceof Integer || (item instanceof Long && this != TIME));
@@ -51,13 +43,19 @@ public enum TemporalDomain implements Domain {
   }
 
   /** Text or one of Java's times as Calcite's value, or as a decimal if it is finer than that. */
-  Number read(Object item) {
-    if (item instanceof LocalDateTime timestamp) {
+  Object read(Object item) {
+    if (item instanceof LocalDate date) {
+      return Math.toIntExact(date.toEpochDay());
+    } else if (item instanceof java.util.Date date) {
+      return FineTimes.ofJdbc(date, Calendar.getInstance(Locale.ROOT));
+    } else if (item instanceof LocalDateTime timestamp) {
       return read(timestamp.toInstant(ZoneOffset.UTC));
     } else if (item instanceof Instant instant) {
       return FineTimes.of(instant.toEpochMilli(), instant.get(ChronoField.NANO_OF_SECOND));
     } else if (item instanceof LocalTime time) {
       return read(DateTimeFormatter.ISO_LOCAL_TIME.format(time));
+    } else if (!(item instanceof String)) {
+      return item;
     }
     String text = item.toString().trim();
     if (this == DATE && text.indexOf(' ') < 0) {

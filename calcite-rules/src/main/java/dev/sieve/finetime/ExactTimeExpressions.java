@@ -1,0 +1,286 @@
+package dev.sieve.finetime;
+
+import com.google.common.collect.Sets;
+import dev.sieve.list.ListOperator;
+import dev.sieve.runtime.expr.list.FineTimes;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeField;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexCorrelVariable;
+import org.apache.calcite.rex.RexDynamicParam;
+import org.apache.calcite.rex.RexFieldAccess;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexOver;
+import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.rex.RexSubQuery;
+import org.apache.calcite.runtime.ConsList;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rewrites the expressions of one node for exact times. A time that is compared, chosen or shifted
+ * stays exact. Any other function gets it in milliseconds, which is exact for EXTRACT and FLOOR.
+ */
+final class ExactTimeExpressions {
+  private static final Set<SqlKind> COMPARING =
+      Sets.union(
+          SqlKind.BINARY_COMPARISON,
+          EnumSet.of(
+              SqlKind.IS_DISTINCT_FROM,
+              SqlKind.IS_NOT_DISTINCT_FROM,
+              SqlKind.IS_NULL,
+              SqlKind.IS_NOT_NULL));
+
+  private static final Set<SqlKind> ADDING = EnumSet.of(SqlKind.PLUS, SqlKind.CHECKED_PLUS);
+  private static final Set<SqlKind> SUBTRACTING = EnumSet.of(SqlKind.MINUS, SqlKind.CHECKED_MINUS);
+
+  private final ExactTimePlan plan;
+  private final ExactTimes times;
+  private final RexBuilder rex;
+  private final RelDataType input;
+
+  /** The name of the exact column that was read last, for an error. */
+  private String column = "";
+
+  ExactTimeExpressions(ExactTimePlan plan, RelDataType input) {
+    this.plan = plan;
+    this.times = plan.times();
+    this.rex = times.rex();
+    this.input = input;
+  }
+
+  /** The expression, which is an exact time if it comes from one. */
+  RexNode rewrite(RexNode node) {
+    return visit(node, false);
+  }
+
+  /** As {@link #rewrite}, but a literal, a parameter or a text with more digits is exact too. */
+  RexNode withDigits(RexNode node) {
+    return visit(node, true);
+  }
+
+  /** The expression in the type that it had. */
+  RexNode rounded(RexNode node) {
+    return times.rounded(rewrite(node), node.getType());
+  }
+
+  /** The expression in the type that it had, which fails on a time that would lose digits. */
+  RexNode unrounded(RexNode node, Object user) {
+    RexNode time = rewrite(node);
+    return times.unrounded(time, node.getType(), column, user);
+  }
+
+  /** A shuttle that gives each expression {@link #rounded}. */
+  RexShuttle rounding() {
+    return new RexShuttle() {
+      @Override
+      public RexNode visitCall(RexCall call) {
+        return rounded(call);
+      }
+
+      @Override
+      public RexNode visitFieldAccess(RexFieldAccess access) {
+        return rounded(access);
+      }
+    };
+  }
+
+  private RexNode visit(RexNode node, boolean digits) {
+    if (node instanceof RexInputRef ref) {
+      RelDataTypeField field = input.getFieldList().get(ref.getIndex());
+      return reads(field, node) ? new RexInputRef(ref.getIndex(), times.type(ref.getType())) : node;
+    } else if (node instanceof RexCorrelVariable variable) {
+      return rex.makeCorrel(plan.typeOf(variable), variable.id);
+    } else if (node instanceof RexFieldAccess access) {
+      RexNode row = rewrite(access.getReferenceExpr());
+      int index = access.getField().getIndex();
+      reads(row.getType().getFieldList().get(index), node);
+      return rex.makeFieldAccess(row, index);
+    } else if (node instanceof RexDynamicParam parameter) {
+      return digits ? parameter(parameter) : node;
+    } else if (node instanceof RexSubQuery subQuery) {
+      return new ExactTimePredicates(plan, this).subQuery(subQuery);
+    } else if (node instanceof RexOver over) {
+      return new ExactTimeAggregates(plan).rewrite(over, this);
+    }
+    return node instanceof RexCall call ? call(call, digits) : node;
+  }
+
+  private boolean reads(RelDataTypeField field, RexNode reference) {
+    boolean exact = ExactTimes.isExact(reference.getType(), field.getType());
+    if (exact) {
+      column = field.getName();
+      plan.noteRead();
+    }
+    return exact;
+  }
+
+  private RexNode parameter(RexDynamicParam parameter) {
+    RelDataType type = parameter.getType();
+    if (!plan.hasExactParameters() || !ExactTimes.isTime(type) || SqlTypeUtil.isInterval(type)) {
+      return parameter;
+    }
+    RexNode fine =
+        new RexDynamicParam(times.type(type), FineTimes.exactIndex(parameter.getIndex()));
+    return rex.makeCall(
+        fine.getType(), SqlStdOperatorTable.COALESCE, List.of(fine, times.of(parameter)));
+  }
+
+  /** Whether an expression has an exact column or a sub-query, which may give one, in it. */
+  boolean readsExact(RexNode node) {
+    if (node instanceof RexSubQuery) {
+      return true;
+    }
+    return node instanceof RexCall call
+        ? call.getOperands().stream().anyMatch(this::readsExact)
+        : ExactTimes.isExact(node.getType(), rewrite(node).getType());
+  }
+
+  private RexNode call(RexCall call, boolean digits) {
+    List<RexNode> operands = call.getOperands();
+    if (FineTimeSyntax.isMark(call)) {
+      return mark(call, digits);
+    } else if (ListOperator.of(call) != null) {
+      return new ExactTimePredicates(plan, this).list(call);
+    } else if (call.isA(SqlKind.SEARCH)) {
+      return new ExactTimePredicates(plan, this).search(call);
+    } else if (call.isA(COMPARING)) {
+      return call.clone(call.getType(), new ExactTimePredicates(plan, this).alike(operands));
+    } else if (ExactTimes.isTime(call.getType())) {
+      RexNode time = time(call, digits || readsExact(call));
+      if (time != null) {
+        return time;
+      }
+    }
+    // What a test of two times or a collection does with them is not known.
+    boolean mayCompare =
+        SqlTypeUtil.isBoolean(call.getType())
+            ? operands.stream().filter(o -> ExactTimes.isTime(o.getType())).count() > 1
+            : call.getType().isStruct()
+                || SqlTypeUtil.isCollection(call.getType())
+                || SqlTypeUtil.isMap(call.getType());
+    List<RexNode> rounded = new ArrayList<>();
+    for (RexNode operand : operands) {
+      rounded.add(mayCompare ? unrounded(operand, call.getOperator()) : rounded(operand));
+    }
+    return call.clone(call.getType(), rounded);
+  }
+
+  private RexNode mark(RexCall mark, boolean digits) {
+    RexNode time = mark.getOperands().get(0);
+    BigDecimal value = FineTimeSyntax.valueOf(mark);
+    if (TimeOperator.isCall(mark, "literal")) {
+      return digits ? times.literal(value) : rewrite(time);
+    }
+    int kept = value.intValue() - ExactTimes.MILLIS_PRECISION;
+    if (kept <= 0) {
+      return rounded(time);
+    }
+    RexNode exact = visit(time, digits);
+    return kept < FineTimes.NANO_SCALE && ExactTimes.isExact(time.getType(), exact.getType())
+        ? times.call("roundDown", exact, times.integer(kept))
+        : exact;
+  }
+
+  /** Rewrites a call that gives a time. Returns null if it is none that can keep digits. */
+  private @Nullable RexNode time(RexCall call, boolean digits) {
+    if (call.isA(SqlKind.CASE) || call.isA(SqlKind.COALESCE)) {
+      return choice(call, digits);
+    } else if (call.isA(SqlKind.CAST) && call.operandCount() == 1) {
+      return cast(call, digits);
+    } else if ((call.isA(ADDING) || call.isA(SUBTRACTING)) && call.operandCount() == 2) {
+      return sum(call, digits);
+    } else if (!call.isA(SqlKind.CEIL)) {
+      return null;
+    }
+    List<RexNode> operands = new ArrayList<>(call.getOperands());
+    RelDataType type = operands.get(0).getType();
+    RexNode time = rewrite(operands.get(0));
+    operands.set(
+        0,
+        ExactTimes.isExact(type, time.getType())
+            ? times.rounded(times.call("roundUp", time), type)
+            : time);
+    return call.clone(call.getType(), operands);
+  }
+
+  private RexNode choice(RexCall call, boolean digits) {
+    List<RexNode> operands = call.getOperands().stream().map(o -> visit(o, digits)).toList();
+    if (operands.stream().noneMatch(o -> SqlTypeUtil.isDecimal(o.getType()))) {
+      return call.clone(call.getType(), operands);
+    }
+    return call.clone(
+        times.type(call.getType()),
+        operands.stream().map(o -> SqlTypeUtil.isBoolean(o.getType()) ? o : times.of(o)).toList());
+  }
+
+  private @Nullable RexNode cast(RexCall cast, boolean digits) {
+    RexNode operand = cast.getOperands().get(0);
+    RelDataType from = operand.getType();
+    RelDataType to = cast.getType();
+    SqlTypeName name = to.getSqlTypeName();
+    if (!SqlTypeUtil.isInterval(to) && to.getPrecision() < ExactTimes.MILLIS_PRECISION) {
+      return null;
+    } else if (SqlTypeUtil.isCharacter(from)
+        && digits
+        && (name == SqlTypeName.TIME || name == SqlTypeName.TIMESTAMP)) {
+      String parse = name == SqlTypeName.TIME ? "ofTimeText" : "ofTimestampText";
+      return times.call(parse, rewrite(operand), times.integer(times.scale()));
+    }
+    RexNode time = visit(operand, digits);
+    if (!ExactTimes.isExact(from, time.getType())) {
+      return cast.clone(to, List.of(time));
+    }
+    return from.getSqlTypeName() == name || SqlTypeUtil.isInterval(to)
+        ? time
+        : keepingFraction(cast, time, List.of());
+  }
+
+  private RexNode sum(RexCall call, boolean digits) {
+    RelDataType leftType = call.getOperands().get(0).getType();
+    RelDataType rightType = call.getOperands().get(1).getType();
+    RexNode left = visit(call.getOperands().get(0), digits);
+    RexNode right = visit(call.getOperands().get(1), digits);
+    boolean leftExact = ExactTimes.isExact(leftType, left.getType());
+    boolean rightExact = ExactTimes.isExact(rightType, right.getType());
+    if (!leftExact && !rightExact) {
+      return call.clone(call.getType(), List.of(left, right));
+    }
+    // Months differ in length, and a time of day wraps around.
+    if (ExactTimes.isTime(leftType)
+        && ExactTimes.isTime(rightType)
+        && call.getType().getSqlTypeName() != SqlTypeName.TIME) {
+      SqlOperator operator =
+          call.isA(ADDING) ? SqlStdOperatorTable.PLUS : SqlStdOperatorTable.MINUS;
+      return rex.makeCall(
+          times.type(call.getType()), operator, List.of(times.of(left), times.of(right)));
+    }
+    RexNode shift = times.unrounded(right, rightType, column, call.getOperator());
+    return leftExact && !SqlTypeUtil.isInterval(call.getType())
+        ? keepingFraction(call, left, List.of(shift))
+        : call.clone(
+            call.getType(),
+            List.of(times.unrounded(left, leftType, column, call.getOperator()), shift));
+  }
+
+  /** A call that moves a time by whole milliseconds, applied to those, with the rest added back. */
+  private RexNode keepingFraction(RexCall call, RexNode time, List<RexNode> others) {
+    RexNode millis = times.rounded(time, call.getOperands().get(0).getType());
+    RexNode moved = call.clone(call.getType(), ConsList.of(millis, others));
+    return rex.makeCall(
+        times.type(call.getType()),
+        SqlStdOperatorTable.PLUS,
+        List.of(times.of(moved), times.call("fraction", time)));
+  }
+}

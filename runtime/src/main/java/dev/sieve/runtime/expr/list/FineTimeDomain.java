@@ -1,0 +1,36 @@
+package dev.sieve.runtime.expr.list;
+
+import java.math.BigDecimal;
+import java.util.List;
+
+/**
+ * Times that a plan carries as decimals of milliseconds. Members are as in {@link DecimalDomain}.
+ *
+ * @param declared the domain of the time's SQL type
+ */
+public record FineTimeDomain(Domain declared, int scale) implements Domain {
+  @Override
+  public Object member(Object item) {
+    Object time = declared instanceof TemporalDomain type ? type.read(item) : item;
+    return decimals().member(time instanceof BigDecimal ? time : declared.member(time));
+  }
+
+  @Override
+  public Object parameter(Object value) {
+    return member(declared instanceof IntervalDomain type ? type.ofUnits(value) : value);
+  }
+
+  @Override
+  public Lookup lookup(List<Object> members, SetOptions options) {
+    return decimals().lookup(members, options);
+  }
+
+  @Override
+  public String expected() {
+    return declared.expected();
+  }
+
+  private Domain decimals() {
+    return new DecimalDomain(scale);
+  }
+}
