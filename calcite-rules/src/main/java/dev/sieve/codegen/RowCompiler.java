@@ -20,6 +20,7 @@ import org.apache.calcite.linq4j.tree.Expression;
 import org.apache.calcite.linq4j.tree.Expressions;
 import org.apache.calcite.linq4j.tree.MemberDeclaration;
 import org.apache.calcite.linq4j.tree.ParameterExpression;
+import org.apache.calcite.linq4j.tree.Primitive;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
@@ -39,7 +40,7 @@ import org.apache.calcite.sql.validate.SqlUserDefinedFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Compiles scalar expressions, through Calcite's translator, to one {@link RowCode} class. */
-final class RowCompiler {
+public final class RowCompiler {
   private static final List<ParameterExpression> COLUMNS =
       List.of(parameter(Column[].class, "sieveLeft"), parameter(Column[].class, "sieveRight"));
   private static final List<ParameterExpression> ROWS =
@@ -68,6 +69,22 @@ final class RowCompiler {
     this.implementor = implementor;
     this.owner = owner;
     this.inputTypes = inputTypes;
+  }
+
+  /** Generated code for an expression over one row. */
+  public static RowExpression compile(Codegen codegen, RelDataType inputType, RexNode expression) {
+    RowCompiler compiler =
+        new RowCompiler(codegen.implementor(), codegen.current(), List.of(inputType));
+    return compiler.finish(compiler.stored(List.of(expression), null).get(0), codegen);
+  }
+
+  /** Generated code that gives the values of some expressions as an {@code Object[]}. */
+  public static RowExpression compile(
+      Codegen codegen, RelDataType inputType, List<RexNode> expressions) {
+    RowCompiler compiler =
+        new RowCompiler(codegen.implementor(), codegen.current(), List.of(inputType));
+    return compiler.finish(
+        Expressions.newArrayInit(Object.class, compiler.stored(expressions, null)), codegen);
   }
 
   /** An expression's value. */
@@ -153,11 +170,15 @@ final class RowCompiler {
             Expressions.arrayIndex(COLUMNS.get(side), Expressions.constant(column)),
             "get",
             ROWS.get(side));
+    // Calcite has no conversion from Object to these, since it reads them from typed fields.
+    if (fieldClass == char.class || fieldClass == java.util.Date.class) {
+      Expression typed = Expressions.convert_(value, Primitive.box(fieldClass));
+      return fieldClass == char.class ? Expressions.unbox(typed) : typed;
+    }
     if (storageType == null) {
       return EnumUtils.convert(value, fieldClass);
     }
-    boolean jdbcDate =
-        java.util.Date.class.isAssignableFrom(fieldClass) && fieldClass != java.util.Date.class;
+    boolean jdbcDate = java.util.Date.class.isAssignableFrom(fieldClass);
     return EnumUtils.convert(value, jdbcDate ? fieldClass : Object.class, storageType);
   }
 

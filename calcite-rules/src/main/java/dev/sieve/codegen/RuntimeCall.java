@@ -1,9 +1,12 @@
 package dev.sieve.codegen;
 
+import dev.sieve.runtime.expr.Condition;
 import dev.sieve.runtime.expr.ScalarFunction;
+import java.util.List;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An {@code SqlOperator} that Sieve's nodes compile to a call of a runtime function, which may hold
@@ -12,6 +15,14 @@ import org.apache.calcite.rex.RexNode;
 public interface RuntimeCall {
   /** The function for one call. {@code owner} is the node whose expression it is part of. */
   ScalarFunction.Factory implement(RexCall call, RelNode owner);
+
+  /**
+   * The call as a condition over batches that have its operands in these columns, or null if only
+   * generated code can call it.
+   */
+  default @Nullable Condition condition(RexCall call, List<Integer> columns, RelNode owner) {
+    return null;
+  }
 
   /** Whether an expression has such a call, so that only one of Sieve's nodes can run it. */
   static boolean isIn(RexNode expression) {

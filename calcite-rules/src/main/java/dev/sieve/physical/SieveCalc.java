@@ -1,8 +1,9 @@
 package dev.sieve.physical;
 
 import dev.sieve.codegen.Codegen;
-import dev.sieve.codegen.Projections;
+import dev.sieve.codegen.ExpressionTraits;
 import dev.sieve.codegen.SieveRel;
+import dev.sieve.codegen.expr.ExpressionCompiler;
 import dev.sieve.runtime.Settings;
 import dev.sieve.runtime.expr.FilterOperator;
 import dev.sieve.runtime.pipeline.Operator;
@@ -18,6 +19,7 @@ import org.apache.calcite.rel.metadata.RelMetadataQuery;
 import org.apache.calcite.rex.RexLocalRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexProgram;
+import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
@@ -46,11 +48,15 @@ public final class SieveCalc extends Calc implements SieveRel {
     return stock == null ? null : stock.multiplyBy(0.5);
   }
 
-  /** At the top of a fragment, the projections go straight into the output row. */
+  /** A host's function at the top of a fragment is called only for the rows that are fetched. */
   @Override
   public Result implement(EnumerableRelImplementor implementor, Prefer pref) {
     Codegen codegen = new Codegen(implementor, this);
     List<RexNode> projects = projects();
+    if (projects.stream().noneMatch(ExpressionCompiler::callsHost)
+        || projects.stream().anyMatch(ExpressionTraits::needsSieve)) {
+      return codegen.rows(codegen.input(this, ImmutableBitSet.range(projects.size())), pref);
+    }
     Operator rows =
         filter(codegen, RelOptUtil.InputFinder.bits(projects, null)).observedAs(getId(), getId());
     return codegen.rows(rows, getInput().getRowType(), projects, pref);
@@ -59,24 +65,24 @@ public final class SieveCalc extends Calc implements SieveRel {
   @Override
   public Operator implementBatches(Codegen codegen, ImmutableBitSet needed) {
     List<RexNode> projects = projects();
-    Operator rows = filter(codegen, Projections.inputsOf(projects, needed));
-    return Projections.implement(codegen, rows, getInput().getRowType(), projects, needed);
+    Operator rows = filter(codegen, ExpressionCompiler.inputsOf(projects, needed));
+    return new ExpressionCompiler(codegen).project(rows, getInput().getRowType(), projects, needed);
   }
 
   private List<RexNode> projects() {
     return program.expandList(program.getProjectList());
   }
 
-  /** Each conjunct sees only the rows that passed those before it. */
   private Operator filter(Codegen codegen, ImmutableBitSet projected) {
-    RexLocalRef condition = program.getCondition();
-    List<RexNode> conjuncts =
-        condition == null ? List.of() : RelOptUtil.conjunctions(program.expandLocalRef(condition));
-    Operator rows =
-        codegen.input(getInput(), projected.union(RelOptUtil.InputFinder.bits(conjuncts, null)));
-    for (RexNode conjunct : conjuncts) {
-      rows = new FilterOperator(rows, codegen.condition(getInput(), conjunct));
+    RexLocalRef local = program.getCondition();
+    if (local == null) {
+      return codegen.input(getInput(), projected);
     }
-    return rows;
+    RexNode condition =
+        RexUtil.flatten(getCluster().getRexBuilder(), program.expandLocalRef(local));
+    Operator rows =
+        codegen.input(getInput(), projected.union(RelOptUtil.InputFinder.bits(condition)));
+    return new FilterOperator(
+        rows, new ExpressionCompiler(codegen).condition(getInput().getRowType(), condition));
   }
 }

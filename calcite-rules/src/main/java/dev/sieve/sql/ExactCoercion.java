@@ -103,7 +103,10 @@ final class ExactCoercion extends TypeCoercionImpl {
   }
 
   private @Nullable RelDataType widened(@Nullable RelDataType a, @Nullable RelDataType b) {
-    return a == null || b == null ? null : wideType(factory, a, b);
+    // Any other factory would cut a wide type's fraction off when the converter casts once more.
+    return a == null || b == null || !(factory instanceof ExactTypeFactory)
+        ? null
+        : wideType(factory, a, b);
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.sieve.runtime.expr;
 
 import dev.sieve.runtime.pipeline.Context;
+import dev.sieve.runtime.pipeline.Stage;
 import dev.sieve.runtime.pipeline.ValueTest;
 import dev.sieve.runtime.vector.Batch;
 import dev.sieve.runtime.vector.Column;
@@ -12,6 +13,12 @@ import org.jspecify.annotations.Nullable;
 public interface Condition {
   /** Does what one run needs once, and returns the means to give each stream an evaluator. */
   Supplier<Evaluator> open(Context context);
+
+  /** Like {@link #open}, for steps that keep the rows for which it is TRUE. */
+  default Supplier<Stage.Step> openFilter(Context context) {
+    Supplier<Evaluator> evaluators = open(context);
+    return () -> new Selector(evaluators.get(), Truth.TRUE);
+  }
 
   /** A cheap test of one column that passes wherever this condition is TRUE, if there is one. */
   default @Nullable ValueTest valueTest(Context context) {

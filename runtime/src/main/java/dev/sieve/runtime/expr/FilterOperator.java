@@ -5,7 +5,6 @@ import dev.sieve.runtime.pipeline.Flow;
 import dev.sieve.runtime.pipeline.Operator;
 import dev.sieve.runtime.pipeline.Stage;
 import dev.sieve.runtime.pipeline.ValueTest;
-import dev.sieve.runtime.vector.Truth;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -19,12 +18,11 @@ public record FilterOperator(Operator input, Condition condition) implements Ope
 
   @Override
   public Flow open(Context context, List<ValueTest> tests) {
-    Supplier<Condition.Evaluator> evaluators = condition.open(context);
+    Supplier<Stage.Step> steps = condition.openFilter(context);
     ValueTest own = context.prompt() ? condition.valueTest(context) : null;
     Flow flow =
         input.open(
             context, own == null ? tests : Stream.concat(Stream.of(own), tests.stream()).toList());
-    return (condition.threadSafe() ? flow : flow.serial())
-        .then(Stage.inRowOrder(() -> new Selector(evaluators.get(), Truth.TRUE)));
+    return (condition.threadSafe() ? flow : flow.serial()).then(Stage.inRowOrder(steps));
   }
 }

@@ -1,71 +1,111 @@
 package dev.sieve.runtime.expr;
 
 import dev.sieve.runtime.pipeline.Context;
-import dev.sieve.runtime.pipeline.Execution;
 import dev.sieve.runtime.pipeline.Flow;
 import dev.sieve.runtime.pipeline.Operator;
 import dev.sieve.runtime.pipeline.Stage;
+import dev.sieve.runtime.pipeline.ValueTest;
 import dev.sieve.runtime.vector.ArrayRowColumn;
 import dev.sieve.runtime.vector.Batch;
 import dev.sieve.runtime.vector.Column;
 import dev.sieve.runtime.vector.ValueType;
 import dev.sieve.runtime.vector.WidenedColumn;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Picks and computes columns. Picking reads nothing.
  *
  * @param outputs where each output column comes from
- * @param computed gives the computed values of a row, as an {@code Object[]}
+ * @param rowByRow gives the values of the {@link RowByRow} outputs, as an {@code Object[]}
+ * @param threadSafe whether several streams may evaluate the outputs at once
  */
 public record ProjectOperator(
-    Operator input, List<Output> outputs, @Nullable RowExpression computed) implements Operator {
+    Operator input, List<Output> outputs, @Nullable RowExpression rowByRow, boolean threadSafe)
+    implements Operator {
   /** The origin of an output column. */
   public sealed interface Output {}
 
   /** An input column, cast to a wider integer type if one is given. */
   public record Picked(int column, @Nullable ValueType widenedTo) implements Output {}
 
-  /** One of the computed values. */
-  public record Computed(int index) implements Output {}
+  /** An expression on batches. */
+  public record Computed(Expression expression) implements Output {}
+
+  /** One of the values that may have side effects, and so are computed together for each row. */
+  public record RowByRow(int index) implements Output {}
 
   /** A column that no operator reads. */
   public record Unused() implements Output {}
 
   @Override
   public Flow open(Context context) {
-    RowExpression.Bound bound = computed == null ? null : computed.open(context);
-    Flow flow = input.open(context);
-    Stage.Step step = batch -> project(batch, bound, context.execution());
-    return (computed == null || computed.threadSafe() ? flow : flow.serial())
+    return open(context, List.of());
+  }
+
+  @Override
+  public Flow open(Context context, List<ValueTest> tests) {
+    List<ValueTest> onInput = new ArrayList<>();
+    for (ValueTest test : tests) {
+      if (rowByRow == null
+          && outputs.get(test.column()) instanceof Picked picked
+          && picked.widenedTo() == null) {
+        onInput.add(new ValueTest(picked.column(), test.mayPass()));
+      }
+    }
+    RowExpression.Bound bound = rowByRow == null ? null : rowByRow.open(context);
+    Map<Integer, Supplier<ComputedColumn>> opened = new HashMap<>();
+    for (int c = 0; c < outputs.size(); c++) {
+      if (outputs.get(c) instanceof Computed computed) {
+        opened.put(c, ComputedColumn.open(computed.expression(), context));
+      }
+    }
+    Flow flow = input.open(context, onInput);
+    return (threadSafe ? flow : flow.serial())
         .then(
-            Stage.inRowOrder(() -> step),
+            Stage.inRowOrder(() -> new Projection(outputs, opened, bound)),
             c -> outputs.get(c) instanceof Picked p ? p.column() : -1);
   }
 
-  private Batch project(Batch batch, RowExpression.@Nullable Bound bound, Execution execution) {
-    @Nullable Object[] values = new Object[bound == null ? 0 : batch.extent()];
-    for (int i = 0; bound != null && i < batch.size(); i++) {
-      int row = batch.rows()[i];
-      values[row] = bound.apply(batch.columns(), row);
-      if ((i & 31) == 31) {
-        execution.checkStop();
-      }
+  private static final class Projection implements Stage.Step {
+    private final List<Output> outputs;
+    private final ComputedColumn[] computations;
+    private final RowExpression.@Nullable Bound rowByRow;
+    private final boolean computes;
+
+    Projection(
+        List<Output> outputs,
+        Map<Integer, Supplier<ComputedColumn>> opened,
+        RowExpression.@Nullable Bound rowByRow) {
+      this.outputs = outputs;
+      this.rowByRow = rowByRow;
+      this.computes = !opened.isEmpty();
+      this.computations = new ComputedColumn[outputs.size()];
+      opened.forEach((c, columns) -> computations[c] = columns.get());
     }
-    Column[] columns = new Column[outputs.size()];
-    for (int c = 0; c < columns.length; c++) {
-      Output output = outputs.get(c);
-      if (output instanceof Picked picked) {
-        Column column = batch.column(picked.column());
-        ValueType type = picked.widenedTo();
-        columns[c] = type == null ? column : new WidenedColumn(column, type);
-      } else if (output instanceof Computed value) {
-        columns[c] = new ArrayRowColumn(values, value.index());
-      } else {
-        columns[c] = Column.NULL;
+
+    @Override
+    public Batch apply(Batch batch) {
+      @Nullable Object[] rows = rowByRow == null ? new Object[0] : rowByRow.applyToAll(batch);
+      Batch sharing = computes ? Shared.startOn(batch) : batch;
+      Column[] columns = new Column[outputs.size()];
+      for (int c = 0; c < columns.length; c++) {
+        Output output = outputs.get(c);
+        if (output instanceof Picked picked) {
+          Column column = batch.column(picked.column());
+          ValueType type = picked.widenedTo();
+          columns[c] = type == null ? column : new WidenedColumn(column, type);
+        } else if (output instanceof RowByRow value) {
+          columns[c] = new ArrayRowColumn(rows, value.index());
+        } else {
+          columns[c] = output instanceof Computed ? computations[c].of(sharing) : Column.NULL;
+        }
       }
+      return batch.withColumns(columns);
     }
-    return batch.withColumns(columns);
   }
 }

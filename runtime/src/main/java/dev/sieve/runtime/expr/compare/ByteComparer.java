@@ -1,19 +1,15 @@
 package dev.sieve.runtime.expr.compare;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.sieve.runtime.expr.function.TextKernels;
 import dev.sieve.runtime.vector.BytesVector;
 import dev.sieve.runtime.vector.Truth;
 import dev.sieve.runtime.vector.Vector;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
-import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
 /** Compares strings or binaries by their bytes, without decoding them. */
 final class ByteComparer extends Comparer {
-  /** What {@link BytesVector} puts before the chars of a string that has no UTF-8 form. */
-  private static final byte MALFORMED = (byte) 0xFF;
 
   private static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
@@ -49,7 +45,7 @@ final class ByteComparer extends Comparer {
   }
 
   private int compare(BytesVector a, int i, BytesVector b, int j) {
-    if (text && (isMalformed(a, i) || isMalformed(b, j))) {
+    if (text && (TextKernels.isMalformed(a, i) || TextKernels.isMalformed(b, j))) {
       return decode(a, i).compareTo(decode(b, j));
     }
     int common = Math.min(length(a, i), length(b, j));
@@ -90,14 +86,7 @@ final class ByteComparer extends Comparer {
     return keys.ends()[i] - keys.starts()[i];
   }
 
-  private static boolean isMalformed(BytesVector keys, int i) {
-    return keys.data()[keys.starts()[i]] == MALFORMED && length(keys, i) > 0;
-  }
-
   private static String decode(BytesVector keys, int i) {
-    int start = keys.starts()[i];
-    return isMalformed(keys, i)
-        ? ByteBuffer.wrap(keys.data(), start + 1, length(keys, i) - 1).asCharBuffer().toString()
-        : new String(keys.data(), start, length(keys, i), UTF_8);
+    return BytesVector.decode(keys.data(), keys.starts()[i], keys.ends()[i]);
   }
 }

@@ -1,6 +1,7 @@
 package dev.sieve.runtime.expr.compare;
 
 import dev.sieve.runtime.expr.Condition;
+import dev.sieve.runtime.expr.dictionary.EntryCondition;
 import dev.sieve.runtime.vector.Column;
 
 /** A test of one column's values that is UNKNOWN for NULL. It belongs to one stream. */
@@ -11,6 +12,8 @@ public interface ColumnTest {
 
   /** Applies a test to a column of each batch, or once to each entry of its dictionary. */
   static Condition.Evaluator evaluator(int column, ColumnTest test) {
-    return new EntryEvaluator(column, test);
+    return EntryCondition.evaluator(
+        column,
+        (batch, truth) -> test.apply(batch.column(column), batch.rows(), batch.size(), truth));
   }
 }

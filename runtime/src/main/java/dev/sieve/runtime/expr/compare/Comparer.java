@@ -1,10 +1,11 @@
 package dev.sieve.runtime.expr.compare;
 
+import dev.sieve.runtime.vector.Truth;
 import dev.sieve.runtime.vector.Vector;
 import java.util.List;
 
 /** Compares the values of one {@link Order}, a batch at a time. It has no state. */
-abstract sealed class Comparer permits LongComparer, ByteComparer, ObjectComparer {
+abstract sealed class Comparer permits LongComparer, DecimalComparer, ByteComparer, ObjectComparer {
   /** The {@code step} of a right side that has a key for each left one. */
   static final int EACH = -1;
 
@@ -28,19 +29,36 @@ abstract sealed class Comparer permits LongComparer, ByteComparer, ObjectCompare
 
   /** The test that all of the limits hold, for one stream. */
   Test within(List<Limit> limits) {
+    return combine(
+        limits.stream()
+            .<Test>map(
+                limit ->
+                    (keys, truth) ->
+                        compare(keys, limit.comparison(), limit.value(), SINGLE, truth))
+            .toList(),
+        Truth.FALSE);
+  }
+
+  /** The AND of some tests if {@code decisive} is FALSE, and else their OR, for one stream. */
+  static Test combine(List<Test> tests, byte decisive) {
+    if (tests.size() == 1) {
+      return tests.get(0);
+    }
     return new Test() {
-      private byte[] next = new byte[0];
+      private byte[] scratch = new byte[0];
 
       @Override
       public void apply(Vector keys, byte[] truth) {
-        compare(keys, limits.get(0).comparison(), limits.get(0).value(), SINGLE, truth);
-        for (Limit limit : limits.subList(1, limits.size())) {
-          if (next.length < keys.size()) {
-            next = new byte[keys.size()];
-          }
-          compare(keys, limit.comparison(), limit.value(), SINGLE, next);
-          for (int i = 0; i < keys.size(); i++) {
-            truth[i] &= next[i];
+        int count = keys.size();
+        if (scratch.length < count) {
+          scratch = new byte[count];
+        }
+        byte[] next = scratch;
+        tests.get(0).apply(keys, truth);
+        for (int t = 1; t < tests.size(); t++) {
+          tests.get(t).apply(keys, next);
+          for (int i = 0; i < count; i++) {
+            truth[i] = (byte) ((truth[i] & next[i]) | ((truth[i] | next[i]) & decisive));
           }
         }
       }

@@ -18,4 +18,8 @@ public enum ComparisonOperator {
   byte truth(int sign) {
     return (byte) (accepted >> (sign + 1) & 1);
   }
+
+  boolean holds(int outcome) {
+    return truth(Integer.signum(outcome)) != 0;
+  }
 }

@@ -4,7 +4,7 @@ import dev.sieve.runtime.vector.Column;
 import dev.sieve.runtime.vector.LongVector;
 import dev.sieve.runtime.vector.Truth;
 import dev.sieve.runtime.vector.Vector;
-import java.util.Arrays;
+import java.math.BigDecimal;
 import java.util.List;
 
 /**
@@ -44,9 +44,7 @@ final class LongComparer extends Comparer {
     long[] a = ((LongVector) left).values();
     long[] b = ((LongVector) right).values();
     int count = left.size();
-    for (int i = 0; i < count; i++) {
-      truth[i] = comparison.truth(isLess(b[i & step], a[i]) - isLess(a[i], b[i & step]));
-    }
+    compare(a, comparison, b, step, count, truth);
     for (int i = 0; floats && i < count; i++) {
       if (a[i] == NAN || b[i & step] == NAN) {
         truth[i] = Truth.FALSE;
@@ -54,50 +52,25 @@ final class LongComparer extends Comparer {
     }
   }
 
-  /** Any limits come down to one closed range, and that to one test of a sign a key. */
-  @Override
-  Test within(List<Limit> limits) {
-    long min = Long.MIN_VALUE;
-    long max = floats ? NAN - 1 : Long.MAX_VALUE;
-    boolean empty = false;
-    for (Limit limit : limits) {
-      long value = ((LongVector) limit.value()).values()[0];
-      ComparisonOperator comparison = limit.comparison();
-      int gap = 1 - comparison.truth(0);
-      empty |= floats && value == NAN;
-      if (comparison.truth(-1) == Truth.FALSE) {
-        empty |= value + gap < value;
-        min = Math.max(min, value + gap);
-      }
-      if (comparison.truth(1) == Truth.FALSE) {
-        empty |= value - gap > value;
-        max = Math.min(max, value - gap);
-      }
+  static void compare(
+      long[] a, ComparisonOperator comparison, long[] b, int step, int count, byte[] truth) {
+    for (int i = 0; i < count; i++) {
+      truth[i] = comparison.truth(isLess(b[i & step], a[i]) - isLess(a[i], b[i & step]));
     }
-    if (empty || min > max) {
-      return (keys, truth) -> Arrays.fill(truth, 0, keys.size(), Truth.FALSE);
-    }
-    if (min == Long.MIN_VALUE && max == Long.MAX_VALUE) {
-      return (keys, truth) -> Arrays.fill(truth, 0, keys.size(), Truth.TRUE);
-    }
-    // A span that overflows is tested as its complement, which wraps round from max to min.
-    return max - min >= 0
-        ? new Span(min, max - min, Truth.TRUE)
-        : new Span(max + 1, min - max - 2, Truth.FALSE);
   }
 
-  /**
-   * Gives the keys from {@code first} to {@code first + span} one truth, and the rest the other.
-   */
-  private record Span(long first, long span, byte inside) implements Test {
-    @Override
-    public void apply(Vector keys, byte[] truth) {
-      long[] values = ((LongVector) keys).values();
-      for (int i = 0, count = keys.size(); i < count; i++) {
-        long offset = values[i] - first;
-        truth[i] = (byte) (((offset | (span - offset)) >>> 63) ^ inside);
-      }
+  @Override
+  Test within(List<Limit> limits) {
+    Span span = floats ? new Span(Long.MIN_VALUE, NAN - 1) : Span.ALL;
+    for (Limit limit : limits) {
+      long value = ((LongVector) limit.value()).values()[0];
+      span =
+          floats && value == NAN
+              ? Span.NONE
+              : span.limited(limit.comparison(), BigDecimal.valueOf(value));
     }
+    Span wanted = span;
+    return (keys, truth) -> wanted.test(((LongVector) keys).values(), keys.size(), truth);
   }
 
   /** 1 if {@code a < b}, else 0. */

@@ -1,5 +1,10 @@
 package dev.sieve.runtime.expr.compare;
 
+import dev.sieve.runtime.vector.DecimalVector;
+import dev.sieve.runtime.vector.LongVector;
+import java.math.BigDecimal;
+import java.util.function.Predicate;
+
 /** How the values of a type compare. */
 public enum Order {
   /** Signed integers, booleans, dates, times and intervals. */
@@ -10,22 +15,46 @@ public enum Order {
   FLOAT,
   /** Exact numbers of any class and scale. */
   DECIMAL,
-  /** Strings or binaries that are Java objects already. */
-  NATURAL,
-  /** Strings as UTF-8, in the order of {@link String#compareTo}. */
-  UTF8,
-  /** Binaries as bytes. */
-  BYTES;
+  /** Strings, in the order of {@link String#compareTo}. */
+  TEXT,
+  BINARY;
 
-  Comparer comparer() {
+  /** The comparer for values that are Java objects already, or for those that are not. */
+  Comparer comparer(boolean boxed) {
     return switch (this) {
       case INTEGER -> LongComparer.signed();
       case UNSIGNED -> LongComparer.unsigned();
       case FLOAT -> LongComparer.floats();
-      case DECIMAL -> new ObjectComparer(ObjectComparer::compareDecimals);
-      case NATURAL -> new ObjectComparer(ObjectComparer::compareNaturally);
-      case UTF8 -> new ByteComparer(true);
-      case BYTES -> new ByteComparer(false);
+      case DECIMAL -> boxed ? ObjectComparer.decimals() : new DecimalComparer();
+      case TEXT, BINARY -> boxed ? ObjectComparer.natural() : new ByteComparer(this == TEXT);
+    };
+  }
+
+  /** A test of one boxed value that passes at least where {@code value <comparison> constant}. */
+  Predicate<Object> test(ComparisonOperator comparison, Object constant) {
+    return switch (this) {
+      case INTEGER, UNSIGNED -> {
+        long flip = this == UNSIGNED ? Long.MIN_VALUE : 0;
+        long limit = LongVector.toLong(constant) ^ flip;
+        yield value -> comparison.holds(Long.compare(LongVector.toLong(value) ^ flip, limit));
+      }
+      case FLOAT -> {
+        double limit = ((Number) constant).doubleValue() + 0.0;
+        yield value ->
+            !(value instanceof Number number)
+                || comparison.holds(Double.compare(number.doubleValue() + 0.0, limit));
+      }
+      case DECIMAL -> {
+        BigDecimal limit = DecimalVector.toDecimal(constant);
+        yield value -> comparison.holds(DecimalVector.toDecimal(value).compareTo(limit));
+      }
+      case TEXT -> {
+        String limit = constant.toString();
+        yield comparison == ComparisonOperator.EQUAL
+            ? value -> limit.equals(value.toString())
+            : value -> comparison.holds(value.toString().compareTo(limit));
+      }
+      case BINARY -> value -> true;
     };
   }
 }

@@ -2,11 +2,15 @@ package dev.sieve.runtime.expr.compare;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.google.common.collect.Lists;
 import com.google.common.primitives.Bytes;
 import dev.sieve.runtime.Settings;
 import dev.sieve.runtime.expr.Condition;
+import dev.sieve.runtime.expr.Constant;
+import dev.sieve.runtime.expr.InputColumn;
+import dev.sieve.runtime.expr.dictionary.EntryCondition;
 import dev.sieve.runtime.pipeline.Context;
 import dev.sieve.runtime.pipeline.Execution;
 import dev.sieve.runtime.pipeline.StopSignal;
@@ -14,6 +18,7 @@ import dev.sieve.runtime.vector.Batch;
 import dev.sieve.runtime.vector.Column;
 import dev.sieve.runtime.vector.Truth;
 import dev.sieve.runtime.vector.ValueColumn;
+import dev.sieve.runtime.vector.ValueType;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;
@@ -90,10 +95,16 @@ class ComparisonsTest {
             new BigDecimal("-0.5"),
             2L,
             null),
-        new Domain(Order.NATURAL, byText, texts),
-        new Domain(Order.UTF8, byText, texts),
         new Domain(
-            Order.BYTES,
+            Order.DECIMAL,
+            (a, b) -> ((BigDecimal) a).compareTo((BigDecimal) b),
+            new BigDecimal("-0.01"),
+            new BigDecimal("0.00"),
+            new BigDecimal("9999999999999999.99"),
+            null),
+        new Domain(Order.TEXT, byText, texts),
+        new Domain(
+            Order.BINARY,
             (a, b) -> ((ByteString) a).compareTo((ByteString) b),
             Stream.of("", "00", "7f", "80", "ee", "f0", "ff", "ff01")
                 .map(hex -> ByteString.of(hex, 16))
@@ -107,11 +118,19 @@ class ComparisonsTest {
       for (Object b : domain.values()) {
         Object[] right = new Object[domain.values().length];
         Arrays.fill(right, b);
-        Batch batch = batch(new ValueColumn(domain.values()), new ValueColumn(right), right.length);
         byte[] expected = expect(domain, a -> holds(domain, a, comparison, b));
-        assertArrayEquals(
-            expected, evaluate(new PairCondition(0, comparison, 1, domain.order()), batch));
-        assertArrayEquals(expected, evaluate(range(domain.order(), bound(comparison, b)), batch));
+        Condition pair = new PairCondition(column(0), comparison, column(1), domain.order());
+        Condition range = range(domain.order(), bound(comparison, b));
+        for (Column left : List.of(new ValueColumn(domain.values()), unboxed(domain))) {
+          Batch batch = batch(left, new ValueColumn(right), right.length);
+          assertArrayEquals(expected, evaluate(pair, batch));
+          assertArrayEquals(expected, evaluate(range, batch));
+        }
+        for (int i = 0; i < expected.length; i++) {
+          assertTrue(
+              expected[i] != Truth.TRUE
+                  || range.valueTest(CONTEXT).mayPass().test(domain.values()[i]));
+        }
       }
     }
   }
@@ -119,7 +138,7 @@ class ComparisonsTest {
   @ParameterizedTest
   @MethodSource("domains")
   void aRangeIsTheAndOfItsBounds(Domain domain) {
-    Batch batch = batch(new ValueColumn(domain.values()), Column.NULL, domain.values().length);
+    Batch batch = batch(unboxed(domain), Column.NULL, domain.values().length);
     List<Object> constants = Stream.of(domain.values()).filter(Objects::nonNull).toList();
     for (List<Object> ends : Lists.cartesianProduct(constants, constants)) {
       for (ComparisonOperator first : ComparisonOperator.values()) {
@@ -163,13 +182,16 @@ class ComparisonsTest {
           }
         };
     Condition.Evaluator evaluator =
-        range(Order.INTEGER, bound(ComparisonOperator.GREATER, 2000)).open(CONTEXT).get();
+        new EntryCondition(0, range(Order.INTEGER, bound(ComparisonOperator.GREATER, 2000)))
+            .open(CONTEXT)
+            .get();
     for (int i = 0; i < 3; i++) {
       byte[] truth = new byte[4];
       evaluator.evaluate(batch(encoded, Column.NULL, 4), truth);
       assertArrayEquals(new byte[] {Truth.TRUE, Truth.UNKNOWN, Truth.UNKNOWN, Truth.FALSE}, truth);
     }
-    assertEquals(size, reads.get());
+    // The three entries that rows have, and one more in place of the NULL index.
+    assertEquals(4, reads.get());
   }
 
   private static int holds(Domain domain, Object a, ComparisonOperator comparison, Object b) {
@@ -210,10 +232,29 @@ class ComparisonsTest {
   }
 
   private static Condition range(Order order, RangeCondition.Bound... bounds) {
-    return new RangeCondition(0, order, List.of(bounds));
+    return new RangeCondition(column(0), order, List.of(List.of(bounds)));
   }
 
   private static RangeCondition.Bound bound(ComparisonOperator comparison, Object value) {
-    return new RangeCondition.Bound(comparison, Constant.of(value));
+    return new RangeCondition.Bound(comparison, Constant.of(ValueType.OBJECT, value));
+  }
+
+  private static InputColumn column(int index) {
+    return new InputColumn(ValueType.OBJECT, index);
+  }
+
+  /** A column that claims another form, so that it is read into typed vectors. */
+  private static Column unboxed(Domain domain) {
+    return new Column() {
+      @Override
+      public Object get(int row) {
+        return domain.list().get(row);
+      }
+
+      @Override
+      public ValueType type() {
+        return ValueType.TEXT;
+      }
+    };
   }
 }

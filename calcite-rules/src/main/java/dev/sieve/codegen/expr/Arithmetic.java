@@ -1,0 +1,206 @@
+package dev.sieve.codegen.expr;
+
+import dev.sieve.runtime.expr.Expression;
+import dev.sieve.runtime.expr.function.BoxedFunction;
+import dev.sieve.runtime.expr.function.Call;
+import dev.sieve.runtime.expr.function.DecimalKernels;
+import dev.sieve.runtime.expr.function.DoubleKernels;
+import dev.sieve.runtime.expr.function.IntegerKernels;
+import dev.sieve.runtime.expr.function.Kernel;
+import dev.sieve.runtime.vector.ValueType;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.List;
+import java.util.function.BinaryOperator;
+import java.util.function.IntBinaryOperator;
+import java.util.function.LongBinaryOperator;
+import java.util.function.LongUnaryOperator;
+import org.apache.calcite.avatica.util.DateTimeUtils;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.runtime.SqlFunctions;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.fun.SqlDatetimePlusOperator;
+import org.apache.calcite.sql.fun.SqlDatetimeSubtractionOperator;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.jspecify.annotations.Nullable;
+
+/** Chooses the kernels of the operators on numbers, dates and times. */
+final class Arithmetic {
+  private final Translator translator;
+
+  Arithmetic(Translator translator) {
+    this.translator = translator;
+  }
+
+  /** Returns null if no kernel does this operator on these types. */
+  @Nullable Expression binary(RexCall call) {
+    List<RexNode> operands = call.getOperands();
+    if (operands.size() != 2) {
+      return null;
+    } else if (!operands.stream().allMatch(operand -> SqlTypeUtil.isNumeric(operand.getType()))) {
+      return datetime(call);
+    }
+    ValueType type = translator.typeOf(call);
+    ValueType common =
+        ValueTypes.common(translator.typeOf(operands.get(0)), translator.typeOf(operands.get(1)));
+    if (common != null && ValueTypes.isInteger(common) && call.isA(SqlKind.MOD)) {
+      // Calcite takes the remainder of two different types as decimals, with their error.
+      LongBinaryOperator mod =
+          type == translator.typeOf(operands.get(0))
+              ? (a, b) -> a % b
+              : (a, b) ->
+                  b != 0
+                      ? a % b
+                      : SqlFunctions.mod(BigDecimal.valueOf(a), BigDecimal.ZERO).longValue();
+      return type == translator.typeOf(operands.get(1))
+          ? new Call(type, translator.values(operands), IntegerKernels.binary(type, mod))
+          : null;
+    }
+    Kernel kernel =
+        common != type
+            ? null
+            : switch (type) {
+              case INT, LONG -> integers(call.getKind(), type);
+              case FLOAT, DOUBLE ->
+                  call.getOperator().equals(SqlStdOperatorTable.DIVIDE_INTEGER)
+                      ? null
+                      : doubles(call.getKind(), type);
+              case DECIMAL -> decimals(call.getKind());
+              default -> null;
+            };
+    return kernel == null
+        ? null
+        : new Call(
+            type,
+            translator.values(operands).stream()
+                .map(
+                    operand ->
+                        ValueTypes.isInteger(type) ? operand : ValueTypes.convert(operand, type))
+                .toList(),
+            kernel);
+  }
+
+  /** ABS, or else negation. */
+  @Nullable Expression unary(RexCall call, boolean abs) {
+    ValueType type = translator.typeOf(call);
+    RexNode operand = call.getOperands().get(0);
+    LongUnaryOperator exact = abs ? Math::abs : a -> -a;
+    Kernel kernel =
+        type != translator.typeOf(operand) || !SqlTypeUtil.isNumeric(operand.getType())
+            ? null
+            : switch (type) {
+              case INT, LONG -> IntegerKernels.unary(type, exact);
+              case FLOAT, DOUBLE -> DoubleKernels.unary(type, abs ? Math::abs : a -> -a);
+              case DECIMAL ->
+                  DecimalKernels.unary(exact)
+                      .orElse(
+                          args ->
+                              abs ? ((BigDecimal) args[0]).abs() : ((BigDecimal) args[0]).negate());
+              default -> null;
+            };
+    return kernel == null ? null : new Call(type, List.of(translator.value(operand)), kernel);
+  }
+
+  @Nullable Expression round(RexCall call) {
+    List<RexNode> operands = call.getOperands();
+    ValueType type = translator.typeOf(call);
+    Integer digits = operands.size() == 1 ? Integer.valueOf(0) : Functions.integer(operands.get(1));
+    if (digits == null || type != translator.typeOf(operands.get(0))) {
+      return null;
+    }
+    BoxedFunction decimal = args -> SqlFunctions.sround((BigDecimal) args[0], digits);
+    Kernel kernel =
+        switch (type) {
+          case INT, LONG ->
+              IntegerKernels.unary(type, a -> digits >= 0 ? a : SqlFunctions.sround(a, digits));
+          case DOUBLE ->
+              Kernel.boxed(args -> SqlFunctions.sround((double) (Double) args[0], digits));
+          case DECIMAL ->
+              digits < 0
+                  ? Kernel.boxed(decimal)
+                  : DecimalKernels.round(Integer.MAX_VALUE, digits, RoundingMode.HALF_UP)
+                      .orElse(decimal);
+          default -> null;
+        };
+    return kernel == null
+        ? null
+        : new Call(type, List.of(translator.value(operands.get(0))), kernel);
+  }
+
+  private static @Nullable Kernel integers(SqlKind kind, ValueType type) {
+    return switch (kind) {
+      case PLUS -> IntegerKernels.add(type);
+      case MINUS -> IntegerKernels.subtract(type);
+      case TIMES -> IntegerKernels.multiply(type);
+      case DIVIDE -> IntegerKernels.binary(type, (a, b) -> a / b);
+      case CHECKED_PLUS -> checked(type, Math::addExact, Math::addExact);
+      case CHECKED_MINUS -> checked(type, Math::subtractExact, Math::subtractExact);
+      case CHECKED_TIMES -> checked(type, Math::multiplyExact, Math::multiplyExact);
+      case CHECKED_DIVIDE ->
+          checked(type, SqlFunctions::checkedDivide, SqlFunctions::checkedDivide);
+      default -> null;
+    };
+  }
+
+  private static Kernel checked(ValueType type, IntBinaryOperator ints, LongBinaryOperator longs) {
+    return IntegerKernels.binary(
+        type, type == ValueType.LONG ? longs : (a, b) -> ints.applyAsInt((int) a, (int) b));
+  }
+
+  private static @Nullable Kernel doubles(SqlKind kind, ValueType type) {
+    return switch (kind) {
+      case PLUS -> DoubleKernels.add(type);
+      case MINUS -> DoubleKernels.subtract(type);
+      case TIMES -> DoubleKernels.multiply(type);
+      case DIVIDE -> DoubleKernels.divide(type);
+      default -> null;
+    };
+  }
+
+  private static @Nullable Kernel decimals(SqlKind kind) {
+    return switch (kind) {
+      case PLUS -> DecimalKernels.add().orElse(boxed(BigDecimal::add));
+      case MINUS -> DecimalKernels.subtract().orElse(boxed(BigDecimal::subtract));
+      case TIMES -> DecimalKernels.multiply().orElse(boxed(BigDecimal::multiply));
+      case DIVIDE -> Kernel.boxed(boxed(SqlFunctions::divide));
+      default -> null;
+    };
+  }
+
+  private static BoxedFunction boxed(BinaryOperator<BigDecimal> function) {
+    return args -> function.apply((BigDecimal) args[0], (BigDecimal) args[1]);
+  }
+
+  /** A date or a timestamp, plus or minus an interval. */
+  private @Nullable Expression datetime(RexCall call) {
+    SqlTypeName start = call.getOperands().get(0).getType().getSqlTypeName();
+    SqlTypeName interval = call.getOperands().get(1).getType().getSqlTypeName();
+    boolean plus = call.getOperator() instanceof SqlDatetimePlusOperator;
+    ValueType type = translator.typeOf(call);
+    if (!(plus || call.getOperator() instanceof SqlDatetimeSubtractionOperator)
+        || start != call.getType().getSqlTypeName()
+        || !(start == SqlTypeName.DATE || start == SqlTypeName.TIMESTAMP)
+        || !SqlTypeName.INTERVAL_TYPES.contains(interval)
+        || type == ValueType.OBJECT) {
+      return null;
+    }
+    int sign = plus ? 1 : -1;
+    LongBinaryOperator function;
+    if (SqlTypeName.YEAR_INTERVAL_TYPES.contains(interval)) {
+      function =
+          start == SqlTypeName.DATE
+              ? (a, b) -> DateTimeUtils.addMonths((int) a, sign * (int) b)
+              : (a, b) -> DateTimeUtils.addMonths(a, sign * (int) b);
+    } else {
+      function =
+          start == SqlTypeName.DATE
+              ? (a, b) -> a + sign * (b / DateTimeUtils.MILLIS_PER_DAY)
+              : (a, b) -> a + sign * b;
+    }
+    return new Call(
+        type, translator.values(call.getOperands()), IntegerKernels.binary(type, function));
+  }
+}

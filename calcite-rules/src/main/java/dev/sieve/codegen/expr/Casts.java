@@ -1,0 +1,156 @@
+package dev.sieve.codegen.expr;
+
+import dev.sieve.runtime.expr.Expression;
+import dev.sieve.runtime.expr.function.BoxedFunction;
+import dev.sieve.runtime.expr.function.Call;
+import dev.sieve.runtime.expr.function.DecimalKernels;
+import dev.sieve.runtime.expr.function.IntegerKernels;
+import dev.sieve.runtime.expr.function.Kernel;
+import dev.sieve.runtime.expr.function.TextKernels;
+import dev.sieve.runtime.vector.DecimalVector;
+import dev.sieve.runtime.vector.ValueType;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.List;
+import java.util.Objects;
+import org.apache.calcite.avatica.util.DateTimeUtils;
+import org.apache.calcite.linq4j.tree.Primitive;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.runtime.SqlFunctions;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Chooses the kernels of CAST. A value that does not fit goes to Calcite's function, for its error.
+ */
+final class Casts {
+  private final Translator translator;
+  private final RoundingMode rounding;
+
+  Casts(Translator translator) {
+    this.translator = translator;
+    this.rounding = translator.codegen().typeFactory().getTypeSystem().roundingMode();
+  }
+
+  /** An exact number as a decimal, with the scale that it has. */
+  static Expression toDecimal(Expression number, RelDataType type) {
+    return type.getSqlTypeName() == SqlTypeName.UBIGINT
+        ? new Call(
+            ValueType.DECIMAL,
+            List.of(number),
+            Kernel.boxed(args -> DecimalVector.toDecimal(args[0])))
+        : ValueTypes.convert(number, ValueType.DECIMAL);
+  }
+
+  /** Returns null if no kernel does this cast. */
+  @Nullable Expression of(RexCall cast) {
+    RexNode operand = cast.getOperands().get(0);
+    RelDataType from = operand.getType();
+    RelDataType to = cast.getType();
+    ValueType source = translator.typeOf(operand);
+    ValueType type = translator.typeOf(cast);
+    if (cast.getOperands().size() > 1 || type == ValueType.OBJECT) {
+      return null;
+    }
+    Expression result;
+    if (source == type
+        && SqlTypeUtil.equalSansNullability(from, to)
+        && (type != ValueType.DECIMAL || operand instanceof RexLiteral)) {
+      result = translator.value(operand);
+    } else if (SqlTypeUtil.isNumeric(from) && SqlTypeUtil.isNumeric(to)) {
+      result = number(operand, to, type);
+    } else if (source == ValueType.TEXT && type == ValueType.TEXT) {
+      result = text(operand, to);
+    } else {
+      result = datetime(operand, to, type);
+    }
+    boolean primitive = type.compareTo(ValueType.DECIMAL) < 0;
+    return result != null && primitive && from.isNullable() && !to.isNullable()
+        ? new Call(type, List.of(result), IntegerKernels.zeroForNull(type))
+        : result;
+  }
+
+  private @Nullable Expression number(RexNode operand, RelDataType to, ValueType type) {
+    ValueType source = translator.typeOf(operand);
+    if (type == ValueType.DECIMAL) {
+      return decimal(operand, to.getPrecision(), to.getScale());
+    } else if (source == ValueType.OBJECT || type == ValueType.FLOAT) {
+      return null;
+    } else if (ValueTypes.common(source, type) == type) {
+      return ValueTypes.convert(translator.value(operand), type);
+    }
+    Primitive primitive =
+        Objects.requireNonNull(
+            Primitive.ofBoxOr(translator.codegen().typeFactory().getJavaClass(to)));
+    RoundingMode mode = rounding;
+    BoxedFunction calcite = args -> Primitive.integerCast(primitive, args[0], mode);
+    Kernel kernel =
+        source.isFloatingPoint()
+            ? Kernel.boxed(calcite)
+            : (source == ValueType.DECIMAL
+                    ? DecimalKernels.toInteger(type, mode)
+                    : IntegerKernels.cast(type))
+                .orElse(calcite);
+    return new Call(type, List.of(translator.value(operand)), kernel);
+  }
+
+  private @Nullable Expression decimal(RexNode operand, int precision, int scale) {
+    RoundingMode mode = rounding;
+    boolean exact = SqlTypeUtil.isExactNumeric(operand.getType());
+    if (precision < 0 || scale == RelDataType.SCALE_NOT_SPECIFIED) {
+      return exact ? toDecimal(translator.value(operand), operand.getType()) : null;
+    } else if (!exact) {
+      return new Call(
+          ValueType.DECIMAL,
+          List.of(translator.value(operand)),
+          Kernel.boxed(args -> Primitive.fpDecimalCast((Number) args[0], precision, scale, mode)));
+    }
+    BoxedFunction calcite =
+        args -> Primitive.decimalDecimalCast((BigDecimal) args[0], precision, scale, mode);
+    return new Call(
+        ValueType.DECIMAL,
+        List.of(toDecimal(translator.value(operand), operand.getType())),
+        scale < 0
+            ? Kernel.boxed(calcite)
+            : DecimalKernels.round(precision, scale, mode).orElse(calcite));
+  }
+
+  /** Calcite trusts a declared length, and pads or cuts only where the types say that it must. */
+  private Expression text(RexNode operand, RelDataType to) {
+    int length = to.getPrecision();
+    int longer = SqlTypeUtil.comparePrecision(operand.getType().getPrecision(), length);
+    boolean pads =
+        to.getSqlTypeName() == SqlTypeName.CHAR
+            && (longer < 0 || operand.getType().getSqlTypeName() == SqlTypeName.VARCHAR);
+    Expression value = translator.value(operand);
+    if (length < 0 || !(pads || longer > 0)) {
+      return value;
+    }
+    Kernel kernel =
+        pads
+            ? Kernel.boxed(args -> SqlFunctions.truncateOrPad((String) args[0], length))
+            : TextKernels.substring(0, length)
+                .orElse(args -> SqlFunctions.truncate((String) args[0], length));
+    return new Call(ValueType.TEXT, List.of(value), kernel);
+  }
+
+  private @Nullable Expression datetime(RexNode operand, RelDataType to, ValueType type) {
+    SqlTypeName from = operand.getType().getSqlTypeName();
+    Kernel kernel;
+    if (from == SqlTypeName.DATE && to.getSqlTypeName() == SqlTypeName.TIMESTAMP) {
+      kernel = IntegerKernels.unary(type, days -> days * DateTimeUtils.MILLIS_PER_DAY);
+    } else if (from == SqlTypeName.TIMESTAMP && SqlTypeUtil.isDate(to)) {
+      kernel =
+          IntegerKernels.unary(type, millis -> Math.floorDiv(millis, DateTimeUtils.MILLIS_PER_DAY));
+    } else if (translator.typeOf(operand) == ValueType.TEXT && SqlTypeUtil.isDate(to)) {
+      kernel = Kernel.boxed(args -> DateTimeUtils.dateStringToUnixDate((String) args[0]));
+    } else {
+      return null;
+    }
+    return new Call(type, List.of(translator.value(operand)), kernel);
+  }
+}

@@ -1,0 +1,123 @@
+package dev.sieve.codegen.expr;
+
+import com.google.common.collect.Sets;
+import dev.sieve.codegen.ExpressionTraits;
+import dev.sieve.codegen.OperatorAlias;
+import dev.sieve.runtime.expr.compare.Order;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexLambda;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.apache.calcite.util.Util;
+
+/**
+ * Spells some operators with others, so that they need no kernel. An operand that is then repeated
+ * is still computed once.
+ *
+ * <pre>
+ * SEARCH(x, [1..5])            x &gt;= 1 AND x &lt;= 5
+ * COALESCE(x, y)               CASE WHEN x IS NOT NULL THEN x ELSE y END
+ * x IS NOT DISTINCT FROM y     (x = y) IS TRUE OR (x IS NULL AND y IS NULL)
+ * x + 1 / y, for y NOT NULL    CASE WHEN x IS NOT NULL THEN x + 1 / y END
+ * </pre>
+ *
+ * <p>The last is what Calcite's generated code comes to, so a NULL guards a division here too.
+ */
+final class Expander extends RexShuttle {
+  private static final Set<SqlKind> STRICT =
+      Sets.union(
+          SqlKind.BINARY_ARITHMETIC, Sets.union(SqlKind.ORDER_COMPARISON, SqlKind.BINARY_EQUALITY));
+
+  private final RexBuilder rex;
+  private final Dependencies dependencies = new Dependencies();
+
+  Expander(RexBuilder rex) {
+    this.rex = rex;
+  }
+
+  @Override
+  public RexNode visitCall(RexCall original) {
+    RexCall call = OperatorAlias.resolve((RexCall) super.visitCall(original));
+    if (!dependencies.isPure(call)) {
+      return call;
+    }
+    return switch (call.getKind()) {
+      case SEARCH -> search(call);
+      case COALESCE -> coalesce(call);
+      case IS_NOT_DISTINCT_FROM -> notDistinct(call, SqlStdOperatorTable.IS_TRUE);
+      case IS_DISTINCT_FROM -> notDistinct(call, SqlStdOperatorTable.IS_NOT_TRUE);
+      default -> call.isA(STRICT) && call.getOperands().size() == 2 ? guarded(call) : call;
+    };
+  }
+
+  @Override
+  public RexNode visitLambda(RexLambda lambda) {
+    return lambda;
+  }
+
+  /** Calcite's code generator expands a Sarg in this way too, which settles NaN and NULL. */
+  private RexNode search(RexCall call) {
+    return RexUtil.expandSearch(rex, null, call);
+  }
+
+  private RexNode coalesce(RexCall call) {
+    List<RexNode> branches = new ArrayList<>();
+    for (RexNode operand : Util.skipLast(call.getOperands())) {
+      branches.add(rex.makeCall(SqlStdOperatorTable.IS_NOT_NULL, operand));
+      branches.add(operand);
+    }
+    branches.add(Util.last(call.getOperands()));
+    return rex.makeCall(call.getType(), SqlStdOperatorTable.CASE, branches);
+  }
+
+  /**
+   * Calcite's own operator finds 1.0 distinct from 1.00. For doubles it differs from = by design.
+   */
+  private RexNode notDistinct(RexCall call, SqlOperator test) {
+    RexNode a = call.getOperands().get(0);
+    RexNode b = call.getOperands().get(1);
+    Order order = Comparisons.order(a.getType(), b.getType());
+    if (order == null || order == Order.FLOAT) {
+      return call;
+    }
+    RexNode bothNull =
+        rex.makeCall(
+            SqlStdOperatorTable.AND,
+            rex.makeCall(SqlStdOperatorTable.IS_NULL, a),
+            rex.makeCall(SqlStdOperatorTable.IS_NULL, b));
+    return rex.makeCall(
+        test,
+        rex.makeCall(
+            SqlStdOperatorTable.OR, rex.makeCall(SqlStdOperatorTable.EQUALS, a, b), bothNull));
+  }
+
+  private RexNode guarded(RexCall call) {
+    for (int i = 0; i < 2; i++) {
+      RexNode guard = call.getOperands().get(i);
+      RexNode other = call.getOperands().get(1 - i);
+      if (guard.getType().isNullable()
+          && !other.getType().isNullable()
+          && !SqlTypeUtil.isDecimal(other.getType())
+          && !dependencies.isConstant(other)
+          && !ExpressionTraits.cannotFail(other)) {
+        return rex.makeCall(
+            call.getType(),
+            SqlStdOperatorTable.CASE,
+            List.of(
+                rex.makeCall(SqlStdOperatorTable.IS_NOT_NULL, guard),
+                call,
+                rex.makeNullLiteral(call.getType())));
+      }
+    }
+    return call;
+  }
+}

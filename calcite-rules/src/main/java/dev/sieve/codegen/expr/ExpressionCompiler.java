@@ -1,0 +1,104 @@
+package dev.sieve.codegen.expr;
+
+import dev.sieve.codegen.Codegen;
+import dev.sieve.codegen.ExpressionTraits;
+import dev.sieve.codegen.RowCompiler;
+import dev.sieve.runtime.expr.CompiledCondition;
+import dev.sieve.runtime.expr.Condition;
+import dev.sieve.runtime.expr.ProjectOperator;
+import dev.sieve.runtime.expr.RowExpression;
+import dev.sieve.runtime.pipeline.Operator;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
+
+/** Compiles the conditions and projections of the node that is being implemented. */
+public final class ExpressionCompiler {
+  private final Codegen codegen;
+
+  public ExpressionCompiler(Codegen codegen) {
+    this.codegen = codegen;
+  }
+
+  /** The input fields that the needed expressions read. */
+  public static ImmutableBitSet inputsOf(List<RexNode> expressions, ImmutableBitSet needed) {
+    return RelOptUtil.InputFinder.bits(
+        needed.asList().stream().map(expressions::get).toList(), null);
+  }
+
+  /** Whether an expression may have a side effect, or be slow, as a host's function may. */
+  public static boolean callsHost(RexNode expression) {
+    return !new Dependencies().isPure(expression);
+  }
+
+  /**
+   * A three-valued predicate over batches of this row type. An operand of AND or OR that can fail
+   * sees only the rows that those before it leave undecided.
+   */
+  public Condition condition(RelDataType inputType, RexNode predicate) {
+    RexNode expanded = expand(predicate);
+    Translator translator = new Translator(codegen, inputType, List.of(expanded));
+    Condition condition = translator.condition(expanded);
+    return new CompiledCondition(condition, translator.isSharing(), translator.isThreadSafe());
+  }
+
+  /** The needed ones of some expressions over the batches of an operator. */
+  public Operator project(
+      Operator input, RelDataType inputType, List<RexNode> expressions, ImmutableBitSet needed) {
+    Map<Integer, RexNode> computed = new LinkedHashMap<>();
+    List<RexNode> rowByRow = new ArrayList<>();
+    List<ProjectOperator.Output> outputs = new ArrayList<>();
+    for (RexNode expression : expressions) {
+      ProjectOperator.Output output =
+          needed.get(outputs.size()) ? pick(expression) : new ProjectOperator.Unused();
+      if (output == null && callsHost(expression) && !ExpressionTraits.needsSieve(expression)) {
+        output = new ProjectOperator.RowByRow(rowByRow.size());
+        rowByRow.add(expression);
+      } else if (output == null) {
+        computed.put(outputs.size(), expand(expression));
+      }
+      outputs.add(output == null ? new ProjectOperator.Unused() : output);
+    }
+    Translator translator = new Translator(codegen, inputType, List.copyOf(computed.values()));
+    computed.forEach(
+        (c, expression) ->
+            outputs.set(c, new ProjectOperator.Computed(translator.value(expression))));
+    RowExpression code =
+        rowByRow.isEmpty() ? null : RowCompiler.compile(codegen, inputType, rowByRow);
+    return new ProjectOperator(
+        input,
+        List.copyOf(outputs),
+        code,
+        translator.isThreadSafe() && (code == null || code.threadSafe()));
+  }
+
+  private ProjectOperator.@Nullable Output pick(RexNode expression) {
+    if (expression instanceof RexInputRef column) {
+      return new ProjectOperator.Picked(column.getIndex(), null);
+    }
+    if (expression instanceof RexCall cast
+        && cast.getKind() == SqlKind.CAST
+        && cast.getOperands().get(0) instanceof RexInputRef column
+        && SqlTypeName.INT_TYPES.contains(column.getType().getSqlTypeName())
+        && SqlTypeName.INT_TYPES.contains(cast.getType().getSqlTypeName())
+        && ExpressionTraits.cannotFail(cast)) {
+      return new ProjectOperator.Picked(
+          column.getIndex(), ValueTypes.of(cast.getType(), codegen.typeFactory()));
+    }
+    return null;
+  }
+
+  private RexNode expand(RexNode expression) {
+    return expression.accept(new Expander(codegen.current().getCluster().getRexBuilder()));
+  }
+}

@@ -1,0 +1,8 @@
+/**
+ * CASE, and the conjuncts of a filter: what evaluates its parts only on some of the rows. Calls
+ * {@code expr} and {@code vector}.
+ */
+@NullMarked
+package dev.sieve.runtime.expr.branch;
+
+import org.jspecify.annotations.NullMarked;

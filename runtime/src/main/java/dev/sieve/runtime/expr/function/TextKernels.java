@@ -1,0 +1,163 @@
+package dev.sieve.runtime.expr.function;
+
+import dev.sieve.runtime.vector.BytesVector;
+import dev.sieve.runtime.vector.Column;
+import dev.sieve.runtime.vector.LongColumn;
+import dev.sieve.runtime.vector.PackedBytesColumn;
+import dev.sieve.runtime.vector.ValueType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Kernels on strings that a column holds as UTF-8. They decline strings that are boxed already.
+ *
+ * <p>Calcite counts in UTF-16 units, of which a character of up to three bytes is one. The kernels
+ * that count decline a batch that has a longer one.
+ */
+public final class TextKernels {
+  /** The least first byte of a four-byte character. The mark of a malformed string is above it. */
+  private static final int FOUR_BYTES = 0xF0;
+
+  private TextKernels() {}
+
+  /** The characters from one position up to another, both counted from 0. */
+  public static Kernel.Partial substring(int from, int to) {
+    return operands -> {
+      if (operands.isBoxed(0)) {
+        return null;
+      }
+      BytesVector text = operands.bytes(0);
+      byte[] data = text.data();
+      int[] starts = text.starts();
+      int[] ends = text.ends();
+      for (int i = 0, count = operands.size(); i < count; i++) {
+        int start = skip(data, starts[i], ends[i], from);
+        int end = start < 0 ? -1 : skip(data, start, ends[i], to - from);
+        if (end < 0) {
+          return null;
+        }
+        starts[i] = start;
+        ends[i] = end;
+      }
+      return new PackedBytesColumn(ValueType.TEXT, data, starts, ends, operands.nulls());
+    };
+  }
+
+  public static Kernel.Partial length() {
+    return operands -> {
+      if (operands.isBoxed(0)) {
+        return null;
+      }
+      BytesVector text = operands.bytes(0);
+      byte[] data = text.data();
+      long[] lengths = operands.results();
+      for (int i = 0, count = operands.size(); i < count; i++) {
+        int length = 0;
+        for (int at = text.starts()[i], end = text.ends()[i]; at < end; at++) {
+          if ((data[at] & 0xFF) >= FOUR_BYTES) {
+            return null;
+          }
+          length += isContinuation(data[at]) ? 0 : 1;
+        }
+        lengths[i] = length;
+      }
+      return new LongColumn(ValueType.INT, lengths, operands.nulls());
+    };
+  }
+
+  /** UPPER of ASCII. */
+  public static Kernel.Partial upper() {
+    return operands -> flipCase(operands, 'a');
+  }
+
+  /** LOWER of ASCII. */
+  public static Kernel.Partial lower() {
+    return operands -> flipCase(operands, 'A');
+  }
+
+  public static Kernel.Partial concat() {
+    return operands -> {
+      if (operands.isBoxed(0) && operands.isBoxed(1)) {
+        return null;
+      }
+      BytesVector left = operands.bytes(0);
+      BytesVector right = operands.bytes(1);
+      byte[] data =
+          new byte[Math.toIntExact(totalLength(left) + totalLength(right) + BytesVector.SLACK)];
+      int used = 0;
+      for (int i = 0, count = operands.size(); i < count; i++) {
+        if (isMalformed(left, i) || isMalformed(right, i)) {
+          return null;
+        }
+        int start = used;
+        used = copy(right, i, data, copy(left, i, data, used));
+        left.starts()[i] = start;
+        left.ends()[i] = used;
+      }
+      return new PackedBytesColumn(
+          ValueType.TEXT, data, left.starts(), left.ends(), operands.nulls());
+    };
+  }
+
+  /** Whether a string is not valid Unicode, and so not held as UTF-8. */
+  public static boolean isMalformed(BytesVector text, int i) {
+    return text.data()[text.starts()[i]] == (byte) 0xFF && text.ends()[i] > text.starts()[i];
+  }
+
+  /** Whether a byte is other than the first of its character. */
+  public static boolean isContinuation(byte value) {
+    return (value & 0xC0) == 0x80;
+  }
+
+  private static @Nullable Column flipCase(Operands operands, char firstLetter) {
+    if (operands.isBoxed(0)) {
+      return null;
+    }
+    BytesVector text = operands.bytes(0);
+    byte[] data = new byte[Math.toIntExact(totalLength(text) + BytesVector.SLACK)];
+    int used = 0;
+    for (int i = 0, count = operands.size(); i < count; i++) {
+      int start = used;
+      used = copy(text, i, data, used);
+      text.starts()[i] = start;
+      text.ends()[i] = used;
+    }
+    int all = 0;
+    for (int at = 0; at < used; at++) {
+      int letter = data[at] - firstLetter;
+      all |= data[at];
+      data[at] ^= (byte) (~(letter | ('z' - 'a' - letter)) >> 31 & ('a' - 'A'));
+    }
+    return all < 0
+        ? null
+        : new PackedBytesColumn(ValueType.TEXT, data, text.starts(), text.ends(), operands.nulls());
+  }
+
+  /** The offset after some characters, at most {@code end}, or -1 if one of them is too long. */
+  private static int skip(byte[] data, int start, int end, int characters) {
+    int at = start;
+    for (int left = characters; left > 0 && at < end; left--) {
+      int first = data[at++] & 0xFF;
+      if (first >= FOUR_BYTES) {
+        return -1;
+      }
+      while (first >= 0x80 && at < end && isContinuation(data[at])) {
+        at++;
+      }
+    }
+    return at;
+  }
+
+  private static long totalLength(BytesVector text) {
+    long total = 0;
+    for (int i = 0; i < text.size(); i++) {
+      total += text.ends()[i] - text.starts()[i];
+    }
+    return total;
+  }
+
+  private static int copy(BytesVector text, int i, byte[] into, int offset) {
+    int length = text.ends()[i] - text.starts()[i];
+    System.arraycopy(text.data(), text.starts()[i], into, offset, length);
+    return offset + length;
+  }
+}

@@ -1,0 +1,147 @@
+package dev.sieve.expression;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import com.google.common.base.Throwables;
+import dev.sieve.data.ArrowTables;
+import dev.sieve.data.HeapTable;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.calcite.jdbc.CalciteConnection;
+import org.apache.calcite.schema.SchemaPlus;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/**
+ * Holds each kernel against Calcite's generated code, row by row: the value with its class and its
+ * scale, or the error. {@code -Drounds=n} and {@code -Dseed=n} try more.
+ */
+class KernelPropertyTest {
+  private static final int ROUNDS = Integer.getInteger("rounds", 3);
+
+  /** A list that every row passes, which puts the Calc above it on batches. */
+  private static final String ON_BATCHES =
+      IntStream.range(0, 2 * Samples.ROWS)
+          .mapToObj(i -> String.valueOf(i < Samples.ROWS ? i : 3 * i))
+          .collect(Collectors.joining(", ", " and id in (", ")"));
+
+  private static final String ERROR = "error: ";
+
+  private final Random random = new Random(Long.getLong("seed", 12));
+  private final List<String> faults = new ArrayList<>();
+  private int compared;
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "conformance=SQL_SERVER_2008"})
+  void kernelsGiveCalcitesResults(String properties) throws SQLException {
+    boolean checked = !properties.isEmpty();
+    int tried = 0;
+    try (Connection connection = connect(properties)) {
+      assertTrue(plan(connection, "boxed", "").startsWith("EnumerableCalc"));
+      assertTrue(plan(connection, "boxed", ON_BATCHES).startsWith("SieveCalc"));
+      assertTrue(plan(connection, "flat", "").startsWith("SieveCalc"));
+      Formulas formulas = new Formulas(random);
+      for (int round = 0; round < ROUNDS; round++) {
+        int depth = round % 3 == 2 ? 2 : 0;
+        for (Map.Entry<String, List<String>> kind : Formulas.TEMPLATES.entrySet()) {
+          for (String template : kind.getValue()) {
+            if (!checked || template.matches(".*[-+*/].*\\$[ni]")) {
+              tried++;
+              check(connection, formulas.fill(template, depth), depth == 0);
+            }
+          }
+        }
+      }
+    }
+    faults.forEach(System.out::println);
+    assertEquals(List.of(), faults);
+    assertTrue(compared > 0.8 * tried, compared + " of " + tried + " are valid");
+  }
+
+  private void check(Connection connection, String expression, boolean simple) {
+    String select = "select id, " + expression + " from ";
+    List<String> expected;
+    try {
+      expected = outcomes(connection, select + "boxed where id >= ?");
+    } catch (SQLException | AssertionError invalid) {
+      return;
+    }
+    compared++;
+    // A guard may spare a row an error, and of two errors either may come first.
+    // Calcite's code fails on a constant as its class loads, with another error.
+    boolean guards =
+        !simple
+            || expression.matches(".*( and | or |between).*")
+            || expected.toString().contains("Initializer");
+    for (String table :
+        List.of(
+            "flat where id >= ?",
+            random.nextBoolean() ? "encoded where id >= ?" : "boxed where id >= ?" + ON_BATCHES)) {
+      try {
+        List<String> actual = outcomes(connection, select + table);
+        for (int id = 0; id < expected.size(); id++) {
+          if (!actual.get(id).equals(expected.get(id))
+              && !(guards && expected.get(id).startsWith(ERROR))) {
+            faults.add(
+                "%s in %s, row %d: %s, not %s"
+                    .formatted(
+                        expression, table.substring(0, 7), id, actual.get(id), expected.get(id)));
+            return;
+          }
+        }
+      } catch (SQLException e) {
+        faults.add(expression + ": " + Throwables.getRootCause(e));
+      }
+    }
+  }
+
+  /** After an error it starts again at the next row. */
+  private static List<String> outcomes(Connection connection, String sql) throws SQLException {
+    List<String> outcomes = new ArrayList<>();
+    try (PreparedStatement statement = connection.prepareStatement(sql)) {
+      while (outcomes.size() < Samples.ROWS) {
+        statement.setInt(1, outcomes.size());
+        try (ResultSet result = statement.executeQuery()) {
+          while (result.next()) {
+            Object value = result.getObject(2);
+            outcomes.add(value == null ? "NULL" : value.getClass().getSimpleName() + " " + value);
+          }
+          assertEquals(Samples.ROWS, outcomes.size());
+        } catch (SQLException | RuntimeException | LinkageError e) {
+          outcomes.add(ERROR + Throwables.getRootCause(e));
+        }
+      }
+    }
+    return outcomes;
+  }
+
+  private static String plan(Connection connection, String table, String more) throws SQLException {
+    try (PreparedStatement statement =
+            connection.prepareStatement(
+                "explain plan for select id, m1 * 2 from " + table + " where id >= 0" + more);
+        ResultSet result = statement.executeQuery()) {
+      assertTrue(result.next());
+      return result.getString(1);
+    }
+  }
+
+  private Connection connect(String properties) throws SQLException {
+    Connection connection = DriverManager.getConnection("jdbc:sieve:timeZone=UTC;" + properties);
+    SchemaPlus schema = connection.unwrap(CalciteConnection.class).getRootSchema();
+    HeapTable rows = Samples.table(random);
+    schema.add("BOXED", rows);
+    schema.add("FLAT", ArrowTables.DEFAULT.withBatchRows(8).inMemory(rows));
+    schema.add("ENCODED", ArrowTables.DEFAULT.withBatchRows(8).withDictionaries().inMemory(rows));
+    return connection;
+  }
+}
