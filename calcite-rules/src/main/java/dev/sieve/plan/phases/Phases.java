@@ -2,6 +2,7 @@ package dev.sieve.plan.phases;
 
 import dev.sieve.SieveConfig;
 import dev.sieve.codegen.Consumers;
+import dev.sieve.finetime.FineTimePlanning;
 import dev.sieve.joinorder.JoinOrdering;
 import dev.sieve.joinorder.MaterializedParts;
 import dev.sieve.list.rule.ListRules;
@@ -24,6 +25,7 @@ public final class Phases {
   /** These go before Calcite expands lists and sub-queries in its own way. */
   public static final List<Phase> LOGICAL =
       List.of(
+          FineTimePlanning.CARRY,
           Mending.BEFORE_UNNESTING,
           RemoteRules.CLAIM,
           ListRules.FIND,
@@ -47,6 +49,7 @@ public final class Phases {
           OrderRelease.PHASE,
           Mending.AFTER_PHYSICAL,
           Spooling.PHASE,
+          FineTimePlanning.RETURN,
           Consumers.PHASE);
 
   private Phases() {}
