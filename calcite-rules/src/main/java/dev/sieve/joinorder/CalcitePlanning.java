@@ -7,6 +7,7 @@ import dev.sieve.logical.JoinParts;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.PlanOwnership;
 import dev.sieve.logical.Scalars;
+import dev.sieve.physical.rule.AggregatePlanning;
 import dev.sieve.plan.Orders;
 import dev.sieve.plan.PlanningContext;
 import dev.sieve.plan.Plans;
@@ -80,6 +81,7 @@ public record CalcitePlanning(SieveConfig config, Program planning) implements P
         FILTER_PLACEMENT.forEach(context::withdrawRule);
       }
     }
+    AggregatePlanning.prepare(plan, config);
     return new MaterializedParts(planning).run(planner, plan, required, views, lattices);
   }
 

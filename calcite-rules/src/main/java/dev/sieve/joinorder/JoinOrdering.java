@@ -1,12 +1,11 @@
 package dev.sieve.joinorder;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.sieve.SieveConfig;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.PlanOwnership;
 import dev.sieve.logical.Sources;
 import dev.sieve.logical.Spool;
+import dev.sieve.logical.SpoolRewrites;
 import dev.sieve.logical.SubQueryJoin;
 import dev.sieve.plan.Orders;
 import dev.sieve.plan.Phase;
@@ -14,7 +13,6 @@ import dev.sieve.plan.PlanningContext;
 import dev.sieve.plan.Plans;
 import dev.sieve.stats.Estimator;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,7 +39,7 @@ public final class JoinOrdering {
   private final PlanningContext context;
   private final Estimator estimator;
   private final boolean sorted;
-  private final IdentityHashMap<RelNode, RelNode> spools = new IdentityHashMap<>();
+  private final SpoolRewrites spools = new SpoolRewrites();
 
   private JoinOrdering(RelNode plan, Estimator estimator) {
     this.estimator = estimator;
@@ -63,11 +61,8 @@ public final class JoinOrdering {
   }
 
   private RelNode visit(RelNode rel) {
-    if (rel instanceof Spool) {
-      if (!spools.containsKey(rel)) {
-        spools.put(rel, Nodes.mapInputs(rel, this::visit));
-      }
-      return requireNonNull(spools.get(rel));
+    if (rel instanceof Spool spool) {
+      return spools.rewrite(spool, this::visit);
     }
     if (rel instanceof Project || !JoinGraphBuilder.isJoinTree(rel)) {
       return Nodes.mapInputs(Nodes.mapSubQueries(rel, this::visit), this::visit);

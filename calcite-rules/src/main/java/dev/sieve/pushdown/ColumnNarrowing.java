@@ -3,6 +3,7 @@ package dev.sieve.pushdown;
 import dev.sieve.SieveConfig;
 import dev.sieve.logical.JoinParts;
 import dev.sieve.logical.Nodes;
+import dev.sieve.logical.PerRowJoin;
 import dev.sieve.logical.Scalars;
 import dev.sieve.logical.Spool;
 import java.util.ArrayList;
@@ -66,7 +67,9 @@ final class ColumnNarrowing {
   /** Keeps the used columns, and others if that saves a projection. */
   private Pruned atLeast(RelNode rel, ImmutableBitSet used) {
     JoinParts join = JoinParts.of(rel);
-    if (isTiedToItsInput(rel)) {
+    if (rel instanceof PerRowJoin perRow) {
+      return perRowJoin(perRow, used);
+    } else if (isTiedToItsInput(rel)) {
       return Pruned.whole(Nodes.mapInputs(rel, this::whole));
     } else if (rel instanceof Spool spool) {
       return spools.apply(spool, used);
@@ -119,10 +122,7 @@ final class ColumnNarrowing {
             .union(pairs ? used : used.get(0, width));
     Pruned left = joinInput(join.left(), read.get(0, width));
     Pruned right = joinInput(join.right(), read.except(ImmutableBitSet.range(width)).shift(-width));
-    List<Integer> both = new ArrayList<>(left.fields());
-    right
-        .fields()
-        .forEach(field -> both.add(field == Pruned.FILLER ? Pruned.FILLER : width + field));
+    List<Integer> both = left.beside(right, width);
     RelNode joined =
         join.with(
             left.rel(), right.rel(), new Pruned(join.node(), both).restate(join.conditions()));
@@ -185,5 +185,17 @@ final class ColumnNarrowing {
     return new Pruned(
         ProjectMerging.project(input.rel(), input.restate(columns), row.build(), hints),
         used.asList());
+  }
+
+  private Pruned perRowJoin(PerRowJoin join, ImmutableBitSet used) {
+    int width = Nodes.width(join.getLeft());
+    Pruned right =
+        exactly(join.getRight(), used.except(ImmutableBitSet.range(width)).shift(-width));
+    Pruned left =
+        exactly(join.getLeft(), used.get(0, width).union(join.outer().fieldsUsedBy(right.rel())));
+    return new Pruned(
+        PerRowJoin.create(
+            left.rel(), right.rel(), join.type(), join.outer(), left.fields()::indexOf),
+        join.type().projectsRight() ? left.beside(right, width) : left.fields());
   }
 }

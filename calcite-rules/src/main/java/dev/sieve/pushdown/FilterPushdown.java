@@ -7,6 +7,7 @@ import dev.sieve.logical.Nodes;
 import dev.sieve.logical.PlanOwnership;
 import dev.sieve.logical.Scalars;
 import dev.sieve.logical.Spool;
+import dev.sieve.logical.SpoolRewrites;
 import dev.sieve.plan.Phase;
 import dev.sieve.plan.PlanningContext;
 import java.math.BigDecimal;
@@ -51,6 +52,7 @@ public final class FilterPushdown {
   public static final Phase PHASE = new Phase("push filters", FilterPushdown::rewrite);
 
   private final RexBuilder rex;
+  private final SpoolRewrites spools = new SpoolRewrites();
   private final PlanningContext context;
   private final ConstantFolding constants;
 
@@ -76,10 +78,9 @@ public final class FilterPushdown {
       return empty(original);
     }
     RelNode rel = Nodes.mapSubQueries(original, subQuery -> push(subQuery, List.of()));
-    if (rel instanceof Spool) {
-      // Other uses need the rows that these conditions reject. Its input was pushed when it was
-      // made.
-      return Nodes.filter(rel, conditions);
+    if (rel instanceof Spool spool) {
+      // Its other uses need the rows that these conditions reject.
+      return Nodes.filter(spools.rewrite(spool, input -> push(input, List.of())), conditions);
     } else if (rel instanceof LogicalFilter filter) {
       return intoFilter(filter, conditions);
     } else if (rel instanceof LogicalProject project) {

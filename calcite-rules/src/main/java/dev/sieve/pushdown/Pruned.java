@@ -1,6 +1,7 @@
 package dev.sieve.pushdown;
 
 import dev.sieve.logical.Nodes;
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexInputRef;
@@ -33,5 +34,12 @@ record Pruned(RelNode rel, List<Integer> fields) {
         return field == ref.getIndex() ? ref : new RexInputRef(field, ref.getType());
       }
     }.apply(expressions);
+  }
+
+  /** The fields of a join with this as its left input, which had {@code width} fields before. */
+  List<Integer> beside(Pruned right, int width) {
+    List<Integer> both = new ArrayList<>(fields);
+    right.fields.forEach(field -> both.add(field == FILLER ? FILLER : width + field));
+    return both;
   }
 }

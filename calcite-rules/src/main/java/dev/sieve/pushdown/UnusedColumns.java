@@ -5,10 +5,13 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.Lists;
 import dev.sieve.SieveConfig;
 import dev.sieve.logical.Nodes;
+import dev.sieve.logical.PerRowJoin;
 import dev.sieve.logical.PlanOwnership;
 import dev.sieve.logical.Spool;
+import dev.sieve.logical.SubQueryJoin;
 import dev.sieve.physical.SieveSpool;
 import dev.sieve.plan.Phase;
+import dev.sieve.plan.Plans;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -34,7 +37,10 @@ public final class UnusedColumns {
   private UnusedColumns() {}
 
   private static RelNode rewrite(RelNode plan, SieveConfig config) {
-    return PlanOwnership.isSieves(plan, config) ? prune(plan, config) : plan;
+    // Calcite's own trimmer stops at these nodes.
+    boolean hasOwnJoins =
+        Plans.anyNode(plan, node -> node instanceof SubQueryJoin || node instanceof PerRowJoin);
+    return hasOwnJoins || PlanOwnership.isSieves(plan, config) ? prune(plan, config) : plan;
   }
 
   /** A spool keeps the columns that any of its uses needs, which a first pass finds. */

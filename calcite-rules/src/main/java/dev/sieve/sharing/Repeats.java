@@ -6,6 +6,7 @@ import dev.sieve.logical.JoinParts;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.Scalars;
 import dev.sieve.logical.Sources;
+import dev.sieve.logical.Spool;
 import dev.sieve.plan.Plans;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -82,6 +83,7 @@ record Repeats(RelNode plan, List<RepeatedTable> tables) {
     /** A bare join is not one: it is the start of two FROM clauses, and has yet to be ordered. */
     private boolean isCandidate(RelNode rel) {
       return JoinParts.of(rel) == null
+          && !(rel instanceof Spool)
           && Plans.anyNode(rel, node -> node.getInputs().size() > 1 || isBlocking(node))
           && Plans.anyNode(rel, TableScan.class::isInstance)
           && !Plans.anyNode(rel, node -> !isRepeatable(node))
@@ -105,7 +107,8 @@ record Repeats(RelNode plan, List<RepeatedTable> tables) {
       return scan.getTable().unwrap(TransientTable.class) == null;
     }
     boolean known =
-        rel instanceof Project
+        rel instanceof Spool
+            || rel instanceof Project
             || rel instanceof Filter
             || rel instanceof Sort
             || rel instanceof SetOp
