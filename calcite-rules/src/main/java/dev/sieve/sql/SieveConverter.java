@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Sets;
 import dev.sieve.SieveConfig;
+import dev.sieve.aggregate.WindowConvertlets;
+import dev.sieve.finetime.FineTimeSyntax;
 import dev.sieve.plan.PlanningContext;
 import dev.sieve.unnest.SubQueryRules;
 import dev.sieve.workaround.FalseTests;
@@ -63,7 +65,13 @@ public final class SieveConverter extends SqlToRelConverter {
       SqlRexConvertletTable convertlets,
       Config config,
       SieveConfig sieve) {
-    super(views, validator, catalog, cluster, convertlets, config);
+    super(
+        views,
+        validator,
+        catalog,
+        cluster,
+        sieve.enabled() ? WindowConvertlets.wrap(convertlets) : convertlets,
+        config);
     this.sieve = sieve;
   }
 
@@ -117,8 +125,8 @@ public final class SieveConverter extends SqlToRelConverter {
     } else if (node instanceof SqlIdentifier name) {
       return references == null ? null : references.column(name, bb.scope);
     }
-    if (!(node instanceof SqlCall call)) {
-      return null;
+    if (!(node instanceof SqlCall call) || node.getKind() == SqlKind.CAST) {
+      return FineTimeSyntax.convert(node, bb, cluster, () -> node.accept(bb));
     } else if (call.getOperator().equals(WITH_AGGREGATES)) {
       return bb.convertExpression(call.operand(0));
     } else if (call.getOperator() instanceof OuterValue outer) {

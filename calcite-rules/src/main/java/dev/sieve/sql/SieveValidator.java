@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Sets;
 import dev.sieve.SieveConfig;
+import dev.sieve.finetime.FineTimeSyntax;
 import dev.sieve.workaround.validator.ClonedQueries;
 import dev.sieve.workaround.validator.HavingWindows;
 import dev.sieve.workaround.validator.MergedColumns;
@@ -106,6 +107,9 @@ public final class SieveValidator extends CalciteSqlValidator {
   }
 
   private @Nullable SqlNode rewriteExpression(@Nullable SqlNode node, boolean underFrom) {
+    if (node != null) {
+      FineTimeSyntax.protectValues(node);
+    }
     if (joins && node != null) {
       SieveConverter.spellAsIn(node);
     }

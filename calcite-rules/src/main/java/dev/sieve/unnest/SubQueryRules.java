@@ -8,7 +8,6 @@ import dev.sieve.logical.SubQueryJoinRule;
 import dev.sieve.logical.Variables;
 import dev.sieve.plan.Phase;
 import dev.sieve.plan.PlanningContext;
-import dev.sieve.plan.Plans;
 import dev.sieve.remote.Adapters;
 import java.util.List;
 import java.util.Set;
@@ -17,7 +16,6 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Correlate;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Project;
-import org.apache.calcite.rel.core.RepeatUnion;
 import org.apache.calcite.rel.core.Snapshot;
 import org.apache.calcite.rel.core.TableFunctionScan;
 import org.apache.calcite.rel.core.Uncollect;
@@ -55,9 +53,7 @@ public final class SubQueryRules {
 
   private static RelNode unnest(RelNode plan, SieveConfig config) {
     if (!hasSubQuery(plan)) {
-      return Plans.anyNode(plan, RepeatUnion.class::isInstance)
-          ? SharedInputs.spool(plan, config)
-          : plan;
+      return Adapters.isPushable(plan) ? plan : SharedInputs.spool(plan, config);
     } else if (!takesOver(plan, config)) {
       return decline(plan, config.joins() ? "its adapter can run it" : "sieve.joins is false");
     }

@@ -20,7 +20,7 @@ public final class Mending {
 
   /** Mends the keys of the groupings and set operations that Calcite still runs. */
   public static final Phase AFTER_PHYSICAL =
-      new Phase("mend keys", (plan, config) -> GroupKeys.mendOperators(plan));
+      new Phase("mend keys", (plan, config) -> CanonicalKeys.mendOperators(plan));
 
   private Mending() {}
 
@@ -36,7 +36,8 @@ public final class Mending {
   }
 
   private static RelNode beforeCalcite(RelNode plan, SieveConfig config) {
-    RelNode mended = new ArithmeticTypes(Nodes.rex(plan)).applyToTree(GroupKeys.mendWindows(plan));
+    RelNode mended =
+        new ArithmeticTypes(Nodes.rex(plan)).applyToTree(CanonicalKeys.mendWindows(plan));
     if (config.joins()) {
       mended = Intersections.restate(new GrandTotals(config).restore(mended));
     }

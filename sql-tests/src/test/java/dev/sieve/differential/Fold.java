@@ -6,10 +6,20 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An aggregate function's call. */
-record Fold(String function, boolean distinct, @Nullable Term argument) {
+record Fold(ValueType type, String function, boolean distinct, @Nullable Term argument) {
   String sql() {
-    return "%s(%s%s)"
-        .formatted(function, distinct ? "DISTINCT " : "", argument == null ? "*" : argument.sql());
+    return sql("");
+  }
+
+  /** Returns the call, with what follows its parentheses. */
+  String sql(String suffix) {
+    String call = function + (distinct ? "(DISTINCT %s)" : "(%s)") + suffix;
+    String value = argument == null ? "*" : argument.sql();
+    return switch (function) {
+      case "COUNT" -> type.encode(call.formatted(value));
+      case "SUM" -> type.compute(call, value);
+      default -> call.formatted(value);
+    };
   }
 
   @Nullable Integer over(List<Row> rows) {

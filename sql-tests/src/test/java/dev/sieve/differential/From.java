@@ -1,6 +1,7 @@
 package dev.sieve.differential;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -62,5 +63,20 @@ record From(String sql, List<String> columns, Function<Row, List<Row>> function)
       }
     }
     return result;
+  }
+
+  From inParentheses() {
+    return new From("(" + sql + ")", columns, function);
+  }
+
+  /** Adds a column that is computed from the others. */
+  From with(String name, Term value) {
+    return new From(
+        sql,
+        Stream.concat(columns.stream(), Stream.of(name, name)).toList(),
+        outer ->
+            rows(outer).stream()
+                .map(row -> row.with(List.of(name), Collections.singletonList(value.value(row))))
+                .toList());
   }
 }

@@ -1,27 +1,57 @@
 package dev.sieve.differential;
 
+import com.google.common.collect.Sets;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A GROUP BY clause. Each group becomes a row that holds its aggregates under their SQL text. */
-record Grouping(List<String> keys, boolean rollup, List<Fold> folds) {
-  From apply(From from) {
+record Grouping(String clause, List<String> keys, List<List<String>> sets, List<Fold> folds) {
+  static Grouping of(Dice dice, List<String> keys, List<Fold> folds) {
     String list = String.join(", ", keys);
-    String clause = keys.isEmpty() ? "" : " GROUP BY " + (rollup ? "ROLLUP (" + list + ")" : list);
+    List<List<String>> prefixes =
+        IntStream.rangeClosed(0, keys.size()).mapToObj(n -> keys.subList(0, n)).toList();
+    List<List<String>> subsets =
+        Sets.powerSet(new LinkedHashSet<>(keys)).stream().map(set -> List.copyOf(set)).toList();
+    int kind = keys.isEmpty() ? -1 : dice.below(12);
+    if (kind == 0) {
+      return new Grouping("ROLLUP (" + list + ")", keys, prefixes, folds);
+    } else if (kind == 1) {
+      return new Grouping("CUBE (" + list + ")", keys, subsets, folds);
+    } else if (kind == 2 && keys.size() == 2) {
+      return new Grouping(
+          "%s, ROLLUP (%s)".formatted(keys.get(0), keys.get(1)),
+          keys,
+          prefixes.subList(1, 3),
+          folds);
+    } else if (kind == 2 || kind == 3) {
+      List<List<String>> sets = List.of(dice.pick(subsets), keys, dice.pick(subsets));
+      return new Grouping(
+          sets.stream()
+              .map(set -> "(" + String.join(", ", set) + ")")
+              .collect(Collectors.joining(", ", "GROUPING SETS (", ")")),
+          keys,
+          sets,
+          folds);
+    }
+    return new Grouping(list, keys, List.of(keys), folds);
+  }
+
+  From apply(From from) {
     return new From(
-        from.sql() + clause,
+        from.sql() + (keys.isEmpty() ? "" : " GROUP BY " + clause),
         Stream.concat(keys.stream(), names().stream()).toList(),
         outer -> groups(from.rows(outer), outer));
   }
 
   private List<Row> groups(List<Row> rows, Row outer) {
     List<Row> result = new ArrayList<>();
-    for (int count = rollup ? 0 : keys.size(); count <= keys.size(); count++) {
-      List<String> set = keys.subList(0, count);
+    for (List<String> set : sets) {
       Map<List<@Nullable Integer>, List<Row>> groups =
           set.isEmpty()
               ? Map.of(List.of(), rows)

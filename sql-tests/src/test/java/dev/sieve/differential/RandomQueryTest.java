@@ -3,52 +3,60 @@ package dev.sieve.differential;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
 
-import dev.sieve.embedding.Jdbc;
-import java.sql.Connection;
-import java.util.ArrayList;
+import com.google.common.base.Splitter;
+import java.io.IOException;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * Runs random nested sub-queries on Sieve and on the naive evaluator. {@code
- * -Drandom.queries=50000} makes the run long, and {@code -Drandom.first=N} starts it at another
- * query's seed.
+ * Runs random statements on Sieve and on the naive evaluator. {@code -Drandom.queries=50000} makes
+ * the run long, {@code -Drandom.first=N} starts it at another seed, and {@code
+ * -Drandom.storage=SPLIT,ARROW} picks from {@link Storage}.
  */
 class RandomQueryTest {
+  /** A longer run uses all cores, and prints each failure as it comes. */
+  private static final int SHORT_RUN = 300;
+
   @Test
   void answersAsTheNaiveEvaluatorDoes() {
     long first = Long.getLong("random.first", 0);
-    List<String> failures = new ArrayList<>();
-    for (long seed = first; seed < first + Long.getLong("random.queries", 300); seed++) {
-      String failure = check(seed);
-      if (failure != null) {
-        failures.add(failure);
-      }
+    long count = Long.getLong("random.queries", SHORT_RUN);
+    String names = System.getProperty("random.storage");
+    List<Storage> storages =
+        names == null
+            ? List.of(Storage.values())
+            : Splitter.on(',').splitToStream(names).map(Storage::valueOf).toList();
+    LongStream seeds = LongStream.range(first, first + count);
+    List<String> failures =
+        (count > SHORT_RUN ? seeds.parallel() : seeds)
+            .mapToObj(seed -> check(seed, storages, count > SHORT_RUN))
+            .filter(Objects::nonNull)
+            .toList();
+    assertEquals(
+        List.of(), failures.stream().limit(3).toList(), failures.size() + " of " + count + " fail");
+  }
+
+  private static @Nullable String check(long seed, List<Storage> storages, boolean print) {
+    String failure = Trial.of(seed, storages, Statements.Dialect.SIEVE).check();
+    if (failure != null && print) {
+      System.out.println("seed " + seed + ": " + failure + "\n");
     }
-    assertEquals("", String.join("\n", failures));
+    return failure;
   }
 
-  /** Each of these seeds steps around a fault of Calcite's that only a long run reaches. */
-  @ParameterizedTest
-  @ValueSource(
-      longs = {
-        56_665, 59_365, 62_666, 71_890, 77_356, 80_461, 81_948, 82_519, 91_337, 92_124, 99_078,
-        602_248, 702_770
-      })
-  void answersTheRareShapes(long seed) {
-    assertNull(check(seed));
+  static List<Trial> rareShapes() throws IOException {
+    return Trial.read("rare-shapes.txt");
   }
 
-  static @Nullable String check(long seed) {
-    Trial trial = Trial.of(seed);
-    return trial.check(
-        () -> {
-          try (Connection connection = trial.storage().open(trial.tables())) {
-            return Jdbc.rows(connection, trial.query().sql());
-          }
-        });
+  /** Each of these meets a fault that only a long run reaches. */
+  @ParameterizedTest(name = "{index}")
+  @MethodSource("rareShapes")
+  void answersTheRareShapes(Trial trial) {
+    assertNull(trial.check());
   }
 }

@@ -1,27 +1,28 @@
 package dev.sieve.differential;
 
+import com.google.common.base.Joiner;
+import com.google.common.base.Splitter;
+import com.google.common.primitives.Ints;
 import dev.sieve.data.HeapTable;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rel.type.RelDataTypeFactory;
-import org.apache.calcite.sql.type.SqlTypeName;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A few rows, full of NULLs and duplicates. {@code ID} is unique, {@code C} is NOT NULL, and {@code
- * D} holds the same small numbers as the others in another numeric type.
+ * A few rows, full of NULLs and duplicates. {@code ID} is unique and {@code C} is NOT NULL. Among
+ * integers, {@code D} holds the same small numbers as the others in another numeric type.
  */
-record SmallTable(String name, SqlTypeName typeOfD, List<List<@Nullable Integer>> rows) {
+record SmallTable(int number, ValueType type, List<List<@Nullable Integer>> rows) {
   static final List<String> COLUMNS = List.of("id", "a", "b", "c", "d");
+  private static final List<String> TYPES_OF_D =
+      List.of("BIGINT", "DOUBLE", "DECIMAL(6,1)", "SMALLINT");
 
-  static List<SmallTable> generate(Dice dice) {
+  static List<SmallTable> generate(Dice dice, ValueType type) {
     List<SmallTable> tables = new ArrayList<>();
-    for (SqlTypeName type :
-        List.of(
-            SqlTypeName.BIGINT, SqlTypeName.DOUBLE, SqlTypeName.DECIMAL, SqlTypeName.SMALLINT)) {
+    while (tables.size() < TYPES_OF_D.size()) {
       int size = dice.percent(8) ? dice.below(2) : 3 + dice.below(4);
       int nulls = dice.pick(List.of(0, 20, 20, 50));
       List<List<@Nullable Integer>> rows = new ArrayList<>();
@@ -29,47 +30,74 @@ record SmallTable(String name, SqlTypeName typeOfD, List<List<@Nullable Integer>
         rows.add(
             Arrays.asList(id, dice.value(25), dice.value(nulls), dice.value(0), dice.value(nulls)));
       }
-      tables.add(new SmallTable("T" + tables.size(), type, rows));
+      tables.add(new SmallTable(tables.size(), type, rows));
     }
     return tables;
+  }
+
+  /** Reads what {@link #toString} writes. */
+  static SmallTable parse(String line, ValueType type) {
+    List<List<@Nullable Integer>> rows = new ArrayList<>();
+    for (String row : Splitter.on(' ').omitEmptyStrings().split(line.substring("T0:".length()))) {
+      rows.add(Splitter.on(',').splitToStream(row).<@Nullable Integer>map(Ints::tryParse).toList());
+    }
+    return new SmallTable(line.charAt(1) - '0', type, rows);
+  }
+
+  String name() {
+    return "T" + number;
   }
 
   HeapTable toHeap() {
     List<@Nullable Object[]> stored = new ArrayList<>();
     for (List<@Nullable Integer> row : rows) {
-      stored.add(
-          new @Nullable Object[] {row.get(0), row.get(1), row.get(2), row.get(3), d(row.get(4))});
+      @Nullable Object[] values = new Object[row.size()];
+      for (int i = 0; i < values.length; i++) {
+        Integer value = row.get(i);
+        values[i] = value == null ? null : stored(value, i, (stored.size() + i) % 2 == 0);
+      }
+      stored.add(values);
     }
-    return HeapTable.of(this::rowType, stored);
+    return HeapTable.of(
+        "ID %1$s, A %1$s NULL, B %1$s NULL, C %1$s, D %2$s NULL".formatted(type.sql(), typeOfD()),
+        stored);
   }
 
-  private RelDataType rowType(RelDataTypeFactory types) {
-    return types
-        .builder()
-        .add("ID", SqlTypeName.INTEGER)
-        .add("A", SqlTypeName.INTEGER)
-        .nullable(true)
-        .add("B", SqlTypeName.INTEGER)
-        .nullable(true)
-        .add("C", SqlTypeName.INTEGER)
-        .add(
-            "D",
-            typeOfD == SqlTypeName.DECIMAL
-                ? types.createSqlType(typeOfD, 6, 1)
-                : types.createSqlType(typeOfD))
-        .nullable(true)
-        .build();
+  /** The statements that make the same table in a database. */
+  String toSql() {
+    StringBuilder sql =
+        new StringBuilder(
+            "CREATE TABLE %1$s (ID %2$s NOT NULL, A %2$s, B %2$s, C %2$s NOT NULL, D %3$s);"
+                .formatted(name(), type.sql(), typeOfD()));
+    for (List<@Nullable Integer> row : rows) {
+      sql.append(
+          "INSERT INTO %s VALUES (%s);"
+              .formatted(
+                  name(), row.stream().map(type::literal).collect(Collectors.joining(", "))));
+    }
+    return sql.toString();
   }
 
-  private @Nullable Object d(@Nullable Integer value) {
-    if (value == null) {
-      return null;
-    }
-    return switch (typeOfD) {
-      case BIGINT -> Long.valueOf(value);
-      case DOUBLE -> Double.valueOf(value);
-      case DECIMAL -> BigDecimal.valueOf(value * 10L, 1);
-      default -> Short.valueOf(value.shortValue());
+  private String typeOfD() {
+    return type == ValueType.INTEGER ? TYPES_OF_D.get(number) : type.sql();
+  }
+
+  private Object stored(int value, int column, boolean negativeZero) {
+    return switch (column == COLUMNS.indexOf("d") && type == ValueType.INTEGER ? typeOfD() : "") {
+      case "BIGINT" -> Long.valueOf(value);
+      case "DOUBLE" -> Double.valueOf(value);
+      case "DECIMAL(6,1)" -> BigDecimal.valueOf(value * 10L, 1);
+      case "SMALLINT" -> Short.valueOf((short) value);
+      default -> type.stored(value, negativeZero);
     };
+  }
+
+  @Override
+  public String toString() {
+    return name()
+        + ":"
+        + rows.stream()
+            .map(row -> " " + Joiner.on(',').useForNull("null").join(row))
+            .collect(Collectors.joining());
   }
 }

@@ -2,14 +2,20 @@ package dev.sieve.differential;
 
 import dev.sieve.data.ArrowTables;
 import dev.sieve.data.HeapTable;
+import dev.sieve.embedding.Jdbc;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.calcite.adapter.java.JavaTypeFactory;
+import org.apache.calcite.adapter.jdbc.JdbcSchema;
 import org.apache.calcite.jdbc.CalciteConnection;
 import org.apache.calcite.rel.RelCollations;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
@@ -19,44 +25,96 @@ import org.apache.calcite.schema.Statistics;
 import org.apache.calcite.schema.Table;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.util.ImmutableBitSet;
+import org.h2.jdbcx.JdbcDataSource;
 
 /** The kinds of table and connection that the same random tables are tried on. */
 enum Storage {
-  HEAP("", heap -> heap),
-  HEAP_WITHOUT_STATISTICS("", HeapTable::withoutStatistics),
-  KEYED_AND_SORTED("", Storage::keyedAndSorted),
-  JAVA_TYPES("", Storage::withJavaTypes),
-  ARROW("", Storage::arrow),
-  ARROW_ON_TWO_THREADS("sieve.threads=2", Storage::arrow),
-  TOP_DOWN_DECORRELATION("topDownGeneralDecorrelationEnabled=true", heap -> heap),
-  NO_DECORRELATION("forceDecorrelate=false", HeapTable::withoutStatistics);
+  HEAP(""),
+  HEAP_WITHOUT_STATISTICS("sieve.batchSize=2"),
+  KEYED_AND_SORTED(""),
+  JAVA_TYPES(""),
+  ARROW(""),
+  ARROW_ON_TWO_THREADS("sieve.threads=2;sieve.batchSize=2"),
+  TOP_DOWN_DECORRELATION("topDownGeneralDecorrelationEnabled=true"),
+  NO_DECORRELATION("forceDecorrelate=false"),
+  HOSTILE("sieve.batchSize=3"),
+  CALCITES_AGGREGATES("sieve.aggregates=false"),
+  CALCITES_JOIN_ORDER("sieve.joinOrder=false"),
+  TINY_MEMORY("sieve.batchSize=2;sieve.memoryLimit=" + System.getProperty("random.memory", "64k")),
+  /** Two tables are in one H2 database, the third is in another, and the last is on the heap. */
+  SPLIT("");
+
+  private static final AtomicInteger DATABASES = new AtomicInteger();
 
   private final String properties;
 
-  @SuppressWarnings("ImmutableEnumChecker") // The functions hold no state.
-  private final Function<HeapTable, Table> store;
-
-  Storage(String properties, Function<HeapTable, Table> store) {
+  Storage(String properties) {
     this.properties = properties;
-    this.store = store;
   }
 
-  Connection open(List<SmallTable> tables) throws SQLException {
-    Connection connection = DriverManager.getConnection("jdbc:sieve:" + properties);
-    SchemaPlus root = connection.unwrap(CalciteConnection.class).getRootSchema();
-    store(tables).forEach(root::add);
+  /** Runs a query, and returns its rows with {@code |} between columns. */
+  List<String> run(String sql, List<SmallTable> tables) throws SQLException {
+    try (Connection sieve = DriverManager.getConnection("jdbc:sieve:" + properties)) {
+      SchemaPlus root = sieve.unwrap(CalciteConnection.class).getRootSchema();
+      store(sql, tables).forEach(root::add);
+      if (this != SPLIT) {
+        return Jdbc.rows(sieve, sql);
+      }
+      Connection first = moveToDatabase(root, tables.subList(0, 2));
+      Connection second = moveToDatabase(root, tables.subList(2, 3));
+      try (first;
+          second) {
+        return Jdbc.rows(sieve, sql);
+      }
+    }
+  }
+
+  /** Returns the tables for one run of a query. */
+  Map<String, Table> store(String sql, List<SmallTable> tables) {
+    return tables.stream().collect(Collectors.toMap(SmallTable::name, table -> store(sql, table)));
+  }
+
+  private Table store(String sql, SmallTable table) {
+    HeapTable heap = table.toHeap();
+    return switch (this) {
+      case HEAP_WITHOUT_STATISTICS, NO_DECORRELATION -> heap.withoutStatistics();
+      case KEYED_AND_SORTED ->
+          heap.withStatistic(
+              Statistics.of(
+                  heap.rows().size(),
+                  List.of(ImmutableBitSet.of(0)),
+                  List.of(RelCollations.of(0))));
+      case JAVA_TYPES -> withJavaTypes(heap);
+      case ARROW -> ArrowTables.DEFAULT.withBatchRows(2).inMemory(heap);
+      case ARROW_ON_TWO_THREADS ->
+          ArrowTables.DEFAULT.withBatchRows(2).withDictionaries().inMemory(heap);
+      case HOSTILE ->
+          new HostileTable(heap, table.number() % 2 == 0 ? 0 : 1e9, mentions(sql, table.name()));
+      default -> heap;
+    };
+  }
+
+  /** A table in a WITH item is named again each time that the item is. */
+  private static long mentions(String sql, String table) {
+    Function<String, Long> count =
+        name -> Pattern.compile("\\b" + name + " (AS )?q").matcher(sql).results().count();
+    return count.apply(table) * Math.max(1, count.apply(Statements.WITH_TABLE));
+  }
+
+  /** Returns the connection that keeps the database alive. */
+  private static Connection moveToDatabase(SchemaPlus root, List<SmallTable> tables)
+      throws SQLException {
+    String name = "DB" + DATABASES.incrementAndGet();
+    JdbcDataSource source = new JdbcDataSource();
+    source.setURL("jdbc:h2:mem:random" + name);
+    Connection connection = source.getConnection();
+    try (Statement statement = connection.createStatement()) {
+      statement.execute(tables.stream().map(SmallTable::toSql).collect(Collectors.joining()));
+    }
+    SchemaPlus schema = root.add(name, JdbcSchema.create(root, name, source, null, "PUBLIC"));
+    tables.forEach(
+        table -> root.add(table.name(), Objects.requireNonNull(schema.tables().get(table.name()))));
     return connection;
-  }
-
-  Map<String, Table> store(List<SmallTable> tables) {
-    return tables.stream()
-        .collect(Collectors.toMap(SmallTable::name, table -> store.apply(table.toHeap())));
-  }
-
-  private static Table keyedAndSorted(HeapTable heap) {
-    return heap.withStatistic(
-        Statistics.of(
-            heap.rows().size(), List.of(ImmutableBitSet.of(0)), List.of(RelCollations.of(0))));
   }
 
   /**
@@ -75,9 +133,5 @@ enum Storage {
           return row.build();
         },
         heap.rows());
-  }
-
-  private static Table arrow(HeapTable heap) {
-    return ArrowTables.DEFAULT.withBatchRows(2).inMemory(heap);
   }
 }

@@ -11,10 +11,6 @@ record Term(String sql, Function<Row, @Nullable Integer> function) {
     return new Term(name, row -> row.get(name));
   }
 
-  static Term constant(@Nullable Integer value) {
-    return new Term(value == null ? "CAST(NULL AS INTEGER)" : value.toString(), row -> value);
-  }
-
   static String sql(List<Term> terms) {
     return terms.stream().map(Term::sql).collect(Collectors.joining(", "));
   }

@@ -1,6 +1,7 @@
 package dev.sieve.differential;
 
 import com.google.common.collect.Iterables;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
@@ -8,12 +9,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Generates numbers and conditions. */
-record Terms(Dice dice, Queries queries) {
+record Terms(Dice dice, Queries queries, ValueType type, boolean inAndExists) {
   private static final List<String> ORDERINGS = List.of("=", "<>", "<", "<=", ">", ">=");
 
   Term number(Scope scope) {
     return switch (dice.below(24)) {
-      case 0 -> Term.constant(dice.value(25));
+      case 0 -> constant(25);
       case 1 -> arithmetic(column(scope), number(scope));
       case 2 -> coalesce(column(scope), number(scope));
       case 3 -> choice(condition(scope), number(scope), number(scope));
@@ -23,10 +24,16 @@ record Terms(Dice dice, Queries queries) {
     };
   }
 
+  Term constant(int nullPercent) {
+    Integer value = dice.value(nullPercent);
+    return new Term(type.literal(value), row -> value);
+  }
+
   /** Returns a number that tells a condition's three values apart. */
   Term outcome(Term condition) {
     return new Term(
-        "CASE %s WHEN TRUE THEN 1 WHEN FALSE THEN 0 END".formatted(condition.sql()),
+        "CASE %s WHEN TRUE THEN %s WHEN FALSE THEN %s END"
+            .formatted(condition.sql(), type.literal(1), type.literal(0)),
         condition.function());
   }
 
@@ -34,18 +41,18 @@ record Terms(Dice dice, Queries queries) {
     if (dice.percent(35) && queries.mayNest()) {
       return dice.percent(85) ? predicate(scope) : quantified(scope);
     }
-    return switch (dice.below(16)) {
+    return switch (queries.mayCombine() ? dice.below(16) : 6 + dice.below(10)) {
       case 0, 1, 2 -> and(condition(scope), condition(scope));
       case 3, 4 -> or(condition(scope), condition(scope));
       case 5 -> test(condition(scope));
       case 6 -> isNull(number(scope));
       case 7 -> list(number(scope));
-      case 8, 9, 10 -> compare(dice.pick(ORDERINGS), number(scope), Term.constant(dice.value(0)));
+      case 8, 9, 10 -> compare(dice.pick(ORDERINGS), number(scope), constant(0));
       default -> compare(operator(), number(scope), number(scope));
     };
   }
 
-  /** Returns a condition that is sure to hold an IN or an EXISTS. */
+  /** Returns a condition that is sure to hold a sub-query. */
   Term aroundPredicate(Scope scope) {
     Term predicate = predicate(scope);
     return switch (dice.below(8)) {
@@ -84,7 +91,7 @@ record Terms(Dice dice, Queries queries) {
   Term arithmetic(Term a, Term b) {
     int sign = dice.percent(50) ? 1 : -1;
     return new Term(
-        "(%s %s %s)".formatted(a.sql(), sign > 0 ? "+" : "-", b.sql()),
+        type.compute(sign > 0 ? "(%s + %s)" : "(%s - %s)", a.sql(), b.sql()),
         row -> {
           Integer x = a.value(row);
           Integer y = b.value(row);
@@ -93,6 +100,11 @@ record Terms(Dice dice, Queries queries) {
   }
 
   private Term predicate(Scope scope) {
+    if (!inAndExists) {
+      return dice.percent(40)
+          ? quantified(scope)
+          : compare(operator(), number(scope), scalar(queries.scalar(scope.forSubQueries())));
+    }
     boolean negated = dice.percent(50);
     UnaryOperator<@Nullable Integer> sign = value -> negated ? Logic.not(value) : value;
     if (dice.percent(40)) {
@@ -126,7 +138,12 @@ record Terms(Dice dice, Queries queries) {
 
   private Term list(Term operand) {
     List<Term> items =
-        Stream.generate(() -> Term.constant(dice.value(15))).limit(1 + dice.below(4)).toList();
+        new ArrayList<>(Stream.generate(() -> constant(15)).limit(1 + dice.below(4)).toList());
+    // Calcite and Sieve both treat a list of over 20 items in another way.
+    for (int i = dice.percent(25) ? 21 : 0; i > 0; i--) {
+      Integer value = 10 + 2 * i;
+      items.add(new Term(type.literal(value), row -> value));
+    }
     boolean negated = dice.percent(50);
     return new Term(
         "(%s %sIN (%s))".formatted(operand.sql(), negated ? "NOT " : "", Term.sql(items)),

@@ -11,8 +11,11 @@ record Windowing(List<String> partition, @Nullable String order, Fold fold) {
   String sql() {
     String by = partition.isEmpty() ? "" : "PARTITION BY " + String.join(", ", partition);
     return order == null
-        ? "%s OVER (%s)".formatted(fold.sql(), by)
-        : "RANK() OVER (%s ORDER BY COALESCE(%s, 2))".formatted(by, order);
+        ? fold.sql(" OVER (" + by + ")")
+        : fold.type()
+            .encode(
+                "RANK() OVER (%s ORDER BY COALESCE(%s, %s))"
+                    .formatted(by, order, fold.type().literal(2)));
   }
 
   /** Adds the function's value to each row, under its SQL text. */

@@ -42,7 +42,7 @@ import org.apache.calcite.util.ImmutableBitSet;
  *                                 input
  * </pre>
  */
-final class GroupKeys {
+final class CanonicalKeys {
   private static final SqlOperator CANONICAL =
       new SqlUserDefinedFunction(
           new SqlIdentifier("CANONICAL", SqlParserPos.ZERO),
@@ -52,12 +52,12 @@ final class GroupKeys {
           null,
           ScalarFunctionImpl.create(Types.lookupMethod(CanonicalValues.class, "of", Object.class)));
 
-  private GroupKeys() {}
+  private CanonicalKeys() {}
 
   /** Mends PARTITION BY, and the ORDER BY that says which rows are peers, in a logical plan. */
   static RelNode mendWindows(RelNode plan) {
     RexBuilder rex = Nodes.rex(plan);
-    RelNode rel = Nodes.mapInputs(plan, GroupKeys::mendWindows);
+    RelNode rel = Nodes.mapInputs(plan, CanonicalKeys::mendWindows);
     if (!(rel instanceof LogicalProject project) || !project.containsOver()) {
       return rel;
     }
@@ -65,7 +65,7 @@ final class GroupKeys {
         new RexShuttle() {
           @Override
           public RexWindow visitWindow(RexWindow window) {
-            if (window.partitionKeys.stream().noneMatch(GroupKeys::needsMending)
+            if (window.partitionKeys.stream().noneMatch(CanonicalKeys::needsMending)
                 && window.orderKeys.stream().noneMatch(key -> needsMending(key.left))) {
               return window;
             }
@@ -84,7 +84,7 @@ final class GroupKeys {
 
   /** Mends the operators of Calcite's that are left in a physical plan. */
   static RelNode mendOperators(RelNode plan) {
-    RelNode rel = Nodes.mapInputs(plan, GroupKeys::mendOperators);
+    RelNode rel = Nodes.mapInputs(plan, CanonicalKeys::mendOperators);
     if (rel instanceof EnumerableAggregate aggregate) {
       return Nodes.mapInputs(rel, input -> mend(input, aggregate.getGroupSet()));
     }
