@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.sieve.SieveConfig;
 import dev.sieve.codegen.EarlyStop;
-import dev.sieve.codegen.RuntimeCall;
+import dev.sieve.codegen.ExpressionTraits;
 import dev.sieve.codegen.SieveRel;
 import dev.sieve.physical.SieveCalc;
 import dev.sieve.physical.SieveHashJoin;
@@ -47,7 +47,7 @@ public final class BatchRule extends RelRule<RuleConfig> {
   /** Whether a node has an expression that only one of Sieve's nodes can run. */
   static boolean needsSieve(RelNode rel) {
     return rel instanceof EnumerableCalc calc
-        && calc.getProgram().getExprList().stream().anyMatch(RuntimeCall::isIn);
+        && calc.getProgram().getExprList().stream().anyMatch(ExpressionTraits::needsSieve);
   }
 
   @Override

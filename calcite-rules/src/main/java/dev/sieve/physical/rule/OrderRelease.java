@@ -17,7 +17,6 @@ import org.apache.calcite.adapter.enumerable.EnumerableLimit;
 import org.apache.calcite.adapter.enumerable.EnumerableMergeUnion;
 import org.apache.calcite.adapter.enumerable.EnumerableNestedLoopJoin;
 import org.apache.calcite.adapter.enumerable.EnumerableRel;
-import org.apache.calcite.adapter.enumerable.EnumerableSort;
 import org.apache.calcite.plan.RelTraitSet;
 import org.apache.calcite.rel.RelCollations;
 import org.apache.calcite.rel.RelNode;
@@ -79,12 +78,8 @@ public final class OrderRelease {
   }
 
   private RelNode visit(RelNode rel, boolean orderNeeded, boolean feedsJoin) {
-    if (rel instanceof EnumerableSort sort
-        && feedsJoin
-        && !orderNeeded
-        && sort.fetch == null
-        && sort.offset == null) {
-      return visit(sort.getInput(), false, true);
+    if (SortRule.isFullSort(rel) && feedsJoin && !orderNeeded) {
+      return visit(rel.getInput(0), false, true);
     }
     if (!(rel instanceof EnumerableRel)) {
       return rel;

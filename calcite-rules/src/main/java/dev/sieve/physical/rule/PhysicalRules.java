@@ -28,7 +28,7 @@ public final class PhysicalRules {
             HashJoinRule.of(config),
             AggregateRule.of(config),
             SetOperationRule.of(config),
-            TopNRule.of(config),
+            SortRule.of(config),
             BatchRule.of(config))
         .build();
   }

@@ -39,7 +39,7 @@ final class Ranks {
       longs.read(column, rows, count);
       long[] values = longs.values();
       for (int i = 0; kind == ValueOrder.Kind.FLOAT && i < count; i++) {
-        values[i] = ValueOrder.sortable(values[i]);
+        values[i] = rank(Double.longBitsToDouble(values[i]));
       }
       return directed(values, longs);
     }
@@ -79,8 +79,7 @@ final class Ranks {
   private long ascending(Object value) {
     return switch (key.order().kind()) {
       case INTEGER -> LongVector.toLong(value);
-      case FLOAT ->
-          ValueOrder.sortable(Double.doubleToRawLongBits((Double) key.order().key(value)));
+      case FLOAT -> rank((Double) key.order().key(value));
       case DECIMAL ->
           saturate(
               DecimalVector.toDecimal(value)
@@ -140,5 +139,10 @@ final class Ranks {
       prefix ^= (long) data[start + i] << (Long.SIZE - Byte.SIZE * (i + 1));
     }
     return prefix;
+  }
+
+  /** Adding zero leaves one zero. */
+  private static long rank(double value) {
+    return ValueOrder.sortable(Double.doubleToRawLongBits(value + 0.0));
   }
 }

@@ -11,7 +11,12 @@ public record SortKey(
     int column, ValueOrder order, int scale, boolean descending, boolean nullsFirst) {
   /** What stands for a value in {@link #compare}. */
   @Nullable Object key(@Nullable Object value) {
-    return value == null ? null : order.key(value);
+    if (value == null) {
+      return null;
+    }
+    Object key = order.key(value);
+    // The two zeros are equal, so that the next key decides.
+    return key instanceof Double number && number == 0 ? (Object) 0.0 : key;
   }
 
   /** Negative if the row with key {@code a} comes first. */

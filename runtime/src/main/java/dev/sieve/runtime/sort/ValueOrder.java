@@ -7,8 +7,8 @@ import org.apache.calcite.avatica.util.ByteString;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The order of one SQL type's values, as Calcite's sort has it: {@code -0.0} is below zero, and NaN
- * above everything.
+ * The order of one SQL type's values. NaN is above everything. So that MIN and MAX never depend on
+ * the order of the rows, {@code -0.0} is below zero.
  *
  * @param collator orders text, in place of its UTF-16 code units
  */

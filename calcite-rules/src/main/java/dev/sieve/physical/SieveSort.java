@@ -9,7 +9,7 @@ import dev.sieve.runtime.pipeline.FilterChannel;
 import dev.sieve.runtime.pipeline.Operator;
 import dev.sieve.runtime.scan.ScanFilter;
 import dev.sieve.runtime.sort.SortKey;
-import dev.sieve.runtime.sort.TopNOperator;
+import dev.sieve.runtime.sort.SortOperator;
 import dev.sieve.runtime.spill.SpilledColumns;
 import java.util.List;
 import java.util.function.ToLongFunction;
@@ -24,13 +24,13 @@ import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * ORDER BY with LIMIT, on batches. It keeps only the rows that can still be among the first, and
+ * ORDER BY on batches. With a LIMIT it keeps only the rows that can still be among the first, and
  * tells the scan beneath which can.
  */
-public final class SieveTopN extends Sort implements SieveRel {
+public final class SieveSort extends Sort implements SieveRel {
   private final Settings settings;
 
-  public SieveTopN(
+  public SieveSort(
       RelTraitSet traits,
       RelNode input,
       RelCollation collation,
@@ -49,13 +49,13 @@ public final class SieveTopN extends Sort implements SieveRel {
   }
 
   @Override
-  public SieveTopN copy(
+  public SieveSort copy(
       RelTraitSet traits,
       RelNode newInput,
       RelCollation newCollation,
       @Nullable RexNode newOffset,
       @Nullable RexNode newFetch) {
-    return new SieveTopN(traits, newInput, newCollation, newOffset, newFetch, settings);
+    return new SieveSort(traits, newInput, newCollation, newOffset, newFetch, settings);
   }
 
   @Override
@@ -77,7 +77,7 @@ public final class SieveTopN extends Sort implements SieveRel {
             .toList();
     ImmutableBitSet used = needed.union(ImmutableBitSet.of(collation.getKeys()));
     FilterChannel channel = new FilterChannel();
-    return new TopNOperator(
+    return new SortOperator(
         codegen.input(input, used, List.of(new ScanFilter(channel, List.of(keys.get(0).column())))),
         keys,
         new SpilledColumns(List.copyOf(used.asList()), getRowType().getFieldNames()),
@@ -91,10 +91,10 @@ public final class SieveTopN extends Sort implements SieveRel {
       String clause, @Nullable RexNode count, long absent) {
     if (count instanceof RexDynamicParam parameter) {
       String name = "?" + parameter.getIndex();
-      return context -> TopNOperator.count(clause, context.variables().apply(name));
+      return context -> SortOperator.count(clause, context.variables().apply(name));
     }
     long constant =
-        count == null ? absent : TopNOperator.count(clause, RexLiteral.bigDecimalValue(count));
+        count == null ? absent : SortOperator.count(clause, RexLiteral.bigDecimalValue(count));
     return context -> constant;
   }
 }

@@ -17,14 +17,15 @@ import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * ORDER BY with LIMIT, which keeps only the rows that can still be among the first. Equal rows stay
- * in the input's order, as in Calcite's sort. It reads nothing until its first batch is asked for.
+ * ORDER BY, which under a LIMIT keeps only the rows that can still be among the first. Equal rows
+ * stay in the input's order, as in Calcite's sort. It reads nothing until its first batch is asked
+ * for.
  *
  * @param columns those that are needed or sorted by, and the names of all
  * @param channel tells the scan which values of the first key are still wanted
  * @param nodeId the plan node that the figures count for
  */
-public record TopNOperator(
+public record SortOperator(
     Operator input,
     List<SortKey> keys,
     SpilledColumns columns,
