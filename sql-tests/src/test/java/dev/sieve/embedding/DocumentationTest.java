@@ -44,9 +44,12 @@ class DocumentationTest {
       import dev.sieve.profile.*;
       import java.sql.*;
       import org.apache.calcite.adapter.enumerable.*;
+      import org.apache.calcite.jdbc.CalcitePrepare;
       import org.apache.calcite.plan.*;
       import org.apache.calcite.plan.hep.*;
+      import org.apache.calcite.prepare.*;
       import org.apache.calcite.rel.*;
+      import org.apache.calcite.rel.core.*;
       import org.apache.calcite.schema.*;
       import org.apache.calcite.tools.*;
 
