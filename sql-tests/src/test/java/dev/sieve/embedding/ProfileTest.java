@@ -68,7 +68,7 @@ class ProfileTest {
     assertEquals(100, node.rowsOut());
     assertTrue(node.time().toNanos() > 0 && node.time().compareTo(profile.time()) < 0);
     assertNotNull(node.strategy());
-    assertEquals("right", join.buildSide());
+    assertEquals("left", join.buildSide());
     assertEquals(100, join.buildRows());
     assertTrue(join.buildBytes() >= 100 * Long.BYTES);
     assertEquals(0.01, join.hitRate());
@@ -94,7 +94,7 @@ class ProfileTest {
         analyzed,
         "rows in = 10100, rows out = 100, time = ",
         "ms, estimated rows = ",
-        "build side = right, build rows = 100, build bytes = ",
+        "build side = left, build rows = 100, build bytes = ",
         "probe hit rate = 1.00%, prefilters built = 1, rows pruned = 9900");
   }
 

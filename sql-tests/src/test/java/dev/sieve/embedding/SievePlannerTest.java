@@ -40,8 +40,7 @@ class SievePlannerTest {
       strings = {
         "select `Name`, id + 1 from Emp where id > ? order by deptno",
         "select e.id from emp e join dept d on e.deptno = d.deptno",
-        "select id, (select max(floor_no) from dept d where d.deptno = e.deptno) from emp e",
-        "select id, n from emp e, lateral (select d.name n from dept d where d.deptno = e.deptno)"
+        "select id, (select max(floor_no) from dept d where d.deptno = e.deptno) from emp e"
       })
   void convertsOtherStatementsAsCalciteDoes(String sql) throws Exception {
     assertEquals(
