@@ -82,7 +82,7 @@ final class ListFilterRule extends RelRule<RuleConfig> {
       return rewriteJoin(join, config);
     } else if (rel instanceof EnumerableInterpreter interpreter
         && interpreter.getInput().stripped() instanceof Bindables.BindableTableScan scan) {
-      return OfferedScans.rewrite(interpreter, scan, config);
+      return OfferedScans.withLists(interpreter, scan, config);
     }
     return null;
   }

@@ -5,8 +5,10 @@ import dev.sieve.plan.Phase;
 import dev.sieve.workaround.CaseBranches;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import org.apache.calcite.adapter.enumerable.EnumerableRel;
 import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.type.RelDataType;
 
 /** The entry points of the rules for IN lists. */
@@ -39,7 +41,17 @@ public final class ListRules {
 
   /** Does the same for the {@link #physical} rules, and notes the lists that they leave. */
   public static RelNode afterPlanning(RelNode plan, SieveConfig config) {
-    RelNode rel = withInputs(plan, input -> afterPlanning(input, config));
+    return afterPlanning(plan, false, config);
+  }
+
+  private static RelNode afterPlanning(RelNode plan, boolean joined, SieveConfig config) {
+    RelNode offered =
+        joined && config.lists() && config.joins() ? OfferedScans.forKeys(plan, config) : null;
+    if (offered != null) {
+      return offered;
+    }
+    boolean joins = plan instanceof EnumerableRel && (joined || plan instanceof Join);
+    RelNode rel = withInputs(plan, input -> afterPlanning(input, joins, config));
     RelNode rewritten = config.lists() ? ListFilterRule.rewrite(rel, config) : null;
     return rewritten != null ? rewritten : LeftLists.visit(rel, config);
   }
