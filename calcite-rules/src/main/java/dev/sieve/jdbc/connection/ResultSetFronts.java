@@ -39,9 +39,11 @@ final class ResultSetFronts {
         public final class %1$s implements java.sql.ResultSet {
           private final java.sql.ResultSet rows;
           private final java.sql.Statement owner;
+          private final %3$s digits;
           public %1$s(java.sql.ResultSet rows, java.sql.Statement owner) {
             this.rows = rows;
             this.owner = owner;
+            this.digits = new %3$s(rows);
           }
           %2$s
         }
@@ -50,7 +52,8 @@ final class ResultSetFronts {
                 NAME,
                 Stream.of(ResultSet.class.getMethods())
                     .map(ResultSetFronts::declare)
-                    .collect(Collectors.joining()));
+                    .collect(Collectors.joining()),
+                TimestampDigits.class.getName());
     try {
       SimpleCompiler compiler = new SimpleCompiler();
       compiler.setParentClassLoader(ResultSetFronts.class.getClassLoader());
@@ -77,6 +80,9 @@ final class ResultSetFronts {
     String body =
         switch (method.getName()) {
           case "getStatement" -> call + " return owner;";
+          case "getObject", "getTimestamp" ->
+              "Object value = %s return (%s) digits.addTo(value, a0);"
+                  .formatted(call, method.getReturnType().getName());
           case "unwrap" -> "if (a0.isInstance(this)) return this; return " + call;
           default -> method.getReturnType() == void.class ? call : "return " + call;
         };

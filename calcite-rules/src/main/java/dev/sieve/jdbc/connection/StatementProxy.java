@@ -1,5 +1,6 @@
 package dev.sieve.jdbc.connection;
 
+import dev.sieve.jdbc.run.ParameterDigits;
 import dev.sieve.jdbc.run.StatementCall;
 import dev.sieve.runtime.pipeline.StopSignal;
 import java.lang.reflect.Method;
@@ -24,6 +25,7 @@ final class StatementProxy extends JdbcProxy {
   private final AvaticaStatement calcite;
   private final Connection connection;
   private final AtomicBoolean cancelled;
+  private final ParameterDigits digits = new ParameterDigits();
   private volatile boolean executing;
   private @Nullable ResultSet rows;
   private @Nullable ResultSet rowsFront;
@@ -53,6 +55,7 @@ final class StatementProxy extends JdbcProxy {
     if (name.startsWith("execute")) {
       return front(execute(method, arguments), proxy);
     }
+    digits.note(method, arguments);
     if (name.equals("getConnection")) {
       return connection;
     }
@@ -84,7 +87,9 @@ final class StatementProxy extends JdbcProxy {
         new StopSignal(cancelled, System.currentTimeMillis(), 1000L * calcite.getQueryTimeout());
     TryThreadLocal.Memo call = new StatementCall(stop, calcite.getLargeMaxRows()).enter();
     executing = true;
-    try (call) {
+    TryThreadLocal.Memo parameters = digits.enter(method);
+    try (call;
+        parameters) {
       return forward(method, arguments);
     } finally {
       executing = false;

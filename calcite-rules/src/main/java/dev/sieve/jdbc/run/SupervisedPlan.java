@@ -48,7 +48,8 @@ public final class SupervisedPlan<T> implements Bindable<T> {
   }
 
   @Override
-  public Enumerable<T> bind(DataContext root) {
+  public Enumerable<T> bind(DataContext given) {
+    DataContext root = ParameterDigits.addTo(given);
     List<QueryListener> told = supervisor.listeners();
     StatementCall call = StatementCall.of(root);
     long limit = changesData ? -1 : call.maxRows() > 0 ? call.maxRows() : maxRows;
@@ -78,7 +79,8 @@ public final class SupervisedPlan<T> implements Bindable<T> {
   }
 
   /** Runs the plan to its end, and drops the rows. */
-  public QueryProfile analyze(DataContext root) {
+  public QueryProfile analyze(DataContext given) {
+    DataContext root = ParameterDigits.addTo(given);
     List<QueryProfile> profile = new ArrayList<>();
     List<QueryListener> told = new ArrayList<>(supervisor.listeners());
     told.add(profile::add);
