@@ -25,7 +25,7 @@ final class TpcSuites {
 
   static Suite tpch(double scale) {
     return whole(
-            Tpc.H, scale, 80, "select count(*) from orders, customer where o_custkey = c_custkey")
+            Tpc.H, scale, 85, "select count(*) from orders, customer where o_custkey = c_custkey")
         .on(
             Contender.STOCK,
             Contender.TUNED,
@@ -38,7 +38,7 @@ final class TpcSuites {
 
   static Suite tpcds(double scale) {
     return whole(
-        Tpc.DS, scale, 240, "select count(*) from store_sales, item where ss_item_sk = i_item_sk");
+        Tpc.DS, scale, 280, "select count(*) from store_sales, item where ss_item_sk = i_item_sk");
   }
 
   static Suite largeTpch(double scale) {
