@@ -1,8 +1,7 @@
 package dev.sieve.logical;
 
 import com.google.common.collect.Comparators;
-import com.google.common.collect.Sets;
-import dev.sieve.codegen.RuntimeCall;
+import dev.sieve.codegen.ExpressionTraits;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -19,7 +18,6 @@ import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 
 /** Whether evaluating an expression can raise an error, and so how freely it may be moved. */
@@ -28,53 +26,17 @@ public enum Fallibility {
   NONE,
 
   /**
-   * It calls a function that Sieve knows nothing about. It stays behind the conditions on its own
-   * table, but like Calcite, Sieve lets it pass a join on its way to that table.
+   * It calls a function that Sieve knows nothing about, or fails only on extreme values. It stays
+   * behind the conditions on its own table, but like Calcite, Sieve lets it pass a join on its way
+   * to that table.
    */
   UNKNOWN,
 
   /** It fails on ordinary values, as a division or a cast does, so a join can guard it too. */
   KNOWN;
 
-  private static final Set<SqlKind> TOTAL =
-      Sets.union(
-          SqlKind.BINARY_COMPARISON,
-          EnumSet.of(
-              SqlKind.AND,
-              SqlKind.OR,
-              SqlKind.NOT,
-              SqlKind.CASE,
-              SqlKind.COALESCE,
-              SqlKind.NULLIF,
-              SqlKind.SEARCH,
-              SqlKind.IS_NULL,
-              SqlKind.IS_NOT_NULL,
-              SqlKind.IS_TRUE,
-              SqlKind.IS_NOT_TRUE,
-              SqlKind.IS_FALSE,
-              SqlKind.IS_NOT_FALSE,
-              SqlKind.PLUS,
-              SqlKind.MINUS,
-              SqlKind.TIMES,
-              SqlKind.MINUS_PREFIX,
-              SqlKind.PLUS_PREFIX,
-              SqlKind.EXTRACT,
-              SqlKind.FLOOR,
-              SqlKind.CEIL,
-              SqlKind.ROW,
-              SqlKind.SAFE_CAST));
-
   private static final Set<SqlKind> EXCLUDE_ZERO =
       EnumSet.of(SqlKind.NOT_EQUALS, SqlKind.GREATER_THAN, SqlKind.LESS_THAN);
-
-  private static final Set<SqlOperator> TOTAL_FUNCTIONS =
-      Set.of(
-          SqlStdOperatorTable.UPPER,
-          SqlStdOperatorTable.LOWER,
-          SqlStdOperatorTable.CONCAT,
-          SqlStdOperatorTable.CHAR_LENGTH,
-          SqlStdOperatorTable.CHARACTER_LENGTH,
-          SqlStdOperatorTable.ABS);
 
   private static final Set<SqlOperator> PARTIAL_FUNCTIONS =
       Set.of(
@@ -82,7 +44,8 @@ public enum Fallibility {
           SqlStdOperatorTable.LOG10,
           SqlStdOperatorTable.SQRT,
           SqlStdOperatorTable.POWER,
-          SqlStdOperatorTable.ELEMENT);
+          SqlStdOperatorTable.ELEMENT,
+          SqlStdOperatorTable.SUBSTRING);
 
   public static Fallibility of(RexNode expression) {
     return of(expression, List.of());
@@ -154,21 +117,12 @@ public enum Fallibility {
   }
 
   private static Fallibility ofOperator(RexCall call, List<RexNode> nonZero) {
-    if (call.getOperator() instanceof RuntimeCall || TOTAL_FUNCTIONS.contains(call.getOperator())) {
+    if (ExpressionTraits.isTotal(call) || call.isA(SqlKind.SAFE_CAST)) {
       return NONE;
     }
-    if (TOTAL.contains(call.getKind())) {
-      return SqlTypeName.UNSIGNED_TYPES.contains(call.getType().getSqlTypeName()) ? KNOWN : NONE;
-    }
-    List<RexNode> operands = call.operands;
-    if (call.getOperator().equals(SqlStdOperatorTable.SUBSTRING)) {
-      return operands.size() < 3 || sign(operands.get(2)) > 0 ? NONE : KNOWN;
-    }
     return switch (call.getKind()) {
-      case DIVIDE, CHECKED_DIVIDE, MOD -> isNonZero(operands.get(1), nonZero) ? NONE : KNOWN;
-      case CAST -> isTotalCast(call) ? NONE : KNOWN;
-      case LIKE -> operands.size() == 2 && operands.get(1) instanceof RexLiteral ? NONE : UNKNOWN;
-      case TRIM -> operands.get(1) instanceof RexLiteral ? NONE : UNKNOWN;
+      case DIVIDE, CHECKED_DIVIDE, MOD -> isNonZero(call.operands.get(1), nonZero) ? NONE : KNOWN;
+      case CAST -> ofCast(call.operands.get(0), call.getType());
       default -> PARTIAL_FUNCTIONS.contains(call.getOperator()) ? KNOWN : UNKNOWN;
     };
   }
@@ -180,24 +134,18 @@ public enum Fallibility {
         : 0;
   }
 
-  private static boolean isTotalCast(RexCall cast) {
-    RexNode operand = cast.operands.get(0);
-    RelDataType from = operand.getType();
-    RelDataType to = cast.getType();
+  private static Fallibility ofCast(RexNode operand, RelDataType to) {
     if (operand instanceof RexLiteral || operand instanceof RexDynamicParam) {
       // No guard can help it: it fails on every row or on none.
-      return true;
+      return NONE;
     }
-    if (from.isNullable() && !to.isNullable()) {
-      return false;
-    }
-    if (SqlTypeUtil.isExactNumeric(from) && to.getSqlTypeName() == SqlTypeName.DECIMAL) {
-      return to.getPrecision() - to.getScale() >= from.getPrecision() - from.getScale();
-    }
-    return RexUtil.isLosslessCast(cast)
-        || SqlTypeUtil.equalSansNullability(from, to)
-        || SqlTypeUtil.isCharacter(to)
-        || (SqlTypeUtil.isNumeric(from) && SqlTypeUtil.isApproximateNumeric(to))
-        || (SqlTypeUtil.isDatetime(from) && SqlTypeUtil.isDatetime(to));
+    RelDataType from = operand.getType();
+    boolean rarelyFails =
+        SqlTypeUtil.isCharacter(to)
+            || (SqlTypeUtil.isDatetime(from) && SqlTypeUtil.isDatetime(to))
+            || (SqlTypeUtil.isExactNumeric(from)
+                && SqlTypeUtil.isDecimal(to)
+                && to.getPrecision() - to.getScale() >= from.getPrecision() - from.getScale());
+    return rarelyFails ? UNKNOWN : KNOWN;
   }
 }

@@ -87,10 +87,16 @@ final class JoinPushdown {
     if (type != JoinRelType.LEFT && type != JoinRelType.RIGHT && type != JoinRelType.FULL) {
       return type;
     }
-    // A sub-query's join gains from being inner only if a condition can then enter the sub-query.
+    // The join of a sub-query gains from being inner only by a filter in the sub-query, or a new
+    // key.
     List<RexNode> usable =
         join.node() instanceof SubQueryJoin
-            ? above.stream().filter(c -> join.isOnRight(Scalars.inputs(c))).toList()
+            ? above.stream()
+                .filter(
+                    c ->
+                        join.isOnRight(Scalars.inputs(c))
+                            || (isEquality(c) && hasManyRows(join.left())))
+                .toList()
             : above;
     if (type.generatesNullsOnLeft() && rejectsNulls(above, ImmutableBitSet.range(width))) {
       type = type.cancelNullsOnLeft();

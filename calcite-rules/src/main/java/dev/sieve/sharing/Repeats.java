@@ -7,6 +7,7 @@ import dev.sieve.logical.Nodes;
 import dev.sieve.logical.Scalars;
 import dev.sieve.logical.Sources;
 import dev.sieve.logical.Spool;
+import dev.sieve.logical.SpoolRewrites;
 import dev.sieve.plan.Plans;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -21,6 +22,7 @@ import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.core.TableScan;
+import org.apache.calcite.rel.core.Union;
 import org.apache.calcite.rel.core.Values;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.schema.TransientTable;
@@ -47,7 +49,16 @@ record Repeats(RelNode plan, List<RepeatedTable> tables) {
   private static final class Finder {
     private final boolean mayStopEarly;
     private final Map<RelDigest, RelNode> interned = new HashMap<>();
+    private final SpoolRewrites spools = new SpoolRewrites();
+
+    /**
+     * For the id of each part, the places that it has in the plan, and the different nodes above
+     * it.
+     */
+    private final Multiset<Integer> places = HashMultiset.create();
+
     private final Multiset<Integer> parents = HashMultiset.create();
+
     private final IdentityHashMap<RelNode, RelNode> marked = new IdentityHashMap<>();
     private final List<RepeatedTable> tables = new ArrayList<>();
 
@@ -57,20 +68,24 @@ record Repeats(RelNode plan, List<RepeatedTable> tables) {
 
     /** Makes equal parts one object, and counts the places of each. */
     RelNode intern(RelNode original) {
-      RelNode rel = Nodes.mapInputs(original, this::intern);
+      RelNode rel =
+          original instanceof Spool spool
+              ? spools.rewrite(spool, this::intern)
+              : Nodes.mapInputs(original, this::intern);
       RelNode first = isRepeatable(rel) ? interned.putIfAbsent(rel.getRelDigest(), rel) : null;
-      if (first != null) {
-        return first;
+      if (first == null) {
+        rel.getInputs().forEach(input -> parents.add(input.getId()));
       }
-      rel.getInputs().forEach(input -> parents.add(input.getId()));
-      return rel;
+      RelNode one = first == null ? rel : first;
+      places.add(one.getId());
+      return one;
     }
 
     RelNode mark(RelNode rel) {
       RelNode result = marked.get(rel);
       if (result == null) {
         result = Nodes.mapInputs(rel, this::mark);
-        if (parents.count(rel.getId()) > 1 && isCandidate(rel)) {
+        if (isCandidate(rel)) {
           RepeatedTable table = new RepeatedTable(result);
           tables.add(table);
           result = table;
@@ -80,25 +95,34 @@ record Repeats(RelNode plan, List<RepeatedTable> tables) {
       return result;
     }
 
-    /** A bare join is not one: it is the start of two FROM clauses, and has yet to be ordered. */
+    /**
+     * A node that reads all of its input is one wherever it repeats. So is the top of a repeated
+     * query over joins, unless a LIMIT may stop it early.
+     */
     private boolean isCandidate(RelNode rel) {
-      return JoinParts.of(rel) == null
-          && !(rel instanceof Spool)
-          && Plans.anyNode(rel, node -> node.getInputs().size() > 1 || isBlocking(node))
+      boolean repeats =
+          isBlocking(rel)
+              ? places.count(rel.getId()) > 1
+              : parents.count(rel.getId()) > 1 && !mayStopEarly && isQueryOverJoin(rel);
+      return repeats
           && Plans.anyNode(rel, TableScan.class::isInstance)
           && !Plans.anyNode(rel, node -> !isRepeatable(node))
-          && (!mayStopEarly || isBlocking(rel))
           && Sources.joiningAdapter(rel) == null;
     }
   }
 
   /** Whether the node reads all of its input before it gives a row. */
   private static boolean isBlocking(RelNode rel) {
-    if (rel instanceof Project project) {
-      return project.containsOver() || isBlocking(project.getInput());
-    }
     return rel instanceof Aggregate
-        || (rel instanceof Filter filter && isBlocking(filter.getInput()));
+        || (rel instanceof Project project && project.containsOver())
+        || (rel instanceof SetOp operation && !(operation instanceof Union && operation.all))
+        || (rel instanceof Sort sort && sort.fetch != null && !stopsEarly(sort));
+  }
+
+  /** A bare join is not: it is the start of a FROM clause, whose conditions are still above it. */
+  private static boolean isQueryOverJoin(RelNode rel) {
+    return (rel instanceof Project || rel instanceof Filter)
+        && (JoinParts.of(rel.getInput(0)) != null || isQueryOverJoin(rel.getInput(0)));
   }
 
   /** Whether the node gives the same rows for the same input, wherever it stands. */

@@ -3,23 +3,30 @@ package dev.sieve.sharing;
 import com.google.common.collect.Lists;
 import dev.sieve.SieveConfig;
 import dev.sieve.joinorder.JoinOrdering;
+import dev.sieve.logical.Fallibility;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.PlanOwnership;
 import dev.sieve.logical.Scalars;
 import dev.sieve.logical.Spool;
+import dev.sieve.physical.SieveSpool;
 import dev.sieve.plan.Phase;
 import dev.sieve.pushdown.FilterPushdown;
 import dev.sieve.pushdown.Implications;
 import dev.sieve.stats.Estimator;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.SetOp;
+import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
@@ -47,6 +54,9 @@ public final class SharedTables {
 
   /** Keeping a row takes about as long as passing it through this many nodes. */
   private static final double KEEP = 2;
+
+  /** And a window, which sorts its rows, as through this many. */
+  private static final double WINDOW = 20;
 
   private final Estimator estimator = new Estimator();
 
@@ -81,7 +91,8 @@ public final class SharedTables {
   /** By now every table that has this one in its body is decided, so all of its uses are known. */
   private void decide(RepeatedTable table) {
     List<List<RexNode>> uses = new ArrayList<>();
-    trees.forEach(tree -> findUses(tree, table, uses));
+    Set<SieveSpool.Name> seen = new HashSet<>();
+    trees.forEach(tree -> findUses(tree, table, seen, uses));
     List<RexNode> common = uses.size() > 1 ? impliedByAll(table, uses) : List.of();
     if (uses.size() > 1 && isCheaperOnce(table, uses, common)) {
       shared.add(table);
@@ -105,31 +116,42 @@ public final class SharedTables {
     return JoinOrdering.apply(FilterPushdown.apply(body, conditions), estimator);
   }
 
-  /** The rows that all nodes give. A projection is next to free. */
+  /** The rows that all nodes give or store. A projection is next to free. */
   private double work(RelNode rel) {
-    double own =
-        rel instanceof Project project && !project.containsOver() ? 0 : estimator.rows(rel);
+    double own = estimator.rows(rel);
+    if (rel instanceof Project project) {
+      own *= project.containsOver() ? WINDOW : 0;
+    } else if (rel instanceof Aggregate || rel instanceof SetOp || rel instanceof Sort) {
+      own += KEEP * rel.getInputs().stream().mapToDouble(estimator::rows).sum();
+    }
     return own + rel.getInputs().stream().mapToDouble(this::work).sum();
   }
 
-  /** For each column that every use restricts, the condition that one of them lets it pass. */
+  /**
+   * The conditions that all uses have, and for each column that all restrict, the OR of their
+   * conditions.
+   */
   private static List<RexNode> impliedByAll(RelNode table, List<List<RexNode>> uses) {
     RexBuilder rex = Nodes.rex(table);
     RexNode any =
         RexUtil.composeDisjunction(rex, uses.stream().map(use -> Scalars.and(rex, use)).toList());
     List<RexNode> implied = new ArrayList<>();
+    uses.get(0).stream()
+        .filter(c -> Fallibility.isHarmless(c) && uses.stream().allMatch(use -> use.contains(c)))
+        .forEach(implied::add);
     for (int column : Scalars.inputs(any)) {
       implied.addAll(Implications.ofOr(rex, any, ImmutableBitSet.of(column)::equals));
     }
-    return implied;
+    return implied.stream().distinct().toList();
   }
 
-  private static void findUses(RelNode rel, RepeatedTable table, List<List<RexNode>> uses) {
+  private static void findUses(
+      RelNode rel, RepeatedTable table, Set<SieveSpool.Name> seen, List<List<RexNode>> uses) {
     List<RexNode> conditions = asUse(rel, table);
     if (conditions != null) {
       uses.add(conditions);
-    } else {
-      rel.getInputs().forEach(input -> findUses(input, table, uses));
+    } else if (!(rel instanceof Spool spool) || seen.add(spool.name())) {
+      rel.getInputs().forEach(input -> findUses(input, table, seen, uses));
     }
   }
 

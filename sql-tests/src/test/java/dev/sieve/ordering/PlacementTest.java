@@ -119,9 +119,10 @@ class PlacementTest {
       quoteCharacter = '"',
       textBlock =
           """
-      with t as (select yr, sum(qty) q from sale group by yr) select yr from t where q in (select max(q) from t) | 1
+      with t as (select yr, sum(qty) q from sale group by yr) select yr from t where q = (select max(q) from t) | 1
       with t as (select yr, qty, count(*) n, max(id) m from sale group by yr, qty) select a.n, b.m from t a join t b on a.qty = b.qty where a.yr = 2001 and b.yr = 2002 | 1
       with t as (select yr, qty, count(*) n from sale group by yr, qty), u as (select a.yr, max(b.n) n from t a join t b on a.qty = b.qty group by a.yr) select * from u x, u y, t where x.yr = y.yr + 1 and t.yr = x.yr | 1
+      with t as (select yr, count(*) n from sale group by yr) select * from (select n, id from t, city where yr - 2000 = id and id < 3) a, (select n, id from t, city where yr - 2001 = id) b where a.id = b.id | 1
       with t as (select yr, count(*) n from sale group by yr) select count(*) from t union all select count(*) from t | 1
       with t as (select s.id, i.kind from sale s join item i on s.item = i.id) select count(*) from t a join t b on a.id = b.id | 2
       with t as (select yr, count(*) n from sale where rand() < 2 group by yr) select * from t a join t b on a.yr = b.yr | 2
