@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Sets;
 import dev.sieve.SieveConfig;
+import dev.sieve.aggregate.SampleOperatorTable;
 import dev.sieve.finetime.FineTimeSyntax;
 import dev.sieve.workaround.validator.ClonedQueries;
 import dev.sieve.workaround.validator.HavingWindows;
@@ -50,7 +51,7 @@ public final class SieveValidator extends CalciteSqlValidator {
   /** Creates a validator with the operators, the catalog and the configuration of a stock one. */
   public SieveValidator(SqlValidator stock, SieveConfig sieve) {
     super(
-        stock.getOperatorTable(),
+        new SampleOperatorTable(stock.getOperatorTable()),
         (CalciteCatalogReader) stock.getCatalogReader(),
         (JavaTypeFactory) stock.getTypeFactory(),
         stock.config().withTypeCoercionFactory(ExactCoercion::new));

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
+import dev.sieve.codegen.OperatorAlias;
 import dev.sieve.runtime.scalar.FloatComparisons;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +31,7 @@ import org.apache.calcite.sql.validate.SqlUserDefinedFunction;
  * A comparison of floating-point numbers that is a function to the planner, and an operator again
  * in SQL text.
  */
-final class HiddenComparison extends SqlUserDefinedFunction {
+final class HiddenComparison extends SqlUserDefinedFunction implements OperatorAlias {
   private static final Map<SqlKind, HiddenComparison> BY_KIND =
       Maps.uniqueIndex(
           List.of(
@@ -71,8 +72,9 @@ final class HiddenComparison extends SqlUserDefinedFunction {
         comparison.getType(), requireNonNull(BY_KIND.get(comparison.getKind())), operands);
   }
 
-  RexNode reveal(RexCall call) {
-    return RexBuilder.DEFAULT.makeCall(call.getType(), plain, call.operands);
+  @Override
+  public RexCall reveal(RexCall call) {
+    return (RexCall) RexBuilder.DEFAULT.makeCall(call.getType(), plain, call.operands);
   }
 
   /** The JDBC adapter sends no user-defined function to its database. */
