@@ -1,4 +1,5 @@
 package dev.sieve.list;
+import dev.sieve.runtime.expr.list.AnyDomain;
 
 import dev.sieve.runtime.expr.list.BinaryDomain;
 import dev.sieve.runtime.expr.list.BooleanDomain;
@@ -39,7 +40,7 @@ public record Comparison(Domain domain, @Nullable RelDataType keyCast) {
   /** Returns null if no set compares the two types as {@code =} does. */
   public static @Nullable Comparison of(
       RelDataTypeFactory types, RelDataType key, RelDataType item, Origin origin) {
-    if (key.isStruct() || !compares(key, item)) {
+    if (key.isStruct() || !compares(key, item) || (key.getSqlTypeName() == SqlTypeName.ANY && origin == Origin.PLAN)) {
       return null;
     }
     if (SqlTypeUtil.isExactNumeric(key) && SqlTypeUtil.isApproximateNumeric(item)) {
@@ -113,7 +114,7 @@ public record Comparison(Domain domain, @Nullable RelDataType keyCast) {
       case VARCHAR -> new TextDomain(null, collator(key));
       case BINARY -> new BinaryDomain(width);
       case VARBINARY -> new BinaryDomain(null);
-      case UUID -> new UuidDomain();
+      case UUID -> new UuidDomain(); case ANY -> new AnyDomain();
       default -> null;
     };
   }

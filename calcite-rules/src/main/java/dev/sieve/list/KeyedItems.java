@@ -2,11 +2,10 @@ package dev.sieve.list;
 
 import dev.sieve.runtime.SieveException;
 import dev.sieve.runtime.expr.list.FineTimeDomain;
-import dev.sieve.runtime.expr.list.InList;
+import dev.sieve.runtime.expr.list.membership.InList;
 import dev.sieve.runtime.expr.list.Items;
 import dev.sieve.runtime.expr.list.NoMatch;
 import dev.sieve.runtime.expr.list.Parameter;
-import dev.sieve.runtime.expr.list.SetOptions;
 import dev.sieve.runtime.set.Strategy;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -38,7 +37,7 @@ public record KeyedItems(List<RexNode> key, Items items, boolean nullable, boole
 
   /** {@code key [NOT] IN (items)}, on a set. */
   public RexNode toCall(RexBuilder rex, boolean negated, @Nullable Strategy forced) {
-    InList list = new InList(items, negated, new SetOptions(forced, false));
+    InList list = new InList(items, negated, forced);
     return rex.makeCall(new ListOperator(list, nullable, hasArray), key);
   }
 

@@ -1,9 +1,10 @@
 package dev.sieve.list;
+import dev.sieve.runtime.expr.Condition;
 
 import dev.sieve.codegen.RuntimeCall;
 import dev.sieve.runtime.expr.ScalarFunction;
 import dev.sieve.runtime.expr.list.Domain;
-import dev.sieve.runtime.expr.list.InList;
+import dev.sieve.runtime.expr.list.membership.InList;
 import dev.sieve.runtime.expr.list.Items;
 import java.util.List;
 import java.util.function.Supplier;
@@ -131,7 +132,12 @@ public final class ListOperator extends SqlUserDefinedFunction implements Runtim
     return list.function(owner.getId());
   }
 
-  /** Keeps the planner from compiling a call whose key is constant, in order to reduce it. */
+  @Override
+public Condition condition(RexCall call, List<Integer> columns, RelNode owner) {
+  return list.condition(columns, owner.getId());
+}
+
+/** Keeps the planner from compiling a call whose key is constant, in order to reduce it. */
   @Override
   public boolean isDynamicFunction() {
     return true;

@@ -1,7 +1,7 @@
 package dev.sieve.list;
 
 import com.google.common.base.Joiner;
-import dev.sieve.runtime.expr.list.InList;
+import dev.sieve.runtime.expr.list.membership.InList;
 import java.util.List;
 import org.apache.calcite.rel.RelWriter;
 import org.apache.calcite.rex.RexCall;

@@ -1,4 +1,10 @@
 package dev.sieve.runtime.expr.list;
+import dev.sieve.runtime.expr.list.lookup.StringLookup;
+import com.google.common.primitives.Longs;
+import com.google.common.primitives.Bytes;
+import java.util.UUID;
+import dev.sieve.runtime.expr.list.lookup.Lookup;
+import dev.sieve.runtime.set.Strategy;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
@@ -16,8 +22,9 @@ import org.jspecify.annotations.Nullable;
 public record BinaryDomain(@Nullable Integer width) implements Domain {
   @Override
   public Object member(Object item) {
-    checkArgument(item instanceof ByteString || item instanceof byte[]);
-    byte[] bytes = BytesVector.encode(item);
+    checkArgument(item instanceof ByteString || item instanceof byte[] || item instanceof UUID);
+// Some databases report a UUID column as BINARY(16).
+byte[] bytes = item instanceof UUID uuid ? Bytes.concat(Longs.toByteArray(uuid.getMostSignificantBits()), Longs.toByteArray(uuid.getLeastSignificantBits())) : BytesVector.encode(item);
     int length = bytes.length;
     while (width != null && length > width && bytes[length - 1] == 0) {
       length--;
@@ -26,11 +33,8 @@ public record BinaryDomain(@Nullable Integer width) implements Domain {
   }
 
   @Override
-  public Lookup lookup(List<Object> members, SetOptions options) {
-    return options.columnar()
-        ? BytesLookup.of(members)
-        : ObjectLookup.ofPlain(
-            members, value -> value instanceof byte[] bytes ? new ByteString(bytes) : value);
+  public Lookup lookup(List<Object> members, @Nullable Strategy forced) {
+    return StringLookup.of(members);
   }
 
   @Override

@@ -1,4 +1,8 @@
 package dev.sieve.runtime.expr.list;
+import dev.sieve.runtime.expr.list.lookup.LongLookup;
+import org.jspecify.annotations.Nullable;
+import dev.sieve.runtime.expr.list.lookup.Lookup;
+import dev.sieve.runtime.set.Strategy;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
@@ -13,8 +17,8 @@ public record BooleanDomain() implements Domain {
   }
 
   @Override
-  public Lookup lookup(List<Object> members, SetOptions options) {
-    return LongLookup.ofIntegers(members, Byte.BYTES, options);
+  public Lookup lookup(List<Object> members, @Nullable Strategy forced) {
+    return LongLookup.ofIntegers(members, Byte.BYTES, forced);
   }
 
   @Override

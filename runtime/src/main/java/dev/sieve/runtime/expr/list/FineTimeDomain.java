@@ -1,4 +1,7 @@
 package dev.sieve.runtime.expr.list;
+import org.jspecify.annotations.Nullable;
+import dev.sieve.runtime.expr.list.lookup.Lookup;
+import dev.sieve.runtime.set.Strategy;
 
 import java.math.BigDecimal;
 import java.util.List;
@@ -21,8 +24,8 @@ public record FineTimeDomain(Domain declared, int scale) implements Domain {
   }
 
   @Override
-  public Lookup lookup(List<Object> members, SetOptions options) {
-    return decimals().lookup(members, options);
+  public Lookup lookup(List<Object> members, @Nullable Strategy forced) {
+    return decimals().lookup(members, forced);
   }
 
   @Override

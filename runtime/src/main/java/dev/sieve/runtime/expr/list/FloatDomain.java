@@ -1,4 +1,8 @@
 package dev.sieve.runtime.expr.list;
+import dev.sieve.runtime.expr.list.lookup.LongLookup;
+import org.jspecify.annotations.Nullable;
+import dev.sieve.runtime.expr.list.lookup.Lookup;
+import dev.sieve.runtime.set.Strategy;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
@@ -29,14 +33,8 @@ public record FloatDomain(boolean single) implements Domain {
   }
 
   @Override
-  public Lookup lookup(List<Object> members, SetOptions options) {
-    return LongLookup.of(
-        members, Long.BYTES, options, KeyType.Basic.FLOAT::newKeys, FloatDomain::bits);
-  }
-
-  /** Adding zero turns -0.0 into 0.0. */
-  private static long bits(Object value) {
-    return Double.doubleToRawLongBits(((Number) value).doubleValue() + 0.0);
+  public Lookup lookup(List<Object> members, @Nullable Strategy forced) {
+    return LongLookup.ofFloats(members, forced);
   }
 
   @Override

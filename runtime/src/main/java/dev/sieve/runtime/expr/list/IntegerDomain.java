@@ -1,4 +1,8 @@
 package dev.sieve.runtime.expr.list;
+import dev.sieve.runtime.expr.list.lookup.LongLookup;
+import org.jspecify.annotations.Nullable;
+import dev.sieve.runtime.expr.list.lookup.Lookup;
+import dev.sieve.runtime.set.Strategy;
 
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -26,8 +30,8 @@ public record IntegerDomain(int bytes, boolean signed) implements Domain {
   }
 
   @Override
-  public Lookup lookup(List<Object> members, SetOptions options) {
-    return LongLookup.ofIntegers(members, bytes, options);
+  public Lookup lookup(List<Object> members, @Nullable Strategy forced) {
+    return LongLookup.ofIntegers(members, bytes, forced);
   }
 
   @Override

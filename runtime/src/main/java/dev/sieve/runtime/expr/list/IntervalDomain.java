@@ -1,4 +1,7 @@
 package dev.sieve.runtime.expr.list;
+import org.jspecify.annotations.Nullable;
+import dev.sieve.runtime.expr.list.lookup.Lookup;
+import dev.sieve.runtime.set.Strategy;
 
 import java.math.BigDecimal;
 import java.util.List;
@@ -28,8 +31,8 @@ public record IntervalDomain(BigDecimal unit) implements Domain {
   }
 
   @Override
-  public Lookup lookup(List<Object> members, SetOptions options) {
-    return LONGS.lookup(members, options);
+  public Lookup lookup(List<Object> members, @Nullable Strategy forced) {
+    return LONGS.lookup(members, forced);
   }
 
   @Override

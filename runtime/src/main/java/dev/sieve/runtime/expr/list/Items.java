@@ -74,7 +74,7 @@ public final class Items {
   }
 
   /** The values of one field that a key can equal. */
-  List<Object> members(int field) {
+  public List<Object> members(int field) {
     List<Object> members = new ArrayList<>();
     for (int i = field; i < values.size(); i += width()) {
       Object value = values.get(i);

@@ -1,4 +1,8 @@
 package dev.sieve.runtime.expr.list;
+import dev.sieve.runtime.expr.list.lookup.LongLookup;
+import org.jspecify.annotations.Nullable;
+import dev.sieve.runtime.expr.list.lookup.Lookup;
+import dev.sieve.runtime.set.Strategy;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static org.apache.calcite.avatica.util.DateTimeUtils.MILLIS_PER_DAY;
@@ -65,8 +69,8 @@ public enum TemporalDomain implements Domain {
   }
 
   @Override
-  public Lookup lookup(List<Object> members, SetOptions options) {
-    return LongLookup.ofIntegers(members, this == TIMESTAMP ? Long.BYTES : Integer.BYTES, options);
+  public Lookup lookup(List<Object> members, @Nullable Strategy forced) {
+    return LongLookup.ofIntegers(members, this == TIMESTAMP ? Long.BYTES : Integer.BYTES, forced);
   }
 
   @Override

@@ -1,4 +1,8 @@
 package dev.sieve.runtime.expr.list;
+import dev.sieve.runtime.expr.list.lookup.StringLookup;
+import dev.sieve.runtime.expr.list.lookup.ObjectLookup;
+import dev.sieve.runtime.expr.list.lookup.Lookup;
+import dev.sieve.runtime.set.Strategy;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
@@ -26,13 +30,11 @@ public record TextDomain(@Nullable Integer width, @Nullable Collator collator) i
   }
 
   @Override
-  public Lookup lookup(List<Object> members, SetOptions options) {
+  public Lookup lookup(List<Object> members, @Nullable Strategy forced) {
     if (collator != null) {
       return ObjectLookup.of(members, CollatedKey.under(collator));
     }
-    return options.columnar()
-        ? BytesLookup.of(members)
-        : ObjectLookup.ofPlain(members, Object::toString);
+    return StringLookup.of(members);
   }
 
   @Override

@@ -1,4 +1,9 @@
 package dev.sieve.runtime.expr.list;
+import java.util.function.UnaryOperator;
+import dev.sieve.runtime.expr.list.lookup.ObjectLookup;
+import org.jspecify.annotations.Nullable;
+import dev.sieve.runtime.expr.list.lookup.Lookup;
+import dev.sieve.runtime.set.Strategy;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
@@ -30,18 +35,8 @@ public record UuidDomain() implements Domain {
   }
 
   @Override
-  public Lookup lookup(List<Object> members, SetOptions options) {
-    return options.columnar()
-        ? BytesLookup.of(
-            members.stream().flatMap(uuid -> Stream.of(uuid, bytes((UUID) uuid))).toList())
-        : ObjectLookup.ofPlain(members, value -> value);
-  }
-
-  /** A vector gives these bytes. Any other column gives the text, so the set has both. */
-  private static byte[] bytes(UUID uuid) {
-    return Bytes.concat(
-        Longs.toByteArray(uuid.getMostSignificantBits()),
-        Longs.toByteArray(uuid.getLeastSignificantBits()));
+  public Lookup lookup(List<Object> members, @Nullable Strategy forced) {
+    return ObjectLookup.of(members, UnaryOperator.identity());
   }
 
   @Override

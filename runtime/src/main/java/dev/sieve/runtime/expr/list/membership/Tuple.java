@@ -1,4 +1,4 @@
-package dev.sieve.runtime.expr.list;
+package dev.sieve.runtime.expr.list.membership;
 
 import com.google.common.primitives.Ints;
 import java.util.Arrays;

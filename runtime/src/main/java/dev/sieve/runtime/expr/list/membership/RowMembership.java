@@ -1,4 +1,8 @@
-package dev.sieve.runtime.expr.list;
+package dev.sieve.runtime.expr.list.membership;
+import dev.sieve.runtime.vector.Positions;
+import dev.sieve.runtime.vector.Batch;
+import dev.sieve.runtime.expr.list.NoMatch;
+import dev.sieve.runtime.expr.list.Items;
 
 import static java.util.Objects.requireNonNull;
 
@@ -18,8 +22,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A list of row values.
  *
- * <p>Each field has a set of its own, and a key with a field that misses is FALSE at once. Only the
- * keys that pass all of these are put together and looked up whole.
+ * <p>Most lists can be {@linkplain PackedRows packed}, which settles every key without a NULL. In
+ * any other, each field has a set of its own, and a key with a field that misses is FALSE at once. The
+ * keys that are left are put together and looked up whole.
  *
  * @param numbers for each field, the number that stands for each of its values in a {@link Tuple}
  * @param partial null until an execution {@link #open opens} the list
@@ -29,7 +34,7 @@ record RowMembership(
     List<Map<Object, Integer>> numbers,
     Set<Tuple> items,
     List<Tuple> itemsWithNulls,
-    @Nullable PartialMatches partial)
+    @Nullable PackedRows packed, @Nullable PartialMatches partial)
     implements Membership {
   /** The number of an item's field that equals no key's. */
   private static final int MATCHES_NO_KEY = -1;
@@ -40,11 +45,11 @@ record RowMembership(
   /** About the heap of an entry of {@link #numbers}. */
   private static final int NUMBER_BYTES = 72;
 
-  static RowMembership of(Items list, SetOptions options) {
+  static RowMembership of(Items list, @Nullable Strategy forced) {
     List<ValueMembership> fields = new ArrayList<>();
     List<Map<Object, Integer>> numbers = new ArrayList<>();
     for (int field = 0; field < list.width(); field++) {
-      fields.add(ValueMembership.of(list, field, options));
+      fields.add(ValueMembership.of(list, field, forced));
       numbers.add(new HashMap<>());
     }
     Set<Tuple> items = new HashSet<>();
@@ -56,7 +61,7 @@ record RowMembership(
       items.add(new Tuple(tuple));
     }
     return new RowMembership(
-        fields, numbers, items, items.stream().filter(Tuple::hasNull).toList(), null);
+        fields, numbers, items, items.stream().filter(Tuple::hasNull).toList(), PackedRows.of(list, fields.stream().map(ValueMembership::lookup).toList(), numbers), null);
   }
 
   private static int number(
@@ -78,13 +83,13 @@ record RowMembership(
   public long bytes() {
     return fields.stream().mapToLong(ValueMembership::bytes).sum()
         + numbers.stream().mapToLong(Map::size).sum() * NUMBER_BYTES
-        + (long) items.size() * Tuple.BYTES;
+        + (long) items.size() * Tuple.BYTES + (packed == null ? 0 : packed.bytes());
   }
 
   @Override
   public Membership open(Execution execution) {
     PartialMatches matches = new PartialMatches(items, itemsWithNulls, execution);
-    return new RowMembership(fields, numbers, items, itemsWithNulls, matches);
+    return new RowMembership(fields, numbers, items, itemsWithNulls, packed, matches);
   }
 
   @Override
@@ -106,22 +111,32 @@ record RowMembership(
 
   @Override
   public Condition.Evaluator newEvaluator(List<Integer> columns) {
-    List<Condition.Evaluator> screens = new ArrayList<>();
-    for (int i = 0; i < columns.size(); i++) {
-      screens.add(fields.get(i).newEvaluator(List.of(columns.get(i))));
-    }
-    Condition.Evaluator screen = new Junction.Evaluator(screens, Truth.FALSE);
+    Condition.Evaluator first = packed == null ? byFields(columns) : packed.newEvaluator(columns);
     @Nullable Object[] key = new Object[columns.size()];
-    return (batch, truth) -> {
-      screen.evaluate(batch, truth);
-      for (int i = 0; i < batch.size(); i++) {
-        if (truth[i] != Truth.FALSE) {
+    return new Condition.Evaluator() {
+      private int[] open = new int[0];
+
+      @Override
+      public void evaluate(Batch batch, byte[] truth) {
+        first.evaluate(batch, truth);
+        if (open.length < batch.size()) { open = new int[batch.size()]; }
+        if (packed == null) { Truth.isNotFalse(truth, batch.size()); }
+        int count = Positions.of(truth, batch.size(), packed == null ? Truth.TRUE : Truth.UNKNOWN, open);
+        for (int i = 0; i < count; i++) {
           for (int field = 0; field < key.length; field++) {
-            key[field] = batch.column(columns.get(field)).get(batch.rows()[i]);
+            key[field] = batch.column(columns.get(field)).get(batch.rows()[open[i]]);
           }
-          truth[i] = test(key);
+          truth[open[i]] = test(key);
         }
       }
     };
+  }
+
+  private Condition.Evaluator byFields(List<Integer> columns) {
+    List<Condition.Evaluator> tests = new ArrayList<>();
+    for (int i = 0; i < columns.size(); i++) {
+      tests.add(fields.get(i).newEvaluator(List.of(columns.get(i))));
+    }
+    return new Junction.Evaluator(tests, Truth.FALSE);
   }
 }

@@ -1,4 +1,4 @@
-package dev.sieve.runtime.expr.list;
+package dev.sieve.runtime.expr.list.membership;
 
 import dev.sieve.runtime.expr.Condition;
 import dev.sieve.runtime.vector.Truth;

@@ -1,4 +1,9 @@
-package dev.sieve.runtime.expr.list;
+package dev.sieve.runtime.expr.list.membership;
+import dev.sieve.runtime.expr.list.Parameter;
+import dev.sieve.runtime.expr.list.Deferred;
+import dev.sieve.runtime.pipeline.ValueTest;
+import dev.sieve.runtime.set.Strategy;
+import dev.sieve.runtime.expr.list.Items;
 
 import com.google.common.base.Suppliers;
 import dev.sieve.runtime.expr.Condition;
@@ -28,28 +33,28 @@ public final class InList {
 
   private final Items items;
   private final boolean negated;
-  private final SetOptions options;
+  private final @Nullable Strategy forced;
   private final @Nullable Membership shared;
 
-  public InList(Items items, boolean negated, SetOptions options) {
-    this(items, negated, options, items.isConstant() ? Membership.of(items, options) : null);
+  public InList(Items items, boolean negated, @Nullable Strategy forced) {
+    this(items, negated, forced, items.isConstant() ? Membership.of(items, forced) : null);
   }
 
-  private InList(Items items, boolean negated, SetOptions options, @Nullable Membership shared) {
+  private InList(Items items, boolean negated, @Nullable Strategy forced, @Nullable Membership shared) {
     this.items = items;
     this.negated = negated;
-    this.options = options;
+    this.forced = forced;
     this.shared = shared;
   }
 
   /** NOT of this list, on the same set. */
   public InList negate() {
-    return new InList(items, !negated, options, shared);
+    return new InList(items, !negated, forced, shared);
   }
 
   /** The same test on other items. */
   public InList withItems(Items others) {
-    return new InList(others, negated, options);
+    return new InList(others, negated, forced);
   }
 
   public Items items() {
@@ -65,18 +70,6 @@ public final class InList {
     return shared == null ? PER_EXECUTION : shared.strategy();
   }
 
-  /** This list, for keys that lie in buffers. */
-  public InList columnar() {
-    boolean differs =
-        items.domains().stream()
-            .anyMatch(
-                d ->
-                    d instanceof TextDomain
-                        || d instanceof BinaryDomain
-                        || d instanceof UuidDomain);
-    return differs ? new InList(items, negated, new SetOptions(options.forced(), true)) : this;
-  }
-
   /** The list as a function of the key's fields. The node with this id reports its strategy. */
   public ScalarFunction.Factory function(int nodeId) {
     return context -> {
@@ -90,10 +83,11 @@ public final class InList {
 
   /** The list as a condition over batches that have the key's fields in these columns. */
   public Condition condition(List<Integer> columns, int nodeId) {
-    return context ->
-        () -> {
-          Supplier<Condition.Evaluator> evaluator =
-              Suppliers.memoize(() -> open(context, nodeId).newEvaluator(columns));
+    return new Condition() {
+      @Override
+      public Supplier<Evaluator> open(Context context) {
+        return () -> {
+          Supplier<Evaluator> evaluator = Suppliers.memoize(() -> InList.this.open(context, nodeId).newEvaluator(columns));
           return (batch, truth) -> {
             evaluator.get().evaluate(batch, truth);
             if (negated) {
@@ -101,6 +95,25 @@ public final class InList {
             }
           };
         };
+      }
+
+      @Override
+      public @Nullable ValueTest valueTest(Context context) {
+        return columns.size() == 1 ? InList.this.valueTest(context, columns.get(0), nodeId) : null;
+      }
+    };
+  }
+
+  /** An expression among the items may fail, which it must not unless a row gets as far as the list. */
+  private @Nullable ValueTest valueTest(Context context, int column, int nodeId) {
+    if (!items.isConstant() && items.values().stream().anyMatch(item -> item instanceof Deferred && !(item instanceof Parameter))) {
+      return null;
+    }
+    if (!(open(context, nodeId) instanceof ValueMembership values)) {
+      return null;
+    }
+    byte wanted = negated ? Truth.FALSE : Truth.TRUE;
+    return new ValueTest(column, value -> values.testValue(value) == wanted);
   }
 
   private Membership open(Context context, int nodeId) {
@@ -128,7 +141,7 @@ public final class InList {
       Items bound = items.bind(context.variables());
       memory.resize((long) bound.values().size() * BYTES_TO_BUILD);
       context.execution().checkStop();
-      return Membership.of(bound, options);
+      return Membership.of(bound, forced);
     } catch (OutOfMemoryError e) {
       throw context.execution().memory().heapIsFull(e);
     }

@@ -1,4 +1,6 @@
-package dev.sieve.runtime.expr.list;
+package dev.sieve.runtime.expr.list.membership;
+import dev.sieve.runtime.set.Strategy;
+import dev.sieve.runtime.expr.list.Items;
 
 import dev.sieve.runtime.expr.Condition;
 import dev.sieve.runtime.pipeline.Execution;
@@ -7,13 +9,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Constant items, indexed to give the {@link Truth} of {@code key IN (items)}. */
 sealed interface Membership permits NoItems, ValueMembership, RowMembership {
-  static Membership of(Items items, SetOptions options) {
+  static Membership of(Items items, @Nullable Strategy forced) {
     if (items.size() == 0) {
       return new NoItems();
     }
     return items.width() == 1
-        ? ValueMembership.of(items, 0, options)
-        : RowMembership.of(items, options);
+        ? ValueMembership.of(items, 0, forced)
+        : RowMembership.of(items, forced);
   }
 
   /** The name of the representation. */

@@ -1,4 +1,7 @@
-package dev.sieve.runtime.expr.list;
+package dev.sieve.runtime.expr.list.membership;
+import dev.sieve.runtime.set.Strategy;
+import dev.sieve.runtime.expr.list.Items;
+import dev.sieve.runtime.expr.list.lookup.Lookup;
 
 import dev.sieve.runtime.expr.Condition;
 import dev.sieve.runtime.expr.compare.ColumnTest;
@@ -11,37 +14,34 @@ import org.jspecify.annotations.Nullable;
 /** A list of single values. */
 record ValueMembership(Lookup lookup, boolean hasNull) implements Membership {
   /** The values that the items have in one field. */
-  static ValueMembership of(Items items, int field, SetOptions options) {
+  static ValueMembership of(Items items, int field, @Nullable Strategy forced) {
     return new ValueMembership(
-        items.domains().get(field).lookup(items.members(field), options),
+        items.domains().get(field).lookup(items.members(field), forced),
         IntStream.range(0, items.size()).anyMatch(item -> items.get(item, field) == null));
   }
 
   @Override
   public String strategy() {
-    return lookup.set().strategy().name();
+    return lookup.strategy().name();
   }
 
   @Override
   public long bytes() {
-    return lookup.set().bytes();
+    return lookup.bytes();
   }
 
   @Override
   public byte test(@Nullable Object[] key) {
-    Object value = key[0];
-    return Truth.ofMembership(value != null && lookup.contains(value), value == null, hasNull);
+    return testValue(key[0]);
+}
+
+byte testValue(@Nullable Object value) {
+return Truth.ofMembership(value != null && lookup.contains(value), value == null, hasNull);
   }
 
   @Override
   public Condition.Evaluator newEvaluator(List<Integer> columns) {
-    Vector keys = lookup.newKeys();
-    return ColumnTest.evaluator(
-        columns.get(0),
-        (column, rows, count, truth) -> {
-          keys.read(column, rows, count);
-          lookup.test(keys, truth);
-          Truth.ofMembership(truth, keys, hasNull);
-        });
+    Lookup.Prober prober = lookup.newProber();
+return ColumnTest.evaluator(columns.get(0), (column, rows, count, truth) -> Truth.ofMembership(truth, prober.test(column, rows, count, truth), hasNull));
   }
 }

@@ -1,0 +1,66 @@
+package dev.sieve.runtime.expr.list.lookup;
+import dev.sieve.runtime.vector.KeyType;
+import org.apache.calcite.avatica.util.ByteString;
+import dev.sieve.runtime.vector.ValueType;
+import dev.sieve.runtime.vector.ObjectVector;
+import dev.sieve.runtime.vector.BytesVector;
+import com.google.common.collect.Lists;
+import com.google.common.base.Suppliers;
+import dev.sieve.runtime.set.Strategy;
+import java.util.List;
+import dev.sieve.runtime.set.BytesSet;
+import dev.sieve.runtime.set.ObjectSet;
+import java.util.function.Supplier;
+
+/**
+ * Looks up character or binary strings in the form in which each batch has them: as Java objects,
+ * or as bytes, which then need no decoding. The set of bytes is built when it is first needed.
+ */
+public record StringLookup(ObjectSet objects, Supplier<BytesSet> encoded) implements Lookup {
+  /** For members that are all {@link String}s or all {@link ByteString}s. */
+  public static Lookup of(List<Object> members) {
+    return new StringLookup(
+        ObjectSet.of(members),
+        Suppliers.memoize(() -> BytesSet.of(Lists.transform(members, BytesVector::encode))));
+  }
+
+  @Override
+  public Strategy strategy() {
+    return objects.strategy();
+  }
+
+  /** The set of bytes takes about half as much as that of the objects. */
+  @Override
+  public long bytes() {
+    return objects.bytes() * 3 / 2;
+  }
+
+  @Override
+  public Prober newProber() {
+    ObjectVector boxed = (ObjectVector) KeyType.Basic.OBJECT.newKeys();
+    BytesVector bytes = new BytesVector();
+    return (column, rows, count, hits) -> {
+      if (column.type() == ValueType.OBJECT) {
+        boxed.read(column, rows, count);
+        objects.test(boxed.values(), count, hits);
+        return boxed;
+      }
+      bytes.read(column, rows, count);
+      encoded.get().test(bytes.data(), bytes.starts(), bytes.ends(), count, hits);
+      return bytes;
+    };
+  }
+
+  @Override
+  public boolean contains(Object value) {
+    return objects.contains(key(value));
+  }
+
+  @Override
+  public Object key(Object value) {
+    if (value instanceof byte[] bytes) {
+      return new ByteString(bytes);
+    }
+    return value instanceof String || value instanceof ByteString ? value : value.toString();
+  }
+}
