@@ -180,7 +180,7 @@ final class ExactTimeExpressions {
   private RexNode mark(RexCall mark, boolean digits) {
     RexNode time = mark.getOperands().get(0);
     BigDecimal value = FineTimeSyntax.valueOf(mark);
-    if (TimeOperator.isCall(mark, "literal")) {
+    if (TimeFunction.LITERAL.isCalledBy(mark)) {
       return digits ? times.literal(value) : rewrite(time);
     }
     int kept = value.intValue() - ExactTimes.MILLIS_PRECISION;
@@ -189,7 +189,7 @@ final class ExactTimeExpressions {
     }
     RexNode exact = visit(time, digits);
     return kept < FineTimes.NANO_SCALE && ExactTimes.isExact(time.getType(), exact.getType())
-        ? times.call("roundDown", exact, times.integer(kept))
+        ? times.call(TimeFunction.ROUND_DOWN, exact, times.integer(kept))
         : exact;
   }
 
@@ -210,7 +210,7 @@ final class ExactTimeExpressions {
     operands.set(
         0,
         ExactTimes.isExact(type, time.getType())
-            ? times.rounded(times.call("roundUp", time), type)
+            ? times.rounded(times.call(TimeFunction.ROUND_UP, time), type)
             : time);
     return call.clone(call.getType(), operands);
   }
@@ -235,7 +235,8 @@ final class ExactTimeExpressions {
     } else if (SqlTypeUtil.isCharacter(from)
         && digits
         && (name == SqlTypeName.TIME || name == SqlTypeName.TIMESTAMP)) {
-      String parse = name == SqlTypeName.TIME ? "ofTimeText" : "ofTimestampText";
+      TimeFunction parse =
+          name == SqlTypeName.TIME ? TimeFunction.OF_TIME_TEXT : TimeFunction.OF_TIMESTAMP_TEXT;
       return times.call(parse, rewrite(operand), times.integer(times.scale()));
     }
     RexNode time = visit(operand, digits);
@@ -281,6 +282,6 @@ final class ExactTimeExpressions {
     return rex.makeCall(
         times.type(call.getType()),
         SqlStdOperatorTable.PLUS,
-        List.of(times.of(moved), times.call("fraction", time)));
+        List.of(times.of(moved), times.call(TimeFunction.FRACTION, time)));
   }
 }

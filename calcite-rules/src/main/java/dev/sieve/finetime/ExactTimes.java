@@ -68,7 +68,7 @@ record ExactTimes(RexBuilder rex, int scale) {
             ? rex.makeCast(
                 rex.getTypeFactory().createSqlType(SqlTypeName.TIMESTAMP), time, true, false)
             : time;
-    return call("ofMillis", millis, integer(scale));
+    return call(TimeFunction.OF_MILLIS, millis, integer(scale));
   }
 
   /** The exact value of what a literal or a search argument holds. */
@@ -91,11 +91,13 @@ record ExactTimes(RexBuilder rex, int scale) {
     if (!isExact(declared, time.getType())) {
       return time;
     }
-    String method =
+    TimeFunction function =
         SqlTypeUtil.isInterval(declared)
-            ? "toInterval"
-            : declared.getSqlTypeName() == SqlTypeName.TIME ? "toTime" : "toTimestamp";
-    return TimeOperator.call(rex, method, declared, time);
+            ? TimeFunction.TO_INTERVAL
+            : declared.getSqlTypeName() == SqlTypeName.TIME
+                ? TimeFunction.TO_TIME
+                : TimeFunction.TO_TIMESTAMP;
+    return function.call(rex, declared, time);
   }
 
   /**
@@ -119,12 +121,12 @@ record ExactTimes(RexBuilder rex, int scale) {
                 + " round it. To accept that, write CAST(\"%1$s\" AS %3$s)")
             .formatted(column, user, type);
     RexNode text = rex.makeCharLiteral(new NlsString(message, "UTF-16LE", SqlCollation.IMPLICIT));
-    return rounded(call("requireMillis", time, text), declared);
+    return rounded(call(TimeFunction.REQUIRE_MILLIS, time, text), declared);
   }
 
-  /** A function of {@link TimeConversion} that gives an exact time. */
-  RexNode call(String method, RexNode... operands) {
-    return TimeOperator.call(rex, method, type(operands[0].getType()), operands);
+  /** A call of a function that gives an exact time. */
+  RexNode call(TimeFunction function, RexNode... operands) {
+    return function.call(rex, type(operands[0].getType()), operands);
   }
 
   RexNode integer(int value) {

@@ -108,7 +108,7 @@ public final class FineTimePlanning {
               && !SqlTypeUtil.isInterval(declared);
       fields.add(
           keepsDigits
-              ? TimeOperator.call(times.rex(), "toResult", field.getType(), field)
+              ? TimeFunction.TO_RESULT.call(times.rex(), field.getType(), field)
               : times.rounded(field, declared));
     }
     return RexUtil.isIdentity(fields, plan.getRowType())

@@ -92,7 +92,7 @@ public final class FineTimeSyntax {
       SqlNode node, SqlRexContext context, RelOptCluster cluster, Supplier<RexNode> stock) {
     if (node instanceof SqlLiteral literal) {
       BigDecimal exact = exactValue(literal, context);
-      return exact == null ? null : mark(cluster, "literal", stock.get(), exact);
+      return exact == null ? null : mark(cluster, TimeFunction.LITERAL, stock.get(), exact);
     }
     if (node.getKind() != SqlKind.CAST
         || !(((SqlCall) node).operand(1) instanceof SqlDataTypeSpec
@@ -116,11 +116,15 @@ public final class FineTimeSyntax {
       return time;
     }
     BigDecimal exact = fineText && cast.operandCount() == 2 ? parse(text, time.getType()) : null;
-    time = exact == null ? time : mark(cluster, "literal", time, exact);
+    time = exact == null ? time : mark(cluster, TimeFunction.LITERAL, time, exact);
     // The validator gives the types of its own casts no position.
     return cast.operand(1).getParserPosition().equals(SqlParserPos.ZERO)
         ? time
-        : mark(cluster, "explicitCast", time, BigDecimal.valueOf(precision(cast.operand(1))));
+        : mark(
+            cluster,
+            TimeFunction.EXPLICIT_CAST,
+            time,
+            BigDecimal.valueOf(precision(cast.operand(1))));
   }
 
   private static @Nullable BigDecimal parse(String text, RelDataType type) {
@@ -167,15 +171,15 @@ public final class FineTimeSyntax {
         : null;
   }
 
-  private static RexNode mark(RelOptCluster cluster, String kind, RexNode time, BigDecimal value) {
+  private static RexNode mark(
+      RelOptCluster cluster, TimeFunction kind, RexNode time, BigDecimal value) {
     Seen.in(cluster).marks = true;
     RexBuilder rex = cluster.getRexBuilder();
-    return TimeOperator.call(
-        rex, kind, time.getType(), time, new ExactTimes(rex, 0).literal(value));
+    return kind.call(rex, time.getType(), time, new ExactTimes(rex, 0).literal(value));
   }
 
   static boolean isMark(RexNode node) {
-    return TimeOperator.isCall(node, "literal") || TimeOperator.isCall(node, "explicitCast");
+    return TimeFunction.LITERAL.isCalledBy(node) || TimeFunction.EXPLICIT_CAST.isCalledBy(node);
   }
 
   /** The exact value of a literal's mark, or the precision of a cast's. */

@@ -1,20 +1,24 @@
 package dev.sieve.finetime;
 
-import com.google.common.base.CaseFormat;
-import java.lang.reflect.Method;
-import java.util.Collections;
+import dev.sieve.codegen.RuntimeCall;
+import dev.sieve.runtime.expr.ScalarFunction;
+import dev.sieve.runtime.expr.function.BoxedFunction;
+import dev.sieve.runtime.expr.function.Kernel;
+import dev.sieve.runtime.expr.function.TimeKernels;
+import dev.sieve.runtime.vector.ValueType;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
 import org.apache.calcite.adapter.enumerable.CallImplementor;
 import org.apache.calcite.adapter.enumerable.NullPolicy;
 import org.apache.calcite.adapter.enumerable.RexImpTable;
+import org.apache.calcite.linq4j.tree.Expression;
 import org.apache.calcite.linq4j.tree.Expressions;
-import org.apache.calcite.linq4j.tree.Types;
 import org.apache.calcite.plan.Strong;
+import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
-import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.schema.FunctionParameter;
 import org.apache.calcite.schema.ImplementableFunction;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -24,36 +28,29 @@ import org.apache.calcite.sql.type.ReturnTypes;
 import org.apache.calcite.sql.type.SqlTypeTransforms;
 import org.apache.calcite.sql.validate.SqlUserDefinedFunction;
 
-/** One of the functions of {@link TimeConversion}, as an operator that is NULL if an operand is. */
-final class TimeOperator extends SqlUserDefinedFunction {
-  private final String method;
+/**
+ * A {@link TimeFunction} as an operator, which no adapter takes and any of Calcite's nodes runs.
+ */
+sealed class TimeOperator extends SqlUserDefinedFunction {
+  private final TimeFunction timeFunction;
 
-  private TimeOperator(String method, int operands, RelDataType type) {
+  private TimeOperator(TimeFunction function, RelDataType type) {
     super(
-        new SqlIdentifier(
-            "TIME_" + CaseFormat.LOWER_CAMEL.to(CaseFormat.UPPER_UNDERSCORE, method),
-            SqlParserPos.ZERO),
+        new SqlIdentifier("TIME_" + function, SqlParserPos.ZERO),
         SqlKind.OTHER_FUNCTION,
         ReturnTypes.explicit(type).andThen(SqlTypeTransforms.TO_NULLABLE),
         null,
         null,
-        new Implementation(
-            Types.lookupMethod(
-                TimeConversion.class,
-                method,
-                Collections.<Class<?>>nCopies(operands, Object.class).toArray(Class<?>[]::new))));
-    this.method = method;
+        new Implementation(function));
+    this.timeFunction = function;
   }
 
-  static RexNode call(RexBuilder rex, String method, RelDataType type, RexNode... operands) {
-    RelDataType notNull = rex.getTypeFactory().createTypeWithNullability(type, false);
-    return rex.makeCall(new TimeOperator(method, operands.length, notNull), operands);
+  static TimeOperator of(TimeFunction function, RelDataType type) {
+    return function.canFail() ? new TimeOperator(function, type) : new Total(function, type);
   }
 
-  static boolean isCall(RexNode node, String method) {
-    return node instanceof RexCall call
-        && call.getOperator() instanceof TimeOperator operator
-        && operator.method.equals(method);
+  TimeFunction function() {
+    return timeFunction;
   }
 
   @Override
@@ -61,7 +58,33 @@ final class TimeOperator extends SqlUserDefinedFunction {
     return () -> Strong.Policy.ANY;
   }
 
-  private record Implementation(Method method) implements ImplementableFunction {
+  /** A function that cannot fail, so that the planner may move it, and threads may share it. */
+  private static final class Total extends TimeOperator implements RuntimeCall {
+    Total(TimeFunction function, RelDataType type) {
+      super(function, type);
+    }
+
+    @Override
+    @SuppressWarnings("NullAway") // The operands have been checked.
+    public ScalarFunction.Factory implement(RexCall call, RelNode owner) {
+      return context ->
+          operands -> Arrays.asList(operands).contains(null) ? null : function().apply(operands);
+    }
+
+    @SuppressWarnings({"MissingOverride", "UnusedMethod", "EffectivelyPrivate"})
+    public Kernel kernel(RexCall call) {
+      BoxedFunction boxed = function()::apply;
+      return switch (function()) {
+        case TO_TIMESTAMP -> TimeKernels.toMillis(ValueType.LONG).orElse(boxed);
+        case TO_TIME -> TimeKernels.toMillis(ValueType.INT).orElse(boxed);
+        case OF_MILLIS ->
+            TimeKernels.ofMillis(RexLiteral.intValue(call.getOperands().get(1))).orElse(boxed);
+        default -> Kernel.boxed(boxed);
+      };
+    }
+  }
+
+  private record Implementation(TimeFunction function) implements ImplementableFunction {
     @Override
     public List<FunctionParameter> getParameters() {
       return List.of();
@@ -70,8 +93,13 @@ final class TimeOperator extends SqlUserDefinedFunction {
     @Override
     public CallImplementor getImplementor() {
       return RexImpTable.createImplementor(
-          (translator, call, operands) ->
-              Expressions.call(method, operands.stream().map(Expressions::box).toList()),
+          (translator, call, operands) -> {
+            List<Expression> boxed = operands.stream().map(Expressions::box).toList();
+            return Expressions.call(
+                Expressions.constant(function),
+                "apply",
+                Expressions.newArrayInit(Object.class, boxed));
+          },
           NullPolicy.STRICT,
           false);
     }

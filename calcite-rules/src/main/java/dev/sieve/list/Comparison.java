@@ -1,6 +1,6 @@
 package dev.sieve.list;
-import dev.sieve.runtime.expr.list.AnyDomain;
 
+import dev.sieve.runtime.expr.list.AnyDomain;
 import dev.sieve.runtime.expr.list.BinaryDomain;
 import dev.sieve.runtime.expr.list.BooleanDomain;
 import dev.sieve.runtime.expr.list.DecimalDomain;
@@ -40,7 +40,9 @@ public record Comparison(Domain domain, @Nullable RelDataType keyCast) {
   /** Returns null if no set compares the two types as {@code =} does. */
   public static @Nullable Comparison of(
       RelDataTypeFactory types, RelDataType key, RelDataType item, Origin origin) {
-    if (key.isStruct() || !compares(key, item) || (key.getSqlTypeName() == SqlTypeName.ANY && origin == Origin.PLAN)) {
+    if (key.isStruct()
+        || !compares(key, item)
+        || (key.getSqlTypeName() == SqlTypeName.ANY && origin == Origin.PLAN)) {
       return null;
     }
     if (SqlTypeUtil.isExactNumeric(key) && SqlTypeUtil.isApproximateNumeric(item)) {
@@ -114,7 +116,8 @@ public record Comparison(Domain domain, @Nullable RelDataType keyCast) {
       case VARCHAR -> new TextDomain(null, collator(key));
       case BINARY -> new BinaryDomain(width);
       case VARBINARY -> new BinaryDomain(null);
-      case UUID -> new UuidDomain(); case ANY -> new AnyDomain();
+      case UUID -> new UuidDomain();
+      case ANY -> new AnyDomain();
       default -> null;
     };
   }

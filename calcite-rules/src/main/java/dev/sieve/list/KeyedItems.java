@@ -2,10 +2,10 @@ package dev.sieve.list;
 
 import dev.sieve.runtime.SieveException;
 import dev.sieve.runtime.expr.list.FineTimeDomain;
-import dev.sieve.runtime.expr.list.membership.InList;
 import dev.sieve.runtime.expr.list.Items;
 import dev.sieve.runtime.expr.list.NoMatch;
 import dev.sieve.runtime.expr.list.Parameter;
+import dev.sieve.runtime.expr.list.membership.InList;
 import dev.sieve.runtime.set.Strategy;
 import java.math.BigDecimal;
 import java.util.ArrayList;

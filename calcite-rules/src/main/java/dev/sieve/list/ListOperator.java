@@ -1,11 +1,11 @@
 package dev.sieve.list;
-import dev.sieve.runtime.expr.Condition;
 
 import dev.sieve.codegen.RuntimeCall;
+import dev.sieve.runtime.expr.Condition;
 import dev.sieve.runtime.expr.ScalarFunction;
 import dev.sieve.runtime.expr.list.Domain;
-import dev.sieve.runtime.expr.list.membership.InList;
 import dev.sieve.runtime.expr.list.Items;
+import dev.sieve.runtime.expr.list.membership.InList;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -133,11 +133,11 @@ public final class ListOperator extends SqlUserDefinedFunction implements Runtim
   }
 
   @Override
-public Condition condition(RexCall call, List<Integer> columns, RelNode owner) {
-  return list.condition(columns, owner.getId());
-}
+  public Condition condition(RexCall call, List<Integer> columns, RelNode owner) {
+    return list.condition(columns, owner.getId());
+  }
 
-/** Keeps the planner from compiling a call whose key is constant, in order to reduce it. */
+  /** Keeps the planner from compiling a call whose key is constant, in order to reduce it. */
   @Override
   public boolean isDynamicFunction() {
     return true;

@@ -59,7 +59,8 @@ final class ListTyping {
     boolean plain = items.size() < KeyedItems.SHORT;
     for (int field = 0; field < key.size(); field++) {
       RelDataType keyType = validator.deriveType(scope, key.get(field));
-      if (!hasSet(keyType, keyType) || (keyType.getSqlTypeName() == SqlTypeName.ANY && !operator.hasArray())) {
+      if (!hasSet(keyType, keyType)
+          || (keyType.getSqlTypeName() == SqlTypeName.ANY && !operator.hasArray())) {
         // Calcite cannot plan the sub-query that it would make of a long list for such a key.
         boolean longForAny =
             keyType.getSqlTypeName() == SqlTypeName.ANY && items.size() >= KeyedItems.SHORT;

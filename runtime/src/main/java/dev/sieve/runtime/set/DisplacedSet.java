@@ -62,25 +62,29 @@ final class DisplacedSet implements LongSet {
     return (hash.home(key) ^ displacements[hash.bucket(key)]) & (table.length - 1);
   }
 
-  int slots() { return table.length; }
-
-/** The slot that a member has to itself. */
-int slot(long member) { return slot(member, hash, displacements, table); }
-
-/** Does what {@link LongNumbering#append} says, with slots as the numbers. */
-void appendSlots(long[] keys, int count, long[] words) {
-  long[] table = this.table;
-  int[] displacements = this.displacements;
-  Hash hash = this.hash;
-  for (int i = 0; i < count; i++) {
-    int slot = slot(keys[i], hash, displacements, table);
-    long word = words[i];
-    words[i] = (word * table.length + slot) | word >> 63 | (Bits.equal(keys[i], table[slot]) - 1);
+  int slots() {
+    return table.length;
   }
-}
 
-@Override
-public boolean contains(long key) {
+  /** The slot that a member has to itself. */
+  int slot(long member) {
+    return slot(member, hash, displacements, table);
+  }
+
+  /** Does what {@link LongNumbering#append} says, with slots as the numbers. */
+  void appendSlots(long[] keys, int count, long[] words) {
+    long[] table = this.table;
+    int[] displacements = this.displacements;
+    Hash hash = this.hash;
+    for (int i = 0; i < count; i++) {
+      int slot = slot(keys[i], hash, displacements, table);
+      long word = words[i];
+      words[i] = (word * table.length + slot) | word >> 63 | (Bits.equal(keys[i], table[slot]) - 1);
+    }
+  }
+
+  @Override
+  public boolean contains(long key) {
     return table[slot(key, hash, displacements, table)] == key;
   }
 

@@ -1,4 +1,5 @@
 package dev.sieve.runtime.set;
+
 import org.jspecify.annotations.Nullable;
 
 /** Gives the members of a set of integers different numbers, from 0 to below a small bound. */
@@ -9,7 +10,9 @@ public final class LongNumbering {
   /** Numbers a member by its slot, if the members are too far apart to count from the least. */
   private final @Nullable DisplacedSet table;
 
-  /** Numbers at least one value, by its distance from the least if that is below {@code maxSpan}. */
+  /**
+   * Numbers at least one value, by its distance from the least if that is below {@code maxSpan}.
+   */
   public LongNumbering(long[] values, long maxSpan) {
     Members members = Members.of(values, Long.BYTES);
     this.min = members.min();

@@ -1,15 +1,16 @@
 package dev.sieve.runtime.expr.list;
-import org.apache.calcite.avatica.util.ByteString;
-import java.math.BigDecimal;
-import dev.sieve.runtime.expr.list.lookup.ObjectLookup;
-import org.jspecify.annotations.Nullable;
+
 import dev.sieve.runtime.expr.list.lookup.Lookup;
+import dev.sieve.runtime.expr.list.lookup.ObjectLookup;
 import dev.sieve.runtime.set.Strategy;
+import java.math.BigDecimal;
 import java.util.List;
+import org.apache.calcite.avatica.util.ByteString;
+import org.jspecify.annotations.Nullable;
 
 /**
- * ANY, which Calcite also gives a remote column of a type that it does not know. Members are as they
- * were given. Numbers are equal by value, and other objects by {@link Object#equals}.
+ * ANY, which Calcite also gives a remote column of a type that it does not know. Members are as
+ * they were given. Numbers are equal by value, and other objects by {@link Object#equals}.
  */
 public record AnyDomain() implements Domain {
   @Override

@@ -1,12 +1,12 @@
 package dev.sieve.runtime.expr.list;
-import dev.sieve.runtime.expr.list.lookup.LongLookup;
-import org.jspecify.annotations.Nullable;
-import dev.sieve.runtime.expr.list.lookup.Lookup;
-import dev.sieve.runtime.set.Strategy;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
+import dev.sieve.runtime.expr.list.lookup.LongLookup;
+import dev.sieve.runtime.expr.list.lookup.Lookup;
+import dev.sieve.runtime.set.Strategy;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** BOOLEAN. Members are {@link Boolean}s. */
 public record BooleanDomain() implements Domain {

@@ -1,12 +1,10 @@
 package dev.sieve.runtime.expr.list;
-import dev.sieve.runtime.expr.list.lookup.DecimalLookup;
-import dev.sieve.runtime.expr.list.lookup.Lookup;
-import dev.sieve.runtime.set.Strategy;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
-import com.google.common.math.LongMath;
-import dev.sieve.runtime.vector.LongVector;
+import dev.sieve.runtime.expr.list.lookup.DecimalLookup;
+import dev.sieve.runtime.expr.list.lookup.Lookup;
+import dev.sieve.runtime.set.Strategy;
 import java.math.BigDecimal;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,13 +1,14 @@
 package dev.sieve.runtime.expr.list;
-import org.jspecify.annotations.Nullable;
+
 import dev.sieve.runtime.expr.list.lookup.Lookup;
 import dev.sieve.runtime.set.Strategy;
-
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The values that one field of a list's key can take, and how they are looked up. */
 public sealed interface Domain
-    permits AnyDomain, BinaryDomain,
+    permits AnyDomain,
+        BinaryDomain,
         BooleanDomain,
         DecimalDomain,
         FineTimeDomain,
@@ -30,7 +31,10 @@ public sealed interface Domain
     return member(value);
   }
 
-  /** Builds the set of these results of {@link #member}, which may repeat, by the forced strategy if that admits them. */
+  /**
+   * Builds the set of these results of {@link #member}, which may repeat, by the forced strategy if
+   * that admits them.
+   */
   Lookup lookup(List<Object> members, @Nullable Strategy forced);
 
   /** What {@link #member} takes, for an error message. */

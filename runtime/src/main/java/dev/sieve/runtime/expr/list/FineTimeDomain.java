@@ -1,10 +1,10 @@
 package dev.sieve.runtime.expr.list;
-import org.jspecify.annotations.Nullable;
+
 import dev.sieve.runtime.expr.list.lookup.Lookup;
 import dev.sieve.runtime.set.Strategy;
-
 import java.math.BigDecimal;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Times that a plan carries as decimals of milliseconds. Members are as in {@link DecimalDomain}.

@@ -1,13 +1,12 @@
 package dev.sieve.runtime.expr.list;
-import dev.sieve.runtime.expr.list.lookup.LongLookup;
-import org.jspecify.annotations.Nullable;
-import dev.sieve.runtime.expr.list.lookup.Lookup;
-import dev.sieve.runtime.set.Strategy;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
-import dev.sieve.runtime.vector.KeyType;
+import dev.sieve.runtime.expr.list.lookup.LongLookup;
+import dev.sieve.runtime.expr.list.lookup.Lookup;
+import dev.sieve.runtime.set.Strategy;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * REAL and DOUBLE, keyed by the bits of a double. Members are {@link Double}s other than NaN and

@@ -1,12 +1,12 @@
 package dev.sieve.runtime.expr.list;
+
 import dev.sieve.runtime.expr.list.lookup.LongLookup;
-import org.jspecify.annotations.Nullable;
 import dev.sieve.runtime.expr.list.lookup.Lookup;
 import dev.sieve.runtime.set.Strategy;
-
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Integers. Members are {@link Long}s; an unsigned 64-bit value keeps its bits. */
 public record IntegerDomain(int bytes, boolean signed) implements Domain {

@@ -1,10 +1,10 @@
 package dev.sieve.runtime.expr.list;
-import org.jspecify.annotations.Nullable;
+
 import dev.sieve.runtime.expr.list.lookup.Lookup;
 import dev.sieve.runtime.set.Strategy;
-
 import java.math.BigDecimal;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Intervals. Members are {@link Long}s of months or milliseconds.

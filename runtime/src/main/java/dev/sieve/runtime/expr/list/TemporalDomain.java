@@ -1,12 +1,11 @@
 package dev.sieve.runtime.expr.list;
-import dev.sieve.runtime.expr.list.lookup.LongLookup;
-import org.jspecify.annotations.Nullable;
-import dev.sieve.runtime.expr.list.lookup.Lookup;
-import dev.sieve.runtime.set.Strategy;
 
 import static com.google.common.base.Preconditions.checkArgument;
 import static org.apache.calcite.avatica.util.DateTimeUtils.MILLIS_PER_DAY;
 
+import dev.sieve.runtime.expr.list.lookup.LongLookup;
+import dev.sieve.runtime.expr.list.lookup.Lookup;
+import dev.sieve.runtime.set.Strategy;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -19,6 +18,7 @@ import java.util.Calendar;
 import java.util.List;
 import java.util.Locale;
 import org.apache.calcite.avatica.util.DateTimeUtils;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Dates and times. Members are as Calcite keeps them: a date is an {@link Integer} of days, a time

@@ -1,13 +1,13 @@
 package dev.sieve.runtime.expr.list;
-import dev.sieve.runtime.expr.list.lookup.StringLookup;
-import dev.sieve.runtime.expr.list.lookup.ObjectLookup;
-import dev.sieve.runtime.expr.list.lookup.Lookup;
-import dev.sieve.runtime.set.Strategy;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Strings;
+import dev.sieve.runtime.expr.list.lookup.Lookup;
+import dev.sieve.runtime.expr.list.lookup.ObjectLookup;
+import dev.sieve.runtime.expr.list.lookup.StringLookup;
+import dev.sieve.runtime.set.Strategy;
 import dev.sieve.runtime.vector.CollatedKey;
 import java.text.Collator;
 import java.util.List;

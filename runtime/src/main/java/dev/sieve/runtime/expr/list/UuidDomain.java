@@ -1,17 +1,14 @@
 package dev.sieve.runtime.expr.list;
-import java.util.function.UnaryOperator;
-import dev.sieve.runtime.expr.list.lookup.ObjectLookup;
-import org.jspecify.annotations.Nullable;
-import dev.sieve.runtime.expr.list.lookup.Lookup;
-import dev.sieve.runtime.set.Strategy;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
-import com.google.common.primitives.Bytes;
-import com.google.common.primitives.Longs;
+import dev.sieve.runtime.expr.list.lookup.Lookup;
+import dev.sieve.runtime.expr.list.lookup.ObjectLookup;
+import dev.sieve.runtime.set.Strategy;
 import java.util.List;
 import java.util.UUID;
-import java.util.stream.Stream;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** UUID. Members are {@link UUID}s. */
 public record UuidDomain() implements Domain {

@@ -1,5 +1,6 @@
 /**
- * The items of an IN list, and how each becomes a member of the set for its type of key. Calls {@code lookup}.
+ * The items of an IN list, and how each becomes a member of the set for its type of key. Calls
+ * {@code lookup}.
  */
 @NullMarked
 package dev.sieve.runtime.expr.list;

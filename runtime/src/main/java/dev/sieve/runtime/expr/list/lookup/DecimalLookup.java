@@ -1,19 +1,21 @@
 package dev.sieve.runtime.expr.list.lookup;
+
 import com.google.common.math.LongMath;
-import java.math.BigInteger;
+import dev.sieve.runtime.set.LongSet;
+import dev.sieve.runtime.set.Strategy;
 import dev.sieve.runtime.vector.DecimalVector;
+import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
-import dev.sieve.runtime.set.Strategy;
-import java.util.List;
-import java.math.BigDecimal;
-import java.util.Set;
-import dev.sieve.runtime.set.LongSet;
 
 /**
  * Looks up decimals. Those that a long holds at the column's scale are a set of such longs. The
- * others matter only for a batch that has wider values, or values of another scale, as Calcite allows.
+ * others matter only for a batch that has wider values, or values of another scale, as Calcite
+ * allows.
  *
  * @param others without trailing zeros
  */
@@ -92,7 +94,9 @@ public record DecimalLookup(int scale, LongSet unscaled, Set<BigDecimal> others)
   public boolean contains(Object value) {
     BigDecimal number = DecimalVector.toDecimal(value);
     long key = scaled(number, scale);
-    return key == NOT_SCALED ? others.contains(number.stripTrailingZeros()) : unscaled.contains(key);
+    return key == NOT_SCALED
+        ? others.contains(number.stripTrailingZeros())
+        : unscaled.contains(key);
   }
 
   @Override

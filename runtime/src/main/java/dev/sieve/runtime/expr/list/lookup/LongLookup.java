@@ -1,14 +1,16 @@
 package dev.sieve.runtime.expr.list.lookup;
-import org.jspecify.annotations.Nullable;
-import dev.sieve.runtime.vector.LongVector;
+
+import dev.sieve.runtime.set.LongSet;
 import dev.sieve.runtime.set.Strategy;
+import dev.sieve.runtime.vector.KeyType;
+import dev.sieve.runtime.vector.LongVector;
 import java.util.List;
 import java.util.function.ToLongFunction;
-import dev.sieve.runtime.vector.KeyType;
-import dev.sieve.runtime.set.LongSet;
+import org.jspecify.annotations.Nullable;
 
 /** Looks up values that map one to one onto longs. */
-public record LongLookup(LongSet set, KeyType type, ToLongFunction<Object> toKey) implements Lookup {
+public record LongLookup(LongSet set, KeyType type, ToLongFunction<Object> toKey)
+    implements Lookup {
   /** For integers of this many bytes, booleans, dates, times and intervals. */
   public static Lookup ofIntegers(List<Object> members, int keyBytes, @Nullable Strategy forced) {
     return of(members, keyBytes, forced, KeyType.Basic.INTEGER, LongVector::toLong);
@@ -20,14 +22,19 @@ public record LongLookup(LongSet set, KeyType type, ToLongFunction<Object> toKey
   }
 
   private static Lookup of(
-      List<Object> members, int keyBytes, @Nullable Strategy forced, KeyType type, ToLongFunction<Object> toKey) {
+      List<Object> members,
+      int keyBytes,
+      @Nullable Strategy forced,
+      KeyType type,
+      ToLongFunction<Object> toKey) {
     long[] keys = members.stream().mapToLong(toKey).toArray();
     return new LongLookup(LongSet.of(keys, keyBytes, forced), type, toKey);
   }
 
   /** Adding zero turns -0.0 into 0.0. */
   private static long bits(Object value) {
-    double number = value instanceof Number n ? n.doubleValue() : Double.parseDouble(value.toString());
+    double number =
+        value instanceof Number n ? n.doubleValue() : Double.parseDouble(value.toString());
     return Double.doubleToRawLongBits(number + 0.0);
   }
 

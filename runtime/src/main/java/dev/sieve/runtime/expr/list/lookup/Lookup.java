@@ -1,7 +1,7 @@
 package dev.sieve.runtime.expr.list.lookup;
+
 import dev.sieve.runtime.set.Strategy;
 import dev.sieve.runtime.vector.Column;
-
 import dev.sieve.runtime.vector.Vector;
 
 /** A set, with the way to turn a column's values into its keys. Threads may share it. */

@@ -1,11 +1,12 @@
 package dev.sieve.runtime.expr.list.lookup;
-import dev.sieve.runtime.vector.KeyType;
-import org.jspecify.annotations.Nullable;
-import dev.sieve.runtime.vector.ObjectVector;
+
+import dev.sieve.runtime.set.ObjectSet;
 import dev.sieve.runtime.set.Strategy;
+import dev.sieve.runtime.vector.KeyType;
+import dev.sieve.runtime.vector.ObjectVector;
 import java.util.List;
 import java.util.function.UnaryOperator;
-import dev.sieve.runtime.set.ObjectSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Looks up values as Java objects.

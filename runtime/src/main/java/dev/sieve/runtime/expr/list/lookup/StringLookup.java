@@ -1,16 +1,17 @@
 package dev.sieve.runtime.expr.list.lookup;
-import dev.sieve.runtime.vector.KeyType;
-import org.apache.calcite.avatica.util.ByteString;
-import dev.sieve.runtime.vector.ValueType;
-import dev.sieve.runtime.vector.ObjectVector;
-import dev.sieve.runtime.vector.BytesVector;
-import com.google.common.collect.Lists;
+
 import com.google.common.base.Suppliers;
-import dev.sieve.runtime.set.Strategy;
-import java.util.List;
+import com.google.common.collect.Lists;
 import dev.sieve.runtime.set.BytesSet;
 import dev.sieve.runtime.set.ObjectSet;
+import dev.sieve.runtime.set.Strategy;
+import dev.sieve.runtime.vector.BytesVector;
+import dev.sieve.runtime.vector.KeyType;
+import dev.sieve.runtime.vector.ObjectVector;
+import dev.sieve.runtime.vector.ValueType;
+import java.util.List;
 import java.util.function.Supplier;
+import org.apache.calcite.avatica.util.ByteString;
 
 /**
  * Looks up character or binary strings in the form in which each batch has them: as Java objects,

@@ -1,17 +1,17 @@
 package dev.sieve.runtime.expr.list.membership;
-import dev.sieve.runtime.expr.list.Parameter;
-import dev.sieve.runtime.expr.list.Deferred;
-import dev.sieve.runtime.pipeline.ValueTest;
-import dev.sieve.runtime.set.Strategy;
-import dev.sieve.runtime.expr.list.Items;
 
 import com.google.common.base.Suppliers;
 import dev.sieve.runtime.expr.Condition;
 import dev.sieve.runtime.expr.ScalarFunction;
+import dev.sieve.runtime.expr.list.Deferred;
+import dev.sieve.runtime.expr.list.Items;
+import dev.sieve.runtime.expr.list.Parameter;
 import dev.sieve.runtime.memory.MemoryBudget;
 import dev.sieve.runtime.pipeline.Context;
 import dev.sieve.runtime.pipeline.Execution;
 import dev.sieve.runtime.pipeline.NodeStats;
+import dev.sieve.runtime.pipeline.ValueTest;
+import dev.sieve.runtime.set.Strategy;
 import dev.sieve.runtime.vector.Truth;
 import java.util.List;
 import java.util.function.Supplier;
@@ -40,7 +40,8 @@ public final class InList {
     this(items, negated, forced, items.isConstant() ? Membership.of(items, forced) : null);
   }
 
-  private InList(Items items, boolean negated, @Nullable Strategy forced, @Nullable Membership shared) {
+  private InList(
+      Items items, boolean negated, @Nullable Strategy forced, @Nullable Membership shared) {
     this.items = items;
     this.negated = negated;
     this.forced = forced;
@@ -87,7 +88,8 @@ public final class InList {
       @Override
       public Supplier<Evaluator> open(Context context) {
         return () -> {
-          Supplier<Evaluator> evaluator = Suppliers.memoize(() -> InList.this.open(context, nodeId).newEvaluator(columns));
+          Supplier<Evaluator> evaluator =
+              Suppliers.memoize(() -> InList.this.open(context, nodeId).newEvaluator(columns));
           return (batch, truth) -> {
             evaluator.get().evaluate(batch, truth);
             if (negated) {
@@ -104,9 +106,13 @@ public final class InList {
     };
   }
 
-  /** An expression among the items may fail, which it must not unless a row gets as far as the list. */
+  /**
+   * An expression among the items may fail, which it must not unless a row gets as far as the list.
+   */
   private @Nullable ValueTest valueTest(Context context, int column, int nodeId) {
-    if (!items.isConstant() && items.values().stream().anyMatch(item -> item instanceof Deferred && !(item instanceof Parameter))) {
+    if (!items.isConstant()
+        && items.values().stream()
+            .anyMatch(item -> item instanceof Deferred && !(item instanceof Parameter))) {
       return null;
     }
     if (!(open(context, nodeId) instanceof ValueMembership values)) {

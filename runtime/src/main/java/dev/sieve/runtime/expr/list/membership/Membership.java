@@ -1,9 +1,9 @@
 package dev.sieve.runtime.expr.list.membership;
-import dev.sieve.runtime.set.Strategy;
-import dev.sieve.runtime.expr.list.Items;
 
 import dev.sieve.runtime.expr.Condition;
+import dev.sieve.runtime.expr.list.Items;
 import dev.sieve.runtime.pipeline.Execution;
+import dev.sieve.runtime.set.Strategy;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

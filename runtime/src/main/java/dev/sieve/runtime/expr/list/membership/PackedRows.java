@@ -1,23 +1,25 @@
 package dev.sieve.runtime.expr.list.membership;
+
 import static java.util.Objects.requireNonNull;
+
+import com.google.common.math.LongMath;
+import dev.sieve.runtime.expr.Condition;
+import dev.sieve.runtime.expr.list.Items;
+import dev.sieve.runtime.expr.list.NoMatch;
+import dev.sieve.runtime.expr.list.lookup.LongLookup;
+import dev.sieve.runtime.expr.list.lookup.Lookup;
+import dev.sieve.runtime.set.LongNumbering;
+import dev.sieve.runtime.set.LongSet;
+import dev.sieve.runtime.vector.Batch;
+import dev.sieve.runtime.vector.Column;
 import dev.sieve.runtime.vector.LongVector;
 import dev.sieve.runtime.vector.Truth;
-import java.util.Arrays;
-import dev.sieve.runtime.vector.Batch;
-import com.google.common.math.LongMath;
-import java.util.ArrayList;
-import dev.sieve.runtime.expr.list.NoMatch;
-import org.jspecify.annotations.Nullable;
-import dev.sieve.runtime.set.LongNumbering;
-import dev.sieve.runtime.expr.list.lookup.LongLookup;
-import dev.sieve.runtime.vector.Column;
-import java.util.Map;
-import dev.sieve.runtime.expr.list.lookup.Lookup;
-import dev.sieve.runtime.expr.list.Items;
-import dev.sieve.runtime.set.LongSet;
-import java.util.List;
-import dev.sieve.runtime.expr.Condition;
 import dev.sieve.runtime.vector.Vector;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A list of row values without NULLs, as a set of longs. Each field's value has a number, and those
@@ -52,7 +54,8 @@ final class PackedRows {
    *
    * @param numbers for each field, a number from 1 on for the key of each member
    */
-  static @Nullable PackedRows of(Items items, List<Lookup> fields, List<Map<Object, Integer>> numbers) {
+  static @Nullable PackedRows of(
+      Items items, List<Lookup> fields, List<Map<Object, Integer>> numbers) {
     if (items.hasNull() || items.values().contains(NoMatch.INSTANCE)) {
       return null;
     }
@@ -62,7 +65,10 @@ final class PackedRows {
     for (int field = 0; field < items.width(); field++) {
       Digit digit =
           fields.get(field) instanceof LongLookup longs
-              ? new LongDigit(longs, new LongNumbering(items.members(field).stream().mapToLong(longs.toKey()).toArray(), maxSpan))
+              ? new LongDigit(
+                  longs,
+                  new LongNumbering(
+                      items.members(field).stream().mapToLong(longs.toKey()).toArray(), maxSpan))
               : new ObjectDigit(fields.get(field), numbers.get(field));
       digits.add(digit);
       combinations = LongMath.saturatedMultiply(combinations, digit.radix());
@@ -74,7 +80,8 @@ final class PackedRows {
     for (int item = 0; item < words.length; item++) {
       for (int field = 0; field < items.width(); field++) {
         Digit digit = digits.get(field);
-        words[item] = words[item] * digit.radix() + digit.of(requireNonNull(items.get(item, field)));
+        words[item] =
+            words[item] * digit.radix() + digit.of(requireNonNull(items.get(item, field)));
       }
     }
     return new PackedRows(digits, LongSet.of(words, Long.BYTES, null));
@@ -82,7 +89,9 @@ final class PackedRows {
 
   long bytes() {
     return words.bytes()
-        + digits.stream().mapToLong(d -> d instanceof LongDigit l ? l.numbering().bytes() : 0).sum();
+        + digits.stream()
+            .mapToLong(d -> d instanceof LongDigit l ? l.numbering().bytes() : 0)
+            .sum();
   }
 
   /** An evaluator that is exact for a key without NULLs, and gives UNKNOWN for any other. */
@@ -100,7 +109,8 @@ final class PackedRows {
         }
         Arrays.fill(packed, 0, count, 0);
         for (int i = 0; i < fields.length; i++) {
-          fields[i] = appenders.get(i).append(batch.column(columns.get(i)), batch.rows(), count, packed);
+          fields[i] =
+              appenders.get(i).append(batch.column(columns.get(i)), batch.rows(), count, packed);
         }
         words.test(packed, count, truth);
         for (Vector field : fields) {

@@ -1,15 +1,15 @@
 package dev.sieve.runtime.expr.list.membership;
-import dev.sieve.runtime.vector.Positions;
-import dev.sieve.runtime.vector.Batch;
-import dev.sieve.runtime.expr.list.NoMatch;
-import dev.sieve.runtime.expr.list.Items;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.sieve.runtime.expr.Condition;
 import dev.sieve.runtime.expr.Junction;
+import dev.sieve.runtime.expr.list.Items;
+import dev.sieve.runtime.expr.list.NoMatch;
 import dev.sieve.runtime.pipeline.Execution;
 import dev.sieve.runtime.set.Strategy;
+import dev.sieve.runtime.vector.Batch;
+import dev.sieve.runtime.vector.Positions;
 import dev.sieve.runtime.vector.Truth;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -23,8 +23,8 @@ import org.jspecify.annotations.Nullable;
  * A list of row values.
  *
  * <p>Most lists can be {@linkplain PackedRows packed}, which settles every key without a NULL. In
- * any other, each field has a set of its own, and a key with a field that misses is FALSE at once. The
- * keys that are left are put together and looked up whole.
+ * any other, each field has a set of its own, and a key with a field that misses is FALSE at once.
+ * The keys that are left are put together and looked up whole.
  *
  * @param numbers for each field, the number that stands for each of its values in a {@link Tuple}
  * @param partial null until an execution {@link #open opens} the list
@@ -34,7 +34,8 @@ record RowMembership(
     List<Map<Object, Integer>> numbers,
     Set<Tuple> items,
     List<Tuple> itemsWithNulls,
-    @Nullable PackedRows packed, @Nullable PartialMatches partial)
+    @Nullable PackedRows packed,
+    @Nullable PartialMatches partial)
     implements Membership {
   /** The number of an item's field that equals no key's. */
   private static final int MATCHES_NO_KEY = -1;
@@ -61,7 +62,12 @@ record RowMembership(
       items.add(new Tuple(tuple));
     }
     return new RowMembership(
-        fields, numbers, items, items.stream().filter(Tuple::hasNull).toList(), PackedRows.of(list, fields.stream().map(ValueMembership::lookup).toList(), numbers), null);
+        fields,
+        numbers,
+        items,
+        items.stream().filter(Tuple::hasNull).toList(),
+        PackedRows.of(list, fields.stream().map(ValueMembership::lookup).toList(), numbers),
+        null);
   }
 
   private static int number(
@@ -83,7 +89,8 @@ record RowMembership(
   public long bytes() {
     return fields.stream().mapToLong(ValueMembership::bytes).sum()
         + numbers.stream().mapToLong(Map::size).sum() * NUMBER_BYTES
-        + (long) items.size() * Tuple.BYTES + (packed == null ? 0 : packed.bytes());
+        + (long) items.size() * Tuple.BYTES
+        + (packed == null ? 0 : packed.bytes());
   }
 
   @Override
@@ -119,9 +126,14 @@ record RowMembership(
       @Override
       public void evaluate(Batch batch, byte[] truth) {
         first.evaluate(batch, truth);
-        if (open.length < batch.size()) { open = new int[batch.size()]; }
-        if (packed == null) { Truth.isNotFalse(truth, batch.size()); }
-        int count = Positions.of(truth, batch.size(), packed == null ? Truth.TRUE : Truth.UNKNOWN, open);
+        if (open.length < batch.size()) {
+          open = new int[batch.size()];
+        }
+        if (packed == null) {
+          Truth.isNotFalse(truth, batch.size());
+        }
+        int count =
+            Positions.of(truth, batch.size(), packed == null ? Truth.TRUE : Truth.UNKNOWN, open);
         for (int i = 0; i < count; i++) {
           for (int field = 0; field < key.length; field++) {
             key[field] = batch.column(columns.get(field)).get(batch.rows()[open[i]]);

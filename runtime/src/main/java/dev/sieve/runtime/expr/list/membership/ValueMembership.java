@@ -1,12 +1,11 @@
 package dev.sieve.runtime.expr.list.membership;
-import dev.sieve.runtime.set.Strategy;
-import dev.sieve.runtime.expr.list.Items;
-import dev.sieve.runtime.expr.list.lookup.Lookup;
 
 import dev.sieve.runtime.expr.Condition;
 import dev.sieve.runtime.expr.compare.ColumnTest;
+import dev.sieve.runtime.expr.list.Items;
+import dev.sieve.runtime.expr.list.lookup.Lookup;
+import dev.sieve.runtime.set.Strategy;
 import dev.sieve.runtime.vector.Truth;
-import dev.sieve.runtime.vector.Vector;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -33,15 +32,18 @@ record ValueMembership(Lookup lookup, boolean hasNull) implements Membership {
   @Override
   public byte test(@Nullable Object[] key) {
     return testValue(key[0]);
-}
+  }
 
-byte testValue(@Nullable Object value) {
-return Truth.ofMembership(value != null && lookup.contains(value), value == null, hasNull);
+  byte testValue(@Nullable Object value) {
+    return Truth.ofMembership(value != null && lookup.contains(value), value == null, hasNull);
   }
 
   @Override
   public Condition.Evaluator newEvaluator(List<Integer> columns) {
     Lookup.Prober prober = lookup.newProber();
-return ColumnTest.evaluator(columns.get(0), (column, rows, count, truth) -> Truth.ofMembership(truth, prober.test(column, rows, count, truth), hasNull));
+    return ColumnTest.evaluator(
+        columns.get(0),
+        (column, rows, count, truth) ->
+            Truth.ofMembership(truth, prober.test(column, rows, count, truth), hasNull));
   }
 }
