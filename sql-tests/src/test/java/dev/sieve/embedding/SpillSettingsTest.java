@@ -1,0 +1,58 @@
+package dev.sieve.embedding;
+
+/** Spilling as a host sees it: the folder, the limit, the figures and the errors. */
+class SpillSettingsTest {
+  private static final String JOIN = "select count(*), sum(a.v - b.v) from t a join t b on a.k = b.k";
+
+  @TempDir Path folder;
+  private final Numbers table = new Numbers(40_000).keyed(i -> i * 1_000_003);
+
+  @ParameterizedTest
+  @ValueSource(strings = {
+    JOIN,
+    "select count(*), sum(s - s) from (select k, sum(v) as s from t group by k)",
+    "select count(*), 0 from (select k, v from t intersect select k, v from t)",
+    "with w as (select k, sum(v) as s from t group by k) select count(*), sum(a.s - b.s) from w a join w b on a.k = b.k",
+  })
+  void rowsThatDoNotFitGoToDiskAndLeaveNoFile(String sql) throws Exception {
+    try (Connection sieve = connect(folder, "")) {
+      assertEquals("40000|0", Jdbc.value(sieve, sql));
+      QueryProfile profile = Jdbc.profile(sieve, sql);
+      assertTrue(profile.bytesSpilled() > 0, profile::toString);
+      Jdbc.assertContains(profile.toString(), "bytes spilled = ");
+    }
+    try (Stream<Path> files = Files.list(folder)) {
+      assertEquals(List.of(), files.toList());
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0, 53200, sieve.memoryLimit", "20k, 53100, sieve.spillLimit"})
+  void theLimitIsAnErrorThatLeavesTheConnectionUsable(String limit, String state, String setting) throws SQLException {
+    try (Connection sieve = connect(folder, "sieve.spillLimit=" + limit)) {
+      SQLException e = assertThrows(SQLException.class, () -> Jdbc.rows(sieve, JOIN));
+      assertEquals(state, e.getSQLState());
+      Jdbc.assertContains(e.getMessage(), setting);
+      assertEquals(0, table.stillOpen());
+      assertEquals("2", Jdbc.value(sieve, "select count(*) from t where v in (1, 2, -3)"));
+    }
+  }
+
+  @Test
+  void aFolderThatHasGoneIsNamed() throws Exception {
+    Path gone = Files.createDirectory(folder.resolve("Spill Files"));
+    try (Connection sieve = connect(gone, "")) {
+      Files.delete(gone);
+      SQLException e = assertThrows(SQLException.class, () -> Jdbc.rows(sieve, JOIN));
+      assertEquals("58030", e.getSQLState());
+      Jdbc.assertContains(e.getMessage(), gone.toString(), "sieve.spillDirectory");
+      Files.createDirectory(gone);
+      assertEquals("40000|0", Jdbc.value(sieve, JOIN));
+    }
+    Jdbc.assertContains(assertThrows(SQLException.class, () -> connect(folder.resolve("none"), "")).getMessage(), "none", "sieve.spillDirectory");
+  }
+
+  private Connection connect(Path directory, String settings) throws SQLException {
+    return Jdbc.sieve("sieve.memoryLimit=200k;sieve.spillDirectory=" + directory + ";" + settings, Map.of("T", table));
+  }
+}
