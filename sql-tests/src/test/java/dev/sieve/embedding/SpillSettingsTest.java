@@ -1,19 +1,39 @@
 package dev.sieve.embedding;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.sieve.profile.QueryProfile;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
 /** Spilling as a host sees it: the folder, the limit, the figures and the errors. */
 class SpillSettingsTest {
-  private static final String JOIN = "select count(*), sum(a.v - b.v) from t a join t b on a.k = b.k";
+  private static final String JOIN =
+      "select count(*), sum(a.v - b.v) from t a join t b on a.k = b.k";
 
   @TempDir Path folder;
   private final Numbers table = new Numbers(40_000).keyed(i -> i * 1_000_003);
 
   @ParameterizedTest
-  @ValueSource(strings = {
-    JOIN,
-    "select count(*), sum(s - s) from (select k, sum(v) as s from t group by k)",
-    "select count(*), 0 from (select k, v from t intersect select k, v from t)",
-    "with w as (select k, sum(v) as s from t group by k) select count(*), sum(a.s - b.s) from w a join w b on a.k = b.k",
-  })
+  @ValueSource(
+      strings = {
+        JOIN,
+        "select count(*), sum(s - s) from (select k, sum(v) as s from t group by k)",
+        "select count(*), 0 from (select k, v from t intersect select k, v from t)",
+        "with w as (select k, sum(v) as s from t group by k) select count(*), sum(a.s - b.s) from w a join w b on a.k = b.k",
+      })
   void rowsThatDoNotFitGoToDiskAndLeaveNoFile(String sql) throws Exception {
     try (Connection sieve = connect(folder, "")) {
       assertEquals("40000|0", Jdbc.value(sieve, sql));
@@ -28,7 +48,8 @@ class SpillSettingsTest {
 
   @ParameterizedTest
   @CsvSource({"0, 53200, sieve.memoryLimit", "20k, 53100, sieve.spillLimit"})
-  void theLimitIsAnErrorThatLeavesTheConnectionUsable(String limit, String state, String setting) throws SQLException {
+  void theLimitIsAnErrorThatLeavesTheConnectionUsable(String limit, String state, String setting)
+      throws SQLException {
     try (Connection sieve = connect(folder, "sieve.spillLimit=" + limit)) {
       SQLException e = assertThrows(SQLException.class, () -> Jdbc.rows(sieve, JOIN));
       assertEquals(state, e.getSQLState());
@@ -49,10 +70,15 @@ class SpillSettingsTest {
       Files.createDirectory(gone);
       assertEquals("40000|0", Jdbc.value(sieve, JOIN));
     }
-    Jdbc.assertContains(assertThrows(SQLException.class, () -> connect(folder.resolve("none"), "")).getMessage(), "none", "sieve.spillDirectory");
+    Jdbc.assertContains(
+        assertThrows(SQLException.class, () -> connect(folder.resolve("none"), "")).getMessage(),
+        "none",
+        "sieve.spillDirectory");
   }
 
   private Connection connect(Path directory, String settings) throws SQLException {
-    return Jdbc.sieve("sieve.memoryLimit=200k;sieve.spillDirectory=" + directory + ";" + settings, Map.of("T", table));
+    return Jdbc.sieve(
+        "sieve.memoryLimit=200k;sieve.spillDirectory=" + directory + ";" + settings,
+        Map.of("T", table));
   }
 }

@@ -16,6 +16,17 @@ public final class ValueColumn extends Column {
   }
 
   @Override
+  public void readObjects(int[] rows, int count, @Nullable Object[] into, int offset) {
+    if (rows == Batch.ALL) {
+      System.arraycopy(values, 0, into, offset, count);
+    } else {
+      for (int i = 0; i < count; i++) {
+        into[offset + i] = values[rows[i]];
+      }
+    }
+  }
+
+  @Override
   public void readLongs(int[] rows, int count, LongVector into) {
     for (int i = 0; i < count; i++) {
       into.setInteger(i, values[rows[i]]);
