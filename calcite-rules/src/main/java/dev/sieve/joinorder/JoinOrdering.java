@@ -92,7 +92,7 @@ public final class JoinOrdering {
         byAdapter.computeIfAbsent(adapter, key -> new ArrayList<>()).add(leaf);
       }
     }
-    byAdapter.values().forEach(group -> parts.addAll(search.greedily(group)));
+    byAdapter.values().forEach(group -> parts.addAll(search.connect(group)));
     return parts;
   }
 }

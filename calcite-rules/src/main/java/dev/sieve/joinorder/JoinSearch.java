@@ -33,23 +33,41 @@ final class JoinSearch {
 
   /** Joins all of the trees. */
   JoinTree best(List<JoinTree> parts) {
-    List<JoinTree> trees = exhaustively(parts);
-    while (true) {
-      trees = greedily(trees);
-      if (trees.size() == 1) {
-        return trees.get(0);
-      }
-      trees = replace(trees, requireNonNull(cheapestStep(trees, true)));
-    }
+    List<JoinTree> groups = exhaustively(parts);
+    JoinTree byWork = finish(groups, JoinSearch::work);
+    JoinTree byGrowth = groups.size() > 2 ? finish(groups, JoinSearch::growth) : byWork;
+    return byGrowth.cost() < byWork.cost() ? byGrowth : byWork;
   }
 
   /** Joins the trees as far as that takes no cross product. */
-  List<JoinTree> greedily(List<JoinTree> parts) {
+  List<JoinTree> connect(List<JoinTree> parts) {
+    return greedily(parts, JoinSearch::work);
+  }
+
+  private JoinTree finish(List<JoinTree> parts, ToDoubleFunction<JoinTree> rank) {
+    List<JoinTree> trees = greedily(parts, rank);
+    while (trees.size() > 1) {
+      trees = greedily(replace(trees, requireNonNull(bestStep(trees, JoinSearch::work, true))), rank);
+    }
+    return trees.get(0);
+  }
+
+  private List<JoinTree> greedily(List<JoinTree> parts, ToDoubleFunction<JoinTree> rank) {
     List<JoinTree> trees = parts;
-    for (JoinTree step; (step = cheapestStep(trees, false)) != null; ) {
+    for (JoinTree step; (step = bestStep(trees, rank, false)) != null; ) {
       trees = replace(trees, step);
     }
     return trees;
+  }
+
+  /** The cost of a tree's last join. Going by it joins small tables to each other first. */
+  private static double work(JoinTree tree) {
+    return tree.cost() - tree.inputs().get(0).cost() - tree.inputs().get(1).cost();
+  }
+
+  /** The rows of a tree for each row of its left input. Going by it leaves idle joins to the end. */
+  private static double growth(JoinTree tree) {
+    return tree.rows() / tree.inputs().get(0).rows();
   }
 
   /** The best tree of each connected group of the parts, or the parts if that is too much work. */
@@ -93,13 +111,11 @@ final class JoinSearch {
     return largest;
   }
 
-  /**
-   * The join of two of the trees that makes the fewest rows, and after that takes the least work.
-   */
-  private @Nullable JoinTree cheapestStep(List<JoinTree> trees, boolean allowProduct) {
+  /** The join of two of the trees that has the lowest rank. */
+  private @Nullable JoinTree bestStep(List<JoinTree> trees, ToDoubleFunction<JoinTree> rank, boolean allowProduct) {
     checkStop.run();
     JoinTree best = null;
-    double least = Double.POSITIVE_INFINITY;
+    
     for (int i = 0; i < trees.size(); i++) {
       for (JoinTree b : trees.subList(i + 1, trees.size())) {
         JoinTree a = trees.get(i);
@@ -107,9 +123,9 @@ final class JoinSearch {
             allowProduct || a.neighbours().intersects(b.relations())
                 ? costs.join(a, b, allowProduct)
                 : null;
-        if (tree != null && tree.cost() - a.cost() - b.cost() < least) {
+        if (tree != null && (best == null || rank.applyAsDouble(tree) < rank.applyAsDouble(best))) {
           best = tree;
-          least = tree.cost() - a.cost() - b.cost();
+          
         }
       }
     }
