@@ -16,16 +16,16 @@ final class JoinCosts {
 
   private final JoinGraph graph;
   private final JoinSizes sizes;
-  private final boolean keepFirstLeft;
+  private final ImmutableBitSet sorted;
 
   /** The groups of relations that can be joined on keys alone. */
   private final List<ImmutableBitSet> keyedGroups = new ArrayList<>();
 
-  /** If {@code keepFirstLeft}, the first relation is never a right input, and keeps its order. */
-  JoinCosts(JoinGraph graph, JoinSizes sizes, boolean keepFirstLeft) {
+  /** {@code sorted} has the relation, if any, that stays on the left so that its order is kept. */
+  JoinCosts(JoinGraph graph, JoinSizes sizes, ImmutableBitSet sorted) {
     this.graph = graph;
     this.sizes = sizes;
-    this.keepFirstLeft = keepFirstLeft;
+    this.sorted = sorted;
     graph.equalities().forEach(equal -> JoinGraph.merge(keyedGroups, equal.relations()));
     for (Condition condition : graph.conditions()) {
       if (!condition.operands().isEmpty() && condition.required().cardinality() == 2) {
@@ -100,10 +100,10 @@ final class JoinCosts {
    * written, since it can build either side.
    */
   private boolean goesLeft(JoinTree a, JoinTree b, boolean keyed) {
-    boolean written =
-        (keepFirstLeft && (a.first() == 0 || b.first() == 0))
-            || a.rows() == b.rows()
-            || (keyed && graph.size() == 2);
+    if (sorted.intersects(a.relations()) || sorted.intersects(b.relations())) {
+      return sorted.intersects(a.relations());
+    }
+    boolean written = a.rows() == b.rows() || (keyed && graph.size() == 2);
     return written ? a.first() < b.first() : a.rows() > b.rows();
   }
 

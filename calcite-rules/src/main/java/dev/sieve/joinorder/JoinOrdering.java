@@ -13,13 +13,17 @@ import dev.sieve.plan.PlanningContext;
 import dev.sieve.plan.Plans;
 import dev.sieve.stats.Estimator;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.apache.calcite.plan.Convention;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.core.Values;
+import org.apache.calcite.util.ImmutableBitSet;
 
 /**
  * Orders each tree of joins in a logical plan.
@@ -69,11 +73,27 @@ public final class JoinOrdering {
     }
     JoinGraph graph = JoinGraphBuilder.build(rel, this::visit);
     JoinSizes sizes = new JoinSizes(graph, estimator);
-    JoinCosts costs =
-        new JoinCosts(graph, sizes, sorted && Orders.isOrdered(graph.relations().get(0).rel()));
+    JoinCosts costs = new JoinCosts(graph, sizes, largestSorted(graph, sizes));
     JoinSearch search = new JoinSearch(costs, context::checkStop);
     JoinTree best = search.best(joinWithinAdapters(graph, costs.leaves(), search));
     return new JoinAssembler(graph, sizes, Nodes.rex(rel)).assemble(best, rel.getRowType());
+  }
+
+  /** The relation whose order may spare the statement a sort, if there is one. */
+  private ImmutableBitSet largestSorted(JoinGraph graph, JoinSizes sizes) {
+    return IntStream.range(0, sorted ? graph.size() : 0)
+        .boxed()
+        .filter(
+            i ->
+                graph.relations().get(i).attachment() == null
+                    && isSortedTable(graph.relations().get(i).rel()))
+        .max(Comparator.comparingDouble(sizes::rows))
+        .map(i -> ImmutableBitSet.of(i))
+        .orElse(ImmutableBitSet.of());
+  }
+
+  private static boolean isSortedTable(RelNode rel) {
+    return Orders.isOrdered(rel.getTraitSet()) && !(rel instanceof Values);
   }
 
   /** Joins first what one adapter can join, so that the adapter is offered it in one piece. */

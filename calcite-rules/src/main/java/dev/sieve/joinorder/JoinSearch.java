@@ -8,6 +8,7 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.ToDoubleFunction;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
@@ -47,7 +48,8 @@ final class JoinSearch {
   private JoinTree finish(List<JoinTree> parts, ToDoubleFunction<JoinTree> rank) {
     List<JoinTree> trees = greedily(parts, rank);
     while (trees.size() > 1) {
-      trees = greedily(replace(trees, requireNonNull(bestStep(trees, JoinSearch::work, true))), rank);
+      trees =
+          greedily(replace(trees, requireNonNull(bestStep(trees, JoinSearch::work, true))), rank);
     }
     return trees.get(0);
   }
@@ -65,7 +67,9 @@ final class JoinSearch {
     return tree.cost() - tree.inputs().get(0).cost() - tree.inputs().get(1).cost();
   }
 
-  /** The rows of a tree for each row of its left input. Going by it leaves idle joins to the end. */
+  /**
+   * The rows of a tree for each row of its left input. Going by it leaves idle joins to the end.
+   */
   private static double growth(JoinTree tree) {
     return tree.rows() / tree.inputs().get(0).rows();
   }
@@ -112,10 +116,11 @@ final class JoinSearch {
   }
 
   /** The join of two of the trees that has the lowest rank. */
-  private @Nullable JoinTree bestStep(List<JoinTree> trees, ToDoubleFunction<JoinTree> rank, boolean allowProduct) {
+  private @Nullable JoinTree bestStep(
+      List<JoinTree> trees, ToDoubleFunction<JoinTree> rank, boolean allowProduct) {
     checkStop.run();
     JoinTree best = null;
-    
+
     for (int i = 0; i < trees.size(); i++) {
       for (JoinTree b : trees.subList(i + 1, trees.size())) {
         JoinTree a = trees.get(i);
@@ -125,7 +130,6 @@ final class JoinSearch {
                 : null;
         if (tree != null && (best == null || rank.applyAsDouble(tree) < rank.applyAsDouble(best))) {
           best = tree;
-          
         }
       }
     }

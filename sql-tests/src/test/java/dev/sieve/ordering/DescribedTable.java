@@ -1,10 +1,16 @@
 package dev.sieve.ordering;
 
+import com.google.common.collect.Range;
 import dev.sieve.data.HeapTable;
 import dev.sieve.stats.ColumnStatistics;
 import dev.sieve.stats.TableStatistics;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntFunction;
+import java.util.stream.Stream;
 import org.apache.calcite.DataContext;
 import org.apache.calcite.linq4j.Enumerable;
 import org.apache.calcite.rel.type.RelDataType;
@@ -25,15 +31,27 @@ final class DescribedTable extends AbstractTable implements ScannableTable, Tabl
     this.columns = columns;
   }
 
-  /** A table whose distinct counts are true. */
+  /** A table whose statistics are true. */
   static DescribedTable truthful(HeapTable table) {
+    Map<Integer, ColumnStatistics> known = new ConcurrentHashMap<>();
     return new DescribedTable(
-        table,
-        column ->
-            new ColumnStatistics(
-                (double) table.rows().stream().map(row -> row[column]).distinct().count(),
-                0,
-                null));
+        table, column -> known.computeIfAbsent(column, key -> describe(table, key)));
+  }
+
+  private static ColumnStatistics describe(HeapTable table, int column) {
+    List<Object> values =
+        table.rows().stream().flatMap(row -> Stream.ofNullable(row[column])).toList();
+    Range<Double> range =
+        values.get(0) instanceof Number
+            ? Range.encloseAll(
+                values.stream().map(value -> ((Number) value).doubleValue()).toList())
+            : null;
+    return new ColumnStatistics(
+        Set.copyOf(values).size(), 1 - (double) values.size() / table.rows().size(), range);
+  }
+
+  HeapTable withoutStatistics() {
+    return rows.withoutStatistics();
   }
 
   /** The number of scans since this was last asked. */

@@ -102,13 +102,17 @@ final class Shop implements AutoCloseable {
    * order.
    */
   static String outline(Connection connection, String sql) throws SQLException {
+    return outline(plan(connection, sql));
+  }
+
+  static RelNode plan(Connection connection, String sql) throws SQLException {
     List<RelNode> plans = new ArrayList<>();
     Consumer<RelRoot> keep = root -> plans.add(root.rel);
     Hook.Closeable hook = Hook.PLAN_BEFORE_IMPLEMENTATION.addThread(keep);
     try (hook) {
       connection.prepareStatement(sql).close();
     }
-    return outline(Iterables.getLast(plans));
+    return Iterables.getLast(plans);
   }
 
   private static String outline(RelNode rel) {
