@@ -19,7 +19,16 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
-/** Moves sub-queries of a WHERE clause further down, before they are expanded. */
+/**
+ * Moves sub-queries of a WHERE clause further down, before they are expanded.
+ *
+ * <pre>
+ * Filter(a.x IN (q))                  Join
+ *   Join                    becomes     Filter(a.x IN (q))
+ *     a                                   a
+ *     b                                 b
+ * </pre>
+ */
 record EarlyPredicates(Filter filter, OuterRow outer) {
   /** Returns an equivalent tree with some sub-query lower in it, or null if none should move. */
   @Nullable RelNode move() {

@@ -30,6 +30,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * Joins sub-queries to the input of one filter or projection. Each join keeps the input's fields in
  * place, and may add more after them.
+ *
+ * <pre>
+ * Project(x IN (q1), (q2))                 Project(mark, value)
+ *   a                                        LeftJoin
+ *                                 becomes      MarkJoin(x = q1.x)
+ *                                                a
+ *                                                q1
+ *                                              Aggregate(q2)
+ * </pre>
  */
 final class Expansion {
   private final OuterRow outer;

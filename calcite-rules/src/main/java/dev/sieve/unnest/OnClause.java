@@ -31,6 +31,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * Moves the sub-queries of a join's condition to nodes that can expand them: onto the one input
  * that they depend on, into a filter above an inner join, or else into a LATERAL.
+ *
+ * <pre>
+ * LeftJoin(EXISTS(q(a, b)))                LeftCorrelate
+ *   a                             becomes    a
+ *   b                                        Filter(EXISTS(q(a, b)))
+ *                                              b
+ * </pre>
  */
 record OnClause(JoinParts join, OuterRow outer) {
   /** Returns an equivalent tree that is one step nearer to having no sub-query in an ON. */

@@ -17,7 +17,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Spells {@code IS FALSE} and {@code IS NOT FALSE} another way where a test for NULL may end up
- * beneath them. Calcite's simplifier there turns {@code x IS NOT NULL AND x > 1} into {@code x >
+ * beneath them.
+ *
+ * <p>The fault: Calcite's simplifier there turns {@code x IS NOT NULL AND x > 1} into {@code x >
  * 1}, which lets a NULL through.
  */
 public final class FalseTests extends DeepShuttle {

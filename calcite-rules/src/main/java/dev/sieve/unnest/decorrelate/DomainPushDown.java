@@ -29,6 +29,15 @@ import org.jspecify.annotations.Nullable;
  * Evaluates a correlated tree for all values of its {@link OuterDomain} at once, as in Neumann and
  * Kemper's "Unnesting Arbitrary Queries". The domain sinks until {@link PullUp} can take over, and
  * is joined there.
+ *
+ * <pre>
+ * Aggregate(COUNT)                    LeftJoin(same v)
+ *   Filter(b.v &lt; a.v)                   Distinct(a.v)
+ *     b                     becomes     Aggregate(a.v, COUNT)
+ *                                         Join(b.v &lt; a.v)
+ *                                           b
+ *                                           Distinct(a.v)
+ * </pre>
  */
 record DomainPushDown(OuterRow outer, OuterDomain domain, SieveConfig config) {
   /** Returns the tree's rows, each followed by the domain row it belongs to, or null. */

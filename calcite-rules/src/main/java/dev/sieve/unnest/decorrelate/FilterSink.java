@@ -17,6 +17,13 @@ import org.apache.calcite.rex.RexUtil;
 /**
  * Moves the filters of a correlated tree beneath its joins and projections. A correlated equality
  * then sits on the input that it restricts, where it can become a join key.
+ *
+ * <pre>
+ * Filter(b.k = a.k AND b.v = c.v)          Join(b.v = c.v)
+ *   Join(true)                    becomes    Filter(b.k = a.k)
+ *     b                                        b
+ *     c                                      c
+ * </pre>
  */
 record FilterSink(OuterRow outer) {
   RelNode apply(RelNode rel) {

@@ -20,6 +20,15 @@ import org.apache.calcite.util.ImmutableBitSet;
 /**
  * Makes a semi, anti or mark join whose conditions hold no equality, at less than the cost of
  * comparing every pair. The conditions refer to the right input and to the outer row.
+ *
+ * <pre>
+ * SemiJoin(b.k = a.k OR b.v = a.v)         Filter(mark1 OR mark2)
+ *   a                                        MarkJoin(b.v = a.v)
+ *   b                             becomes      MarkJoin(b.k = a.k)
+ *                                                a
+ *                                                b
+ *                                              b
+ * </pre>
  */
 record KeylessJoin(DependentJoin join, JoinRelType type, RelNode right, List<RexNode> conditions) {
   /** Each branch of an OR reads the right input once more. */

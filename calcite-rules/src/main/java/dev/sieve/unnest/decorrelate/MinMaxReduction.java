@@ -30,6 +30,13 @@ import org.jspecify.annotations.Nullable;
  * Cuts the right input of a semi, anti or mark join down to the rows that can decide it, where no
  * hash key would do that. Some row is less than {@code x} exactly when the least one is, so an
  * inequality costs one aggregation instead of a nested loop.
+ *
+ * <pre>
+ * SemiJoin(b.k = a.k AND b.v &lt; a.v)        SemiJoin(b.k = a.k AND least &lt; a.v)
+ *   a                             becomes    a
+ *   b                                        Aggregate(k, least = MIN(v))
+ *                                              b
+ * </pre>
  */
 record MinMaxReduction(OuterRow outer) {
 

@@ -28,6 +28,14 @@ import org.jspecify.annotations.Nullable;
  * Pulls the uses of the outer row up out of a tree, where they can become a join's condition. This
  * is the cheapest route, since it reads each input once. Any condition passes filters, projections
  * and inner joins. Only equalities pass aggregates, limits and windows, which then work per key.
+ *
+ * <pre>
+ * Filter(EXISTS)                      SemiJoin(b.k = a.k)
+ *   a                                   a
+ *   Aggregate(v)            becomes     Aggregate(v, k)
+ *     Filter(b.k = a.k)                   b
+ *       b
+ * </pre>
  */
 record PullUp(OuterRow outer) {
   /** Returns the tree with a {@code rel} that does not use the outer row, or null. */

@@ -16,6 +16,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Restates a semi join as an inner join, through which a correlation of its right input can rise.
+ *
+ * <pre>
+ * SemiJoin(b.v = c.v)                 Join(b.v = c.v)
+ *   b                       becomes     b
+ *   Filter(c.k = a.k)                   Distinct(v)
+ *     c                                   Filter(c.k = a.k)
+ *                                           c
+ * </pre>
  */
 final class SemiJoins {
   private SemiJoins() {}

@@ -28,9 +28,9 @@ import org.apache.calcite.rex.RexSubQuery;
  * Makes each node declare exactly the correlation variables that stand for its input, and each use
  * of them name the right field.
  *
- * <p>Calcite's converter declares only some of the variables of a HAVING clause, some of them on
- * the wrong node, and renumbers only one of their columns for GROUP BY. Its decorrelator moves
- * sub-queries away from the rows that they refer to. What cannot be traced is refused.
+ * <p>The fault: Calcite's converter declares only some of the variables of a HAVING clause, some of
+ * them on the wrong node, and renumbers only one of their columns for GROUP BY. Its decorrelator
+ * moves sub-queries away from the rows that they refer to. What cannot be traced is refused.
  */
 final class Bindings {
   private Bindings() {}

@@ -10,9 +10,9 @@ import org.apache.calcite.util.ImmutableBitSet;
 /**
  * Refuses a select list whose columns may be numbered for the wrong input.
  *
- * <p>Calcite's converter merges a select list into the projection beneath it. If it then finds a
- * correlated sub-query, it puts the merged list back on top of that projection. The result can be a
- * valid plan of another query, so it can be suspected but not repaired.
+ * <p>The fault: Calcite's converter merges a select list into the projection beneath it. If it then
+ * finds a correlated sub-query, it puts the merged list back on top of that projection. The result
+ * can be a valid plan of another query, so it can be suspected but not repaired.
  */
 final class MergedProjects {
   private MergedProjects() {}

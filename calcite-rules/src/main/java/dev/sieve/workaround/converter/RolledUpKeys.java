@@ -9,7 +9,9 @@ import org.apache.calcite.rel.core.Filter;
 
 /**
  * Refuses a sub-query that is correlated to a NOT NULL column which ROLLUP, CUBE or GROUPING SETS
- * can make NULL. Calcite's converter types and simplifies the sub-query as if it never were.
+ * can make NULL.
+ *
+ * <p>The fault: Calcite's converter types and simplifies the sub-query as if it never were.
  */
 final class RolledUpKeys {
   private RolledUpKeys() {}

@@ -15,8 +15,8 @@ import org.apache.calcite.sql.type.SqlTypeUtil;
 /**
  * Keeps the conditions of filters flat.
  *
- * <p>The fault: the rule that moves a filter beneath a projection can nest one AND in another,
- * which fails an assertion. A variant that flattens takes its place.
+ * <p>The fault: the rule that moves a filter beneath a projection can nest one OR in another, which
+ * fails an assertion. A variant that flattens takes its place.
  */
 final class NestedConjunctions {
   private static final RelOptRule FLATTENING =

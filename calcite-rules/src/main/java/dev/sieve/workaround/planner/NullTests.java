@@ -10,8 +10,10 @@ import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 
 /**
- * Turns {@code (a < b) IS NULL} into {@code a IS NULL OR b IS NULL}. If an operand later becomes a
- * CASE, as SUM does, Calcite moves the comparison into it and then fails an assertion on its type.
+ * Turns {@code (a < b) IS NULL} into {@code a IS NULL OR b IS NULL}.
+ *
+ * <p>The fault: if an operand later becomes a CASE, as SUM does, Calcite moves the comparison into
+ * it and then fails an assertion on its type.
  */
 final class NullTests extends DeepShuttle {
 

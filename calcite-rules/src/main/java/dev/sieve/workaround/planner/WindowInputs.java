@@ -11,8 +11,17 @@ import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.logical.LogicalValues;
 
 /**
- * Hides the order of a window function's input. Calcite credits the window with that order, though
- * partitioning breaks it, and may then ask for a sort on a field that is not there.
+ * Hides the order of a window function's input.
+ *
+ * <p>The fault: Calcite credits the window with that order, though partitioning breaks it, and then
+ * drops a sort or asks for one on a field that is not there.
+ *
+ * <pre>
+ * Project(COUNT(*) OVER w)                 Project(COUNT(*) OVER w)
+ *   sorted rows                   becomes    SemiJoin(true)
+ *                                              sorted rows
+ *                                              one row
+ * </pre>
  */
 record WindowInputs(SieveConfig config) {
   RelNode hideOrder(RelNode tree) {
