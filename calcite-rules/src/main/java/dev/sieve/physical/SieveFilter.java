@@ -2,7 +2,7 @@ package dev.sieve.physical;
 
 import dev.sieve.codegen.Codegen;
 import dev.sieve.codegen.SieveRel;
-import dev.sieve.list.ListConditions;
+import dev.sieve.codegen.expr.ExpressionCompiler;
 import dev.sieve.list.ListTerms;
 import dev.sieve.runtime.Settings;
 import dev.sieve.runtime.expr.FilterOperator;
@@ -67,6 +67,7 @@ public final class SieveFilter extends Filter implements SieveRel {
   @Override
   public Operator implementBatches(Codegen codegen, ImmutableBitSet needed) {
     Operator rows = codegen.input(getInput(), needed.union(RelOptUtil.InputFinder.bits(condition)));
-    return new FilterOperator(rows, new ListConditions(codegen, getInput(), getId()).of(condition));
+    return new FilterOperator(
+        rows, new ExpressionCompiler(codegen).condition(getInput().getRowType(), condition));
   }
 }

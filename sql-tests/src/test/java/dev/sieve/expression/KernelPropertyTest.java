@@ -50,14 +50,14 @@ class KernelPropertyTest {
       assertTrue(plan(connection, "boxed", "").startsWith("EnumerableCalc"));
       assertTrue(plan(connection, "boxed", ON_BATCHES).startsWith("SieveCalc"));
       assertTrue(plan(connection, "flat", "").startsWith("SieveCalc"));
-      Formulas formulas = new Formulas(random);
+      ExpressionTemplates templates = new ExpressionTemplates(random);
       for (int round = 0; round < ROUNDS; round++) {
         int depth = round % 3 == 2 ? 2 : 0;
-        for (Map.Entry<String, List<String>> kind : Formulas.TEMPLATES.entrySet()) {
+        for (Map.Entry<String, List<String>> kind : ExpressionTemplates.TEMPLATES.entrySet()) {
           for (String template : kind.getValue()) {
             if (!checked || template.matches(".*[-+*/].*\\$[ni]")) {
               tried++;
-              check(connection, formulas.fill(template, depth), depth == 0);
+              check(connection, templates.fill(template, depth), depth == 0);
             }
           }
         }

@@ -1,8 +1,8 @@
 package dev.sieve.codegen.expr;
 
 import dev.sieve.runtime.expr.Expression;
-import dev.sieve.runtime.expr.function.BoxedFunction;
 import dev.sieve.runtime.expr.function.Call;
+import dev.sieve.runtime.expr.function.DecimalDivision;
 import dev.sieve.runtime.expr.function.DecimalKernels;
 import dev.sieve.runtime.expr.function.DoubleKernels;
 import dev.sieve.runtime.expr.function.IntegerKernels;
@@ -15,6 +15,7 @@ import java.util.function.BinaryOperator;
 import java.util.function.IntBinaryOperator;
 import java.util.function.LongBinaryOperator;
 import java.util.function.LongUnaryOperator;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.avatica.util.DateTimeUtils;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
@@ -97,8 +98,8 @@ final class Arithmetic {
               case DECIMAL ->
                   DecimalKernels.unary(exact)
                       .orElse(
-                          args ->
-                              abs ? ((BigDecimal) args[0]).abs() : ((BigDecimal) args[0]).negate());
+                          given ->
+                              abs ? ((BigDecimal) given).abs() : ((BigDecimal) given).negate());
               default -> null;
             };
     return kernel == null ? null : new Call(type, List.of(translator.value(operand)), kernel);
@@ -111,13 +112,13 @@ final class Arithmetic {
     if (digits == null || type != translator.typeOf(operands.get(0))) {
       return null;
     }
-    BoxedFunction decimal = args -> SqlFunctions.sround((BigDecimal) args[0], digits);
+    UnaryOperator<Object> decimal = given -> SqlFunctions.sround((BigDecimal) given, digits);
     Kernel kernel =
         switch (type) {
           case INT, LONG ->
               IntegerKernels.unary(type, a -> digits >= 0 ? a : SqlFunctions.sround(a, digits));
           case DOUBLE ->
-              Kernel.boxed(args -> SqlFunctions.sround((double) (Double) args[0], digits));
+              Kernel.boxed(given -> SqlFunctions.sround((double) (Double) given, digits));
           case DECIMAL ->
               digits < 0
                   ? Kernel.boxed(decimal)
@@ -165,13 +166,13 @@ final class Arithmetic {
       case PLUS -> DecimalKernels.add().orElse(boxed(BigDecimal::add));
       case MINUS -> DecimalKernels.subtract().orElse(boxed(BigDecimal::subtract));
       case TIMES -> DecimalKernels.multiply().orElse(boxed(BigDecimal::multiply));
-      case DIVIDE -> Kernel.boxed(boxed(SqlFunctions::divide));
+      case DIVIDE -> DecimalDivision.kernel().orElse(boxed(SqlFunctions::divide));
       default -> null;
     };
   }
 
-  private static BoxedFunction boxed(BinaryOperator<BigDecimal> function) {
-    return args -> function.apply((BigDecimal) args[0], (BigDecimal) args[1]);
+  private static BinaryOperator<Object> boxed(BinaryOperator<BigDecimal> function) {
+    return (a, b) -> function.apply((BigDecimal) a, (BigDecimal) b);
   }
 
   /** A date or a timestamp, plus or minus an interval. */

@@ -178,7 +178,7 @@ final class Comparisons {
   private Expression operand(RexNode node, Order order) {
     Expression value = translator.value(node);
     if (order == Order.DECIMAL) {
-      return Casts.toDecimal(value, node.getType());
+      return Conversions.toDecimal(value, node.getType());
     }
     return order == Order.FLOAT && !value.type().isFloatingPoint()
         ? ValueTypes.convert(value, ValueType.DOUBLE)

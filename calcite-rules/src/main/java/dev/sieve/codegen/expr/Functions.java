@@ -5,6 +5,7 @@ import dev.sieve.runtime.expr.Constant;
 import dev.sieve.runtime.expr.Expression;
 import dev.sieve.runtime.expr.branch.Case;
 import dev.sieve.runtime.expr.function.Call;
+import dev.sieve.runtime.expr.function.DateFields;
 import dev.sieve.runtime.expr.function.IntegerKernels;
 import dev.sieve.runtime.expr.function.Kernel;
 import dev.sieve.runtime.expr.function.TextKernels;
@@ -24,9 +25,12 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.runtime.SqlFunctions;
 import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.fun.SqlInternalOperators;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.fun.SqlTrimFunction;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.validate.SqlUserDefinedFunction;
+import org.apache.calcite.util.NlsString;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses the kernel of a call that is no predicate. */
@@ -78,11 +82,19 @@ final class Functions {
       return new Arithmetic(translator).unary(call, true);
     } else if (operator.equals(SqlStdOperatorTable.ROUND)) {
       return new Arithmetic(translator).round(call);
+    } else if (operator.equals(SqlInternalOperators.THROW_UNLESS)
+        && call.getOperands().stream().noneMatch(o -> o.getType().isNullable())) {
+      return new Call(
+          ValueType.BOOLEAN,
+          translator.values(call.getOperands()),
+          Kernel.boxed(
+              (holds, message) -> SqlFunctions.throwUnless((Boolean) holds, (String) message)));
     }
     return switch (call.getKind()) {
-      case CAST -> new Casts(translator).of(call);
+      case CAST -> new Conversions(translator).of(call);
       case CASE -> choice(call);
       case EXTRACT -> extract(call);
+      case TRIM -> trim(call.getOperands());
       case MINUS_PREFIX -> new Arithmetic(translator).unary(call, false);
       case PLUS,
           MINUS,
@@ -149,12 +161,11 @@ final class Functions {
     TimeUnit period = TIME_FIELD_TO_PERIOD.get(range.startUnit);
     LongUnaryOperator function;
     if (DATE_FIELDS.contains(range.startUnit) && from == SqlTypeName.DATE) {
-      function = days -> DateTimeUtils.unixDateExtract(range, days);
+      function = DateFields.extractor(range);
     } else if (DATE_FIELDS.contains(range.startUnit) && from == SqlTypeName.TIMESTAMP) {
       function =
-          millis ->
-              DateTimeUtils.unixDateExtract(
-                  range, Math.floorDiv(millis, DateTimeUtils.MILLIS_PER_DAY));
+          DateFields.extractor(range)
+              .compose(millis -> Math.floorDiv(millis, DateTimeUtils.MILLIS_PER_DAY));
     } else if (period != null && (from == SqlTypeName.TIMESTAMP || from == SqlTypeName.TIME)) {
       long modulus = period.multiplier.longValue();
       long unit = range.startUnit.multiplier.longValue();
@@ -176,48 +187,55 @@ final class Functions {
     if (operator.equals(SqlStdOperatorTable.SUBSTRING)) {
       return substring(operands);
     } else if (operator.equals(SqlStdOperatorTable.UPPER)) {
-      kernel = TextKernels.upper().orElse(args -> SqlFunctions.upper((String) args[0]));
+      kernel = TextKernels.upper().orElse(given -> SqlFunctions.upper((String) given));
     } else if (operator.equals(SqlStdOperatorTable.LOWER)) {
-      kernel = TextKernels.lower().orElse(args -> SqlFunctions.lower((String) args[0]));
+      kernel = TextKernels.lower().orElse(given -> SqlFunctions.lower((String) given));
     } else if (operator.equals(SqlStdOperatorTable.CHAR_LENGTH)
         || operator.equals(SqlStdOperatorTable.CHARACTER_LENGTH)) {
-      kernel = TextKernels.length().orElse(args -> SqlFunctions.charLength((String) args[0]));
+      kernel = TextKernels.length().orElse(given -> SqlFunctions.charLength((String) given));
     } else if (operator.equals(SqlStdOperatorTable.CONCAT)
         && operands.size() == 2
         && translator.typeOf(operands.get(1)) == ValueType.TEXT) {
-      kernel =
-          TextKernels.concat()
-              .orElse(args -> SqlFunctions.concat((String) args[0], (String) args[1]));
+      kernel = TextKernels.concat().orElse((a, b) -> SqlFunctions.concat((String) a, (String) b));
     } else {
       return null;
     }
     return new Call(translator.typeOf(call), translator.values(operands), kernel);
   }
 
-  private @Nullable Expression substring(List<RexNode> operands) {
-    if (!operands.stream()
-        .skip(1)
-        .allMatch(operand -> translator.typeOf(operand) == ValueType.INT)) {
+  private @Nullable Expression trim(List<RexNode> operands) {
+    if (!(operands.get(0) instanceof RexLiteral literal
+        && literal.getValue() instanceof SqlTrimFunction.Flag flag
+        && operands.get(1) instanceof RexLiteral seek
+        && seek.getValue() instanceof NlsString character
+        && character.getValue().length() == 1
+        && translator.typeOf(operands.get(2)) == ValueType.TEXT)) {
       return null;
     }
+    boolean left = flag != SqlTrimFunction.Flag.TRAILING;
+    boolean right = flag != SqlTrimFunction.Flag.LEADING;
+    return new Call(
+        ValueType.TEXT,
+        List.of(translator.value(operands.get(2))),
+        Kernel.boxed(
+            given -> SqlFunctions.trim(left, right, character.getValue(), (String) given)));
+  }
+
+  /** Only a constant range has a kernel. */
+  private @Nullable Expression substring(List<RexNode> operands) {
+
     boolean toEnd = operands.size() == 2;
     Integer start = integer(operands.get(1));
     Integer length = toEnd ? Integer.valueOf(0) : integer(operands.get(2));
     if (start == null || length == null || length < 0) {
-      return new Call(
-          ValueType.TEXT,
-          translator.values(operands),
-          Kernel.boxed(
-              args ->
-                  substring(
-                      (String) args[0], (Integer) args[1], toEnd ? null : (Integer) args[2])));
+      return null;
     }
     int to = toEnd ? Integer.MAX_VALUE : Ints.saturatedCast(Math.max(0, start - 1L + length));
     return new Call(
         ValueType.TEXT,
         List.of(translator.value(operands.get(0))),
         TextKernels.substring(Math.max(start, 1) - 1, to)
-            .orElse(args -> substring((String) args[0], start, toEnd ? null : length)));
+            .orElse(given -> substring((String) given, start, toEnd ? null : length)));
   }
 
   private static String substring(String text, int start, @Nullable Integer length) {

@@ -128,10 +128,10 @@ final class Predicates {
     return new LikeCondition(
         translator.value(call.getOperands().get(0)),
         pattern.stream().map(translator::constant).toList(),
-        args ->
-            args.length == 2
-                ? calcite.get().like((String) args[0], (String) args[1])
-                : calcite.get().like((String) args[0], (String) args[1], (String) args[2]));
+        (text, given) ->
+            given.size() == 1
+                ? calcite.get().like(text, given.get(0))
+                : calcite.get().like(text, given.get(0), given.get(1)));
   }
 
   private @Nullable Condition runtimeCall(RuntimeCall runtime, RexCall call) {

@@ -42,7 +42,7 @@ public final class ColumnMerger {
     parts.clear();
   }
 
-  /** Adds the values of the rows that a batch selects. They are read by {@link #merge}. */
+  /** Adds the values of the rows that a batch selects. They replace those of earlier parts. */
   public void add(Values values, Batch places) {
     parts.add(new Part(values, places));
   }
@@ -145,7 +145,9 @@ public final class ColumnMerger {
       nulls = new byte[extent];
     }
     byte[] merged = nulls;
-    if (merged != null) {
+    if (merged != null && part.places.rows() == Batch.ALL) {
+      System.arraycopy(into.nulls(), 0, merged, 0, into.size());
+    } else if (merged != null) {
       byte[] flags = into.nulls();
       int[] rows = part.places.rows();
       for (int i = 0, count = into.size(); i < count; i++) {

@@ -20,7 +20,7 @@ public record Constant(ValueType type, Source source) implements Expression {
   }
 
   public static Constant of(ValueType type, @Nullable Object literal) {
-    return new Constant(type, context -> literal);
+    return new Constant(type, new Literal(literal));
   }
 
   /** The value of an expression that reads no column. */
@@ -42,5 +42,17 @@ public record Constant(ValueType type, Source source) implements Expression {
     Supplier<Values> values =
         Suppliers.memoize(() -> Values.of(new ConstantColumn(type, value(context))));
     return () -> batch -> values.get();
+  }
+
+  /** Whether the value is known already, and so cannot fail. */
+  public boolean isLiteral() {
+    return source instanceof Literal;
+  }
+
+  private record Literal(@Nullable Object value) implements Source {
+    @Override
+    public @Nullable Object apply(Context context) {
+      return value;
+    }
   }
 }

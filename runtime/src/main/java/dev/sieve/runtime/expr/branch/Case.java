@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sieve.runtime.expr.ColumnMerger;
 import dev.sieve.runtime.expr.Condition;
+import dev.sieve.runtime.expr.Constant;
 import dev.sieve.runtime.expr.Expression;
+import dev.sieve.runtime.expr.InputColumn;
 import dev.sieve.runtime.expr.Values;
 import dev.sieve.runtime.pipeline.Context;
 import dev.sieve.runtime.vector.Batch;
@@ -35,9 +37,15 @@ public record Case(ValueType type, List<When> whens, @Nullable Expression otherw
         Stream.concat(whens.stream().map(When::result), Stream.ofNullable(otherwise))
             .map(result -> result.open(context))
             .toList();
+    // Numbers that are there already are quicker to overwrite than to pick out.
+    boolean overwrites =
+        type.compareTo(ValueType.DECIMAL) <= 0
+            && (otherwise instanceof InputColumn
+                || (otherwise instanceof Constant constant && constant.isLiteral()));
     return () ->
         new Chooser(
             type,
+            overwrites,
             conditions.stream().map(Supplier::get).toList(),
             results.stream().map(Supplier::get).toList());
   }
@@ -46,10 +54,19 @@ public record Case(ValueType type, List<When> whens, @Nullable Expression otherw
     private final List<Condition.Evaluator> conditions;
     private final List<Evaluator> results;
     private final ColumnMerger merger;
+
+    /** Whether ELSE is taken for all rows first. */
+    private final boolean overwrites;
+
     private byte[] truth = new byte[0];
     private int[] chosen = new int[0];
 
-    Chooser(ValueType type, List<Condition.Evaluator> conditions, List<Evaluator> results) {
+    Chooser(
+        ValueType type,
+        boolean overwrites,
+        List<Condition.Evaluator> conditions,
+        List<Evaluator> results) {
+      this.overwrites = overwrites;
       this.conditions = conditions;
       this.results = results;
       this.merger = new ColumnMerger(type);
@@ -65,27 +82,33 @@ public record Case(ValueType type, List<When> whens, @Nullable Expression otherw
       Batch rest = batch;
       // The positions in the batch of the rows that are left.
       Batch places = new Batch(batch.columns(), batch.size());
-      for (int branch = 0; branch < results.size(); branch++) {
+      int branches = overwrites ? conditions.size() : results.size();
+      if (overwrites) {
+        merger.add(results.get(branches).evaluate(batch), places);
+      }
+      for (int branch = 0; branch < branches; branch++) {
         int count = branch == conditions.size() ? rest.size() : choose(branch, rest);
         if (count == batch.size()) {
           return results.get(branch).evaluate(batch);
         }
         if (count > 0) {
-          merger.add(
-              results.get(branch).evaluate(requireNonNull(rest.keep(chosen, count))),
-              requireNonNull(places.keep(chosen, count)));
+          Batch taken = requireNonNull(rest.keep(chosen, count));
+          merger.add(results.get(branch).evaluate(taken), placesOf(taken, batch, places));
         }
         if (count == rest.size()) {
           return Values.of(merger.merge(batch.size(), false));
         }
-        if (count > 0 && branch + 1 < results.size()) {
-          int left = others(rest.size());
-          Batch next = requireNonNull(rest.keep(chosen, left));
-          places = batch.rows() == Batch.ALL ? next : requireNonNull(places.keep(chosen, left));
-          rest = next;
+        if (count > 0 && branch + 1 < branches) {
+          rest = requireNonNull(rest.keep(chosen, others(rest.size())));
+          places = placesOf(rest, batch, places);
         }
       }
-      return Values.of(merger.merge(batch.size(), true));
+      return Values.of(merger.merge(batch.size(), !overwrites));
+    }
+
+    /** The positions in the whole batch of the rows that have just been chosen. */
+    private Batch placesOf(Batch taken, Batch whole, Batch before) {
+      return whole.rows() == Batch.ALL ? taken : requireNonNull(before.keep(chosen, taken.size()));
     }
 
     private int choose(int branch, Batch rows) {

@@ -5,7 +5,6 @@ import dev.sieve.runtime.expr.Condition;
 import dev.sieve.runtime.expr.Constant;
 import dev.sieve.runtime.expr.Expression;
 import dev.sieve.runtime.expr.Values;
-import dev.sieve.runtime.expr.function.BoxedFunction;
 import dev.sieve.runtime.pipeline.Context;
 import dev.sieve.runtime.vector.BytesVector;
 import dev.sieve.runtime.vector.Truth;
@@ -13,8 +12,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiPredicate;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +22,8 @@ import org.jspecify.annotations.Nullable;
  * @param pattern the pattern, and its escape character if it has one
  * @param calcite LIKE of a string and those constants, for what {@link LikePattern} declines
  */
-public record LikeCondition(Expression operand, List<Constant> pattern, BoxedFunction calcite)
+public record LikeCondition(
+    Expression operand, List<Constant> pattern, BiPredicate<String, List<String>> calcite)
     implements Condition {
   @Override
   public Supplier<Evaluator> open(Context context) {
@@ -72,8 +72,6 @@ public record LikeCondition(Expression operand, List<Constant> pattern, BoxedFun
         new LikePattern(
             texts.get(0),
             texts.size() > 1 ? texts.get(1) : null,
-            text ->
-                Boolean.TRUE.equals(
-                    calcite.apply(Stream.concat(Stream.of(text), texts.stream()).toArray()))));
+            text -> calcite.test(text, texts)));
   }
 }

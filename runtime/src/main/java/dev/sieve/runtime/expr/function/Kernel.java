@@ -2,8 +2,9 @@ package dev.sieve.runtime.expr.function;
 
 import dev.sieve.runtime.vector.Column;
 import dev.sieve.runtime.vector.ValueColumn;
-import java.util.ArrayList;
-import java.util.List;
+import dev.sieve.runtime.vector.ValueType;
+import java.util.function.BinaryOperator;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A function's loop over a batch. It has no state: its buffers are those of the operands. */
@@ -19,37 +20,53 @@ public interface Kernel {
     @Nullable Column tryApply(Operands operands);
 
     /** Leaves the other batches to Calcite's own function, with its results and its errors. */
-    default Kernel orElse(BoxedFunction function) {
-      Kernel boxed = boxed(function);
+    default Kernel orElse(UnaryOperator<Object> function) {
+      return before(boxed(function));
+    }
+
+    default Kernel orElse(BinaryOperator<Object> function) {
+      return before(boxed(function));
+    }
+
+    private Kernel before(Kernel other) {
       return operands -> {
         Column results = tryApply(operands);
-        return results != null ? results : boxed.apply(operands);
+        return results != null ? results : other.apply(operands);
       };
     }
   }
 
-  /** Calls a function of boxed values for each row in which none is NULL. */
-  static Kernel boxed(BoxedFunction function) {
+  /** Calls a function for each value that is not NULL. */
+  static Kernel boxed(UnaryOperator<Object> function) {
     return operands -> {
-      List<@Nullable Object[]> columns = new ArrayList<>();
-      for (int c = 0; c < operands.count(); c++) {
-        columns.add(operands.objects(c));
-      }
-      Object[] arguments = new Object[columns.size()];
-      @Nullable Object[] results = new Object[operands.size()];
-      for (int i = 0; i < results.length; i++) {
-        boolean known = true;
-        for (int c = 0; c < arguments.length; c++) {
-          Object value = columns.get(c)[i];
-          if (value == null) {
-            known = false;
-          } else {
-            arguments[c] = value;
-          }
+      ValueType type = operands.type(0);
+      @Nullable Object[] values = operands.objects(0);
+      for (int i = 0; i < values.length; i++) {
+        Object a = values[i];
+        if (a != null) {
+          values[i] = function.apply(Operands.convert(a, type));
         }
-        results[i] = known ? function.apply(arguments) : null;
       }
-      return new ValueColumn(results);
+      return new ValueColumn(values);
+    };
+  }
+
+  /** Calls a function for each pair of values of which neither is NULL. */
+  static Kernel boxed(BinaryOperator<Object> function) {
+    return operands -> {
+      ValueType first = operands.type(0);
+      ValueType second = operands.type(1);
+      @Nullable Object[] values = operands.objects(0);
+      @Nullable Object[] others = operands.objects(1);
+      for (int i = 0; i < values.length; i++) {
+        Object a = values[i];
+        Object b = others[i];
+        values[i] =
+            a == null || b == null
+                ? null
+                : function.apply(Operands.convert(a, first), Operands.convert(b, second));
+      }
+      return new ValueColumn(values);
     };
   }
 }

@@ -51,9 +51,8 @@ public final class Operands {
     }
   }
 
-  /** The number of operands. */
-  int count() {
-    return values.length;
+  ValueType type(int operand) {
+    return types.get(operand);
   }
 
   /** The number of rows. */
@@ -82,20 +81,11 @@ public final class Operands {
     return read(operand, bytes[operand]);
   }
 
-  /** The values in the class of their type, whichever class a table has given them in. */
+  /**
+   * The values in a new array. A table may have given them in a class that needs {@link #convert}.
+   */
   @Nullable Object[] objects(int operand) {
-    ValueType type = types.get(operand);
-    @Nullable Object[] objects = values[operand].objects(size);
-    for (int i = 0; i < size && isBoxed(operand); i++) {
-      Object value = objects[i];
-      if (value != null
-          && !(type == ValueType.DECIMAL
-              ? value instanceof BigDecimal
-              : value instanceof String && type == ValueType.TEXT)) {
-        objects[i] = convert(value, type);
-      }
-    }
-    return objects;
+    return values[operand].objects(size);
   }
 
   /** 1 for each row in which an operand that has been read is NULL, or null if there is none. */
@@ -138,7 +128,16 @@ public final class Operands {
     }
   }
 
-  private static Object convert(Object value, ValueType type) {
+  /** A value in the class of its type. */
+  static Object convert(Object value, ValueType type) {
+    boolean usual =
+        type == ValueType.TEXT
+            ? value instanceof String
+            : type == ValueType.DECIMAL && value instanceof BigDecimal;
+    return usual ? value : convertOther(value, type);
+  }
+
+  private static Object convertOther(Object value, ValueType type) {
     return switch (type) {
       case DECIMAL -> DecimalVector.toDecimal(value);
       case TEXT -> value.toString();

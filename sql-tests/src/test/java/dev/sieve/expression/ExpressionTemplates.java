@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
  * {@code $i} for an integer, {@code $s} for a string, {@code $d} for a date, {@code $p} for a
  * timestamp and {@code $b} for a condition, and braces hold alternatives.
  */
-final class Formulas {
+final class ExpressionTemplates {
   private static final Pattern HOLE = Pattern.compile("\\$(\\w)|\\{([^{}]*)}");
 
   private static final Map<String, String> LEAVES =
@@ -70,7 +70,7 @@ final class Formulas {
               cast($s as {varchar(2);char(3);char(22);varchar;varchar(30)})
               case when $b then $s {else $s;} end
               coalesce($s, 'none')
-              trim($s)"""),
+              trim({;leading 'a' from;trailing 'b' from} $s)"""),
           "d",
               lines(
                   """
@@ -106,7 +106,7 @@ final class Formulas {
 
   private final Random random;
 
-  Formulas(Random random) {
+  ExpressionTemplates(Random random) {
     this.random = random;
   }
 

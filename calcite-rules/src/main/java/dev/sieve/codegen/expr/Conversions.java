@@ -1,7 +1,6 @@
 package dev.sieve.codegen.expr;
 
 import dev.sieve.runtime.expr.Expression;
-import dev.sieve.runtime.expr.function.BoxedFunction;
 import dev.sieve.runtime.expr.function.Call;
 import dev.sieve.runtime.expr.function.DecimalKernels;
 import dev.sieve.runtime.expr.function.IntegerKernels;
@@ -13,6 +12,7 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.avatica.util.DateTimeUtils;
 import org.apache.calcite.linq4j.tree.Primitive;
 import org.apache.calcite.rel.type.RelDataType;
@@ -27,11 +27,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * Chooses the kernels of CAST. A value that does not fit goes to Calcite's function, for its error.
  */
-final class Casts {
+final class Conversions {
   private final Translator translator;
   private final RoundingMode rounding;
 
-  Casts(Translator translator) {
+  Conversions(Translator translator) {
     this.translator = translator;
     this.rounding = translator.codegen().typeFactory().getTypeSystem().roundingMode();
   }
@@ -42,7 +42,7 @@ final class Casts {
         ? new Call(
             ValueType.DECIMAL,
             List.of(number),
-            Kernel.boxed(args -> DecimalVector.toDecimal(args[0])))
+            Kernel.boxed(given -> DecimalVector.toDecimal(given)))
         : ValueTypes.convert(number, ValueType.DECIMAL);
   }
 
@@ -87,7 +87,7 @@ final class Casts {
         Objects.requireNonNull(
             Primitive.ofBoxOr(translator.codegen().typeFactory().getJavaClass(to)));
     RoundingMode mode = rounding;
-    BoxedFunction calcite = args -> Primitive.integerCast(primitive, args[0], mode);
+    UnaryOperator<Object> calcite = given -> Primitive.integerCast(primitive, given, mode);
     Kernel kernel =
         source.isFloatingPoint()
             ? Kernel.boxed(calcite)
@@ -107,10 +107,10 @@ final class Casts {
       return new Call(
           ValueType.DECIMAL,
           List.of(translator.value(operand)),
-          Kernel.boxed(args -> Primitive.fpDecimalCast((Number) args[0], precision, scale, mode)));
+          Kernel.boxed(given -> Primitive.fpDecimalCast((Number) given, precision, scale, mode)));
     }
-    BoxedFunction calcite =
-        args -> Primitive.decimalDecimalCast((BigDecimal) args[0], precision, scale, mode);
+    UnaryOperator<Object> calcite =
+        given -> Primitive.decimalDecimalCast((BigDecimal) given, precision, scale, mode);
     return new Call(
         ValueType.DECIMAL,
         List.of(toDecimal(translator.value(operand), operand.getType())),
@@ -132,9 +132,9 @@ final class Casts {
     }
     Kernel kernel =
         pads
-            ? Kernel.boxed(args -> SqlFunctions.truncateOrPad((String) args[0], length))
+            ? Kernel.boxed(given -> SqlFunctions.truncateOrPad((String) given, length))
             : TextKernels.substring(0, length)
-                .orElse(args -> SqlFunctions.truncate((String) args[0], length));
+                .orElse(given -> SqlFunctions.truncate((String) given, length));
     return new Call(ValueType.TEXT, List.of(value), kernel);
   }
 
@@ -147,7 +147,7 @@ final class Casts {
       kernel =
           IntegerKernels.unary(type, millis -> Math.floorDiv(millis, DateTimeUtils.MILLIS_PER_DAY));
     } else if (translator.typeOf(operand) == ValueType.TEXT && SqlTypeUtil.isDate(to)) {
-      kernel = Kernel.boxed(args -> DateTimeUtils.dateStringToUnixDate((String) args[0]));
+      kernel = Kernel.boxed(given -> DateTimeUtils.dateStringToUnixDate((String) given));
     } else {
       return null;
     }
