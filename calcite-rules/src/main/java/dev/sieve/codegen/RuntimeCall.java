@@ -2,6 +2,7 @@ package dev.sieve.codegen;
 
 import dev.sieve.runtime.expr.Condition;
 import dev.sieve.runtime.expr.ScalarFunction;
+import dev.sieve.runtime.expr.function.Kernel;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexCall;
@@ -21,6 +22,11 @@ public interface RuntimeCall {
    * generated code can call it.
    */
   default @Nullable Condition condition(RexCall call, List<Integer> columns, RelNode owner) {
+    return null;
+  }
+
+  /** The call as a function of whole batches, or null if only generated code can call it. */
+  default @Nullable Kernel kernel(RexCall call) {
     return null;
   }
 

@@ -97,7 +97,7 @@ final class Arithmetic {
               case FLOAT, DOUBLE -> DoubleKernels.unary(type, abs ? Math::abs : a -> -a);
               case DECIMAL ->
                   DecimalKernels.unary(exact)
-                      .orElse(
+                      .orCall(
                           given ->
                               abs ? ((BigDecimal) given).abs() : ((BigDecimal) given).negate());
               default -> null;
@@ -117,13 +117,12 @@ final class Arithmetic {
         switch (type) {
           case INT, LONG ->
               IntegerKernels.unary(type, a -> digits >= 0 ? a : SqlFunctions.sround(a, digits));
-          case DOUBLE ->
-              Kernel.boxed(given -> SqlFunctions.sround((double) (Double) given, digits));
+          case DOUBLE -> Kernel.of(given -> SqlFunctions.sround((double) (Double) given, digits));
           case DECIMAL ->
               digits < 0
-                  ? Kernel.boxed(decimal)
+                  ? Kernel.of(decimal)
                   : DecimalKernels.round(Integer.MAX_VALUE, digits, RoundingMode.HALF_UP)
-                      .orElse(decimal);
+                      .orCall(decimal);
           default -> null;
         };
     return kernel == null
@@ -163,10 +162,10 @@ final class Arithmetic {
 
   private static @Nullable Kernel decimals(SqlKind kind) {
     return switch (kind) {
-      case PLUS -> DecimalKernels.add().orElse(boxed(BigDecimal::add));
-      case MINUS -> DecimalKernels.subtract().orElse(boxed(BigDecimal::subtract));
-      case TIMES -> DecimalKernels.multiply().orElse(boxed(BigDecimal::multiply));
-      case DIVIDE -> DecimalDivision.kernel().orElse(boxed(SqlFunctions::divide));
+      case PLUS -> DecimalKernels.add().orCall(boxed(BigDecimal::add));
+      case MINUS -> DecimalKernels.subtract().orCall(boxed(BigDecimal::subtract));
+      case TIMES -> DecimalKernels.multiply().orCall(boxed(BigDecimal::multiply));
+      case DIVIDE -> DecimalDivision.kernel().orCall(boxed(SqlFunctions::divide));
       default -> null;
     };
   }

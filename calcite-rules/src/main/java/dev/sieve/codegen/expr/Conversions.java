@@ -40,9 +40,7 @@ final class Conversions {
   static Expression toDecimal(Expression number, RelDataType type) {
     return type.getSqlTypeName() == SqlTypeName.UBIGINT
         ? new Call(
-            ValueType.DECIMAL,
-            List.of(number),
-            Kernel.boxed(given -> DecimalVector.toDecimal(given)))
+            ValueType.DECIMAL, List.of(number), Kernel.of(given -> DecimalVector.toDecimal(given)))
         : ValueTypes.convert(number, ValueType.DECIMAL);
   }
 
@@ -87,14 +85,15 @@ final class Conversions {
         Objects.requireNonNull(
             Primitive.ofBoxOr(translator.codegen().typeFactory().getJavaClass(to)));
     RoundingMode mode = rounding;
-    UnaryOperator<Object> calcite = given -> Primitive.integerCast(primitive, given, mode);
+    UnaryOperator<Object> calcite =
+        given -> Objects.requireNonNull(Primitive.integerCast(primitive, given, mode));
     Kernel kernel =
         source.isFloatingPoint()
-            ? Kernel.boxed(calcite)
+            ? Kernel.of(calcite)
             : (source == ValueType.DECIMAL
                     ? DecimalKernels.toInteger(type, mode)
                     : IntegerKernels.cast(type))
-                .orElse(calcite);
+                .orCall(calcite);
     return new Call(type, List.of(translator.value(operand)), kernel);
   }
 
@@ -107,16 +106,21 @@ final class Conversions {
       return new Call(
           ValueType.DECIMAL,
           List.of(translator.value(operand)),
-          Kernel.boxed(given -> Primitive.fpDecimalCast((Number) given, precision, scale, mode)));
+          Kernel.of(
+              given ->
+                  Objects.requireNonNull(
+                      Primitive.fpDecimalCast((Number) given, precision, scale, mode))));
     }
     UnaryOperator<Object> calcite =
-        given -> Primitive.decimalDecimalCast((BigDecimal) given, precision, scale, mode);
+        given ->
+            Objects.requireNonNull(
+                Primitive.decimalDecimalCast((BigDecimal) given, precision, scale, mode));
     return new Call(
         ValueType.DECIMAL,
         List.of(toDecimal(translator.value(operand), operand.getType())),
         scale < 0
-            ? Kernel.boxed(calcite)
-            : DecimalKernels.round(precision, scale, mode).orElse(calcite));
+            ? Kernel.of(calcite)
+            : DecimalKernels.round(precision, scale, mode).orCall(calcite));
   }
 
   /** Calcite trusts a declared length, and pads or cuts only where the types say that it must. */
@@ -132,9 +136,9 @@ final class Conversions {
     }
     Kernel kernel =
         pads
-            ? Kernel.boxed(given -> SqlFunctions.truncateOrPad((String) given, length))
+            ? Kernel.of(given -> SqlFunctions.truncateOrPad((String) given, length))
             : TextKernels.substring(0, length)
-                .orElse(given -> SqlFunctions.truncate((String) given, length));
+                .orCall(given -> SqlFunctions.truncate((String) given, length));
     return new Call(ValueType.TEXT, List.of(value), kernel);
   }
 
@@ -147,7 +151,7 @@ final class Conversions {
       kernel =
           IntegerKernels.unary(type, millis -> Math.floorDiv(millis, DateTimeUtils.MILLIS_PER_DAY));
     } else if (translator.typeOf(operand) == ValueType.TEXT && SqlTypeUtil.isDate(to)) {
-      kernel = Kernel.boxed(given -> DateTimeUtils.dateStringToUnixDate((String) given));
+      kernel = Kernel.of(given -> DateTimeUtils.dateStringToUnixDate((String) given));
     } else {
       return null;
     }

@@ -1,6 +1,7 @@
 package dev.sieve.codegen.expr;
 
 import com.google.common.primitives.Ints;
+import dev.sieve.codegen.RuntimeCall;
 import dev.sieve.runtime.expr.Constant;
 import dev.sieve.runtime.expr.Expression;
 import dev.sieve.runtime.expr.branch.Case;
@@ -77,7 +78,10 @@ final class Functions {
   @Nullable Expression of(RexCall call) {
     SqlOperator operator = call.getOperator();
     if (operator instanceof SqlUserDefinedFunction) {
-      return null;
+      Kernel kernel = operator instanceof RuntimeCall runtime ? runtime.kernel(call) : null;
+      return kernel == null
+          ? null
+          : new Call(translator.typeOf(call), translator.values(call.getOperands()), kernel);
     } else if (operator.equals(SqlStdOperatorTable.ABS)) {
       return new Arithmetic(translator).unary(call, true);
     } else if (operator.equals(SqlStdOperatorTable.ROUND)) {
@@ -87,7 +91,7 @@ final class Functions {
       return new Call(
           ValueType.BOOLEAN,
           translator.values(call.getOperands()),
-          Kernel.boxed(
+          Kernel.of(
               (holds, message) -> SqlFunctions.throwUnless((Boolean) holds, (String) message)));
     }
     return switch (call.getKind()) {
@@ -187,16 +191,16 @@ final class Functions {
     if (operator.equals(SqlStdOperatorTable.SUBSTRING)) {
       return substring(operands);
     } else if (operator.equals(SqlStdOperatorTable.UPPER)) {
-      kernel = TextKernels.upper().orElse(given -> SqlFunctions.upper((String) given));
+      kernel = TextKernels.upper().orCall(given -> SqlFunctions.upper((String) given));
     } else if (operator.equals(SqlStdOperatorTable.LOWER)) {
-      kernel = TextKernels.lower().orElse(given -> SqlFunctions.lower((String) given));
+      kernel = TextKernels.lower().orCall(given -> SqlFunctions.lower((String) given));
     } else if (operator.equals(SqlStdOperatorTable.CHAR_LENGTH)
         || operator.equals(SqlStdOperatorTable.CHARACTER_LENGTH)) {
-      kernel = TextKernels.length().orElse(given -> SqlFunctions.charLength((String) given));
+      kernel = TextKernels.length().orCall(given -> SqlFunctions.charLength((String) given));
     } else if (operator.equals(SqlStdOperatorTable.CONCAT)
         && operands.size() == 2
         && translator.typeOf(operands.get(1)) == ValueType.TEXT) {
-      kernel = TextKernels.concat().orElse((a, b) -> SqlFunctions.concat((String) a, (String) b));
+      kernel = TextKernels.concat().orCall((a, b) -> SqlFunctions.concat((String) a, (String) b));
     } else {
       return null;
     }
@@ -217,25 +221,35 @@ final class Functions {
     return new Call(
         ValueType.TEXT,
         List.of(translator.value(operands.get(2))),
-        Kernel.boxed(
-            given -> SqlFunctions.trim(left, right, character.getValue(), (String) given)));
+        Kernel.of(given -> SqlFunctions.trim(left, right, character.getValue(), (String) given)));
   }
 
-  /** Only a constant range has a kernel. */
   private @Nullable Expression substring(List<RexNode> operands) {
 
     boolean toEnd = operands.size() == 2;
     Integer start = integer(operands.get(1));
     Integer length = toEnd ? Integer.valueOf(0) : integer(operands.get(2));
     if (start == null || length == null || length < 0) {
-      return null;
+      return !operands.stream()
+              .skip(1)
+              .allMatch(operand -> translator.typeOf(operand) == ValueType.INT)
+          ? null
+          : new Call(
+              ValueType.TEXT,
+              translator.values(operands),
+              Kernel.boxed(
+                  given ->
+                      substring(
+                          (String) given[0],
+                          (Integer) given[1],
+                          toEnd ? null : (Integer) given[2])));
     }
     int to = toEnd ? Integer.MAX_VALUE : Ints.saturatedCast(Math.max(0, start - 1L + length));
     return new Call(
         ValueType.TEXT,
         List.of(translator.value(operands.get(0))),
         TextKernels.substring(Math.max(start, 1) - 1, to)
-            .orElse(given -> substring((String) given, start, toEnd ? null : length)));
+            .orCall(given -> substring((String) given, start, toEnd ? null : length)));
   }
 
   private static String substring(String text, int start, @Nullable Integer length) {

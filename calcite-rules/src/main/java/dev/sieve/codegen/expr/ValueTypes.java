@@ -87,7 +87,7 @@ final class ValueTypes {
     } else if (to != ValueType.DOUBLE) {
       kernel = IntegerKernels.widen(to);
     } else if (from == ValueType.DECIMAL) {
-      kernel = DoubleKernels.ofDecimals().orElse(given -> ((BigDecimal) given).doubleValue());
+      kernel = DoubleKernels.ofDecimals().orCall(given -> ((BigDecimal) given).doubleValue());
     } else {
       kernel =
           from == ValueType.FLOAT

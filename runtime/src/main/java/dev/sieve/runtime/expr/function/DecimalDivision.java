@@ -71,7 +71,7 @@ public final class DecimalDivision {
     long b = Math.abs(divisor);
     double ratio = (double) a / (double) b;
     // 1233 / 4096 is log10(2). This finds the power of ten that gives 16 digits, or the next one.
-    int shift = DIGITS - 1 - (Math.getExponent(ratio) * 1233 >> 12);
+    int shift = DIGITS - 1 - ((Math.getExponent(ratio) * 1233) >> 12);
     shift -= ratio * POWERS[shift] >= (double) LIMIT ? 1 : 0;
     long quotient;
     long remainder;

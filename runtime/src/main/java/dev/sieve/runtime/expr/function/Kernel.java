@@ -3,6 +3,8 @@ package dev.sieve.runtime.expr.function;
 import dev.sieve.runtime.vector.Column;
 import dev.sieve.runtime.vector.ValueColumn;
 import dev.sieve.runtime.vector.ValueType;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.BinaryOperator;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -20,11 +22,16 @@ public interface Kernel {
     @Nullable Column tryApply(Operands operands);
 
     /** Leaves the other batches to Calcite's own function, with its results and its errors. */
-    default Kernel orElse(UnaryOperator<Object> function) {
-      return before(boxed(function));
+    default Kernel orCall(UnaryOperator<Object> function) {
+      return before(of(function));
     }
 
-    default Kernel orElse(BinaryOperator<Object> function) {
+    default Kernel orCall(BinaryOperator<Object> function) {
+      return before(of(function));
+    }
+
+    /** The same, for a function of any number of operands. */
+    default Kernel orElse(BoxedFunction function) {
       return before(boxed(function));
     }
 
@@ -37,7 +44,7 @@ public interface Kernel {
   }
 
   /** Calls a function for each value that is not NULL. */
-  static Kernel boxed(UnaryOperator<Object> function) {
+  static Kernel of(UnaryOperator<Object> function) {
     return operands -> {
       ValueType type = operands.type(0);
       @Nullable Object[] values = operands.objects(0);
@@ -52,7 +59,7 @@ public interface Kernel {
   }
 
   /** Calls a function for each pair of values of which neither is NULL. */
-  static Kernel boxed(BinaryOperator<Object> function) {
+  static Kernel of(BinaryOperator<Object> function) {
     return operands -> {
       ValueType first = operands.type(0);
       ValueType second = operands.type(1);
@@ -67,6 +74,31 @@ public interface Kernel {
                 : function.apply(Operands.convert(a, first), Operands.convert(b, second));
       }
       return new ValueColumn(values);
+    };
+  }
+
+  /** Calls a function of any number of operands for each row in which none is NULL. */
+  static Kernel boxed(BoxedFunction function) {
+    return operands -> {
+      List<@Nullable Object[]> columns = new ArrayList<>();
+      for (int c = 0; c < operands.count(); c++) {
+        columns.add(operands.objects(c));
+      }
+      Object[] arguments = new Object[columns.size()];
+      @Nullable Object[] results = new Object[operands.size()];
+      for (int i = 0; i < results.length; i++) {
+        boolean known = true;
+        for (int c = 0; c < arguments.length; c++) {
+          Object value = columns.get(c)[i];
+          if (value == null) {
+            known = false;
+          } else {
+            arguments[c] = Operands.convert(value, operands.type(c));
+          }
+        }
+        results[i] = known ? function.apply(arguments) : null;
+      }
+      return new ValueColumn(results);
     };
   }
 }

@@ -51,6 +51,11 @@ public final class Operands {
     }
   }
 
+  /** The number of operands. */
+  int count() {
+    return values.length;
+  }
+
   ValueType type(int operand) {
     return types.get(operand);
   }
