@@ -195,6 +195,15 @@
             </path>
           </annotationProcessorPaths>
         </configuration>
+        <executions>
+          <!-- The tests have no JMH benchmark, and processing them trips on annotations that Calcite does not ship. -->
+          <execution>
+            <id>default-testCompile</id>
+            <configuration>
+              <proc>none</proc>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

@@ -75,7 +75,8 @@ public final class Summary {
   /** Sieve's main engines, in the suites that set them against DuckDB. */
   private static List<Contender> sieves(Timings timings) {
     boolean hasPeer =
-        timings.suite().gains().stream().anyMatch(gain -> gain.contender().isSieve() && gain.peer() == Contender.DUCKDB);
+        timings.suite().gains().stream()
+            .anyMatch(gain -> gain.contender().isSieve() && gain.peer() == Contender.DUCKDB);
     return Stream.of(Contender.ROWS, Contender.ARROW, Contender.ARROW2)
         .filter(engine -> hasPeer && timings.suite().contenders().contains(engine))
         .toList();
