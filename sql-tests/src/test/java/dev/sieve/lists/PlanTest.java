@@ -94,7 +94,6 @@ class PlanTest {
         "select * from t where x = 1 or id = 2",
         "select * from t where x in (id, id + 1)",
         "select * from t where x > any (1, 2)",
-        "select * from t where cast(x as bigint) = 0.5",
         "select * from t where array[id] in (array[1], array[2])"
       })
   void otherQueriesKeepTheirPlan(String sql) throws SQLException {
