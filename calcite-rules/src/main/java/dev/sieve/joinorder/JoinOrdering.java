@@ -42,10 +42,12 @@ public final class JoinOrdering {
 
   private final PlanningContext context;
   private final Estimator estimator;
+  private final boolean exhaustive;
   private final boolean sorted;
   private final SpoolRewrites spools = new SpoolRewrites();
 
-  private JoinOrdering(RelNode plan, Estimator estimator) {
+  private JoinOrdering(RelNode plan, Estimator estimator, boolean exhaustive) {
+    this.exhaustive = exhaustive;
     this.estimator = estimator;
     this.context = PlanningContext.of(plan.getCluster());
     PlanningContext.Goal goal = context.goal();
@@ -56,12 +58,14 @@ public final class JoinOrdering {
   }
 
   private static RelNode rewrite(RelNode plan, SieveConfig config) {
-    return PlanOwnership.isSieves(plan, config) ? apply(plan, new Estimator()) : plan;
+    return PlanOwnership.isSieves(plan, config)
+        ? new JoinOrdering(plan, new Estimator(), true).visit(plan)
+        : plan;
   }
 
-  /** Orders the joins of a tree whose filters have been moved down. */
-  public static RelNode apply(RelNode tree, Estimator estimator) {
-    return new JoinOrdering(tree, estimator).visit(tree);
+  /** Orders the joins of a tree whose filters have been moved down, well enough to estimate it. */
+  public static RelNode roughly(RelNode tree, Estimator estimator) {
+    return new JoinOrdering(tree, estimator, false).visit(tree);
   }
 
   private RelNode visit(RelNode rel) {
@@ -75,7 +79,7 @@ public final class JoinOrdering {
     JoinSizes sizes = new JoinSizes(graph, estimator);
     JoinCosts costs = new JoinCosts(graph, sizes, largestSorted(graph, sizes));
     JoinSearch search = new JoinSearch(costs, context::checkStop);
-    JoinTree best = search.best(joinWithinAdapters(graph, costs.leaves(), search));
+    JoinTree best = search.best(joinWithinAdapters(graph, costs.leaves(), search), exhaustive);
     return new JoinAssembler(graph, sizes, Nodes.rex(rel)).assemble(best, rel.getRowType());
   }
 

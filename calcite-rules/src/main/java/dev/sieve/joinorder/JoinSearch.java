@@ -24,6 +24,9 @@ final class JoinSearch {
   /** Joins to cost. As long again, and enough for a star of 10 tables or a clique of 8. */
   private static final int MAX_JOINS = 4_000;
 
+  /** A table with so many neighbours is in more than {@link #MAX_JOINS} joins, so none is tried. */
+  private static final int LARGE_STAR = 10;
+
   private final JoinCosts costs;
   private final Runnable checkStop;
 
@@ -32,9 +35,9 @@ final class JoinSearch {
     this.checkStop = checkStop;
   }
 
-  /** Joins all of the trees. */
-  JoinTree best(List<JoinTree> parts) {
-    List<JoinTree> groups = exhaustively(parts);
+  /** Joins all of the trees, and only greedily unless {@code exhaustive}. */
+  JoinTree best(List<JoinTree> parts, boolean exhaustive) {
+    List<JoinTree> groups = exhaustive && !hasLargeStar(parts) ? exhaustively(parts) : parts;
     JoinTree byWork = finish(groups, JoinSearch::work);
     JoinTree byGrowth = groups.size() > 2 ? finish(groups, JoinSearch::growth) : byWork;
     return byGrowth.cost() < byWork.cost() ? byGrowth : byWork;
@@ -141,5 +144,13 @@ final class JoinSearch {
     rest.removeIf(tree -> joined.relations().intersects(tree.relations()));
     rest.add(joined);
     return rest;
+  }
+
+  private static boolean hasLargeStar(List<JoinTree> parts) {
+    return parts.stream()
+        .anyMatch(
+            hub ->
+                parts.stream().filter(part -> hub.neighbours().intersects(part.relations())).count()
+                    > LARGE_STAR);
   }
 }

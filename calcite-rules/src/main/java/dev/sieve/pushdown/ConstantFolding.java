@@ -1,5 +1,6 @@
 package dev.sieve.pushdown;
 
+import dev.sieve.logical.LiteralArithmetic;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -50,6 +51,7 @@ final class ConstantFolding extends RexShuttle {
     if (value != null) {
       return value;
     }
+
     List<RexNode> reduced = new ArrayList<>();
     executor.reduce(rex, List.of(call), reduced);
     RexNode result = RexUtil.removeNullabilityCast(rex.getTypeFactory(), reduced.get(0));

@@ -113,7 +113,7 @@ public final class SharedTables {
   }
 
   private RelNode planned(RelNode body, List<RexNode> conditions) {
-    return JoinOrdering.apply(FilterPushdown.apply(body, conditions), estimator);
+    return JoinOrdering.roughly(FilterPushdown.apply(body, conditions), estimator);
   }
 
   /** The rows that all nodes give or store. A projection is next to free. */

@@ -173,6 +173,7 @@ class PlanningTest {
         "cast('abc' as varchar(2))",
         "cast('a ' as varchar(5))",
         "7 / 2",
+        "case when 1 < 2 then 3 else 4 end",
         "upper('a')"
       })
   void aFoldedConstantHasTheValueThatItWouldHaveHad(String constant) throws SQLException {

@@ -1,4 +1,4 @@
-package dev.sieve.pushdown;
+package dev.sieve.logical;
 
 import static java.util.Objects.requireNonNull;
 
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * Evaluates the calls on literals whose value is exact and beyond doubt: nothing is rounded or
  * padded.
  */
-final class LiteralArithmetic {
+public final class LiteralArithmetic {
   private static final Pattern ISO_DATE = Pattern.compile("[12]\\d{3}-\\d\\d?-\\d\\d?");
   private static final int FIRST_DAY = (int) LocalDate.of(1, 1, 1).toEpochDay();
   private static final int LAST_DAY = (int) LocalDate.of(9999, 12, 31).toEpochDay();
@@ -33,11 +33,19 @@ final class LiteralArithmetic {
   private LiteralArithmetic() {}
 
   /** The value of a call whose operands are literals, or null if it is not one of those calls. */
-  static @Nullable RexNode evaluate(RexBuilder rex, RexCall call) {
-    if (call.operands.stream().anyMatch(RexLiteral::isNullLiteral) || call.operands.size() > 2) {
+  public static @Nullable RexNode evaluate(RexBuilder rex, RexCall call) {
+    if (call.operands.stream().anyMatch(RexLiteral::isNullLiteral)) {
       return null;
     }
     RelDataType type = rex.getTypeFactory().createTypeWithNullability(call.getType(), false);
+    if (call.operands.size() > 2) {
+      return call.isA(SqlKind.CASE) && call.operands.size() == 3
+          ? cast(
+              rex,
+              (RexLiteral) call.operands.get(call.operands.get(0).isAlwaysTrue() ? 1 : 2),
+              type)
+          : null;
+    }
     RexLiteral first = (RexLiteral) call.operands.get(0);
     if (call.operands.size() == 1) {
       return call.isA(SqlKind.CAST) ? cast(rex, first, type) : null;
@@ -91,6 +99,11 @@ final class LiteralArithmetic {
       case MINUS -> exact(rex, a.subtract(b), type);
       case TIMES -> exact(rex, a.multiply(b), type);
       case EQUALS -> rex.makeLiteral(a.compareTo(b) == 0);
+      case NOT_EQUALS -> rex.makeLiteral(a.compareTo(b) != 0);
+      case LESS_THAN -> rex.makeLiteral(a.compareTo(b) < 0);
+      case LESS_THAN_OR_EQUAL -> rex.makeLiteral(a.compareTo(b) <= 0);
+      case GREATER_THAN -> rex.makeLiteral(a.compareTo(b) > 0);
+      case GREATER_THAN_OR_EQUAL -> rex.makeLiteral(a.compareTo(b) >= 0);
       default -> null;
     };
   }
