@@ -4,7 +4,7 @@ import dev.sieve.SieveConfig;
 import dev.sieve.codegen.Codegen;
 import dev.sieve.codegen.OfferedScan;
 import dev.sieve.codegen.ScanRel;
-import dev.sieve.list.ListConditions;
+import dev.sieve.codegen.expr.ExpressionCompiler;
 import dev.sieve.list.ListTerms;
 import dev.sieve.runtime.Settings;
 import dev.sieve.runtime.scan.Scan;
@@ -72,8 +72,13 @@ public final class OfferedFilter extends SingleRel implements ScanRel {
   @Override
   public Scan implementBatches(Codegen codegen, ImmutableBitSet needed) {
     Bindables.BindableTableScan scan = (Bindables.BindableTableScan) getInput().stripped();
-    ListConditions lists = new ListConditions(codegen, scan, getId());
+    ExpressionCompiler compiler = new ExpressionCompiler(codegen);
     return OfferedScan.of(
-        codegen, scan, conditions.stream().map(lists::of).toList(), config.remoteKeyLimit());
+        codegen,
+        scan,
+        conditions.stream()
+            .map(condition -> compiler.condition(scan.getRowType(), condition))
+            .toList(),
+        config.remoteKeyLimit());
   }
 }

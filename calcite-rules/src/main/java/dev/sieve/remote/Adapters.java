@@ -3,7 +3,6 @@ package dev.sieve.remote;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.PerRowJoin;
 import dev.sieve.logical.SubQueryJoin;
-import dev.sieve.plan.PlanningContext;
 import dev.sieve.plan.Plans;
 import java.util.HashSet;
 import java.util.List;
@@ -76,8 +75,7 @@ public final class Adapters {
     Convention convention = scan.getConvention();
     if (convention instanceof JdbcConvention) {
       // Under Sieve's program a database is sent its sub-queries as they are.
-      PlanningContext context = PlanningContext.of(scan.getCluster());
-      return context.goal() == null && !context.isConvertedBySieve();
+      return !RemoteRules.isClaimed(scan.getCluster());
     } else if (convention == null
         || convention == Convention.NONE
         || convention instanceof EnumerableConvention

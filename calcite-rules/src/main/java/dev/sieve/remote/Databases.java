@@ -77,7 +77,7 @@ final class Databases {
     try {
       StatementWriter.query(tree, ImmutableIntList.identity(Nodes.width(tree)), database.dialect());
       return tree;
-    } catch (Unwritable e) {
+    } catch (Unwritable | UnsupportedOperationException e) {
       return null;
     }
   }
@@ -90,13 +90,9 @@ final class Databases {
       return part.tree();
     }
     RelNode plain = Nodes.mapSubQueries(Nodes.mapInputs(rel, Databases::unwrap), Databases::unwrap);
-    return plain instanceof Spool spool && !Nodes.any(spool, Databases::mayVary)
+    return plain instanceof Spool spool && !Nodes.any(spool, StatementWriter::mayVary)
         ? spool.getInput()
         : plain;
-  }
-
-  private static boolean mayVary(RelNode rel) {
-    return Nodes.isLimit(rel) || !Nodes.expressions(rel).stream().allMatch(Scalars::isPure);
   }
 
   private Set<Object> sources(RelNode rel) {

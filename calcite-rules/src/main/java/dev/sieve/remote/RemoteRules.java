@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.sieve.SieveConfig;
 import dev.sieve.list.ListOperator;
 import dev.sieve.logical.Nodes;
+import dev.sieve.logical.PlanOwnership;
 import dev.sieve.logical.Scalars;
 import dev.sieve.plan.Phase;
 import dev.sieve.plan.PlanningContext;
@@ -12,17 +13,23 @@ import dev.sieve.plan.Plans;
 import dev.sieve.remote.run.RemoteDatabase;
 import dev.sieve.remote.sql.Unwritable;
 import dev.sieve.runtime.SieveException;
+import java.util.List;
+import java.util.Set;
 import org.apache.calcite.adapter.enumerable.EnumerableConvention;
 import org.apache.calcite.adapter.enumerable.EnumerableRel;
 import org.apache.calcite.adapter.jdbc.JdbcTable;
 import org.apache.calcite.adapter.jdbc.JdbcTableScan;
 import org.apache.calcite.adapter.jdbc.JdbcToEnumerableConverter;
+import org.apache.calcite.plan.Convention;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.TableModify;
 import org.apache.calcite.rel.core.TableScan;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.SqlKind;
 import org.jspecify.annotations.Nullable;
 
 /** The phases that send work to JDBC databases. */
@@ -53,18 +60,19 @@ public final class RemoteRules {
             ? modify
             : null;
     if (requireNonNull(context.goal()).traits().getConvention() != EnumerableConvention.INSTANCE
-        || (change == null && !Nodes.any(plan, JdbcTableScan.class::isInstance))
-        || (change != null && change.isMerge())
-        || !concernsSieve(plan, change != null, config)) {
+        || (change == null && !Nodes.any(plan, JdbcTableScan.class::isInstance))) {
       return plan;
     }
     Databases databases = new Databases(config);
+    if (!needsSieve(plan, change != null, config) && !goesWhole(plan, databases, config)) {
+      return plan;
+    }
     claim.databases = databases;
     SubQueryClaim parts = new SubQueryClaim(databases);
     if (change != null) {
       return Nodes.mapInputs(modify(change, databases, config), parts::claim);
     }
-    return mayUseViews(context) ? parts.claim(plan) : parts.claimWhole(plan);
+    return mayUseViews(plan) ? parts.claim(plan) : parts.claimWhole(plan);
   }
 
   private static RelNode modify(TableModify change, Databases databases, SieveConfig config) {
@@ -85,7 +93,15 @@ public final class RemoteRules {
     Databases databases = context.fact(Claim.class, Claim::new).databases;
     return databases == null
         ? plan
-        : new TableClaim(databases, config, mayUseViews(context)).claim(plan);
+        : withLogicalRoot(new TableClaim(databases, config, mayUseViews(plan)).claim(plan));
+  }
+
+  /** Calcite's program refuses a root that is physical already, or that it can trim down to one. */
+  private static RelNode withLogicalRoot(RelNode rel) {
+    if (rel instanceof SieveRemoteScan) {
+      return rel.copy(rel.getTraitSet().replace(Convention.NONE), List.of());
+    }
+    return rel instanceof Project ? Nodes.mapInputs(rel, RemoteRules::withLogicalRoot) : rel;
   }
 
   /** Takes over what Calcite's adapter has planned beneath a join, so that keys reach it too. */
@@ -109,8 +125,8 @@ public final class RemoteRules {
         : new SieveRemoteScan(tree, database, null, config);
   }
 
-  /** Calcite's adapter sends a plain query of one table whole, and as it was written. */
-  private static boolean concernsSieve(RelNode plan, boolean change, SieveConfig config) {
+  /** Whether a plan has something that Calcite's adapter may leave behind, or get wrong. */
+  private static boolean needsSieve(RelNode plan, boolean change, SieveConfig config) {
     if (!config.joins()) {
       return config.lists() && !hasSubQuery(plan) && Nodes.any(plan, RemoteRules::hasList);
     }
@@ -119,13 +135,25 @@ public final class RemoteRules {
             plan,
             rel ->
                 rel.getInputs().size() > 1
-                    || (rel instanceof Aggregate aggregate && !Aggregate.isSimple(aggregate))
                     || (change && rel instanceof TableScan && !(rel instanceof JdbcTableScan))
                     || (config.lists() && hasList(rel)));
   }
 
-  private static boolean mayUseViews(PlanningContext context) {
-    return !requireNonNull(context.goal()).views().isEmpty();
+  /** A grouping or a short list is claimed only with its whole query, so the adapter loses none. */
+  private static boolean goesWhole(RelNode plan, Databases databases, SieveConfig config) {
+    RexUtil.RexFinder shortList = RexUtil.find(Set.of(SqlKind.OR, SqlKind.SEARCH));
+    return config.joins()
+        && config.lists()
+        && !mayUseViews(plan)
+        && Plans.anyNode(
+            plan, rel -> rel instanceof Aggregate || shortList.anyContain(Nodes.expressions(rel)))
+        && databases.sendable(plan) != null;
+  }
+
+  /** Calcite matches views and lattices with the nodes of a plan, which a scan would hide. */
+  private static boolean mayUseViews(RelNode plan) {
+    PlanningContext.Goal goal = requireNonNull(PlanningContext.of(plan.getCluster()).goal());
+    return !goal.lattices().isEmpty() || PlanOwnership.mayUseView(plan);
   }
 
   static boolean hasSubQuery(RelNode tree) {

@@ -28,8 +28,8 @@ import org.apache.calcite.rel.core.TableModify;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /**
- * Sends an INSERT, an UPDATE or a DELETE to its database as one statement. The parts of it that
- * read other sources are its inputs, and their rows are written into the statement.
+ * Sends a change to its database as one statement. The parts of it that read other sources are its
+ * inputs, and their rows are written into the statement.
  *
  * <pre>
  * TableModify(r.t, DELETE)                     SieveRemoteModify(DELETE FROM t WHERE k IN (...))

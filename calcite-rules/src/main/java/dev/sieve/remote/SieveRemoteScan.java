@@ -22,6 +22,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.apache.calcite.adapter.enumerable.EnumerableConvention;
+import org.apache.calcite.plan.RelOptPlanner;
+import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.plan.RelTraitSet;
 import org.apache.calcite.rel.AbstractRelNode;
 import org.apache.calcite.rel.RelNode;
@@ -43,6 +45,8 @@ final class SieveRemoteScan extends AbstractRelNode implements ScanRel, RemoteIn
    * @param keyed the tree with the list's key as its last columns
    */
   record Splittable(RexCall list, RelNode keyed) {}
+
+  private static final RelOptRule RULE = EnumerableInputsRule.of(SieveRemoteScan.class);
 
   private final RelNode tree;
   private final RemoteDatabase database;
@@ -76,7 +80,7 @@ final class SieveRemoteScan extends AbstractRelNode implements ScanRel, RemoteIn
   }
 
   /** Only a sort at the top of a statement orders its rows. */
-  static RelTraitSet traitsOf(RelNode tree) {
+  private static RelTraitSet traitsOf(RelNode tree) {
     RelNode top = tree;
     while (top instanceof Project || top instanceof Filter) {
       top = top.getInput(0);
@@ -91,6 +95,11 @@ final class SieveRemoteScan extends AbstractRelNode implements ScanRel, RemoteIn
     return traits.equals(traitSet)
         ? this
         : new SieveRemoteScan(traits, tree, database, splittable, config);
+  }
+
+  @Override
+  public void register(RelOptPlanner planner) {
+    planner.addRule(RULE);
   }
 
   @Override

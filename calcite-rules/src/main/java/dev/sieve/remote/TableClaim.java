@@ -1,15 +1,20 @@
 package dev.sieve.remote;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.collect.ImmutableSet;
 import dev.sieve.SieveConfig;
+import dev.sieve.logical.DeepShuttle;
 import dev.sieve.logical.Fallibility;
 import dev.sieve.logical.JoinParts;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.PerRowJoin;
 import dev.sieve.logical.Scalars;
+import dev.sieve.logical.Spool;
 import dev.sieve.logical.Variables;
 import dev.sieve.remote.run.RemoteDatabase;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
@@ -17,6 +22,8 @@ import org.apache.calcite.rel.core.Correlate;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.SetOp;
+import org.apache.calcite.rex.RexDynamicParam;
+import org.apache.calcite.rex.RexFieldAccess;
 import org.apache.calcite.rex.RexNode;
 
 /**
@@ -38,6 +45,9 @@ final class TableClaim {
   /** Whether a part that Calcite's adapter can take is left to it, to be matched with views. */
   private final boolean sparing;
 
+  /** A spool stands in several places, and is claimed once. */
+  private final IdentityHashMap<RelNode, RelNode> spools = new IdentityHashMap<>();
+
   TableClaim(Databases databases, SieveConfig config, boolean sparing) {
     this.databases = databases;
     this.config = config;
@@ -55,9 +65,15 @@ final class TableClaim {
    * @param perRow whether the tree runs again for each row of another
    */
   private RelNode claim(RelNode rel, boolean asSet, boolean perRow) {
+    if (rel instanceof Spool) {
+      if (!spools.containsKey(rel)) {
+        spools.put(rel, Nodes.mapInputs(rel, this::claim));
+      }
+      return requireNonNull(spools.get(rel));
+    }
     RemoteDatabase database = databases.of(rel);
     // The adapter binds an outer row's values as parameters.
-    boolean adapters = sparing || (perRow && database != null && !Variables.freeIn(rel).isEmpty());
+    boolean adapters = sparing || (perRow && database != null && lacksOnlyOuterValues(rel));
     if (adapters
         && !Nodes.any(rel, RemotePart.class::isInstance)
         && !Nodes.any(rel, RemoteRules::hasList)) {
@@ -111,5 +127,19 @@ final class TableClaim {
           && join.conditions().stream().allMatch(Scalars::isPure);
     }
     return rel instanceof SetOp operation && !operation.all;
+  }
+
+  private boolean lacksOnlyOuterValues(RelNode rel) {
+    List<RexFieldAccess> free = Variables.freeIn(rel);
+    DeepShuttle asParameters =
+        new DeepShuttle() {
+          @Override
+          public RexNode visitFieldAccess(RexFieldAccess access) {
+            return free.contains(access)
+                ? new RexDynamicParam(access.getType(), 0)
+                : super.visitFieldAccess(access);
+          }
+        };
+    return !free.isEmpty() && databases.sendable(asParameters.applyToTree(rel)) != null;
   }
 }

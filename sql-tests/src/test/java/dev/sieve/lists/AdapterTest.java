@@ -186,21 +186,20 @@ class AdapterTest {
       for (Map.Entry<String, String> answer : answers.entrySet()) {
         String sql = "select id from db.t where " + answer.getKey();
         assertEquals(answer.getValue(), db.rows(sql));
-        assertContains(db.plan(sql), "JdbcFilter");
-        assertFalse(db.plan(sql).contains("Sieve"), sql);
+        assertFalse(db.plan(sql).contains("SieveFilter"), sql);
       }
       String parameters = "select id from db.t where x in (?, ?)";
       assertEquals("1 3", db.rows(parameters, 1, 3));
-      assertContains(db.plan(parameters), "JdbcFilter");
+      assertContains(db.plan(parameters), "SieveRemoteScan", "IN (?0, ?1)");
     }
   }
 
   @Test
-  void whatADatabaseCannotBeSentRunsInSieve() throws SQLException {
+  void aDatabaseGetsLongListsAndArrays() throws SQLException {
     try (Db db = overDatabase()) {
       String sql = "select id from db.t where x in (1, 3" + Db.padding(999) + ") and id > 1";
       assertEquals("3", db.rows(sql));
-      assertContains(db.plan(sql), "SieveFilter", "JdbcFilter(condition=[>($0, 1)])");
+      assertContains(db.plan(sql), "SieveRemoteScan", "IN (1, 3, ", "> 1");
       assertEquals("1 3", db.rows("select id from db.t where x = any (?)", List.of(1, 3)));
       assertEquals(
           "3|true", db.rows("select id, x in (3" + Db.padding(2_000) + ") from db.t where id = 3"));

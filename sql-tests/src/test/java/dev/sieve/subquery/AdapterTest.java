@@ -45,11 +45,9 @@ class AdapterTest {
         "select id, id in (select id + 2 from j.i) from j.o",
         "select count(*) from j.o where id = 2 or x in (select x from j.i)"
       })
-  void sendsWhatCalciteSends(String sql) throws SQLException {
-    try (Database sieve = withSource(Database.sieve(""));
-        Database stock = withSource(Database.stock())) {
-      assertEquals(sent(stock, sql), sent(sieve, sql));
-      assertTrue(sieve.plan(sql).contains("JdbcJoin"), sieve.plan(sql));
+  void sendsItWhole(String sql) throws SQLException {
+    try (Database sieve = withSource(Database.sieve(""))) {
+      assertTrue(Iterables.getOnlyElement(sent(sieve, sql)).contains("(SELECT"), sieve.plan(sql));
       assertEquals(sieve.rows(sql.replace("j.", "")), sieve.rows(sql));
     }
   }
@@ -61,7 +59,7 @@ class AdapterTest {
         "select id from j.o where x in (select count(*) over () + 2 from j.i where i.g = o.g)",
         "select id, (g, x) in (select g, x from j.i) from j.o"
       })
-  void keepsFromTheSourceWhatCalciteWouldGetWrong(String sql) throws SQLException {
+  void answersWhatCalciteGetsWrong(String sql) throws SQLException {
     try (Database sieve = withSource(Database.sieve(""));
         Database stock = withSource(Database.stock())) {
       assertEquals(sieve.rows(sql.replace("j.", "")), sieve.rows(sql));
@@ -72,13 +70,14 @@ class AdapterTest {
   @Test
   void sendsTheFiltersOfEitherSideOfAMixedSubQuery() throws SQLException {
     try (Database sieve = withSource(Database.sieve(""))) {
+      String inner =
+          "select id from o where x not in (select x from j.i where i.g = o.g and i.id > 1)";
+      assertTrue(
+          sent(sieve, inner).get(0).startsWith("SELECT t0.G, t0.X FROM PUBLIC.I AS t0 WHERE "),
+          sieve.plan(inner));
+      assertTrue(sent(sieve, inner).get(0).contains("t0.ID > 1"), sieve.plan(inner));
       assertEquals(
-          List.of("SELECT G, X FROM PUBLIC.I WHERE ID > 1"),
-          sent(
-              sieve,
-              "select id from o where x not in (select x from j.i where i.g = o.g and i.id > 1)"));
-      assertEquals(
-          List.of("SELECT ID, X FROM PUBLIC.O WHERE ID > 1"),
+          List.of("SELECT t0.X FROM PUBLIC.O AS t0 WHERE t0.ID > 1"),
           sent(
               sieve,
               "select m from (select *, x in (select x from i) as m from j.o) where id > 1"));
@@ -90,7 +89,8 @@ class AdapterTest {
     String sql =
         "select id from j.o where g in (select g + 1 from i) and not exists (select 1 from j.i where i.g = o.g)";
     try (Database sieve = withSource(Database.sieve(""))) {
-      assertTrue(Iterables.getOnlyElement(sent(sieve, sql)).contains("JOIN"), sieve.plan(sql));
+      assertTrue(
+          Iterables.getOnlyElement(sent(sieve, sql)).contains("NOT EXISTS"), sieve.plan(sql));
       assertEquals("4", sieve.rows(sql));
     }
   }

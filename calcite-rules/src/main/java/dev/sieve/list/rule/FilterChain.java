@@ -1,6 +1,5 @@
 package dev.sieve.list.rule;
 
-import dev.sieve.list.Guards;
 import dev.sieve.list.ListOperator;
 import dev.sieve.physical.SieveCalc;
 import dev.sieve.physical.SieveFilter;
@@ -59,8 +58,7 @@ final class FilterChain {
     if (identity && chain.pending.isEmpty()) {
       return chain.top.copy(original.getTraitSet(), chain.top.getInputs());
     }
-    return chain.calc(
-        original.getTraitSet(), new Guards(chain.rex).visitList(projects), original.getRowType());
+    return chain.calc(original.getTraitSet(), projects, original.getRowType());
   }
 
   /** The conjuncts in order, without what makes no difference in a filter. */

@@ -2,7 +2,6 @@ package dev.sieve.list.rule;
 
 import dev.sieve.SieveConfig;
 import dev.sieve.codegen.SieveRel;
-import dev.sieve.list.Guards;
 import dev.sieve.list.ListOperator;
 import dev.sieve.physical.JoinCondition;
 import dev.sieve.physical.SieveCalc;
@@ -29,7 +28,6 @@ import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexLocalRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexProgram;
-import org.apache.calcite.rex.RexUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -118,14 +116,11 @@ final class ListFilterRule extends RelRule<RuleConfig> {
         && (!config.joins() || (hashed && JoinCondition.of(join).keys().isEmpty()))) {
       return null;
     }
-    RexBuilder rex = join.getCluster().getRexBuilder();
-    RexNode guarded =
-        RexUtil.composeConjunction(
-            rex, new Guards(rex).visitList(RexUtil.flattenAnd(List.of(condition))));
+
     Join copy =
         join.copy(
             join.getTraitSet(),
-            guarded,
+            condition,
             join.getLeft(),
             join.getRight(),
             join.getJoinType(),

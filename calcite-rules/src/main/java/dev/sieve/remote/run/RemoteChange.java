@@ -22,8 +22,8 @@ import org.apache.calcite.linq4j.Linq4j;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sends an INSERT, an UPDATE or a DELETE as one statement, so that it is done whole or not at all,
- * and gives the number of rows that it changed.
+ * Sends a change as one statement, so that it is done whole or not at all, and gives the number of
+ * rows that it changed.
  *
  * @param inputs compute the rows that are written into the statement
  * @param widths the number of columns of each input

@@ -2,7 +2,6 @@ package dev.sieve.remote.sql;
 
 import dev.sieve.remote.text.Capability;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -83,7 +82,7 @@ final class AggregateWriter {
     List<String> sets = new ArrayList<>();
     List<SqlNode> keys = new ArrayList<>();
     for (ImmutableBitSet set : aggregate.getGroupSets()) {
-      sets.add("(" + String.join(", ", Collections.nCopies(set.cardinality(), "%s")) + ")");
+      sets.add("(" + Syntax.places(set.cardinality()) + ")");
       set.forEachInt(key -> keys.add(writer.field(key)));
     }
     return List.of(

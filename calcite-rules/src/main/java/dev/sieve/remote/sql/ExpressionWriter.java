@@ -4,17 +4,18 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Range;
 import dev.sieve.list.ListOperator;
+import dev.sieve.logical.Nodes;
 import dev.sieve.logical.Scalars;
 import dev.sieve.logical.Variables;
 import dev.sieve.remote.text.Capability;
 import dev.sieve.remote.text.ItemSource;
 import dev.sieve.remote.text.ListPlaceholder;
+import dev.sieve.remote.text.Product;
 import dev.sieve.remote.text.SqlTemplate;
 import dev.sieve.remote.text.ValuePlaceholder;
 import dev.sieve.remote.text.ValueRow;
 import dev.sieve.workaround.FloatOrder;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.Function;
@@ -121,7 +122,39 @@ final class ExpressionWriter extends SqlImplementor.Context {
       return SqlStdOperatorTable.EQUALS.createCall(
           Syntax.POS, Syntax.number(1), Syntax.number(conjunct.isAlwaysTrue() ? 1 : 0));
     }
+    if (conjunct.isA(SqlKind.NOT)
+        && ((RexCall) conjunct).operands.get(0) instanceof RexSubQuery in
+        && suitsAntiJoin(in)) {
+      return notIn(in);
+    }
     return conjunct instanceof RexInputRef ? compared(conjunct) : toSql(null, conjunct);
+  }
+
+  private boolean suitsAntiJoin(RexSubQuery in) {
+    return scope.dialect().product() == Product.POSTGRESQL
+        && in.isA(SqlKind.IN)
+        && in.operands.size() == 1
+        && Scalars.isPure(in)
+        && column(in.operands.get(0)).form() != SqlColumn.Form.NESTED
+        && ConstantRows.of(in.rel) == null
+        && !Nodes.any(in.rel, StatementWriter::mayVary);
+  }
+
+  /**
+   * PostgreSQL reads the whole sub-query of a NOT IN for each row, once that outgrows its working
+   * memory. It makes a hash join of a NOT EXISTS.
+   */
+  private SqlNode notIn(RexSubQuery in) {
+    RexNode key = in.operands.get(0);
+    SqlNode sql = Syntax.operand(compared(key));
+    List<SqlNode> terms = new ArrayList<>();
+    terms.add(Syntax.not(inner.exists(in.rel, item -> Syntax.format("%s = %s", sql, item))));
+    if (in.getType().isNullable()) {
+      terms.add(Syntax.not(inner.exists(in.rel, item -> Syntax.format("%s IS NULL", item))));
+      terms.add(
+          Syntax.format("(%s IS NOT NULL OR NOT EXISTS (%s))", sql, inner.subQuery(in.rel, null)));
+    }
+    return requireNonNull(Syntax.and(terms));
   }
 
   private SqlNode value(RexNode expression) {
@@ -293,8 +326,10 @@ final class ExpressionWriter extends SqlImplementor.Context {
         new ListPlaceholder(key.stream().map(this::key).toList(), List.copyOf(types), items));
   }
 
+  /** A CHAR keeps its cast, since the items are padded to that length. */
   private SqlTemplate key(RexNode field) {
-    return scope.template(Syntax.operand(compared(field)));
+    boolean padded = field.getType().getSqlTypeName() == SqlTypeName.CHAR;
+    return scope.template(Syntax.operand(padded ? toSql(null, field) : compared(field)));
   }
 
   private SqlNode predicate(RexSubQuery query) {
@@ -321,7 +356,7 @@ final class ExpressionWriter extends SqlImplementor.Context {
     if (key.size() > 1) {
       scope.require(Capability.ROW_SUB_QUERIES);
     }
-    String fields = String.join(", ", Collections.nCopies(key.size(), "%s"));
+    String fields = Syntax.places(key.size());
     List<SqlNode> parts = new ArrayList<>(key);
     parts.add(subQuery(query, SqlColumn::compared));
     return Syntax.format(

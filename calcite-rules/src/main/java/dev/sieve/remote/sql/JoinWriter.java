@@ -17,7 +17,6 @@ import org.apache.calcite.sql.JoinType;
 import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlNodeList;
 
 /** Writes a join into the block of one of its inputs. Semi, anti and mark joins become EXISTS. */
 final class JoinWriter {
@@ -100,7 +99,8 @@ final class JoinWriter {
     SelectBlock right = queries.block(join.getInput(1), SelectBlock::isPlain);
     ExpressionWriter writer = queries.expressions(join, pair(left, right));
     SqlNode matched =
-        exists(right, RelOptUtil.conjunctions(condition).stream().map(writer::condition).toList());
+        queries.exists(
+            right, RelOptUtil.conjunctions(condition).stream().map(writer::condition).toList());
     if (type != JoinRelType.LEFT_MARK) {
       left.where.add(type == JoinRelType.SEMI ? matched : Syntax.not(matched));
       left.subQueryInWhere = true;
@@ -112,7 +112,7 @@ final class JoinWriter {
             ? Syntax.format(
                 "CASE WHEN %s THEN TRUE WHEN %s THEN NULL ELSE FALSE END",
                 matched,
-                exists(
+                queries.exists(
                     right, List.of(Syntax.format("((%s) IS NULL)", writer.toSql(null, condition)))))
             : Syntax.format("(%s)", matched);
     List<SqlColumn> columns = new ArrayList<>(left.columns);
@@ -120,12 +120,6 @@ final class JoinWriter {
     columns.add(new SqlColumn(sql, sql, SqlColumn.Form.NESTED, ExpressionWriter.SUB_QUERY_SIZE));
     left.columns = columns;
     return left;
-  }
-
-  private SqlNode exists(SelectBlock block, List<SqlNode> conditions) {
-    return Syntax.format(
-        "EXISTS (%s)",
-        block.select(SqlNodeList.of(block.filler()), conditions, false, scope.syntax()));
   }
 
   private List<SqlNode> outerCondition(List<SqlColumn> row) {

@@ -130,6 +130,19 @@ final class QueryWriter {
     return block.select(new SqlNodeList(list, Syntax.POS), List.of(), false, scope.syntax());
   }
 
+  /** Whether a tree has a row whose first column passes a test. */
+  SqlNode exists(RelNode rel, java.util.function.UnaryOperator<SqlNode> test) {
+    SelectBlock block = block(rel, SelectBlock::isPlain);
+    return exists(
+        block, List.of(test.apply(Syntax.operand(block.columns.get(0).compared().get()))));
+  }
+
+  SqlNode exists(SelectBlock block, List<SqlNode> conditions) {
+    return Syntax.format(
+        "EXISTS (%s)",
+        block.select(SqlNodeList.of(block.filler()), conditions, false, scope.syntax()));
+  }
+
   static SelectBlock table(TableScan scan, SqlNode from, String qualifier) {
     return new SelectBlock(
         from,

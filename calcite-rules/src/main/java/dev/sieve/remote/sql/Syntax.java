@@ -1,6 +1,7 @@
 package dev.sieve.remote.sql;
 
 import com.google.common.base.Splitter;
+import java.util.Collections;
 import java.util.List;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlFunction;
@@ -8,6 +9,7 @@ import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSpecialOperator;
 import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.SqlWriter;
@@ -27,6 +29,15 @@ final class Syntax {
 
   static SqlNode name(String... parts) {
     return new SqlIdentifier(List.of(parts), POS);
+  }
+
+  static SqlNodeList names(List<String> names) {
+    return new SqlNodeList(names.stream().map(Syntax::name).toList(), POS);
+  }
+
+  /** The text for a list of so many operands of {@link #format}. */
+  static String places(int count) {
+    return String.join(", ", Collections.nCopies(count, "%s"));
   }
 
   static SqlNode as(SqlNode node, String alias) {
