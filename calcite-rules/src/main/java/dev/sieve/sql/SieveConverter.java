@@ -2,6 +2,7 @@ package dev.sieve.sql;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Sets;
 import dev.sieve.SieveConfig;
 import dev.sieve.aggregate.WindowConvertlets;
@@ -11,6 +12,7 @@ import dev.sieve.unnest.SubQueryRules;
 import dev.sieve.workaround.FalseTests;
 import dev.sieve.workaround.FloatOrder;
 import dev.sieve.workaround.UnorderedAll;
+import dev.sieve.workaround.converter.RepeatedSets;
 import dev.sieve.workaround.validator.OuterValue;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -21,6 +23,7 @@ import org.apache.calcite.plan.RelOptTable;
 import org.apache.calcite.prepare.Prepare;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelRoot;
+import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlBasicCall;
 import org.apache.calcite.sql.SqlCall;
@@ -37,6 +40,7 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql2rel.SqlRexConvertletTable;
 import org.apache.calcite.sql2rel.SqlToRelConverter;
+import org.apache.calcite.util.ImmutableBitSet;
 import org.apache.calcite.util.Litmus;
 import org.jspecify.annotations.Nullable;
 
@@ -116,6 +120,17 @@ public final class SieveConverter extends SqlToRelConverter {
     } finally {
       select.setHaving(having);
     }
+  }
+
+  @Override
+  protected RelNode createAggregate(
+      Blackboard bb,
+      ImmutableBitSet keys,
+      ImmutableList<ImmutableBitSet> sets,
+      List<AggregateCall> calls) {
+    return sieve.enabled() && RepeatedSets.areIn(keys, sets)
+        ? RepeatedSets.aggregate(requireNonNull(bb.root), keys, sets, calls)
+        : super.createAggregate(bb, keys, sets, calls);
   }
 
   @Override

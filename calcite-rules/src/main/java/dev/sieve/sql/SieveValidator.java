@@ -10,6 +10,7 @@ import dev.sieve.workaround.validator.ClonedQueries;
 import dev.sieve.workaround.validator.HavingWindows;
 import dev.sieve.workaround.validator.MergedColumns;
 import dev.sieve.workaround.validator.OuterNames;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -21,6 +22,7 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDynamicParam;
+import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
@@ -45,6 +47,7 @@ public final class SieveValidator extends CalciteSqlValidator {
   private final boolean joins;
   private final MergedColumns mergedColumns;
   private final OuterNames outerNames;
+  private final Set<String> notFunctions = new HashSet<>();
   private final ClonedQueries clonedQueries = new ClonedQueries();
   private final Set<SqlJoin> validatedJoins = Sets.newIdentityHashSet();
 
@@ -187,5 +190,18 @@ public final class SieveValidator extends CalciteSqlValidator {
       namespace.getRowType().getFieldList().forEach(field -> fields.add(field).nullable(true));
       namespace.setType(fields.build());
     }
+  }
+
+  /** Calcite looks each simple name up among the functions, and does so many times over. */
+  @Override
+  public @Nullable SqlCall makeNullaryCall(SqlIdentifier name) {
+    if (!name.isSimple() || name.isComponentQuoted(0) || notFunctions.contains(name.getSimple())) {
+      return null;
+    }
+    SqlCall call = super.makeNullaryCall(name);
+    if (call == null) {
+      notFunctions.add(name.getSimple());
+    }
+    return call;
   }
 }

@@ -20,7 +20,7 @@ import org.apache.calcite.rel.core.Values;
 
 /**
  * Keeps the rows of what a plan would read more often than its statement names it: a subtree that
- * unnesting or a repeated grouping set has put in several places, and one that stands in a loop.
+ * unnesting or the builder of the plan has put in several places, and one that stands in a loop.
  *
  * <pre>
  * Join                          Join

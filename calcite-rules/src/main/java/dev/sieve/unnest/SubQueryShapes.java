@@ -2,6 +2,7 @@ package dev.sieve.unnest;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sieve.logical.KeyKind;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.Scalars;
 import dev.sieve.unnest.decorrelate.CorrelatedSelect;
@@ -13,11 +14,13 @@ import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.logical.LogicalValues;
+import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.fun.SqlInternalOperators;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
 
 /** Puts a sub-query's tree into the shape that is simplest to join. */
@@ -88,14 +91,21 @@ final class SubQueryShapes {
     }
     RexBuilder rex = Nodes.rex(rel);
     RexNode one = Scalars.integer(rex, 1);
-    // Unlike ANY_VALUE, ARG_MIN over a constant takes values that cannot be compared.
-    RelNode input = Nodes.append(rel, List.of(one));
+    // Unlike MIN, which runs on batches, ARG_MIN over a constant takes values that have no order.
+    RelDataType type = Nodes.field(rel, 0).getType();
+    boolean ordered =
+        SqlTypeUtil.isNumeric(type)
+            || (KeyKind.of(type) == KeyKind.EXACT
+                && (SqlTypeUtil.isCharacter(type) || SqlTypeUtil.isDatetime(type)));
+    RelNode input = ordered ? rel : Nodes.append(rel, List.of(one));
     RelNode aggregate =
         Nodes.aggregate(
             input,
             0,
             List.of(
-                Nodes.call(SqlStdOperatorTable.ARG_MIN, input, 0, 0, 1),
+                ordered
+                    ? Nodes.call(SqlStdOperatorTable.MIN, input, 0, 0)
+                    : Nodes.call(SqlStdOperatorTable.ARG_MIN, input, 0, 0, 1),
                 Nodes.call(SqlStdOperatorTable.COUNT, input, 0)));
     RexNode single =
         rex.makeCall(SqlStdOperatorTable.LESS_THAN_OR_EQUAL, Nodes.field(aggregate, 1), one);

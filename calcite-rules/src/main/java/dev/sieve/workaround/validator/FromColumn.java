@@ -12,6 +12,7 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql.validate.SqlValidatorNamespace;
 
 /**
@@ -38,7 +39,8 @@ record FromColumn(
   }
 
   /** Merges a column of the right input. A side that is never padded gives the value by itself. */
-  FromColumn merge(FromColumn right, JoinType join, RelDataTypeFactory types) {
+  FromColumn merge(FromColumn right, JoinType join, SqlValidator validator) {
+    RelDataTypeFactory types = validator.getTypeFactory();
     List<SqlValidatorNamespace> all =
         Stream.concat(tables.stream(), right.tables.stream()).toList();
     if (join != JoinType.FULL && SqlTypeUtil.equalSansNullability(types, type, right.type)) {
@@ -49,6 +51,8 @@ record FromColumn(
         name,
         common == null ? type : common,
         all,
-        pos -> SqlStdOperatorTable.COALESCE.createCall(pos, at(pos), right.at(pos)));
+        pos ->
+            SqlStdOperatorTable.COALESCE.rewriteCall(
+                validator, SqlStdOperatorTable.COALESCE.createCall(pos, at(pos), right.at(pos))));
   }
 }

@@ -113,7 +113,7 @@ public final class MergedColumns {
       }
       left.remove(first);
       right.remove(second);
-      result.add(first.merge(second, join.getJoinType(), validator.getTypeFactory()));
+      result.add(first.merge(second, join.getJoinType(), validator));
       SqlNode equal = SqlStdOperatorTable.EQUALS.createCall(pos, first.at(pos), second.at(pos));
       condition =
           condition == null ? equal : SqlStdOperatorTable.AND.createCall(pos, condition, equal);
