@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class SieveResultSet extends AvaticaResultSet {
   private final AvaticaFactory host;
   private final Handler handler;
+  private final boolean hasUnsigned;
 
   SieveResultSet(
       AvaticaStatement statement,
@@ -35,6 +36,7 @@ final class SieveResultSet extends AvaticaResultSet {
     super(statement, null, signature, metaData, timeZone, firstFrame);
     this.host = host;
     this.handler = handler;
+    this.hasUnsigned = columnMetaDataList.stream().anyMatch(column -> !column.signed);
   }
 
   /** Tells the driver's handler, as Calcite's result set does. */
@@ -75,7 +77,8 @@ final class SieveResultSet extends AvaticaResultSet {
    */
   @Override
   public @Nullable Object getObject(int column) throws SQLException {
-    if (column >= 1
+    if (hasUnsigned
+        && column >= 1
         && column <= columnMetaDataList.size()
         && !columnMetaDataList.get(column - 1).signed) {
       checkOpen();

@@ -13,6 +13,7 @@ import org.apache.calcite.linq4j.AbstractEnumerable;
 import org.apache.calcite.linq4j.Enumerable;
 import org.apache.calcite.linq4j.Enumerator;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.TableModify;
 import org.apache.calcite.runtime.Bindable;
 
 /** A compiled plan, each of whose executions is a {@link QueryRun}. */
@@ -44,7 +45,7 @@ public final class SupervisedPlan<T> implements Bindable<T> {
         compiled,
         Supervisor.withoutConnection(listener),
         -1,
-        false);
+        plan instanceof TableModify);
   }
 
   @Override
