@@ -1,7 +1,11 @@
 package dev.sieve.physical;
 
+import dev.sieve.codegen.EarlyStop;
+import dev.sieve.codegen.RemoteInput;
 import dev.sieve.codegen.SieveRel;
+import dev.sieve.plan.PlanningContext;
 import dev.sieve.runtime.join.BuildSide;
+import dev.sieve.stats.Estimator;
 import org.apache.calcite.adapter.enumerable.EnumerableLimit;
 import org.apache.calcite.adapter.enumerable.EnumerableTableScan;
 import org.apache.calcite.rel.RelNode;
@@ -15,13 +19,53 @@ import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rel.core.Values;
 import org.apache.calcite.schema.Table;
 
-/** Chooses a join's build side from statistics, when they leave no doubt. */
+/**
+ * Says which input a join is to try building first: by statistics when they leave no doubt, and
+ * else by estimates.
+ */
 final class BuildSides {
   private static final double UNKNOWN = Double.NaN;
 
+  /**
+   * An input that is taken for the smaller may give this many times the other's estimated rows
+   * before that is doubted.
+   */
+  private static final int LEEWAY = 2;
+
+  private static final int LEAST_HEAD_START = 1024;
+
+  /** A row that is built costs about this many times as much as a key that is added to a set. */
+  private static final int KEYS_PER_ROW = 2;
+
+  /** The rows that each input may give before the other is opened. One of them is zero. */
+  record HeadStarts(int left, int right) {}
+
   private BuildSides() {}
 
+  /**
+   * Gives the input that is estimated to be smaller its head start.
+   *
+   * @param onlyKeys whether the join keeps only the keys of its right input
+   * @param leftOnTie whether the left goes first if the estimates are equal, as those of unknown
+   *     tables are
+   */
+  static HeadStarts headStarts(Join join, BuildSide side, boolean onlyKeys, boolean leftOnTie) {
+    Estimator estimator =
+        PlanningContext.of(join.getCluster()).fact(Estimator.class, Estimator::new);
+    double left = estimator.rows(join.getLeft());
+    double right = estimator.rows(join.getRight());
+    boolean leftFirst =
+        side == BuildSide.SMALLER
+            ? left * (onlyKeys ? KEYS_PER_ROW : 1) < right || (left == right && leftOnTie)
+            : side == BuildSide.LEFT;
+    int rows = (int) Math.max(LEAST_HEAD_START, LEEWAY * (leftFirst ? right : left));
+    return leftFirst ? new HeadStarts(rows, 0) : new HeadStarts(0, rows);
+  }
+
   static BuildSide choose(RelNode left, RelNode right) {
+    if (EarlyStop.isStream(left) || EarlyStop.isStream(right)) {
+      return EarlyStop.isStream(left) ? BuildSide.RIGHT : BuildSide.LEFT;
+    }
     if (atMost(right) <= atLeast(left)) {
       return BuildSide.RIGHT;
     }
@@ -68,7 +112,8 @@ final class BuildSides {
       return values.getTuples().size();
     }
     if (node instanceof TableScan scan
-        && (scan instanceof EnumerableTableScan || scan instanceof SieveRel)) {
+        && (scan instanceof EnumerableTableScan || scan instanceof SieveRel)
+        && !(scan instanceof RemoteInput)) {
       Table table = scan.getTable().unwrap(Table.class);
       Double rows = table == null ? null : table.getStatistic().getRowCount();
       return rows == null ? UNKNOWN : rows;

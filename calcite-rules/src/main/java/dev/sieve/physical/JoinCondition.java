@@ -1,6 +1,6 @@
 package dev.sieve.physical;
 
-import dev.sieve.runtime.join.NullMode;
+import dev.sieve.runtime.join.probe.NullMode;
 import dev.sieve.runtime.vector.KeyType;
 import java.util.List;
 import org.apache.calcite.rel.core.Join;

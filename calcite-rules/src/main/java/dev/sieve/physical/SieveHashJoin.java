@@ -2,12 +2,14 @@ package dev.sieve.physical;
 
 import dev.sieve.codegen.Codegen;
 import dev.sieve.codegen.SieveRel;
+import dev.sieve.codegen.expr.ExpressionCompiler;
 import dev.sieve.plan.Orders;
 import dev.sieve.runtime.Settings;
 import dev.sieve.runtime.join.BuildSide;
 import dev.sieve.runtime.join.HashJoinOperator;
-import dev.sieve.runtime.join.JoinKey;
-import dev.sieve.runtime.join.JoinType;
+import dev.sieve.runtime.join.probe.JoinKey;
+import dev.sieve.runtime.join.probe.JoinType;
+import dev.sieve.runtime.join.probe.Residual;
 import dev.sieve.runtime.pipeline.Operator;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,10 +31,12 @@ import org.apache.calcite.rel.core.CorrelationId;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.metadata.RelMetadataQuery;
+import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.apache.calcite.util.Litmus;
 import org.jspecify.annotations.Nullable;
@@ -192,27 +196,56 @@ public final class SieveHashJoin extends EnumerableHashJoin implements SieveRel 
               key.type(),
               key.nulls()));
     }
+    if (settings.prefilter().enabled()) {
+      if (!type.keepsUnmatched(true)) {
+        leftInput.offerFilters(parts.keys(), true);
+      }
+      if (!type.keepsUnmatched(false)) {
+        rightInput.offerFilters(parts.keys(), false);
+      }
+    }
+    Operator leftRows = leftInput.implement(codegen);
+    Operator rightRows = rightInput.implement(codegen);
+    BuildSide side = buildSide(parts);
+    BuildSides.HeadStarts starts =
+        BuildSides.headStarts(
+            this,
+            side,
+            !type.makesPairs() && parts.residual().isEmpty(),
+            rightInput.gainsFromFilters() && !leftInput.gainsFromFilters());
     return new HashJoinOperator(
         getId(),
         type,
-        leftInput.implement(codegen),
-        rightInput.implement(codegen),
+        leftInput.describe(leftRows, starts.left()),
+        rightInput.describe(rightRows, starts.right()),
         List.copyOf(keys),
-        parts.residual().isEmpty()
-            ? null
-            : codegen.conjunction(left.getRowType(), right.getRowType(), residual(parts)),
-        buildSide(parts),
+        parts.residual().isEmpty() ? null : residual(parts, codegen),
+        side,
         keepsOrder());
   }
 
   /** Outside a mark join an UNKNOWN conjunct rejects the pair, and so guards those after it. */
-  private List<RexNode> residual(JoinCondition parts) {
+  private Residual residual(JoinCondition parts, Codegen codegen) {
     RexBuilder rex = getCluster().getRexBuilder();
-    return joinType == JoinRelType.LEFT_MARK
-        ? parts.residual()
-        : parts.residual().stream()
-            .map(conjunct -> rex.makeCall(SqlStdOperatorTable.IS_TRUE, conjunct))
-            .toList();
+    List<RexNode> conjuncts =
+        joinType == JoinRelType.LEFT_MARK || parts.residual().size() == 1
+            ? parts.residual()
+            : parts.residual().stream()
+                .map(
+                    conjunct ->
+                        conjunct.getType().isNullable()
+                            ? rex.makeCall(SqlStdOperatorTable.IS_TRUE, conjunct)
+                            : conjunct)
+                .toList();
+    RexNode all =
+        conjuncts.size() == 1 ? conjuncts.get(0) : rex.makeCall(SqlStdOperatorTable.AND, conjuncts);
+    RelDataType pair =
+        SqlValidatorUtil.createJoinType(
+            getCluster().getTypeFactory(), left.getRowType(), right.getRowType(), null, List.of());
+    return new Residual(
+        new ExpressionCompiler(codegen).condition(pair, all),
+        left.getRowType().getFieldCount(),
+        List.copyOf(RelOptUtil.InputFinder.bits(all).asList()));
   }
 
   /** Whether there is an order to keep: one in the traits, or one that metadata would report. */

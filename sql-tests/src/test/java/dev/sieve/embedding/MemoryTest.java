@@ -80,7 +80,9 @@ class MemoryTest {
   void pastTheLimitAQueryFailsAndTheConnectionGoesOn(String sql) throws SQLException {
     Numbers big = new Numbers(BIG).keyed(i -> i * 1002);
     try (Connection connection =
-            Jdbc.sieve("sieve.memoryLimit=256k", Map.of("BIG", big, "SINK", new Sink()));
+            Jdbc.sieve(
+                "sieve.memoryLimit=256k;sieve.spillLimit=0",
+                Map.of("BIG", big, "SINK", new Sink()));
         Statement statement = connection.createStatement()) {
       SQLException e = assertThrows(SQLException.class, () -> statement.execute(sql));
       assertContains(e.getMessage(), "sieve.memoryLimit");
@@ -110,7 +112,8 @@ class MemoryTest {
   void theLimitCoversAllTheJoinsOfAQuery() throws SQLException {
     Map<String, Numbers> tables = Lopsided.tables(BIG, true);
     String one = "select a.v, b.v from big a join big b on a.k = b.k";
-    String limit = "sieve.memoryLimit=" + 3 * joinFigures("", tables, one).buildBytes();
+    String limit =
+        "sieve.spillLimit=0;sieve.memoryLimit=" + 2 * joinFigures("", tables, one).buildBytes();
     assertEquals(BIG, joinFigures(limit, tables, one).buildRows());
     try (Connection connection = Jdbc.sieve(limit, tables)) {
       String four =

@@ -29,7 +29,7 @@ final class SmallHeap {
 
   private static void refusal() throws SQLException {
     Map<String, Numbers> tables = Lopsided.tables(BIG, false);
-    try (Connection connection = Jdbc.sieve("", tables)) {
+    try (Connection connection = Jdbc.sieve("sieve.spillLimit=0", tables)) {
       SQLException e =
           assertThrows(
               SQLException.class, () -> Jdbc.rows(connection, JOIN.formatted("big", "big")));

@@ -3,9 +3,10 @@ package dev.sieve.physical.rule;
 import static java.util.Objects.requireNonNull;
 
 import dev.sieve.SieveConfig;
-import dev.sieve.codegen.RuntimeCall;
+import dev.sieve.codegen.ExpressionTraits;
 import dev.sieve.codegen.SieveRel;
 import dev.sieve.physical.JoinCondition;
+import dev.sieve.physical.JoinSources;
 import dev.sieve.physical.SieveHashJoin;
 import dev.sieve.plan.PlanningContext;
 import dev.sieve.plan.RuleConfig;
@@ -18,15 +19,16 @@ import org.apache.calcite.plan.RelRule;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Turns an Enumerable hash, merge or nested-loop join into a {@link SieveHashJoin}.
  *
- * <p>It leaves a join that has no key that Sieve can hash, and a merge join whose inputs come
- * sorted. It never leaves an anti join to the merge join, which drops left rows whose key is NULL,
- * nor a mark join to Calcite, whose NULLs leak from one correlation group to another, nor a right
- * or full join to the nested loop, which takes unmatched rows that are one object for one row.
+ * <p>It takes every nested loop, because Calcite's reads its right input again for each left row.
+ * It leaves a hash join whose keys Sieve cannot hash, and a merge join whose inputs come sorted. It
+ * never leaves an anti join to the merge join, which drops left rows whose key is NULL, nor a mark
+ * join to Calcite, whose NULLs leak from one correlation group to another.
  */
 public final class HashJoinRule extends RelRule<RuleConfig> {
   private HashJoinRule(RuleConfig config) {
@@ -63,7 +65,7 @@ public final class HashJoinRule extends RelRule<RuleConfig> {
   }
 
   private static @Nullable String reasonToLeave(Join join, SieveConfig sieve) {
-    if (RuntimeCall.isIn(join.getCondition())) {
+    if (ExpressionTraits.needsSieve(join.getCondition())) {
       return null;
     }
     if (!sieve.joins()) {
@@ -76,16 +78,28 @@ public final class HashJoinRule extends RelRule<RuleConfig> {
     }
     JoinCondition condition = JoinCondition.of(join);
     if (condition.keys().isEmpty()) {
-      if (join instanceof EnumerableNestedLoopJoin) {
-        return type.projectsRight() && !type.generatesNullsOnLeft()
-            ? "it has no equality between its inputs that can be hashed"
-            : null;
-      }
-      return "Sieve does not hash keys of this type";
+      return join instanceof EnumerableNestedLoopJoin
+          ? reasonToLeaveLoop(join)
+          : "Sieve does not hash keys of this type";
     }
     if (join instanceof EnumerableMergeJoin && SortedInputs.canMerge(join, condition)) {
       return "its inputs are already sorted, so a merge join needs no memory";
     }
     return null;
+  }
+
+  /**
+   * Calcite's loop keeps no value of an inner or left join, so it is right even if a table reuses
+   * its objects.
+   */
+  private static @Nullable String reasonToLeaveLoop(Join join) {
+    RelNode right = join.getRight();
+    JoinRelType type = join.getJoinType();
+    return !type.projectsRight()
+            || type.generatesNullsOnLeft()
+            || JoinSources.isKeepable(
+                right, ImmutableBitSet.range(right.getRowType().getFieldCount()))
+        ? null
+        : "its right input has values that cannot be copied";
   }
 }

@@ -6,6 +6,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A table of dense integer keys, addressed by the key itself: one lookup per row. */
 final class DirectTable extends LongTable {
+  static final String STRATEGY = "DIRECT";
+
   private final KeyBitmap bitmap;
   private final KeyRange range;
 
@@ -28,7 +30,7 @@ final class DirectTable extends LongTable {
 
   @Override
   public String strategy() {
-    return "DIRECT";
+    return STRATEGY;
   }
 
   @Override

@@ -116,6 +116,20 @@ final class GeneralTable implements IdTable.Builder {
   }
 
   /**
+   * Like {@link #find}, for keys whose hashes have been {@link #combine combined} with this table's
+   * function.
+   */
+  void findCombined(KeyBatch batch, int[] ids) {
+    if (hardened) {
+      hash(batch);
+    } else {
+      place(batch);
+    }
+    slots.find(batch, batch.hashes, CODE, ids);
+    confirm(batch, ids);
+  }
+
+  /**
    * Turns slots into ids, and compares the keys, column by column. The rare row that fails goes
    * through its slots again.
    */
@@ -148,12 +162,23 @@ final class GeneralTable implements IdTable.Builder {
 
   /** Writes the code and the place of each live key. */
   private void hash(KeyBatch batch) {
+    combine(hash, columns, batch);
+    place(batch);
+  }
+
+  /** Writes the running hash of each live key. */
+  static void combine(KeyHash hash, KeyColumn[] columns, KeyBatch batch) {
+    for (int j = 0, n = batch.liveCount; j < n; j++) {
+      batch.hashes[batch.live[j]] = 0;
+    }
+    for (int k = 0; k < columns.length; k++) {
+      columns[k].hash(hash, batch.keys[k], batch.live, batch.liveCount, batch.hashes);
+    }
+  }
+
+  private void place(KeyBatch batch) {
     long[] hashes = batch.hashes;
     int[] live = batch.live;
-    Arrays.fill(hashes, 0, batch.size, 0);
-    for (int k = 0; k < columns.length; k++) {
-      columns[k].hash(hash, batch.keys[k], live, batch.liveCount, hashes);
-    }
     for (int j = 0, n = batch.liveCount; j < n; j++) {
       long code = code(hashes[live[j]]);
       hashes[live[j]] = code;

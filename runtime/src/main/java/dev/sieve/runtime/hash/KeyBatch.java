@@ -41,6 +41,7 @@ final class KeyBatch {
   private int[] ownLive = new int[0];
   private int[] kept = new int[0];
   private byte[] dead = new byte[0];
+  private int[][] byPartition = new int[0][];
 
   KeyBatch(Vector[] keys, boolean[] nullSafe) {
     this.keys = keys;
@@ -59,6 +60,14 @@ final class KeyBatch {
     for (int i = 0, n = liveCount < size ? size : 0; i < n; i++) {
       ids[i] |= -dead[i];
     }
+  }
+
+  /** Scratch: room for the positions of each of so many partitions. */
+  int[][] partitionScratch(int partitions) {
+    if (byPartition.length == 0 || byPartition[0].length < size) {
+      byPartition = new int[partitions][pending.length];
+    }
+    return byPartition;
   }
 
   /** The only key, which is 64 bits wide. */

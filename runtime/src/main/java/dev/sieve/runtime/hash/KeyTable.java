@@ -163,13 +163,18 @@ public final class KeyTable implements Resource {
     };
   }
 
+  /** Whether the keys are in a hash table, and not one that they address directly. */
+  public boolean isHashed() {
+    return contents != null && !contents.table.strategy().equals(DirectTable.STRATEGY);
+  }
+
   /** Ends the filling. The result lasts until this table is closed. */
   public synchronized KeyIndex finish() {
     if (index == null) {
       if (contents == null) {
         contents = newContents(List.of(new KeyRows(Column.nulls(keys.size()), null, 0)));
       }
-      index = new KeyIndex(contents.layout, contents.table.finish(), context);
+      index = new KeyIndex(contents.layout, contents.table.finish(), contents.table, context);
     }
     return index;
   }
@@ -191,7 +196,8 @@ public final class KeyTable implements Resource {
     return size() < maxKeys && bytes() < demand.gambleBytes();
   }
 
-  private boolean add(Column[] columns, int[] rows, int count, int[] ids, Claim claim) {
+  /** Like {@link #tryAdd}, with any claim on the memory. */
+  public boolean add(Column[] columns, int[] rows, int count, int[] ids, Claim claim) {
     Column.Encoding encoding = columns.length == 1 ? columns[0].encoding() : null;
     refused = false;
     if (encoding == null) {

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sieve.runtime.hash.key.KeyHash;
 import dev.sieve.runtime.memory.MemoryBudget;
-import dev.sieve.runtime.set.KeyBitmap;
 import dev.sieve.runtime.set.KeyRange;
 import dev.sieve.runtime.vector.Column;
 import dev.sieve.runtime.vector.DoubleColumn;
@@ -55,18 +54,12 @@ final class LongTableBuilder implements IdTable.Builder {
    * The least and the greatest key, or null if there are none or they are too far apart to count.
    */
   @Nullable KeyRange range() {
-    long span = max - min + 1;
-    return min <= max && span > 0 ? new KeyRange(min, span) : null;
+    return KeyRange.between(min, max);
   }
 
   /** Whether the keys so far call for a direct table. */
   boolean isDense() {
     return isDense(size());
-  }
-
-  /** Sets the bit of each key so far in an empty bitmap of their {@link #range}. */
-  void addTo(KeyBitmap bitmap) {
-    requireNonNull(table).addTo(bitmap);
   }
 
   /**

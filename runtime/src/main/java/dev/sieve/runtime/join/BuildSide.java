@@ -1,9 +1,9 @@
 package dev.sieve.runtime.join;
 
-/** The input of which a join builds its table. */
+/** The input that a plan expects a join to build. */
 public enum BuildSide {
   LEFT,
   RIGHT,
-  /** Whichever turns out to be smaller, by reading both in turns. */
+  /** Whichever turns out to be smaller. */
   SMALLER
 }

@@ -1,7 +1,10 @@
 package dev.sieve.runtime.join;
 
 import dev.sieve.runtime.Resources;
-import dev.sieve.runtime.expr.RowExpression;
+import dev.sieve.runtime.join.probe.JoinKey;
+import dev.sieve.runtime.join.probe.JoinType;
+import dev.sieve.runtime.join.probe.Probes;
+import dev.sieve.runtime.join.probe.Residual;
 import dev.sieve.runtime.pipeline.Context;
 import dev.sieve.runtime.pipeline.Flow;
 import dev.sieve.runtime.pipeline.Operator;
@@ -13,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param nodeId the plan node to which the figures go
  * @param keys the equalities; with none, every pair of rows is a candidate
- * @param residual the rest of the condition, over a left row and a right row
+ * @param buildSide a hint, which the join drops if it proves wrong
  * @param keepOrder whether the output must follow the order of the left input
  */
 public record HashJoinOperator(
@@ -22,11 +25,10 @@ public record HashJoinOperator(
     JoinInput left,
     JoinInput right,
     List<JoinKey> keys,
-    @Nullable RowExpression residual,
+    @Nullable Residual residual,
     BuildSide buildSide,
     boolean keepOrder)
     implements Operator {
-
   @Override
   public Flow open(Context context) {
     JoinRun run = new JoinRun(this, context);
@@ -38,7 +40,26 @@ public record HashJoinOperator(
     }
   }
 
-  int nullAwareKeys() {
-    return NullPatterns.nullAwareKeys(keys);
+  JoinInput input(boolean leftSide) {
+    return leftSide ? left : right;
+  }
+
+  boolean hasNullAwareKey() {
+    for (JoinKey key : keys) {
+      if (key.isNullAware()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Whether the distinct keys of the right input tell all that the join needs of it. */
+  boolean needsOnlyKeys() {
+    return !type.makesPairs() && residual == null && (keys.size() == 1 || !hasNullAwareKey());
+  }
+
+  Probes newProbes(Context context) {
+    return new Probes(
+        type, residual, left.width(), right.width(), context, context.execution().stats(nodeId));
   }
 }

@@ -2,51 +2,49 @@ package dev.sieve.runtime.join;
 
 import dev.sieve.runtime.Resource;
 import dev.sieve.runtime.Resources;
+import dev.sieve.runtime.join.probe.JoinType;
 import dev.sieve.runtime.pipeline.Context;
 import dev.sieve.runtime.pipeline.Flow;
 import dev.sieve.runtime.pipeline.NodeStats;
-import dev.sieve.runtime.store.RowStore;
+import dev.sieve.runtime.pipeline.Source;
+import dev.sieve.runtime.scan.rows.RowInput;
+import org.jspecify.annotations.Nullable;
 
-/** One run of a join: picks the build side, and whether its rows or only its keys are kept. */
+/**
+ * One run of a join: chooses the side to build, and joins in memory if that fits and on disk if
+ * not.
+ */
 final class JoinRun implements Resource {
   private final HashJoinOperator join;
   private final Context context;
   private final NodeStats stats;
   private final Resources resources = new Resources();
-  private final Probes probes;
+  private final Side left;
+  private final Side right;
+  private final InMemoryJoin inMemory;
 
   JoinRun(HashJoinOperator join, Context context) {
     this.join = join;
     this.context = context;
     this.stats = context.execution().stats(join.nodeId());
-    this.probes = new Probes(join, context);
+    this.left = new Side(join, join.left(), true, context);
+    this.right = new Side(join, join.right(), false, context);
+    this.inMemory = new InMemoryJoin(join, context, true);
+    resources.add(left);
+    resources.add(right);
   }
 
   Flow start() {
-    BuildSide side = join.keepOrder() && !canReorder() ? BuildSide.RIGHT : join.buildSide();
-    boolean leftStreams = side != BuildSide.LEFT;
-    Side left = side(join.left(), true, leftStreams ? context : context.unlimited());
-    Side right = side(join.right(), false, leftStreams ? context.unlimited() : context);
-    if (needsOnlyKeys()) {
-      return joinKeys(side, left, right);
+    if (looksAtLeftFirst() && left.isEmpty()) {
+      return nothing();
     }
-    boolean buildLeft =
-        side == BuildSide.SMALLER
-            ? new SideRace(left, right, Intake.of(right.rows()), context).leftIsSmaller(false)
-            : !leftStreams;
-    recordBuildSide(buildLeft);
-    if (!buildLeft) {
-      return joinRows(right, left);
+    SideChooser.Choice choice = new SideChooser(join, left, right, context).choose();
+    Side build = choice.build();
+    Flow flow = tryBuilding(build);
+    if (flow == null && choice.maySwap()) {
+      flow = tryBuilding(build == left ? right : left);
     }
-    if (join.keepOrder() && join.type().makesPairs()) {
-      // The left input must stream to keep its order, so the right is built, but only where it
-      // matches.
-      Flow matching = sift(right, left);
-      JoinInput input =
-          new JoinInput(unused -> matching, join.right().width(), join.right().used(), 0);
-      return joinRows(side(input, false, context), left);
-    }
-    return joinRows(left, right);
+    return flow == null ? spill(build) : flow;
   }
 
   @Override
@@ -54,73 +52,64 @@ final class JoinRun implements Resource {
     resources.close();
   }
 
-  /** Whether the left input's order can be kept even when the left input is built. */
-  private boolean canReorder() {
-    return !join.type().makesPairs()
-        || (!join.type().keepsUnmatched(false) && join.nullAwareKeys() == 0);
-  }
-
-  private boolean needsOnlyKeys() {
-    return !join.type().makesPairs()
-        && join.residual() == null
-        && (join.nullAwareKeys() == 0 || join.keys().size() == 1);
-  }
-
-  private Side side(JoinInput input, boolean left, Context inputContext) {
-    Side side = new Side(input, left, inputContext);
-    resources.add(side);
-    return side;
-  }
-
-  /** The right rows that could match a left row. All the left rows are kept. */
-  private Flow sift(Side right, Side left) {
-    RowStore rows = left.readAll();
-    KeyBuild keys = new KeyBuild(join.keys(), true, rows.size(), JoinType.INNER, context, stats);
-    resources.add(keys);
-    keys.finish(rows.replay());
-    if (!join.type().makesPairs()) {
-      keys.report(stats);
-    }
-    return probes.sift(keys, right, stats);
-  }
-
   /**
-   * The right input takes only the memory of its distinct keys, which no row count foretells. So
-   * even a left input with fewer rows wins only if it is small, or those keys prove to be many.
+   * A sub-query must not be evaluated for an empty outer input. That is checked first, unless the
+   * outer input would then do work that the sub-query's keys could have spared it, or hold a
+   * connection.
    */
-  private Flow joinKeys(BuildSide side, Side left, Side right) {
-    KeyBuild keys =
-        new KeyBuild(join.keys(), false, join.right().expectedRows(), join.type(), context, stats);
-    resources.add(keys);
-    boolean buildLeft =
-        side != BuildSide.RIGHT
-            && new SideRace(
-                    left,
-                    right,
-                    new RowsThenKeys(right.rows(), keys, SideRace.allowance(context) / 4),
-                    context)
-                .leftIsSmaller(side == BuildSide.LEFT);
-    recordBuildSide(buildLeft);
-    if (buildLeft && !keys.hasRows()) {
-      return joinRows(left, right);
-    }
-    keys.finish(buildLeft ? sift(right, left) : right.stream());
-    right.close();
-    if (!buildLeft) {
-      keys.report(stats);
-    }
-    return probes.ofKeys(keys, left, buildLeft ? NodeStats.OFF : stats);
+  private boolean looksAtLeftFirst() {
+    return join.type() != JoinType.INNER
+        && !join.type().keepsUnmatched(false)
+        && !join.left().traits().isRemote()
+        && !join.left().gainsFromFilters();
   }
 
-  private Flow joinRows(Side build, Side probe) {
-    Residual residual = Residual.of(join, build.isLeft(), context);
-    RowBuild rows = new RowBuild(build.readAll(), join.keys(), build.isLeft(), context, stats);
-    resources.add(rows);
-    rows.fill();
-    return probes.ofRows(rows, residual, probe);
+  /** The join's output, or null if the side does not fit. */
+  private @Nullable Flow tryBuilding(Side side) {
+    if (!side.readAll()) {
+      return null;
+    }
+    RuntimeException failure = side.failure();
+    if (failure != null && side == left && join.right().traits().pace() != RowInput.Pace.STREAM) {
+      // Streamed, the left rows before the error come before it.
+      return tryBuilding(right);
+    }
+    if (failure != null) {
+      if (side == right && !join.type().keepsUnmatched(false) && left.isEmpty()) {
+        return nothing();
+      }
+      throw failure;
+    }
+    stats.record(NodeStats.Choice.BUILD_SIDE, side == left ? "left" : "right");
+    if (side == left && join.keepOrder() && join.type().makesPairs()) {
+      // The left input must stream to keep its order, so the right is built, but only where it
+      // matches.
+      inMemory.siftRight(left, right);
+      Flow flow = tryBuilding(right);
+      stats.record(NodeStats.Choice.BUILD_SIDE, "left");
+      return flow;
+    }
+    return inMemory.tryJoin(side, side == left ? right : left);
   }
 
-  private void recordBuildSide(boolean left) {
-    stats.record(NodeStats.Choice.BUILD_SIDE, left ? "left" : "right");
+  private Flow spill(Side first) {
+    if (!join.type().keepsUnmatched(false) && !join.left().traits().isRemote() && left.isEmpty()) {
+      return nothing();
+    }
+    stats.record(NodeStats.Choice.BUILD_SIDE, first == left ? "left" : "right");
+    stats.record(NodeStats.Choice.LAYOUT, "spilled");
+    if (join.keepOrder()) {
+      OrderedSpill ordered = new OrderedSpill(join, context);
+      resources.add(ordered);
+      return ordered.start(left, right, first);
+    }
+    SpilledJoin spilled = new SpilledJoin(join, context);
+    resources.add(spilled);
+    spilled.start(left::stream, right::stream, first);
+    return new Flow(context, Source.atHand(spilled, spilled));
+  }
+
+  private Flow nothing() {
+    return new Flow(context, Source.atHand(() -> null, () -> {}));
   }
 }

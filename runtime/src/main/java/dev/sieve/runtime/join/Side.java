@@ -1,89 +1,356 @@
 package dev.sieve.runtime.join;
 
 import dev.sieve.runtime.Resource;
+import dev.sieve.runtime.Resources;
+import dev.sieve.runtime.SieveException;
+import dev.sieve.runtime.hash.Claim;
+import dev.sieve.runtime.hash.IndexedRows;
+import dev.sieve.runtime.join.probe.KeyBuild;
+import dev.sieve.runtime.memory.MemoryBudget;
 import dev.sieve.runtime.pipeline.Context;
 import dev.sieve.runtime.pipeline.Flow;
+import dev.sieve.runtime.pipeline.RowBuffer;
+import dev.sieve.runtime.pipeline.Source;
+import dev.sieve.runtime.scan.rows.RowInput;
 import dev.sieve.runtime.store.RowStore;
 import dev.sieve.runtime.vector.Batch;
 import dev.sieve.runtime.vector.BatchStream;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** One input of a running join, opened only once it is read, and the rows kept from it. */
+/**
+ * One input of a running join, and what the join has kept of it: its rows, or its distinct keys if
+ * those are all that the join needs. The input is opened only when it is first read. Whatever has
+ * been kept can still be streamed.
+ */
 final class Side implements Resource {
+  private final HashJoinOperator join;
   private final JoinInput input;
   private final boolean left;
-  private final Context context;
-  private final RowStore rows;
+  private final MemoryBudget.Reservation holder;
+  private RowStore rows;
+  private Context context;
+  private @Nullable KeyBuild keys;
+  private Claim claim = Claim.TRY;
   private @Nullable Flow flow;
-  private boolean ended;
 
-  Side(JoinInput input, boolean left, Context context) {
+  /** A batch that has been read and not kept. It is readable for as long as no other is read. */
+  private @Nullable Batch pending;
+
+  /** An error in the data, which is raised only when the join gets to the row that has it. */
+  private @Nullable RuntimeException failure;
+
+  private long rowsRead;
+  private boolean favoured;
+  private boolean committed;
+  private boolean ended;
+  private boolean refused;
+
+  Side(HashJoinOperator join, JoinInput input, boolean left, Context context) {
+    this.join = join;
     this.input = input;
     this.left = left;
     this.context = context;
-    this.rows =
-        new RowStore(
-            input.used(), context.execution().memory().reserve(), context.settings().batchSize());
+    this.holder = context.execution().memory().reserve();
+    this.rows = newRows();
+    this.keys = newKeys();
   }
 
   boolean isLeft() {
     return left;
   }
 
-  boolean hasEnded() {
-    return ended;
+  JoinInput input() {
+    return input;
   }
 
   RowStore rows() {
     return rows;
   }
 
-  /** Takes one batch, which does not come again unless it is added to {@link #rows}. */
-  @Nullable Batch sample() {
-    Batch batch = flow().sample();
-    if (batch == null) {
-      ended = true;
-      flow().close();
-    }
-    return batch;
+  /** Null if the rows are kept. */
+  @Nullable KeyBuild keys() {
+    return keys;
   }
 
-  /** Keeps all the rows, and closes the input. */
-  RowStore readAll() {
-    if (!ended) {
+  MemoryBudget.Reservation holder() {
+    return holder;
+  }
 
-      Flow rest = flow().resume(() -> null);
-      for (Batch batch = rest.next(); batch != null; batch = rest.next()) {
-        rows.add(batch);
-      }
-      ended = true;
-      rest.close();
+  Claim claim() {
+    return claim;
+  }
+
+  void setClaim(Claim newClaim) {
+    claim = newClaim;
+    refused = false;
+  }
+
+  long rowsRead() {
+    return rowsRead;
+  }
+
+  long bytes() {
+    return keys == null ? rows.bytes() : keys.table().bytes();
+  }
+
+  /**
+   * Whether no more rows will be kept, because the input has ended or failed, or they could not
+   * change the result.
+   */
+  boolean isDone() {
+    return ended;
+  }
+
+  boolean isRefused() {
+    return refused;
+  }
+
+  boolean isOpen() {
+    return flow != null;
+  }
+
+  @Nullable RuntimeException failure() {
+    return failure;
+  }
+
+  /** Whether the input is known never to wait for a row. It opens a plain scan to find out. */
+  boolean isAtHand() {
+    InputTraits traits = input.traits();
+    return traits.pace() == RowInput.Pace.AT_HAND
+        || ended
+        || ((flow != null || traits.plainScan()) && flow().isAtHand());
+  }
+
+  /** Says that the input will probably be read to its end, so that it may use all threads. */
+  void favour() {
+    favoured = true;
+    if (flow == null) {
+      context = context.unlimited();
     }
-    return rows;
+  }
+
+  /** Whether the input has no row and no error. It reads a batch to find out. */
+  boolean isEmpty() {
+    if (rowsRead == 0 && pending == null && !ended) {
+      pending = pull(false);
+    }
+    return rowsRead == 0 && pending == null && failure == null;
+  }
+
+  /** Reads one batch and keeps it, unless the memory is refused. */
+  void step() {
+    Batch batch = pending == null ? pull(true) : pending;
+    pending = null;
+    if (batch == null) {
+      return;
+    }
+    if (!keep(batch)) {
+      pending = batch;
+      refused = true;
+      return;
+    }
+    rowsRead += batch.size();
+    if (keys != null && keys.isComplete()) {
+      end();
+    } else if (keys != null && isWorthPartitioning(keys)) {
+      restart(UnaryOperator.identity());
+    }
+  }
+
+  /** Keeps the rest of the rows. Returns false if the memory is refused. */
+  boolean readAll() {
+    favour();
+    while (!ended && !refused) {
+      step();
+    }
+    return ended;
+  }
+
+  /**
+   * Closes an input that can be read again. What has been kept stays, and comes first in {@link
+   * #stream}.
+   */
+  void disconnect() {
+    if (flow != null && !ended) {
+      flow.close();
+      flow = null;
+      pending = null;
+      committed = false;
+    }
+  }
+
+  /** Closes an input that can be read again, and forgets its rows. */
+  void abandon() {
+    disconnect();
+    release(rows, keys);
+    keys = newKeys();
+    rowsRead = 0;
+    refused = false;
+  }
+
+  /** Starts anew, keeping rows, from the {@link #stream} after a change to it. */
+  void restart(UnaryOperator<Flow> change) {
+    RowStore keptRows = rows;
+    KeyBuild keptKeys = keys;
+    Resource release = () -> release(keptRows, keptKeys);
+    flow = resume(kept(release)).holding(release);
+    rows = newRows();
+    keys = null;
+    failure = null;
+    rowsRead = 0;
+    committed = false;
+    ended = false;
+    refused = false;
+    flow = change.apply(flow);
+  }
+
+  /**
+   * Reads the input to its end, in memory or on disk, and starts anew from there. That frees
+   * whatever the input holds.
+   */
+  void buffer() {
+    RowBuffer buffer =
+        new RowBuffer(input.used(), context.execution(), context.execution().stats(join.nodeId()));
+    restart(
+        all -> {
+          try (all) {
+            all.readAhead();
+            for (Batch batch = all.next(); batch != null; batch = all.next()) {
+              buffer.add(batch);
+            }
+          } catch (RuntimeException | Error e) {
+            Resources.closeAfter(e, buffer);
+            throw e;
+          }
+          return Flow.of(context, buffer.replay(), buffer);
+        });
   }
 
   /** The rows that were kept, which are then let go, and after them those not yet read. */
   Flow stream() {
-    if (flow == null) {
-      return flow();
+    if (flow != null || rowsRead > 0 || ended) {
+      flow = resume(kept(() -> release(rows, keys)));
     }
-    BatchStream kept =
-        rows.replay()
-            .andThen(
-                () -> {
-                  rows.close();
-                  return null;
-                });
-    return ended ? Flow.of(context, kept, rows) : flow.resume(kept);
+    return flow();
   }
 
   @Override
   public void close() {
-    try (rows) {
+    try {
       if (flow != null) {
         flow.close();
       }
+    } finally {
+      pending = null;
+      release(rows, keys);
     }
+  }
+
+  private Flow resume(BatchStream kept) {
+    Iterator<Batch> last = (pending == null ? List.<Batch>of() : List.of(pending)).iterator();
+    pending = null;
+    RuntimeException error = failure;
+    BatchStream first =
+        kept.andThen(
+            () -> {
+              if (error != null) {
+                throw error;
+              }
+              return last.hasNext() ? last.next() : null;
+            });
+    if (ended) {
+      return new Flow(context, Source.atHand(first, () -> {}));
+    }
+    Flow rest = flow();
+    return committed
+        ? new Flow(context, Source.of(first.andThen(rest), rest, rest::readAhead))
+        : rest.resume(first);
+  }
+
+  private @Nullable Batch pull(boolean ahead) {
+    Batch batch = null;
+    try {
+      Flow from = flow();
+      if (ahead) {
+        from.readAhead();
+      }
+      if (ahead && favoured && !committed) {
+        committed = true;
+        from.resume(() -> null);
+      }
+      batch = committed ? from.next() : from.sample();
+    } catch (RuntimeException e) {
+      if (e instanceof SieveException own && !own.reason().isAboutData()) {
+        throw e;
+      }
+      failure = e;
+    }
+    if (batch == null) {
+      end();
+    }
+    return batch;
+  }
+
+  private boolean keep(Batch batch) {
+    if (keys != null) {
+      return keys.add(batch, claim);
+    }
+    switch (claim) {
+      case TRY -> {
+        return rows.tryAdd(batch);
+      }
+      case NEED -> rows.add(batch);
+      case OVERDRAW -> rows.overdraw(batch);
+    }
+    return true;
+  }
+
+  /**
+   * Many keys that are mostly distinct take little more memory as rows, of which a partitioned
+   * table can be built.
+   */
+  private boolean isWorthPartitioning(KeyBuild build) {
+    int size = build.table().size();
+    return context.settings().threads() > 1
+        && size >= IndexedRows.leastPartitioned(context.settings())
+        && 2L * size > rowsRead
+        && build.table().isHashed();
+  }
+
+  private void end() {
+    ended = true;
+    if (flow != null) {
+      flow.close();
+    }
+  }
+
+  private BatchStream kept(Resource afterwards) {
+    return (keys == null ? rows.replay() : keys.replay())
+        .andThen(
+            () -> {
+              afterwards.close();
+              return null;
+            });
+  }
+
+  private static void release(RowStore rows, @Nullable KeyBuild keys) {
+    rows.close();
+    if (keys != null) {
+      keys.close();
+    }
+  }
+
+  private RowStore newRows() {
+    return new RowStore(input.used().used(), holder.part(), context.settings().batchSize());
+  }
+
+  private @Nullable KeyBuild newKeys() {
+    return left || !join.needsOnlyKeys()
+        ? null
+        : new KeyBuild(join.keys(), join.type(), input.expectedRows(), context);
   }
 
   private Flow flow() {

@@ -1,53 +1,119 @@
 package dev.sieve.runtime.join;
 
 import dev.sieve.runtime.pipeline.Context;
-import dev.sieve.runtime.vector.Batch;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the smaller of two inputs by reading both, always the one that is behind, until one ends.
- * An input that has used up its share of memory waits for the other.
+ * Finds the smaller of two local inputs, by reading until one ends.
+ *
+ * <p>The input that the plan favours goes first, and if it keeps its promise the other is never
+ * opened early. After that the inputs take turns, row for row, while they hold little. Beyond that
+ * the favourite may hold four bytes for each of the other's, so what is held of the input that
+ * loses stays a fraction of the build.
  */
 final class SideRace {
-  /** Each input may take this fraction of the query's memory. */
-  private static final int SHARE_OF_MEMORY = 8;
+  /**
+   * An input holds little while it has no more than this, nor more than a sixteenth of the free
+   * memory.
+   */
+  private static final long LITTLE_BYTES = 2 << 20;
+
+  private static final int SHARE_OF_MEMORY = 16;
+  private static final int FAVOURITE_BYTES_PER_BYTE = 4;
+
+  /** A head start also ends when its rows prove wider than this. */
+  private static final int WIDE_ROW_BYTES = 256;
 
   /** Under a LIMIT, a right input within both of these wins without a left row being read. */
-  private static final int HEAD_START_ROWS = 1 << 16;
+  private static final int LIMITED_HEAD_START_ROWS = 1 << 16;
 
-  private static final long HEAD_START_NANOS = 300_000_000;
+  private static final long LIMITED_HEAD_START_NANOS = 300_000_000;
 
-  private final Runner left;
-  private final Runner right;
+  private final HashJoinOperator join;
+  private final Side left;
+  private final Side right;
   private final Context context;
+  private final long little;
+  private long leftNanos;
+  private long rightNanos;
 
-  /** Creates a race in which the left input keeps its rows, and the right feeds an intake. */
-  SideRace(Side left, Side right, Intake rightIntake, Context context) {
-    this.left = new Runner(left, Intake.of(left.rows()));
-    this.right = new Runner(right, rightIntake);
+  SideRace(HashJoinOperator join, Side left, Side right, Context context) {
+    this.join = join;
+    this.left = left;
+    this.right = right;
     this.context = context;
+    this.little =
+        Math.min(LITTLE_BYTES, context.execution().memory().available() / SHARE_OF_MEMORY);
   }
 
-  /** The memory that each input may take. */
-  static long allowance(Context context) {
-    return context.execution().memory().capacity() / SHARE_OF_MEMORY;
+  /** The input that ended first, or the favourite if neither fits. */
+  Side smaller() {
+    boolean leftFavoured =
+        join.buildSide() == BuildSide.LEFT
+            || (join.buildSide() == BuildSide.SMALLER && left.input().headStart() > 0);
+    Side favourite = leftFavoured ? left : right;
+    Side other = leftFavoured ? right : left;
+    if (join.buildSide() != BuildSide.SMALLER || favourite.input().headStart() > 0) {
+      giveHeadStart(favourite);
+    }
+    while (!left.isDone() && !right.isDone()) {
+      Side next = next(favourite, other);
+      if (next == null) {
+        return favourite;
+      }
+      long start = System.nanoTime();
+      next.step();
+      long took = System.nanoTime() - start;
+      leftNanos += next == left ? took : 0;
+      rightNanos += next == right ? took : 0;
+    }
+    return favourite.isDone() ? favourite : other;
   }
 
   /**
-   * Runs the race. If both inputs are large, the one with fewer rows by statistics counts as
-   * smaller, and else the right, which is the one that Calcite would build.
+   * Whether more of an input would not fit. A query that may not spill gets no refusal but an
+   * error, so it stops in time.
    */
-  boolean leftIsSmaller(boolean leftHasFewerRows) {
-    long allowance = allowance(context);
-    while (!right.isDone() && !left.isDone()) {
-      boolean leftHasRoom = left.intake.bytes() < allowance;
-      boolean rightHasRoom = right.intake.bytes() < allowance;
-      if (!leftHasRoom && !rightHasRoom) {
-        return leftHasFewerRows;
-      }
-      (!leftHasRoom || (rightHasRoom && !leftHasFewerRows && rightIsBehind()) ? right : left)
-          .step();
+  boolean isFull(Side side) {
+    return side.isRefused()
+        || (!context.settings().spill().enabled()
+            && side.bytes() > little
+            && 2 * side.bytes() > context.execution().memory().available());
+  }
+
+  /**
+   * The right input's distinct keys may be few whatever its rows, so against those a left input
+   * must also stay small.
+   */
+  private void giveHeadStart(Side favourite) {
+    long rows =
+        favourite.input().headStart() > 0 ? favourite.input().headStart() : Integer.MAX_VALUE;
+    long bytes =
+        favourite == left && right.keys() != null
+            ? FAVOURITE_BYTES_PER_BYTE * little
+            : Math.max(little, rows * WIDE_ROW_BYTES);
+    favourite.favour();
+    while (!favourite.isDone()
+        && !isFull(favourite)
+        && favourite.rowsRead() <= rows
+        && favourite.bytes() <= bytes) {
+      favourite.step();
     }
-    return left.isDone();
+  }
+
+  private @Nullable Side next(Side favourite, Side other) {
+    if (isFull(favourite) || isFull(other)) {
+      return !isFull(favourite) ? favourite : !isFull(other) ? other : null;
+    }
+    if (favourite.bytes() >= little) {
+      return other.bytes() < Math.max(little, favourite.bytes() / FAVOURITE_BYTES_PER_BYTE)
+          ? other
+          : favourite;
+    }
+    if (other.bytes() >= little) {
+      return favourite;
+    }
+    return rightIsBehind() ? right : left;
   }
 
   /**
@@ -55,35 +121,9 @@ final class SideRace {
    */
   private boolean rightIsBehind() {
     if (!context.limited()) {
-      return right.rows <= left.rows;
+      return right.rowsRead() <= left.rowsRead();
     }
-    return (right.rows <= HEAD_START_ROWS && right.nanos <= HEAD_START_NANOS)
-        || right.nanos <= left.nanos;
-  }
-
-  private static final class Runner {
-    final Side side;
-    final Intake intake;
-    long rows;
-    long nanos;
-
-    Runner(Side side, Intake intake) {
-      this.side = side;
-      this.intake = intake;
-    }
-
-    boolean isDone() {
-      return side.hasEnded() || intake.isComplete();
-    }
-
-    void step() {
-      long start = System.nanoTime();
-      Batch batch = side.sample();
-      nanos += System.nanoTime() - start;
-      if (batch != null) {
-        intake.add(batch);
-        rows += batch.size();
-      }
-    }
+    return (right.rowsRead() <= LIMITED_HEAD_START_ROWS && rightNanos <= LIMITED_HEAD_START_NANOS)
+        || rightNanos <= leftNanos;
   }
 }

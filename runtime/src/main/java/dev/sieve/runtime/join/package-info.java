@@ -1,6 +1,6 @@
 /**
- * The hash join: its tables, its prefilter and its probes. Calls {@code dev.sieve.runtime}, {@code
- * batch} and {@code flow}.
+ * Runs a hash join: reads its inputs, chooses the one to build, and spills what does not fit. Calls
+ * {@code join.probe}, {@code joinfilter}, {@code hash}, {@code spill} and {@code pipeline}.
  */
 @NullMarked
 package dev.sieve.runtime.join;

@@ -73,6 +73,11 @@ public final class KeyBitmap {
         (int) (both.span() / Long.SIZE));
   }
 
+  public boolean contains(long key) {
+    long word = (key - min) >>> 6;
+    return word < words.length && (words[(int) word] >>> key & 1) != 0;
+  }
+
   /** Writes the bit of each value, or 0 if it is outside the range. */
   public void test(long[] values, int count, byte[] found) {
     long[] bits = words;

@@ -1,7 +1,15 @@
 package dev.sieve.runtime.set;
 
+import org.jspecify.annotations.Nullable;
+
 /** The {@code span} consecutive integers from {@code min} on. They may wrap around. */
 public record KeyRange(long min, long span) {
+  /** The range with these ends, or null if it is empty or too long to count. */
+  public static @Nullable KeyRange between(long min, long max) {
+    long span = max - min + 1;
+    return min <= max && span > 0 ? new KeyRange(min, span) : null;
+  }
+
   /** The least range around this one whose ends are multiples of 64. */
   public KeyRange inWholeWords() {
     long start = min & -Long.SIZE;

@@ -12,6 +12,7 @@ public final class PrefilterGate {
   private final double minPrunedRatio;
   private int pauseWindows = FIRST_PAUSE_WINDOWS;
   private long rowsToSkip;
+  private boolean prunesWell;
   private long sampled;
   private long pruned;
 
@@ -35,7 +36,8 @@ public final class PrefilterGate {
     if (sampled < window) {
       return;
     }
-    if (pruned < minPrunedRatio * sampled) {
+    prunesWell = pruned >= minPrunedRatio * sampled;
+    if (!prunesWell) {
       rowsToSkip = (long) pauseWindows * window;
       pauseWindows = Math.min(LONGEST_PAUSE_WINDOWS, 2 * pauseWindows);
     } else {
@@ -43,5 +45,10 @@ public final class PrefilterGate {
     }
     sampled = 0;
     pruned = 0;
+  }
+
+  /** Whether the last window was a good one. */
+  public boolean prunesWell() {
+    return prunesWell;
   }
 }

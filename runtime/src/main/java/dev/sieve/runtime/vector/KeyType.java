@@ -98,15 +98,12 @@ public sealed interface KeyType {
   record Collated(Collator collator) implements KeyType {
     @Override
     public Vector newKeys() {
-      Collator own = (Collator) collator.clone();
-      return new ObjectVector(value -> own.getCollationKey(value.toString()), false);
+      return new ObjectVector(CollatedKey.under(collator), false);
     }
 
     @Override
     public Object key(Object value) {
-      synchronized (collator) {
-        return new ByteString(collator.getCollationKey(value.toString()).toByteArray());
-      }
+      return CollatedKey.under(collator).apply(value);
     }
   }
 

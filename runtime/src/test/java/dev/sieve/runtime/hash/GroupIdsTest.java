@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.sieve.runtime.PrefilterSettings;
 import dev.sieve.runtime.Settings;
 import dev.sieve.runtime.SpillSettings;
+import dev.sieve.runtime.join.Fixtures;
 import dev.sieve.runtime.pipeline.Context;
 import dev.sieve.runtime.vector.Batch;
 import dev.sieve.runtime.vector.Column;
@@ -84,7 +85,7 @@ class GroupIdsTest {
         random.ints(random.nextInt(4), 0, TYPES.size()).mapToObj(TYPES::get).toList();
     Settings settings =
         new Settings(1024, 1, limit, PrefilterSettings.DEFAULT, SpillSettings.DEFAULT);
-    Context context = dev.sieve.runtime.join.Fixtures.context(settings);
+    Context context = Fixtures.context(settings);
     Map<List<?>, Integer> expected = new HashMap<>();
     boolean refused = false;
     try (KeyTable table = KeyTable.forGroups(types, context)) {

@@ -3,6 +3,8 @@ package dev.sieve.runtime.join;
 import com.google.common.collect.Lists;
 import dev.sieve.runtime.PrefilterSettings;
 import dev.sieve.runtime.Settings;
+import dev.sieve.runtime.expr.Condition;
+import dev.sieve.runtime.join.probe.Residual;
 import dev.sieve.runtime.pipeline.Context;
 import dev.sieve.runtime.pipeline.Execution;
 import dev.sieve.runtime.pipeline.Flow;
@@ -11,14 +13,17 @@ import dev.sieve.runtime.pipeline.Source;
 import dev.sieve.runtime.pipeline.StopSignal;
 import dev.sieve.runtime.scan.rows.RowInput;
 import dev.sieve.runtime.scan.rows.RowLayout;
+import dev.sieve.runtime.spill.SpilledColumns;
 import dev.sieve.runtime.vector.ArrayRowColumn;
 import dev.sieve.runtime.vector.Batch;
 import dev.sieve.runtime.vector.Column;
+import dev.sieve.runtime.vector.Truth;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import org.apache.calcite.linq4j.Enumerable;
 
@@ -47,7 +52,32 @@ public final class Fixtures {
   }
 
   static JoinInput input(Operator operator, int width, int expectedRows) {
-    return new JoinInput(operator, width, IntStream.range(0, width).boxed().toList(), expectedRows);
+    return input(operator, width, expectedRows, InputTraits.PLAIN, List.of());
+  }
+
+  static JoinInput input(
+      Operator operator,
+      int width,
+      int expectedRows,
+      InputTraits traits,
+      List<JoinInput.Channel> filters) {
+    SpilledColumns used = new SpilledColumns(IntStream.range(0, width).boxed().toList(), List.of());
+    return new JoinInput(operator, width, used, expectedRows, 0, traits, filters);
+  }
+
+  /** A residual on one column of each input. */
+  static Residual residual(int width, int column, BiFunction<Object, Object, Boolean> test) {
+    Condition.Evaluator evaluator =
+        (batch, truth) -> {
+          for (int i = 0; i < batch.size(); i++) {
+            truth[i] =
+                Truth.of(
+                    test.apply(
+                        batch.column(column).get(batch.rows()[i]),
+                        batch.column(width + column).get(batch.rows()[i])));
+          }
+        };
+    return new Residual(context -> () -> evaluator, width, List.of(column, width + column));
   }
 
   /** Reads the enumerable in a slot of the context. */

@@ -1,23 +1,29 @@
 package dev.sieve.runtime.join;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
+import dev.sieve.runtime.PrefilterSettings;
 import dev.sieve.runtime.Settings;
-import dev.sieve.runtime.expr.RowCode;
-import dev.sieve.runtime.expr.RowExpression;
-import dev.sieve.runtime.expr.ScalarFunction;
+import dev.sieve.runtime.SpillSettings;
+import dev.sieve.runtime.join.probe.JoinKey;
+import dev.sieve.runtime.join.probe.JoinType;
+import dev.sieve.runtime.join.probe.NullMode;
 import dev.sieve.runtime.pipeline.Context;
+import dev.sieve.runtime.pipeline.NodeStats;
 import dev.sieve.runtime.pipeline.Operator;
-import dev.sieve.runtime.vector.Column;
 import dev.sieve.runtime.vector.KeyType;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.apache.calcite.linq4j.Linq4j;
@@ -89,7 +95,7 @@ class HashJoinOperatorTest {
               for (Fill fill : Fill.values()) {
                 Settings settings =
                     Fixtures.settings(batchSize, random.nextInt(8) == 0 ? 2 : 1, prefilter);
-                check(new NestedLoops(type, modes, residual), side, settings, fill, random);
+                check(new NestedLoops(type, modes, residual), side, settings, fill, 24, random);
               }
             }
           }
@@ -98,17 +104,84 @@ class HashJoinOperatorTest {
     }
   }
 
-  private static void check(
-      NestedLoops oracle, BuildSide side, Settings settings, Fill fill, Random random) {
+  /** With batches of one row, a table is partitioned from 256 rows on. */
+  @ParameterizedTest
+  @EnumSource(JoinType.class)
+  void agreesWhenPartitioned(JoinType type) {
+    Set<String> layouts =
+        cross(
+            type,
+            400,
+            List.of(Fill.MIXED, Fill.NO_NULLS),
+            random -> Fixtures.settings(1, 1 + random.nextInt(2), random.nextBoolean()));
+    assertTrue(layouts.contains("partitioned"), layouts::toString);
+  }
+
+  /** The domains are so small that most partitions cannot be split, and are joined in chunks. */
+  @ParameterizedTest
+  @EnumSource(JoinType.class)
+  void agreesWhenSpilled(JoinType type) {
+    Set<String> layouts =
+        cross(
+            type,
+            60,
+            List.of(Fill.values()),
+            random ->
+                new Settings(
+                    1 + random.nextInt(5),
+                    1 + random.nextInt(2),
+                    random.nextInt(3) * random.nextLong(2000),
+                    PrefilterSettings.DEFAULT,
+                    SpillSettings.DEFAULT));
+    assertTrue(layouts.contains("spilled"), layouts::toString);
+  }
+
+  private static Set<String> cross(
+      JoinType type, int rows, List<Fill> fills, Function<Random, Settings> settings) {
+    Random random = new Random(type.name().hashCode());
+    Set<String> layouts = new HashSet<>();
+    for (List<NullMode> modes : MODES) {
+      for (boolean residual : List.of(false, true)) {
+        for (BuildSide side : BuildSide.values()) {
+          for (Fill fill : fills) {
+            layouts.add(
+                check(
+                    new NestedLoops(type, modes, residual),
+                    side,
+                    settings.apply(random),
+                    fill,
+                    rows,
+                    random));
+          }
+        }
+      }
+    }
+    return layouts;
+  }
+
+  /** Returns the layout of the build. */
+  private static String check(
+      NestedLoops oracle, BuildSide side, Settings settings, Fill fill, int most, Random random) {
     List<Domain> domains =
         oracle.modes().stream()
             .map(mode -> Domain.values()[random.nextInt(Domain.values().length)])
             .toList();
     double nulls = fill == Fill.NO_NULLS ? 0 : 0.2;
+    // Many rows on both sides would make the oracle slow, so only the side that is to be built has
+    // them.
+    int few = most > 100 ? 6 : most;
     List<Object[]> left =
-        rows(domains, fill == Fill.LEFT_EMPTY, fill == Fill.LEFT_NULL ? 1 : nulls, random);
+        rows(
+            domains,
+            fill == Fill.LEFT_EMPTY ? 0 : side == BuildSide.LEFT ? most : few,
+            fill == Fill.LEFT_NULL ? 1 : nulls,
+            random);
     List<Object[]> right =
-        rows(domains, fill == Fill.RIGHT_EMPTY, fill == Fill.RIGHT_NULL ? 1 : nulls, random);
+        rows(
+            domains,
+            fill == Fill.RIGHT_EMPTY ? 0 : side == BuildSide.LEFT ? few : most,
+            fill == Fill.RIGHT_NULL ? 1 : nulls,
+            random);
     int width = oracle.width();
     boolean keepOrder = random.nextBoolean();
     boolean columnar = settings.threads() > 1 || random.nextBoolean();
@@ -127,14 +200,11 @@ class HashJoinOperatorTest {
             IntStream.range(0, domains.size())
                 .mapToObj(k -> new JoinKey(k, k, domains.get(k).type, oracle.modes().get(k)))
                 .toList(),
-            oracle.residual()
-                ? new RowExpression(new Context.Slot<>(2, RowCode.class), List.of(), true)
-                : null,
+            oracle.residual() ? Fixtures.residual(width, domains.size(), NestedLoops::less) : null,
             side,
             keepOrder);
     Context context =
-        Fixtures.context(
-            settings, Linq4j.asEnumerable(left), Linq4j.asEnumerable(right), less(domains.size()));
+        Fixtures.context(settings, Linq4j.asEnumerable(left), Linq4j.asEnumerable(right));
 
     List<List<Object>> expected = oracle.join(left, right);
     List<List<Object>> actual = Fixtures.read(join, context, oracle.outputWidth());
@@ -158,12 +228,16 @@ class HashJoinOperatorTest {
           scenario);
     }
     assertEquals(0, context.execution().memory().used(), scenario);
+    context.execution().close();
+    return context.execution().stats(0).get(NodeStats.Choice.LAYOUT);
   }
 
-  private static List<Object[]> rows(
-      List<Domain> domains, boolean empty, double nulls, Random random) {
+  private static List<Object[]> rows(List<Domain> domains, int most, double nulls, Random random) {
     List<Object[]> rows = new ArrayList<>();
-    for (int id = empty ? 0 : 1 + random.nextInt(random.nextBoolean() ? 4 : 24); id > 0; id--) {
+    for (int id =
+            most == 0 || most > 100 ? most : 1 + random.nextInt(random.nextBoolean() ? 4 : most);
+        id > 0;
+        id--) {
       List<Object> row = new ArrayList<>();
       for (Domain domain : domains) {
         row.add(
@@ -176,15 +250,5 @@ class HashJoinOperatorTest {
       rows.add(row.toArray());
     }
     return rows;
-  }
-
-  private static RowCode less(int column) {
-    return new RowCode() {
-      @Override
-      public Object apply(
-          Column[] left, int leftRow, Column[] right, int rightRow, ScalarFunction[] functions) {
-        return NestedLoops.less(left[column].get(leftRow), right[column].get(rightRow));
-      }
-    };
   }
 }

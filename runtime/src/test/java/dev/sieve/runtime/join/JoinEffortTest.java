@@ -5,13 +5,12 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import com.google.common.collect.Iterables;
 import dev.sieve.runtime.PrefilterSettings;
 import dev.sieve.runtime.Settings;
-import dev.sieve.runtime.expr.RowCode;
-import dev.sieve.runtime.expr.RowExpression;
-import dev.sieve.runtime.expr.ScalarFunction;
+import dev.sieve.runtime.join.probe.JoinKey;
+import dev.sieve.runtime.join.probe.JoinType;
+import dev.sieve.runtime.join.probe.NullMode;
 import dev.sieve.runtime.pipeline.Context;
 import dev.sieve.runtime.pipeline.NodeStats;
 import dev.sieve.runtime.pipeline.Operator;
-import dev.sieve.runtime.vector.Column;
 import dev.sieve.runtime.vector.KeyType;
 import java.util.Collections;
 import java.util.List;
@@ -154,16 +153,7 @@ class JoinEffortTest {
       Enumerable<Object[]> right,
       boolean residual,
       BuildSide side) {
-    RowCode passes =
-        new RowCode() {
-          @Override
-          public Object apply(
-              Column[] l, int leftRow, Column[] r, int rightRow, ScalarFunction[] functions) {
-            residualTests.incrementAndGet();
-            return true;
-          }
-        };
-    Context context = Fixtures.context(settings, left, right, passes);
+    Context context = Fixtures.context(settings, left, right);
     Operator join =
         new HashJoinOperator(
             0,
@@ -172,7 +162,7 @@ class JoinEffortTest {
             Fixtures.input(Fixtures.rows(1, 1), 1),
             List.of(new JoinKey(0, 0, KeyType.Basic.INTEGER, nulls)),
             residual
-                ? new RowExpression(new Context.Slot<>(2, RowCode.class), List.of(), true)
+                ? Fixtures.residual(1, 0, (l, r) -> residualTests.incrementAndGet() > 0)
                 : null,
             side,
             false);

@@ -1,6 +1,8 @@
 package dev.sieve.runtime.join;
 
 import com.google.common.collect.ObjectArrays;
+import dev.sieve.runtime.join.probe.JoinType;
+import dev.sieve.runtime.join.probe.NullMode;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;

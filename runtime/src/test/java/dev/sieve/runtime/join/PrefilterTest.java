@@ -4,9 +4,13 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import dev.sieve.runtime.PrefilterSettings;
 import dev.sieve.runtime.Settings;
+import dev.sieve.runtime.join.probe.JoinKey;
+import dev.sieve.runtime.join.probe.JoinType;
+import dev.sieve.runtime.join.probe.NullMode;
 import dev.sieve.runtime.pipeline.Context;
 import dev.sieve.runtime.pipeline.NodeStats;
 import dev.sieve.runtime.pipeline.Operator;
+import dev.sieve.runtime.set.PrefilterGate;
 import dev.sieve.runtime.vector.KeyType;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -18,8 +22,7 @@ import org.junit.jupiter.api.Test;
 class PrefilterTest {
   private static final int WINDOW = 100;
 
-  private final PrefilterGate gate =
-      new PrefilterGate(WINDOW, 0.5, Fixtures.context(Settings.DEFAULT).execution().stats(0));
+  private final PrefilterGate gate = new PrefilterGate(WINDOW, 0.5);
 
   @Test
   void poorWindowsDoubleThePauseUpToItsLimit() {

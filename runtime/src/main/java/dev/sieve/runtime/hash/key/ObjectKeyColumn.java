@@ -2,10 +2,11 @@ package dev.sieve.runtime.hash.key;
 
 import dev.sieve.runtime.memory.ObjectSizes;
 import dev.sieve.runtime.vector.BytesVector;
+import dev.sieve.runtime.vector.CollatedKey;
 import dev.sieve.runtime.vector.ObjectVector;
 import dev.sieve.runtime.vector.Vector;
-import java.text.CollationKey;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -84,9 +85,18 @@ final class ObjectKeyColumn implements KeyColumn {
   }
 
   static long addContents(KeyHash hash, long running, Object key) {
+    if (key instanceof List<?> items) {
+      long nested = running;
+      for (Object item : items) {
+        nested = item == null ? hash.add(nested, NULL_WORD) : addContents(hash, nested, item);
+      }
+      return nested;
+    }
+    if (key instanceof CollatedKey) {
+      return hash.add(running, key.hashCode());
+    }
     // Every other kind of key prints alike exactly when it is equal.
-    byte[] bytes =
-        key instanceof CollationKey collated ? collated.toByteArray() : BytesVector.encode(key);
+    byte[] bytes = BytesVector.encode(key);
     long result = hash.add(running, bytes.length);
     for (byte b : bytes) {
       result = hash.add(result, b);

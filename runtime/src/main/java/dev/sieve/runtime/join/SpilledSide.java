@@ -1,0 +1,125 @@
+package dev.sieve.runtime.join;
+
+import dev.sieve.runtime.Resource;
+import dev.sieve.runtime.Resources;
+import dev.sieve.runtime.hash.Partitioner;
+import dev.sieve.runtime.join.probe.JoinKey;
+import dev.sieve.runtime.join.probe.NullMode;
+import dev.sieve.runtime.pipeline.Execution;
+import dev.sieve.runtime.spill.SpillRun;
+import dev.sieve.runtime.vector.Batch;
+import dev.sieve.runtime.vector.BatchStream;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One input of a join on disk, split by the hash of some keys. Rows whose keys cannot be hashed are
+ * set apart: those with a NULL that matches nothing, and those with a NULL that matches anything.
+ */
+final class SpilledSide implements Resource {
+  private final List<SpillRun> runs;
+  private final int partitions;
+  private final Partitioner partitioner;
+  private final int[] strictColumns;
+  private final int[] awareColumns;
+  private final boolean keepsUnmatched;
+
+  /** Whether one row with a NULL that matches anything is as good as all of them. */
+  private final boolean oneWildcardServes;
+
+  private byte[] nulls = new byte[0];
+  private byte[] kinds = new byte[0];
+  private int[] positions = new int[0];
+
+  SpilledSide(
+      HashJoinOperator join,
+      boolean left,
+      List<JoinKey> by,
+      int partitions,
+      int level,
+      Execution execution) {
+    this.runs =
+        execution.spill(partitions + 2, join.input(left).used(), execution.stats(join.nodeId()));
+    this.partitions = partitions;
+    this.partitioner =
+        new Partitioner(
+            by.stream().map(JoinKey::type).toList(), JoinKey.columns(by, left), partitions, level);
+    this.strictColumns =
+        JoinKey.columns(
+            join.keys().stream().filter(key -> key.nulls() == NullMode.STRICT).toList(), left);
+    this.awareColumns = JoinKey.columns(by.stream().filter(JoinKey::isNullAware).toList(), left);
+    this.keepsUnmatched = join.type().keepsUnmatched(left);
+    this.oneWildcardServes = !left && join.needsOnlyKeys();
+  }
+
+  void write(BatchStream rows, Execution execution) {
+    for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
+      execution.checkStop();
+      Batch rest = setApart(batch, strictColumns, keepsUnmatched ? unmatchable() : null);
+      boolean enough = oneWildcardServes && wildcards().rows() > 0;
+      rest = rest == null ? null : setApart(rest, awareColumns, enough ? null : wildcards());
+      if (rest != null) {
+        @Nullable Batch[] parts = partitioner.split(rest);
+        for (int p = 0; p < partitions; p++) {
+          Batch part = parts[p];
+          if (part != null) {
+            runs.get(p).add(part);
+          }
+        }
+      }
+    }
+    runs.forEach(SpillRun::flush);
+  }
+
+  List<SpillRun> partitions() {
+    return runs.subList(0, partitions);
+  }
+
+  /** The rows with a NULL that matches anything. */
+  SpillRun wildcards() {
+    return runs.get(partitions);
+  }
+
+  /** The rows with a NULL that matches nothing, if the join outputs them. */
+  SpillRun unmatchable() {
+    return runs.get(partitions + 1);
+  }
+
+  long rows() {
+    return runs.stream().mapToLong(SpillRun::rows).sum();
+  }
+
+  @Override
+  public void close() {
+    Resources all = new Resources();
+    runs.forEach(all::add);
+    all.close();
+  }
+
+  /**
+   * Moves the rows with a NULL in one of some columns to a run, or drops them. Returns the rest.
+   */
+  private @Nullable Batch setApart(Batch batch, int[] columns, @Nullable SpillRun run) {
+    int size = batch.size();
+    if (columns.length == 0) {
+      return batch;
+    }
+    if (kinds.length < size) {
+      nulls = new byte[size];
+      kinds = new byte[size];
+      positions = new int[size];
+    }
+    batch.column(columns[0]).readNulls(batch.rows(), size, kinds);
+    for (int k = 1; k < columns.length; k++) {
+      batch.column(columns[k]).readNulls(batch.rows(), size, nulls);
+      for (int i = 0; i < size; i++) {
+        kinds[i] = (byte) (kinds[i] | nulls[i]);
+      }
+    }
+    Batch apart = batch.where(kinds, (byte) 1, positions);
+    if (apart != null && run != null) {
+      run.add(apart);
+    }
+    return apart == null ? batch : batch.where(kinds, (byte) 0, positions);
+  }
+}
