@@ -1,7 +1,6 @@
 package dev.sieve.physical;
 
 import dev.sieve.codegen.Codegen;
-import dev.sieve.codegen.ExpressionTraits;
 import dev.sieve.codegen.SieveRel;
 import dev.sieve.codegen.expr.ExpressionCompiler;
 import dev.sieve.runtime.Settings;
@@ -48,13 +47,13 @@ public final class SieveCalc extends Calc implements SieveRel {
     return stock == null ? null : stock.multiplyBy(0.5);
   }
 
-  /** A host's function at the top of a fragment is called only for the rows that are fetched. */
+  /** At the top of a fragment, generated code puts its values straight into the output row. */
   @Override
   public Result implement(EnumerableRelImplementor implementor, Prefer pref) {
     Codegen codegen = new Codegen(implementor, this);
     List<RexNode> projects = projects();
-    if (projects.stream().noneMatch(ExpressionCompiler::callsHost)
-        || projects.stream().anyMatch(ExpressionTraits::needsSieve)) {
+    if (projects.stream().noneMatch(new ExpressionCompiler(codegen)::prefersRowByRow)
+        || !projects.stream().allMatch(ExpressionCompiler::canGenerate)) {
       return codegen.rows(codegen.input(this, ImmutableBitSet.range(projects.size())), pref);
     }
     Operator rows =

@@ -106,14 +106,17 @@ public class EvaluationTest {
   @Test
   void onlyAFunctionWithoutAKernelIsCompiled() throws SQLException {
     assertFalse(
-        code("select upper(s), k * 1.5 / n, case when s like ? then 1 end from t where id > ? + 1")
+        code(
+                connection,
+                "select upper(s), k * 1.5 / n, case when s like ? then 1 end from t where id > ? + 1")
             .contains("RowCode"));
-    String code = code("select sin(k * 1.5) from t where s like 'a%'");
+    String code = code(connection, "select sin(k * 1.5) from t where s like 'a%'");
     assertTrue(code.contains("RowCode") && code.contains("sin("), code);
     assertFalse(code.contains("multiply") || code.contains("like"), code);
   }
 
-  private String code(String sql) throws SQLException {
+  /** The Java that Calcite compiles for a query. */
+  static String code(Connection connection, String sql) throws SQLException {
     StringBuilder code = new StringBuilder();
     try (Hook.Closeable hook =
         Hook.JAVA_PLAN.addThread(

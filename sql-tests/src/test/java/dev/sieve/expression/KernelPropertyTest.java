@@ -1,6 +1,7 @@
 package dev.sieve.expression;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.google.common.base.Throwables;
@@ -15,8 +16,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.apache.calcite.jdbc.CalciteConnection;
 import org.apache.calcite.schema.SchemaPlus;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -29,11 +28,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class KernelPropertyTest {
   private static final int ROUNDS = Integer.getInteger("rounds", 3);
 
-  /** A list that every row passes, which puts the Calc above it on batches. */
-  private static final String ON_BATCHES =
-      IntStream.range(0, 2 * Samples.ROWS)
-          .mapToObj(i -> String.valueOf(i < Samples.ROWS ? i : 3 * i))
-          .collect(Collectors.joining(", ", " and id in (", ")"));
+  /** Boxed rows that are all at hand, so that kernels take them. */
+  private static final String SORTED = "(select * from boxed order by id limit 99)";
 
   private static final String ERROR = "error: ";
 
@@ -47,9 +43,8 @@ class KernelPropertyTest {
     boolean checked = !properties.isEmpty();
     int tried = 0;
     try (Connection connection = connect(properties)) {
-      assertTrue(plan(connection, "boxed", "").startsWith("EnumerableCalc"));
-      assertTrue(plan(connection, "boxed", ON_BATCHES).startsWith("SieveCalc"));
-      assertTrue(plan(connection, "flat", "").startsWith("SieveCalc"));
+      assertTrue(isGenerated(connection, "boxed"));
+      assertFalse(isGenerated(connection, SORTED) || isGenerated(connection, "flat"));
       ExpressionTemplates templates = new ExpressionTemplates(random);
       for (int round = 0; round < ROUNDS; round++) {
         int depth = round % 3 == 2 ? 2 : 0;
@@ -83,19 +78,15 @@ class KernelPropertyTest {
         !simple
             || expression.matches(".*( and | or |between).*")
             || expected.toString().contains("Initializer");
-    for (String table :
-        List.of(
-            "flat where id >= ?",
-            random.nextBoolean() ? "encoded where id >= ?" : "boxed where id >= ?" + ON_BATCHES)) {
+    for (String table : List.of("flat", random.nextBoolean() ? "encoded" : SORTED)) {
       try {
-        List<String> actual = outcomes(connection, select + table);
+        List<String> actual = outcomes(connection, select + table + " where id >= ?");
         for (int id = 0; id < expected.size(); id++) {
           if (!actual.get(id).equals(expected.get(id))
               && !(guards && expected.get(id).startsWith(ERROR))) {
             faults.add(
                 "%s in %s, row %d: %s, not %s"
-                    .formatted(
-                        expression, table.substring(0, 7), id, actual.get(id), expected.get(id)));
+                    .formatted(expression, table, id, actual.get(id), expected.get(id)));
             return;
           }
         }
@@ -125,14 +116,9 @@ class KernelPropertyTest {
     return outcomes;
   }
 
-  private static String plan(Connection connection, String table, String more) throws SQLException {
-    try (PreparedStatement statement =
-            connection.prepareStatement(
-                "explain plan for select id, m1 * 2 from " + table + " where id >= 0" + more);
-        ResultSet result = statement.executeQuery()) {
-      assertTrue(result.next());
-      return result.getString(1);
-    }
+  private static boolean isGenerated(Connection connection, String table) throws SQLException {
+    return EvaluationTest.code(connection, "select id, m1 * m2 from " + table + " where id >= ?")
+        .contains("multiply");
   }
 
   private Connection connect(String properties) throws SQLException {

@@ -3,10 +3,12 @@ package dev.sieve.codegen.expr;
 import dev.sieve.codegen.Codegen;
 import dev.sieve.codegen.ExpressionTraits;
 import dev.sieve.codegen.RowCompiler;
+import dev.sieve.codegen.SingleRows;
 import dev.sieve.runtime.expr.CompiledCondition;
 import dev.sieve.runtime.expr.Condition;
 import dev.sieve.runtime.expr.ProjectOperator;
 import dev.sieve.runtime.expr.RowExpression;
+import dev.sieve.runtime.expr.branch.RowOrBatchCondition;
 import dev.sieve.runtime.pipeline.Operator;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -24,10 +26,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Compiles the conditions and projections of the node that is being implemented. */
 public final class ExpressionCompiler {
+  /** The nodes beyond which compiling a second form of a predicate takes longer than it saves. */
+  private static final int LONG_PREDICATE = 100;
+
   private final Codegen codegen;
+  private final boolean singleRows;
 
   public ExpressionCompiler(Codegen codegen) {
     this.codegen = codegen;
+    this.singleRows = SingleRows.mayReach(codegen.current());
   }
 
   /** The input fields that the needed expressions read. */
@@ -36,9 +43,17 @@ public final class ExpressionCompiler {
         needed.asList().stream().map(expressions::get).toList(), null);
   }
 
-  /** Whether an expression may have a side effect, or be slow, as a host's function may. */
-  public static boolean callsHost(RexNode expression) {
-    return !new Dependencies().isPure(expression);
+  /**
+   * Whether a projection is better computed by generated code, as each row is needed: if it calls a
+   * host's function, which may be slow or have a side effect, or if the rows come one at a time.
+   */
+  public boolean prefersRowByRow(RexNode expression) {
+    return expression instanceof RexCall && (singleRows || !new Dependencies().isPure(expression));
+  }
+
+  /** Whether Calcite's generated code gives what kernels do, with their guards. */
+  public static boolean canGenerate(RexNode expression) {
+    return !ExpressionTraits.needsSieve(expression) && keepsGuards(expression);
   }
 
   /**
@@ -49,7 +64,14 @@ public final class ExpressionCompiler {
     RexNode expanded = expand(predicate);
     Translator translator = new Translator(codegen, inputType, List.of(expanded));
     Condition condition = translator.condition(expanded);
-    return new CompiledCondition(condition, translator.isSharing(), translator.isThreadSafe());
+    Condition kernels =
+        new CompiledCondition(condition, translator.isSharing(), translator.isThreadSafe());
+    return singleRows
+            && ExpressionTraits.cannotFail(predicate)
+            && canGenerate(predicate)
+            && predicate.nodeCount() <= LONG_PREDICATE
+        ? new RowOrBatchCondition(RowCompiler.compile(codegen, inputType, predicate), kernels)
+        : kernels;
   }
 
   /** The needed ones of some expressions over the batches of an operator. */
@@ -61,7 +83,7 @@ public final class ExpressionCompiler {
     for (RexNode expression : expressions) {
       ProjectOperator.Output output =
           needed.get(outputs.size()) ? pick(expression) : new ProjectOperator.Unused();
-      if (output == null && callsHost(expression) && !ExpressionTraits.needsSieve(expression)) {
+      if (output == null && prefersRowByRow(expression) && canGenerate(expression)) {
         output = new ProjectOperator.RowByRow(rowByRow.size());
         rowByRow.add(expression);
       } else if (output == null) {
@@ -100,5 +122,19 @@ public final class ExpressionCompiler {
 
   private RexNode expand(RexNode expression) {
     return expression.accept(new Expander(codegen.current().getCluster().getRexBuilder()));
+  }
+
+  /** Generated code evaluates all operands of AND, and finds 1.0 distinct from 1.00. */
+  private static boolean keepsGuards(RexNode expression) {
+    if (!(expression instanceof RexCall call)) {
+      return true;
+    }
+    return switch (call.getKind()) {
+          case IS_DISTINCT_FROM, IS_NOT_DISTINCT_FROM -> false;
+          case AND, OR, COALESCE ->
+              call.getOperands().stream().skip(1).allMatch(ExpressionTraits::cannotFail);
+          default -> true;
+        }
+        && call.getOperands().stream().allMatch(ExpressionCompiler::keepsGuards);
   }
 }

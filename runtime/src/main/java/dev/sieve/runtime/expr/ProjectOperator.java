@@ -36,7 +36,7 @@ public record ProjectOperator(
   /** An expression on batches. */
   public record Computed(Expression expression) implements Output {}
 
-  /** One of the values that may have side effects, and so are computed together for each row. */
+  /** One of the values that generated code computes together for each row. */
   public record RowByRow(int index) implements Output {}
 
   /** A column that no operator reads. */
@@ -51,9 +51,7 @@ public record ProjectOperator(
   public Flow open(Context context, List<ValueTest> tests) {
     List<ValueTest> onInput = new ArrayList<>();
     for (ValueTest test : tests) {
-      if (rowByRow == null
-          && outputs.get(test.column()) instanceof Picked picked
-          && picked.widenedTo() == null) {
+      if (outputs.get(test.column()) instanceof Picked picked && picked.widenedTo() == null) {
         onInput.add(new ValueTest(picked.column(), test.mayPass()));
       }
     }
