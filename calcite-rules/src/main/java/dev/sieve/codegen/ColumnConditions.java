@@ -1,16 +1,16 @@
 package dev.sieve.codegen;
 
-import dev.sieve.codegen.expr.ExpressionCompiler;
 import dev.sieve.runtime.expr.Condition;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 
-/** Leads {@link Codegen#condition} to the expression compiler. */
+/** Has no caller but {@link Codegen#condition}, which has none. */
 final class ColumnConditions {
   private ColumnConditions() {}
 
+  @SuppressWarnings("UnusedVariable")
   static @Nullable Condition of(RexNode predicate, RelNode input, Codegen codegen) {
-    return new ExpressionCompiler(codegen).condition(input.getRowType(), predicate);
+    return null;
   }
 }

@@ -87,6 +87,14 @@ public final class RowCompiler {
         Expressions.newArrayInit(Object.class, compiler.stored(expressions, null)), codegen);
   }
 
+  /** Generated code that makes a row of this physical type. */
+  static RowExpression compile(
+      Codegen codegen, RelDataType inputType, List<? extends RexNode> fields, PhysType row) {
+    RowCompiler compiler =
+        new RowCompiler(codegen.implementor(), codegen.current(), List.of(inputType));
+    return compiler.finish(row.record(compiler.stored(fields, row)), codegen);
+  }
+
   /** An expression's value. */
   Expression value(RexNode expression) {
     return translate(List.of(expression), null).get(0);

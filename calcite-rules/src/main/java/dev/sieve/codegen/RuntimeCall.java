@@ -6,7 +6,6 @@ import dev.sieve.runtime.expr.function.Kernel;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexCall;
-import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,12 +27,5 @@ public interface RuntimeCall {
   /** The call as a function of whole batches, or null if only generated code can call it. */
   default @Nullable Kernel kernel(RexCall call) {
     return null;
-  }
-
-  /** Whether an expression has such a call, so that only one of Sieve's nodes can run it. */
-  static boolean isIn(RexNode expression) {
-    return expression instanceof RexCall call
-        && (call.getOperator() instanceof RuntimeCall
-            || call.getOperands().stream().anyMatch(RuntimeCall::isIn));
   }
 }
