@@ -15,16 +15,16 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * Where a join's keys go, and where they must not. T has 20,000 rows with 2,000 keys, and FEW has
+ * Where a join's keys go, and where they must not. T has 5,000 rows with 500 keys, and FEW has
  * three of those.
  */
 class FilterRoutingTest {
-  private static final int ROWS = 20_000;
+  private static final int ROWS = 5000;
 
   private final Map<String, Numbers> tables =
       Map.of(
-          "T", new Numbers(ROWS).keyed(i -> i % 2000),
-          "U", new Numbers(2000),
+          "T", new Numbers(ROWS).keyed(i -> i % 500),
+          "U", new Numbers(500),
           "FEW", new Numbers(3).keyed(i -> 7 * i));
 
   @ParameterizedTest
@@ -51,8 +51,8 @@ class FilterRoutingTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "(select k, v as s from t order by v desc limit 3000)",
-        "(select k, v as s from t order by v offset 3000)",
+        "(select k, v as s from t order by v desc limit  700)",
+        "(select k, v as s from t order by v offset  700)",
         "(select k, count(*) as s from t group by rollup (k))",
         "(select k, rank() over (order by v) as s from t)",
         "(select k, sum(v) over (partition by k) + count(*) over (partition by mod(v, 3)) as s from t)",
@@ -84,10 +84,7 @@ class FilterRoutingTest {
   void anEmptyBuildSparesTheScan() throws SQLException {
     try (Connection sieve = Jdbc.sieve("", tables)) {
       assertEquals(
-          List.of(),
-          Jdbc.rows(
-              sieve,
-              "select s from (select k from few where v > 9) f join (select k, sum(v) as s from t group by k) x on f.k = x.k"));
+          List.of("0"), Jdbc.rows(sieve, "select count(s) from (select k from few where v > 9) f join (select k, sum(v) as s from t group by k) x on f.k = x.k"));
       assertEquals(0, tables.get("T").rowsRead());
     }
   }

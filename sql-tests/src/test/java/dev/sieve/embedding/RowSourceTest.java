@@ -36,6 +36,9 @@ class RowSourceTest {
   @ValueSource(
       strings = {
         "select " + COLUMNS + " from t where k in (7, 107, 207, 699)",
+        "select " + COLUMNS + " from (select * from t order by s, d offset 5) t",
+        "select t.a[1], sum(d) over (partition by s) from t where d > 1",
+        "select s, listagg(cast(m['x'] as varchar)) within group (order by d), count(a) from t group by s",
         "select " + COLUMNS + " from t where s not in ('s1', 's2', 's3') order by d desc limit 40",
         "select " + COLUMNS + ", u.a[1], cast(u.ts as varchar) from t join t u on t.k = u.n",
         "select "

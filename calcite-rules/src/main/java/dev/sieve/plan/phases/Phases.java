@@ -6,6 +6,7 @@ import dev.sieve.finetime.FineTimePlanning;
 import dev.sieve.joinorder.JoinOrdering;
 import dev.sieve.joinorder.MaterializedParts;
 import dev.sieve.list.rule.ListRules;
+import dev.sieve.physical.CopiedRows;
 import dev.sieve.physical.rule.OrderRelease;
 import dev.sieve.physical.rule.PhysicalRules;
 import dev.sieve.physical.rule.Spooling;
@@ -50,6 +51,7 @@ public final class Phases {
           Mending.AFTER_PHYSICAL,
           Spooling.PHASE,
           FineTimePlanning.RETURN,
+          CopiedRows.PHASE,
           Consumers.PHASE);
 
   private Phases() {}

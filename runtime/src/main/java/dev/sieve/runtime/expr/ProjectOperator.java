@@ -64,9 +64,7 @@ public record ProjectOperator(
     }
     Flow flow = input.open(context, onInput);
     return (threadSafe ? flow : flow.serial())
-        .then(
-            Stage.inRowOrder(() -> new Projection(outputs, opened, bound)),
-            c -> outputs.get(c) instanceof Picked p ? p.column() : -1);
+        .then(Stage.inRowOrder(() -> new Projection(outputs, opened, bound)));
   }
 
   private static final class Projection implements Stage.Step {

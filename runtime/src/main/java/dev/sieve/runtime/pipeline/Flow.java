@@ -8,8 +8,6 @@ import dev.sieve.runtime.vector.Batch;
 import dev.sieve.runtime.vector.BatchStream;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.IntFunction;
-import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,9 +24,6 @@ public final class Flow implements BatchStream, Resource {
   private final Resources resources = new Resources();
   private final Resources readers = new Resources();
 
-  /** For each column, the source's column that it repeats, or -1. */
-  private IntUnaryOperator origins = IntUnaryOperator.identity();
-
   /** Batches that were under way when the last stages were added. They come first. */
   private @Nullable BatchStream head;
 
@@ -44,42 +39,12 @@ public final class Flow implements BatchStream, Resource {
     return new Flow(context, Source.of(stream, resource));
   }
 
-  /** Adds a stage that may drop rows, and keeps the columns. */
+  /** Adds a stage. */
   public Flow then(Stage stage) {
     checkState(body == null, "the flow has started");
     stages.add(stage);
     head = head == null ? null : stage.apply(head);
     return this;
-  }
-
-  /**
-   * Adds a stage that changes the columns, and whose output for a row depends on that row alone.
-   *
-   * @param inputColumn for each output column, the input column that it repeats, or -1
-   */
-  public Flow then(Stage stage, IntUnaryOperator inputColumn) {
-    IntUnaryOperator before = origins;
-    origins =
-        column -> {
-          int input = inputColumn.applyAsInt(column);
-          return input < 0 ? -1 : before.applyAsInt(input);
-        };
-    return then(stage);
-  }
-
-  /**
-   * Drops rows at the scan that supplies a column, if it is a columnar one. Rows that are already
-   * under way are not dropped.
-   *
-   * @param filter makes the stage, given the column's place in the scan
-   * @return whether there was such a scan
-   */
-  public boolean filterAtScan(int column, IntFunction<Stage> filter) {
-    int origin = source.isColumnar() ? origins.applyAsInt(column) : -1;
-    if (origin >= 0) {
-      stages.add(0, filter.apply(origin));
-    }
-    return origin >= 0;
   }
 
   /** The same batches, in a flow whose further stages run on the consumer's thread, in order. */

@@ -72,14 +72,8 @@ final class ParallelReader implements BatchStream, Resource {
   public void close() {
     closed = true;
     update(() -> {});
-    // An interrupt would close a host's channel, so none may reach a worker that is fetching.
-    fetching.lock();
-    try {
-      if (workers != null) {
-        workers.interrupt();
-      }
-    } finally {
-      fetching.unlock();
+    if (workers != null) {
+      workers.abandon();
     }
     joinWorkers();
     Resources open = new Resources();

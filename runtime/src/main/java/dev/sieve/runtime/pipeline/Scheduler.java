@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Scheduler implements Resource {
   private final int maxWorkers;
-  private final List<Thread> workers = new ArrayList<>();
+  private final List<Worker> workers = new ArrayList<>();
   private final Deque<Help> waiting = new ArrayDeque<>();
   private int idle;
   private boolean closed;
@@ -50,6 +50,9 @@ public final class Scheduler implements Resource {
         };
     Help help = ask(count - 1, work);
     work.run();
+    if (failure.get() != null) {
+      help.abandon();
+    }
     help.close();
     Throwable first = failure.get();
     if (first != null) {
@@ -63,7 +66,7 @@ public final class Scheduler implements Resource {
     for (int i = 0; i < Math.min(threads, maxWorkers) && !closed; i++) {
       waiting.add(help);
       if (waiting.size() > idle && workers.size() < maxWorkers) {
-        Thread worker = new Thread(this::work, "sieve-worker-" + (workers.size() + 1));
+        Worker worker = new Worker(this::work, "sieve-worker-" + (workers.size() + 1));
         worker.setDaemon(true);
         worker.start();
         workers.add(worker);
@@ -85,6 +88,11 @@ public final class Scheduler implements Resource {
     started.forEach(Uninterruptibles::joinUninterruptibly);
   }
 
+  /** Whether this thread is a worker whose caller has failed, or has no more use for its work. */
+  static boolean isAbandoned() {
+    return Thread.currentThread() instanceof Worker worker && worker.abandoned;
+  }
+
   private void work() {
     for (Help help = take(); help != null; help = take()) {
       try {
@@ -96,13 +104,13 @@ public final class Scheduler implements Resource {
   }
 
   private synchronized @Nullable Help take() {
-    await(() -> closed || !waiting.isEmpty());
-    // An interrupt was meant for the last work.
-    Thread.interrupted();
+    await(() -> closed || !waiting.isEmpty(), () -> {});
     Help help = closed ? null : waiting.poll();
     if (help != null) {
       idle--;
-      help.running.add(Thread.currentThread());
+      Worker self = (Worker) Thread.currentThread();
+      self.abandoned = false;
+      help.running.add(self);
     }
     return help;
   }
@@ -113,13 +121,14 @@ public final class Scheduler implements Resource {
     notifyAll();
   }
 
-  private synchronized void await(BooleanSupplier condition) {
+  private synchronized void await(BooleanSupplier condition, Runnable onInterrupt) {
     boolean interrupted = false;
     while (!condition.getAsBoolean()) {
       try {
         wait();
       } catch (InterruptedException e) {
         interrupted = true;
+        onInterrupt.run();
       }
     }
     if (interrupted) {
@@ -130,16 +139,19 @@ public final class Scheduler implements Resource {
   /** A request for threads. Closing it withdraws it, and waits for those that have come. */
   final class Help implements Resource {
     private final Runnable work;
-    private final Set<Thread> running = new HashSet<>();
+    private final Set<Worker> running = new HashSet<>();
 
     private Help(Runnable work) {
       this.work = work;
     }
 
-    /** Interrupts the threads that are at the work. */
-    void interrupt() {
+    /**
+     * Stops the threads that are at the work, at their next check. An interrupt could close a
+     * host's channel.
+     */
+    void abandon() {
       synchronized (Scheduler.this) {
-        running.forEach(Thread::interrupt);
+        running.forEach(worker -> worker.abandoned = true);
       }
     }
 
@@ -147,8 +159,16 @@ public final class Scheduler implements Resource {
     public void close() {
       synchronized (Scheduler.this) {
         waiting.removeIf(other -> other == this);
-        await(running::isEmpty);
+        await(running::isEmpty, this::abandon);
       }
+    }
+  }
+
+  private static final class Worker extends Thread {
+    volatile boolean abandoned;
+
+    Worker(Runnable work, String name) {
+      super(work, name);
     }
   }
 }
