@@ -1,6 +1,5 @@
 package dev.sieve.codegen;
 
-import dev.sieve.runtime.expr.Condition;
 import dev.sieve.runtime.expr.RowExpression;
 import dev.sieve.runtime.pipeline.Context;
 import dev.sieve.runtime.pipeline.Operator;
@@ -109,34 +108,6 @@ public final class Codegen {
     return operator;
   }
 
-  /** A three-valued predicate over the batches of a node. */
-  public Condition condition(RelNode input, RexNode predicate) {
-    Condition columnar = ColumnConditions.of(predicate, input, this);
-    return columnar != null ? columnar : Condition.of(expression(input.getRowType(), predicate));
-  }
-
-  /** Generated code for an expression over one row. */
-  public RowExpression expression(RelDataType inputType, RexNode expression) {
-    RowCompiler compiler = compiler(List.of(inputType));
-    return compiler.finish(compiler.value(expression), this);
-  }
-
-  /**
-   * Generated code that gives the values of some expressions over one row, as an {@code Object[]}.
-   */
-  public RowExpression expressions(RelDataType inputType, List<RexNode> expressions) {
-    RowCompiler compiler = compiler(List.of(inputType));
-    return compiler.finish(
-        Expressions.newArrayInit(Object.class, compiler.stored(expressions, null)), this);
-  }
-
-  /** Generated code for the AND of some predicates over a pair of rows. It stops at a FALSE one. */
-  public RowExpression conjunction(
-      RelDataType leftType, RelDataType rightType, List<RexNode> conjuncts) {
-    RowCompiler compiler = compiler(List.of(leftType, rightType));
-    return compiler.finish(compiler.conjunction(conjuncts), this);
-  }
-
   /** Ends the fragment, whose rows are the first columns of an operator. */
   public EnumerableRel.Result rows(Operator operator, EnumerableRel.Prefer pref) {
     RelDataType rowType = top.getRowType();
@@ -165,25 +136,14 @@ public final class Codegen {
       List<? extends RexNode> projects,
       EnumerableRel.Prefer pref) {
     PhysType physType = PhysTypeImpl.of(typeFactory(), top.getRowType(), pref.preferArray());
-    RowCompiler compiler = compiler(List.of(inputType));
-    RowExpression row = compiler.finish(physType.record(compiler.stored(projects, physType)), this);
+    RowExpression row = RowCompiler.compile(this, inputType, projects, physType);
     return result(operator, RowFormat.of(row), physType);
-  }
-
-  /** An array of one element, made anew each time the fragment is bound to its variables. */
-  public Context.Slot<Object[]> cell() {
-    return slot(
-        Expressions.newArrayBounds(Object.class, 1, Expressions.constant(1)), Object[].class);
   }
 
   /** Has the generated code make an object for each run. */
   public <T> Context.Slot<T> slot(Expression object, Class<T> type) {
     generated.add(object);
     return new Context.Slot<>(generated.size() - 1, type);
-  }
-
-  private RowCompiler compiler(List<RelDataType> inputTypes) {
-    return new RowCompiler(implementor, current, inputTypes);
   }
 
   /** The filters that may move into one input of a node. */

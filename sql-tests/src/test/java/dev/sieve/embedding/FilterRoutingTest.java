@@ -84,7 +84,10 @@ class FilterRoutingTest {
   void anEmptyBuildSparesTheScan() throws SQLException {
     try (Connection sieve = Jdbc.sieve("", tables)) {
       assertEquals(
-          List.of("0"), Jdbc.rows(sieve, "select count(s) from (select k from few where v > 9) f join (select k, sum(v) as s from t group by k) x on f.k = x.k"));
+          List.of("0"),
+          Jdbc.rows(
+              sieve,
+              "select count(s) from (select k from few where v > 9) f join (select k, sum(v) as s from t group by k) x on f.k = x.k"));
       assertEquals(0, tables.get("T").rowsRead());
     }
   }

@@ -49,6 +49,16 @@ public final class Gather {
     return new GatheredColumn(column, this);
   }
 
+  /** A gathered column, taken apart. */
+  public record View(Column base, Gather gather) {}
+
+  /** Returns null if the column is not a gathered one. */
+  public static @Nullable View viewOf(Column column) {
+    return column instanceof GatheredColumn gathered
+        ? new View(gathered.base, gathered.gather)
+        : null;
+  }
+
   private Gather after(Gather first) {
     if (first != inner) {
       int[] both = new int[size];
@@ -61,7 +71,7 @@ public final class Gather {
     return composed;
   }
 
-  int source(int row) {
+  public int source(int row) {
     return index[row];
   }
 
