@@ -14,6 +14,7 @@ import dev.sieve.jdbc.SieveConnection;
 import dev.sieve.profile.JoinFigures;
 import dev.sieve.profile.NodeFigures;
 import dev.sieve.profile.QueryProfile;
+import dev.sieve.profile.StorageFigures;
 import dev.sieve.runtime.pipeline.Execution;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -117,6 +118,22 @@ class ProfileTest {
   }
 
   @Test
+  void aJoinThatSpillsReportsItsPartitionsAndBytes() throws SQLException {
+    String sql = "select sum(x.v + y.v) from w x join w y on x.k = y.k";
+    Map<String, Table> wide = Map.of("W", new Numbers(100_000).keyed(i -> i * 1_000_003));
+    try (Connection small = Jdbc.sieve("sieve.memoryLimit=1m", wide)) {
+      QueryProfile profile = Jdbc.profile(small, sql);
+      StorageFigures storage = requireNonNull(Jdbc.figures(profile, "SieveHashJoin").storage());
+      assertTrue(storage.partitions() > 1 && storage.bytesSpilled() > 0);
+      assertEquals(storage.bytesSpilled(), profile.bytesSpilled());
+      assertContains(
+          profile.toString(),
+          "layout = spilled, partitions = " + storage.partitions() + ", bytes spilled = ");
+    }
+    assertEquals(0, Jdbc.profile(connection, JOIN).bytesSpilled());
+  }
+
+  @Test
   void aFilterReportsItsRowsAndStrategy() throws SQLException {
     NodeFigures filter =
         Jdbc.figures(
@@ -187,9 +204,10 @@ class ProfileTest {
   @Test
   void itSaysWhyCalciteKeptAJoinOrAPredicate() throws SQLException {
     assertContains(
-        Jdbc.value(connection, "explain analyze select * from a x join a y on x.k < y.k"),
-        "Left to Calcite: join on <(",
-        "no equality");
+        Jdbc.value(
+            connection, "explain analyze select * from a x join a y on array[x.k] = array[y.k]"),
+        "Left to Calcite: join on ",
+        "does not hash keys of this type");
     String sql = "explain analyze " + JOIN + " where a.v in (1, 5, 9)";
     for (String setting : List.of("sieve.enabled", "sieve.joins", "sieve.lists")) {
       try (Connection off = Jdbc.sieve(setting + "=false", tables)) {
