@@ -1,7 +1,9 @@
 package dev.sieve.list;
 
 import com.google.common.base.Suppliers;
+import dev.sieve.logical.LiteralArithmetic;
 import dev.sieve.runtime.expr.list.Parameter;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -91,7 +93,11 @@ public final class ConstantItems {
     } else if (constant instanceof RexDynamicParam parameter) {
       return new Parameter(parameter.getIndex(), false);
     }
-    ComputedItem item = compiler.compile(checked(constant));
+    RexNode checked = checked(constant);
+    if (folded(checked) instanceof RexLiteral literal) {
+      return Literals.value(literal);
+    }
+    ComputedItem item = compiler.compile(checked);
     // A host's function may give each execution another value, such as the current user's id.
     if (item.arguments().stream().anyMatch(Parameter.class::isInstance)
         || calls(constant, SqlUserDefinedFunction.class::isInstance)) {
@@ -106,6 +112,23 @@ public final class ConstantItems {
       // It needs the clock or the time zone; or it fails, which matters only if a row reaches it.
       return item;
     }
+  }
+
+  /** The literal that an expression comes to, if that can be found without compiling it. */
+  private @Nullable RexNode folded(RexNode node) {
+    if (!(node instanceof RexCall call)) {
+      return node;
+    }
+    List<RexNode> operands = new ArrayList<>();
+    for (RexNode operand : call.getOperands()) {
+      if (!(folded(operand) instanceof RexLiteral literal)) {
+        return null;
+      }
+      operands.add(literal);
+    }
+    return operands.isEmpty()
+        ? null
+        : LiteralArithmetic.evaluate(rex, call.clone(call.getType(), operands));
   }
 
   /** Calcite adds the overflow checks after converting, when it can no longer see into a list. */

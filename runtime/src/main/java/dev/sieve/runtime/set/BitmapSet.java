@@ -2,10 +2,7 @@ package dev.sieve.runtime.set;
 
 import org.jspecify.annotations.Nullable;
 
-/**
- * One bit for each integer from the least member on. The bits number a power of two, so a key out
- * of range is masked into the table and then discarded, with no branch.
- */
+/** Integers that lie close together, as a {@link KeyBitmap}. */
 final class BitmapSet implements LongSet {
   /** Any set may take this many bits: 32 KiB fit the first-level cache, and all 16-bit keys. */
   static final long FREE_BITS = 1 << 18;
@@ -13,18 +10,13 @@ final class BitmapSet implements LongSet {
   /** A larger bitmap may take about as much memory as the hash table that it replaces. */
   static final long MAX_BITS_PER_MEMBER = 128;
 
-  private final long[] words;
-  private final long min;
+  private final KeyBitmap bits;
   private final int size;
 
   private BitmapSet(Members members) {
-    min = members.min();
     size = members.size();
-    words = new long[1 << Bits.log2Ceiling((members.span() >>> 6) + 1)];
-    for (long value : members.values()) {
-      long offset = value - min;
-      words[(int) (offset >>> 6)] |= 1L << offset;
-    }
+    bits = new KeyBitmap(new KeyRange(members.min(), members.span() + 1));
+    bits.addAll(members.values(), size);
   }
 
   static @Nullable BitmapSet tryBuild(Members members) {
@@ -32,24 +24,14 @@ final class BitmapSet implements LongSet {
     return members.span() < maxBits ? new BitmapSet(members) : null;
   }
 
-  private static int hit(long[] words, long offset) {
-    long word = offset >>> 6;
-    long inRange = (word - words.length) >>> 63;
-    return (int) ((words[(int) word & (words.length - 1)] >>> offset) & inRange);
-  }
-
   @Override
   public boolean contains(long key) {
-    return hit(words, key - min) != 0;
+    return bits.contains(key);
   }
 
   @Override
   public void test(long[] keys, int count, byte[] hits) {
-    long[] words = this.words;
-    long min = this.min;
-    for (int i = 0; i < count; i++) {
-      hits[i] = (byte) hit(words, keys[i] - min);
-    }
+    bits.test(keys, count, hits);
   }
 
   @Override
@@ -64,6 +46,6 @@ final class BitmapSet implements LongSet {
 
   @Override
   public long bytes() {
-    return Footprint.of(words);
+    return Footprint.OBJECT + Footprint.ARRAY + KeyBitmap.bytes(bits.range());
   }
 }

@@ -71,18 +71,6 @@ final class DisplacedSet implements LongSet {
     return slot(member, hash, displacements, table);
   }
 
-  /** Does what {@link LongNumbering#append} says, with slots as the numbers. */
-  void appendSlots(long[] keys, int count, long[] words) {
-    long[] table = this.table;
-    int[] displacements = this.displacements;
-    Hash hash = this.hash;
-    for (int i = 0; i < count; i++) {
-      int slot = slot(keys[i], hash, displacements, table);
-      long word = words[i];
-      words[i] = (word * table.length + slot) | word >> 63 | (Bits.equal(keys[i], table[slot]) - 1);
-    }
-  }
-
   @Override
   public boolean contains(long key) {
     return table[slot(key, hash, displacements, table)] == key;

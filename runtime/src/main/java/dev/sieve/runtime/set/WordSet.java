@@ -5,12 +5,14 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.stream.IntStream;
 
 /**
  * Holds each member as its length, its first word and its last word. Those three turn away most
- * misses at a {@link Screen}, and are the whole value up to 16 bytes. Only a longer key that passes
- * is read in full.
+ * misses by their {@link Fingerprints}, and are the whole value up to 16 bytes. Only a longer key
+ * that passes is read in full.
  *
  * <p>The table probes linearly on a hash of all the bytes, since long members may differ only in
  * the middle. The seeds are random, so no list can be crafted to collide.
@@ -22,10 +24,17 @@ final class WordSet implements BytesSet {
   /** The longest value that its first and last words cover. */
   private static final int SHORT = 2 * Long.BYTES;
 
-  /** For each length up to a word, the bits of a word that belong to the value. */
-  private static final long[] MASKS = {
-    0, 0xFFL, 0xFFFFL, -1L >>> 40, -1L >>> 32, -1L >>> 24, -1L >>> 16, -1L >>> 8, -1L
-  };
+  /**
+   * For each length up to a word, the bits of a word that belong to the value. The array's length
+   * is a power of two, so that a masked index needs no check.
+   */
+  private static final long[] MASKS =
+      IntStream.range(0, 16)
+          .mapToLong(n -> n < Long.BYTES ? (1L << Byte.SIZE * n) - 1 : -1)
+          .toArray();
+
+  /** Fewer members than this say too little about how the keys end. */
+  private static final int MIN_TAILS = 4;
 
   private static final byte[] NO_BYTES = {};
 
@@ -35,7 +44,11 @@ final class WordSet implements BytesSet {
 
   private final long headSeed;
   private final long tailSeed;
-  private final Screen screen;
+  private final Fingerprints fingerprints;
+
+  /** Whether the last word tells most members apart, so that a key's fingerprint needs no other. */
+  private final boolean byTail;
+
   private final Entry[] table;
   private final int size;
   private final long bytes;
@@ -47,16 +60,21 @@ final class WordSet implements BytesSet {
   WordSet(List<byte[]> values, long headSeed, long tailSeed) {
     this.headSeed = headSeed;
     this.tailSeed = tailSeed;
-    screen = new Screen(values.size());
+    fingerprints = new Fingerprints(values.size());
     table = new Entry[1 << Bits.log2Ceiling(Math.max(1024, 3L * values.size()))];
     int distinct = 0;
-    long retained = screen.bytes() + (long) Integer.BYTES * table.length;
+    long retained = fingerprints.bytes() + (long) Integer.BYTES * table.length;
     for (byte[] value : values) {
       if (add(Arrays.copyOf(value, value.length + Long.BYTES), value.length)) {
         distinct++;
         retained += Footprint.OBJECT + 8 + (value.length > SHORT ? value.length : 0);
       }
     }
+    List<Entry> members = Arrays.stream(table).filter(Objects::nonNull).toList();
+    byTail =
+        members.stream().mapToLong(m -> fingerprint(m.length, 0, m.tail)).distinct().count()
+            >= Math.max(MIN_TAILS, distinct * 0.9);
+    members.forEach(m -> fingerprints.add(fingerprint(m.length, byTail ? 0 : m.head, m.tail)));
     size = distinct;
     bytes = retained;
   }
@@ -71,7 +89,7 @@ final class WordSet implements BytesSet {
     byte[] middle =
         length > SHORT ? Arrays.copyOfRange(data, Long.BYTES, length - Long.BYTES) : NO_BYTES;
     table[slot] = new Entry(length, head, tail, middle);
-    screen.add(fingerprint(length, head, tail));
+
     return true;
   }
 
@@ -80,7 +98,9 @@ final class WordSet implements BytesSet {
   public void test(byte[] data, int[] starts, int[] ends, int count, byte[] hits) {
     Arrays.fill(hits, 0, count, (byte) 0);
     for (int from = 0; from < count; from += Long.SIZE) {
-      long passed = screen(data, starts, ends, from, Math.min(count, from + Long.SIZE));
+      int to = Math.min(count, from + Long.SIZE);
+      long passed =
+          byTail ? screenTails(data, starts, ends, from, to) : screen(data, starts, ends, from, to);
       for (; passed != 0; passed &= passed - 1) {
         int i = from + Long.numberOfTrailingZeros(passed);
         hits[i] = (byte) (table[find(data, starts[i], ends[i] - starts[i])] != null ? 1 : 0);
@@ -94,7 +114,16 @@ final class WordSet implements BytesSet {
       int start = starts[i];
       int length = ends[i] - start;
       long fingerprint = fingerprint(length, head(data, start, length), tail(data, start, length));
-      passed |= screen.passes(fingerprint) << i;
+      passed |= fingerprints.passes(fingerprint) << i;
+    }
+    return passed;
+  }
+
+  private long screenTails(byte[] data, int[] starts, int[] ends, int from, int to) {
+    long passed = 0;
+    for (int i = from; i < to; i++) {
+      int length = ends[i] - starts[i];
+      passed |= fingerprints.passes(fingerprint(length, 0, tail(data, starts[i], length))) << i;
     }
     return passed;
   }
@@ -130,7 +159,7 @@ final class WordSet implements BytesSet {
   }
 
   private static long head(byte[] data, int start, int length) {
-    return word(data, start) & MASKS[length - excess(length)];
+    return word(data, start) & MASKS[(length - excess(length)) & (MASKS.length - 1)];
   }
 
   /** The last word overlaps the first, or is the first, in a value of under 16 bytes. */

@@ -90,7 +90,7 @@ record RowMembership(
     return fields.stream().mapToLong(ValueMembership::bytes).sum()
         + numbers.stream().mapToLong(Map::size).sum() * NUMBER_BYTES
         + (long) items.size() * Tuple.BYTES
-        + (packed == null ? 0 : packed.bytes());
+        + (packed == null ? 0 : packed.set().bytes());
   }
 
   @Override

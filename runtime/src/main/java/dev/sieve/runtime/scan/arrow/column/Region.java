@@ -5,6 +5,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.LongBuffer;
 import java.nio.channels.FileChannel;
 import java.util.Objects;
 import org.apache.arrow.memory.ArrowBuf;
@@ -22,6 +23,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Region {
   public static final int MAX_SLICE = 1 << 30;
+
+  /** From this many words on, a copy repays a view whose bounds the JIT checks only once. */
+  private static final int LONG_COPY = 64;
 
   private static final VarHandle WORD =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
@@ -130,11 +134,24 @@ public final class Region {
     int from = (int) (at % MAX_SLICE);
     int room = Math.min(window.limit() - from, into.length - intoOffset);
     int words = Math.min(size + Long.BYTES - 1, room) >> 3;
-    for (int i = 0; i < words; i++) {
-      WORD.set(into, intoOffset + (i << 3), window.getLong(from + (i << 3)));
+    if (words >= LONG_COPY) {
+      copyWords(
+          window.slice(from, words << 3).order(ByteOrder.LITTLE_ENDIAN).asLongBuffer(),
+          into,
+          intoOffset);
+    } else {
+      for (int i = 0; i < words; i++) {
+        WORD.set(into, intoOffset + (i << 3), window.getLong(from + (i << 3)));
+      }
     }
     for (int i = words << 3; i < size; i++) {
       into[intoOffset + i] = window.get(from + i);
+    }
+  }
+
+  private static void copyWords(LongBuffer words, byte[] into, int offset) {
+    for (int i = 0, count = words.limit(); i < count; i++) {
+      WORD.set(into, offset + (i << 3), words.get(i));
     }
   }
 

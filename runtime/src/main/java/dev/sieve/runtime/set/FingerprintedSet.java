@@ -7,26 +7,26 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A {@link HashSet} behind a {@link Screen} of hash codes. A string caches its hash code, so a miss
- * never reads its characters. {@code HashSet} keeps colliding members in a tree, which bounds what
- * a crafted list can cost.
+ * A {@link HashSet} behind the {@link Fingerprints} of its hash codes. A string caches its hash
+ * code, so a miss never reads its characters. {@code HashSet} keeps colliding members in a tree,
+ * which bounds what a crafted list can cost.
  */
-final class ScreenedSet implements ObjectSet {
+final class FingerprintedSet implements ObjectSet {
   /** A node of the {@code HashSet}, and its share of the table. */
   private static final int ENTRY_BYTES = Footprint.OBJECT + 8;
 
   private final Set<Object> members;
-  private final Screen screen;
+  private final Fingerprints fingerprints;
   private final Strategy strategy;
   private final long bytes;
 
-  ScreenedSet(Collection<?> values) {
+  FingerprintedSet(Collection<?> values) {
     members = new HashSet<>(values);
-    screen = new Screen(members.size());
-    long retained = screen.bytes();
+    fingerprints = new Fingerprints(members.size());
+    long retained = fingerprints.bytes();
     boolean strings = true;
     for (Object member : members) {
-      screen.add(fingerprint(member));
+      fingerprints.add(fingerprint(member));
       retained += ENTRY_BYTES + footprint(member);
       strings &= member instanceof String;
     }
@@ -46,7 +46,7 @@ final class ScreenedSet implements ObjectSet {
 
   @Override
   public boolean contains(Object key) {
-    return screen.passes(fingerprint(key)) != 0 && members.contains(key);
+    return fingerprints.passes(fingerprint(key)) != 0 && members.contains(key);
   }
 
   /** Screens 64 keys without a branch on the outcome, then looks up the few that passed. */
@@ -67,7 +67,7 @@ final class ScreenedSet implements ObjectSet {
     for (int i = from; i < to; i++) {
       Object key = keys[i];
       if (key != null) {
-        passed |= screen.passes(fingerprint(key)) << i;
+        passed |= fingerprints.passes(fingerprint(key)) << i;
       }
     }
     return passed;

@@ -5,7 +5,7 @@ package dev.sieve.runtime.set;
  * compared. Its owner fills it while it is being built, and only reads it afterwards. Fingerprints
  * crafted to collide gain nothing but a comparison each.
  */
-final class Screen {
+final class Fingerprints {
   /** About one miss in this many passes. */
   private static final int BITS_PER_MEMBER = 32;
 
@@ -17,7 +17,7 @@ final class Screen {
   private final long[] words;
   private final int shift;
 
-  Screen(int members) {
+  Fingerprints(int members) {
     int bits = Bits.log2Ceiling(Math.max(MIN_BITS, (long) members * BITS_PER_MEMBER));
     words = new long[(int) ((1L << bits) / Long.SIZE)];
     shift = Long.SIZE - bits;
@@ -31,7 +31,7 @@ final class Screen {
   /** Returns 0 if no member has this fingerprint, and 1 if one may. */
   long passes(long fingerprint) {
     long bit = bit(fingerprint);
-    return (words[(int) (bit >>> 6)] >>> bit) & 1;
+    return (words[(int) (bit >>> 6) & (words.length - 1)] >>> bit) & 1;
   }
 
   private long bit(long fingerprint) {
