@@ -1,6 +1,7 @@
 package dev.sieve.arrow;
 
 import com.google.common.base.Strings;
+import com.google.common.collect.MapMaker;
 import dev.sieve.runtime.scan.arrow.ArrowInput;
 import dev.sieve.runtime.scan.arrow.ArrowScan;
 import dev.sieve.runtime.scan.arrow.ColumnSample;
@@ -30,6 +31,11 @@ final class ArrowColumns {
   private final ArrowInput input;
   private final Schema schema;
   private final List<String> names;
+
+  /** A statement asks for the row type once for each name in it. */
+  private final Map<RelDataTypeFactory, RelDataType> rowTypes =
+      new MapMaker().weakKeys().weakValues().makeMap();
+
   private final List<@Nullable ColumnType> types = new ArrayList<>();
 
   /** The scale of the decimals that fine times are read as, or 0 to read them as times. */
@@ -53,6 +59,10 @@ final class ArrowColumns {
 
   /** The row type, in which a column that cannot be read is ANY. */
   RelDataType rowType(RelDataTypeFactory factory) {
+    return rowTypes.computeIfAbsent(factory, this::deriveRowType);
+  }
+
+  private RelDataType deriveRowType(RelDataTypeFactory factory) {
     RelDataTypeFactory.Builder row = factory.builder();
     for (int i = 0; i < size(); i++) {
       Field field = schema.getFields().get(i);

@@ -71,7 +71,7 @@ sealed class TimeOperator extends SqlUserDefinedFunction {
           operands -> Arrays.asList(operands).contains(null) ? null : function().apply(operands);
     }
 
-    @SuppressWarnings({"MissingOverride", "UnusedMethod", "EffectivelyPrivate"})
+    @Override
     public Kernel kernel(RexCall call) {
       BoxedFunction boxed = function()::apply;
       return switch (function()) {
