@@ -127,6 +127,12 @@ class LengthTest {
       assertContains(
           db.failure("select id from t where x in (" + "1,".repeat(2_000_000) + "1)"),
           "limit is 2,000,000 values");
+      assertContains(
+          db.failure(
+              "select id from t where (id, x) = any ("
+                  + "row(1,1),".repeat(1_000_000)
+                  + "row(1,1)) syntax error"),
+          "limit is 2,000,000 values");
       assertEquals("1", db.rows("select id from t where x in (1)"));
     }
   }
