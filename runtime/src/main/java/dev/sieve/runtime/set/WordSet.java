@@ -30,7 +30,7 @@ final class WordSet implements BytesSet {
    */
   private static final long[] MASKS =
       IntStream.range(0, 16)
-          .mapToLong(n -> n < Long.BYTES ? (1L << Byte.SIZE * n) - 1 : -1)
+          .mapToLong(n -> n < Long.BYTES ? (1L << (Byte.SIZE * n)) - 1 : -1)
           .toArray();
 
   /** Fewer members than this say too little about how the keys end. */
