@@ -138,7 +138,15 @@ public final class DirectConversion {
     } else if (rel instanceof LogicalValues) {
       return apply(EnumerableRules.ENUMERABLE_VALUES_RULE, rel, inputs);
     } else if (rel instanceof LogicalWindow) {
-      return apply(EnumerableRules.ENUMERABLE_WINDOW_RULE, rel, inputs);
+      // The rule fails on an input that is sorted in several ways at once, as VALUES can be.
+      RelNode input = inputs.get(0);
+      RelTraitSet single = input.getTraitSet().simplify();
+      return apply(
+          EnumerableRules.ENUMERABLE_WINDOW_RULE,
+          rel,
+          single.equals(input.getTraitSet())
+              ? inputs
+              : List.of(input.copy(single, input.getInputs())));
     } else if (rel instanceof LogicalJoin) {
       return apply(EnumerableRules.ENUMERABLE_JOIN_RULE, rel, inputs);
     } else if (rel instanceof SubQueryJoin join) {

@@ -75,6 +75,7 @@ class PlacementTest {
       select yr, qty, count(*) from sale group by yr, rollup (qty) having qty is null | filter(group(SALE))
       select * from (select city, rank() over (partition by city order by n) r from (select city, staff, count(*) n from store group by city, staff)) where city = 1 | window(group(filter(STORE)))
       select * from (select city, rank() over (order by n) r from (select city, count(*) n from store group by city)) where city = 1 | filter(window(group(STORE)))
+      select v, rank() over (partition by v order by x) from (values (1, 1), (2, 3)) q(v, x) union all select 1, 1 | union(window(values), values)
       select count(*) from (select * from store order by id limit 30) where city = 1 | group(filter(limit(STORE)))
       select count(*) from sale s join store t on s.store = t.id where 1 + 1 = 3 | group(values)
       """)
