@@ -75,7 +75,6 @@ class PlacementTest {
       select yr, qty, count(*) from sale group by yr, rollup (qty) having qty is null | filter(group(SALE))
       select * from (select city, rank() over (partition by city order by n) r from (select city, staff, count(*) n from store group by city, staff)) where city = 1 | window(group(filter(STORE)))
       select * from (select city, rank() over (order by n) r from (select city, count(*) n from store group by city)) where city = 1 | filter(window(group(STORE)))
-      select v, rank() over (partition by v order by x) from (values (1, 1), (2, 3)) q(v, x) union all select 1, 1 | union(window(values), values)
       select count(*) from (select * from store order by id limit 30) where city = 1 | group(filter(limit(STORE)))
       select count(*) from sale s join store t on s.store = t.id where 1 + 1 = 3 | group(values)
       """)
@@ -213,5 +212,14 @@ class PlacementTest {
               sieve,
               "select count(*) from (" + table + ") p join item i on p.x = i.id where x < 30"));
     }
+  }
+
+  @Test
+  void aWindowMayReadRowsThatAreSortedInSeveralWays() throws SQLException {
+    shop.check(
+        """
+     select id from city c where id not in (select rank() over (partition by v order by v)
+       from (values (1, 3), (1, 1)) q(v, x) where x = c.id and v >= c.id)
+     """);
   }
 }
