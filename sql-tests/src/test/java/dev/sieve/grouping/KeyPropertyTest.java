@@ -80,7 +80,8 @@ class KeyPropertyTest {
                           "\uffee",
                           "\ud83d\ude00",
                           "a\u0000"),
-                      IntStream.range(0, 60).mapToObj(i -> "a long common start " + i))
+                      IntStream.range(0, 60)
+                          .mapToObj(i -> "a common start " + "x".repeat(i % 8) + i))
                   .toList())
           .put(
               "VARBINARY",
@@ -224,6 +225,34 @@ class KeyPropertyTest {
                 "SELECT MIN(a), MAX(b) FROM (SELECT MIN(c%1$d) AS a, MAX(c%1$d) AS b, COUNT(DISTINCT id) AS n FROM t GROUP BY c3) WHERE n > 0"
                     .formatted(key)));
       }
+    }
+  }
+
+  /** Many rows join each row of the build, whose columns are the keys. Some rows join none. */
+  @ParameterizedTest
+  @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "CALCITES_OPERATORS")
+  void keysMayComeFromAJoinsBuild(Setup setup) throws SQLException {
+    List<Optional<Object>> unmatched = Collections.nCopies(3, Optional.empty());
+    Map<List<Object>, Long> counts =
+        IntStream.range(0, ROWS)
+            .boxed()
+            .collect(
+                Collectors.groupingBy(
+                    id ->
+                        List.of(
+                            key(id, List.of(1)),
+                            TABLE.rows().get(id)[3] instanceof Integer other
+                                    && other >= 0
+                                    && other < 150
+                                ? key(other, List.of(8, 7, 2))
+                                : unmatched),
+                    Collectors.counting()));
+    try (Connection connection = setup.open(TABLE)) {
+      assertEquals(
+          counts.values().stream().map(String::valueOf).sorted().toList(),
+          Jdbc.rows(
+              connection,
+              "SELECT COUNT(*) FROM t LEFT JOIN (SELECT * FROM t WHERE id < 150) b ON t.c3 = b.id GROUP BY b.c8, t.c1, b.c7, b.c2"));
     }
   }
 

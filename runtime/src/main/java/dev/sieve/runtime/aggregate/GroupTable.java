@@ -12,7 +12,6 @@ import dev.sieve.runtime.spill.SpillRun;
 import dev.sieve.runtime.vector.Batch;
 import dev.sieve.runtime.vector.BatchStream;
 import dev.sieve.runtime.vector.Column;
-import dev.sieve.runtime.vector.Gather;
 import dev.sieve.runtime.vector.KeyType;
 import java.util.Arrays;
 import java.util.Iterator;
@@ -44,7 +43,7 @@ final class GroupTable implements Resource {
   /** Where the keys are in a batch of the input. */
   private final int[] inputColumns;
 
-  private KeyTable table;
+  private final GroupIds table;
   private int[] ids = new int[0];
 
   /** The table of the partition that is being read. */
@@ -74,7 +73,7 @@ final class GroupTable implements Resource {
     this.keyColumns =
         IntStream.range(aggregation.width(), aggregation.width() + keys.size()).toArray();
     this.inputColumns = keys.stream().mapToInt(GroupKey::column).toArray();
-    this.table = KeyTable.forGroups(types, context);
+    this.table = new GroupIds(types, context, memory);
     aggregation.grow(size());
   }
 
@@ -119,11 +118,11 @@ final class GroupTable implements Resource {
     boolean small = size() < context.settings().batchSize();
     if (small
         || !memory.tryResize(aggregation.bytes(size() + count))
-        || !table.tryAdd(values, batch.rows(), count, ids)) {
+        || !table.apply(GroupIds.Access.TRY_ADD, values, batch.rows(), count, ids)) {
       if (!small) {
         spill();
       }
-      table.add(values, batch.rows(), count, ids);
+      table.apply(GroupIds.Access.ADD, values, batch.rows(), count, ids);
       memory.overdraw(aggregation.bytes(size()));
     }
     aggregation.grow(size());
@@ -134,7 +133,7 @@ final class GroupTable implements Resource {
   int[] find(Batch batch) {
     Column[] values = prepare(batch, inputColumns);
     if (!keys.isEmpty()) {
-      table.find(values, batch.rows(), batch.size(), ids);
+      table.apply(GroupIds.Access.FIND, values, batch.rows(), batch.size(), ids);
     }
     return ids;
   }
@@ -226,12 +225,11 @@ final class GroupTable implements Resource {
       }
     }
     release();
-    table = KeyTable.forGroups(types, context);
   }
 
   private BatchStream inMemory() {
     int size = size();
-    Column[] stored = size == 0 || keys.isEmpty() ? new Column[0] : table.keys();
+
     return new BatchStream() {
       private int from;
 
@@ -241,9 +239,11 @@ final class GroupTable implements Resource {
         if (count == 0) {
           return null;
         }
-        Column[] columns = new Column[aggregation.width() + stored.length];
+        Column[] columns = new Column[aggregation.width() + keys.size()];
         aggregation.copy(from, count, columns);
-        Gather.range(from, count).apply(stored, stored.length, columns, aggregation.width());
+        if (!keys.isEmpty()) {
+          table.copy(from, count, columns, aggregation.width());
+        }
         from += count;
         return new Batch(columns, count);
       }
