@@ -16,6 +16,7 @@ import org.apache.calcite.schema.ImplementableAggFunction;
 import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.InferTypes;
 import org.apache.calcite.sql.type.ReturnTypes;
@@ -27,10 +28,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * Stands in for SUM, AVG or a variance where Calcite runs it. It has the same name and type, and
  * keeps {@link RunningTotals}. Calcite's own SUM wraps around, and it computes the others from sums
- * in the argument's type.
+ * in the argument's type. In a window it also stands in for COUNT(DISTINCT ...).
  */
 public final class ExactFunction extends SqlUserDefinedAggFunction {
-  private ExactFunction(String name, SqlKind kind, RelDataType type, ExactImplementor implementor) {
+  private ExactFunction(String name, SqlKind kind, RelDataType type, AggImplementor implementor) {
     super(
         new SqlIdentifier(name, SqlParserPos.ZERO),
         kind,
@@ -43,7 +44,7 @@ public final class ExactFunction extends SqlUserDefinedAggFunction {
         Optionality.FORBIDDEN);
   }
 
-  private record Definition(RelDataType type, ExactImplementor implementor)
+  private record Definition(RelDataType type, AggImplementor implementor)
       implements ImplementableAggFunction {
     @Override
     public AggImplementor getImplementor(boolean windowContext) {
@@ -72,6 +73,10 @@ public final class ExactFunction extends SqlUserDefinedAggFunction {
       List<RelDataType> arguments,
       boolean distinct,
       RelDataTypeSystem system) {
+    if (distinct && function.equals(SqlStdOperatorTable.COUNT)) {
+      return new ExactFunction(
+          function.getName(), function.getKind(), type, new DistinctCountImplementor());
+    }
     Formula formula = Formulas.of(function);
     if (formula == null
         || function instanceof ExactFunction

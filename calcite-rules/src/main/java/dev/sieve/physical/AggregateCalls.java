@@ -82,7 +82,7 @@ final class AggregateCalls {
                   && LITERAL_TYPES.contains(call.type.getSqlTypeName());
           case MIN, MAX, ANY_VALUE -> SortKeys.order(call.type) != null;
           case SUM, SUM0, AVG, VAR_POP, VAR_SAMP, STDDEV_POP, STDDEV_SAMP ->
-              isSigned(call.type) && isSigned(arguments.get(0));
+              isAlwaysNull(call) || (isSigned(call.type) && isSigned(arguments.get(0)));
           default -> null;
         };
     if (typesSuit == null) {
@@ -102,7 +102,9 @@ final class AggregateCalls {
 
   AggregateOperator.Output output(AggregateCall call) {
     SqlKind kind = call.getAggregation().getKind();
-    if (kind == SqlKind.GROUPING) {
+    if (isAlwaysNull(call)) {
+      return unused();
+    } else if (kind == SqlKind.GROUPING) {
       return perSet(set -> grouping(call.getArgList(), set));
     } else if (kind == SqlKind.LITERAL_AGG) {
       Class<?> boxed = Primitives.wrap((Class<?>) types.getJavaClass(call.type));
@@ -123,7 +125,7 @@ final class AggregateCalls {
     return new AggregateOperator.Result(feed, measures.indexOf(measure));
   }
 
-  /** The output of a call that no one reads. */
+  /** NULL in every row, as for a call that no one reads. */
   AggregateOperator.Output unused() {
     return perSet(set -> null);
   }
@@ -212,5 +214,10 @@ final class AggregateCalls {
   private static boolean isSigned(RelDataType type) {
     NumberType.Kind kind = Formulas.kind(type);
     return kind != null && !kind.isUnsigned();
+  }
+
+  private static boolean isAlwaysNull(AggregateCall call) {
+    return call.type.getSqlTypeName() == SqlTypeName.NULL
+        && call.getAggregation().getKind() != SqlKind.SINGLE_VALUE;
   }
 }

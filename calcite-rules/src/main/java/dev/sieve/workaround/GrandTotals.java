@@ -1,35 +1,96 @@
 package dev.sieve.workaround;
 
+import com.google.common.collect.Iterables;
 import dev.sieve.SieveConfig;
-import dev.sieve.logical.EmptyGroup;
 import dev.sieve.logical.Nodes;
+import dev.sieve.logical.Scalars;
 import dev.sieve.logical.SubQueryJoin;
 import dev.sieve.physical.SieveAggregate;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Set;
+import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.logical.LogicalAggregate;
+import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rel.logical.LogicalValues;
+import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.util.ImmutableBitSet;
 
 /**
- * Gives ROLLUP, CUBE and GROUPING SETS their grand total over an empty input, which Calcite's
- * operator leaves out. That row decides an EXISTS or a NOT IN.
+ * Gives ROLLUP, CUBE and GROUPING SETS their grand total over an empty input, where Calcite's
+ * operator will run them and leave it out. The same functions without keys, over no rows, supply
+ * that row.
+ *
+ * <pre>
+ * Aggregate(ROLLUP(k), f)        Project(k, CASE WHEN found THEN f ELSE total END)
+ *   input                  =&gt;      Join(LEFT, true)
+ *                                    Aggregate(total = f)
+ *                                      Values(empty)
+ *                                    Project(k, f, found = TRUE)
+ *                                      Aggregate(ROLLUP(k), f)
+ *                                        input
+ * </pre>
  */
 public record GrandTotals(SieveConfig config) {
   public RelNode restore(RelNode tree) {
     RelNode rel = Nodes.mapInputs(tree, this::restore);
-    if (!(rel instanceof Aggregate aggregate)
-        || aggregate.getGroupCount() == 0
-        || !aggregate.hasEmptyGroup()
-        || SieveAggregate.reasonToDecline(aggregate, config) == null
-        || !EmptyGroup.isKnown(aggregate)) {
-      return rel;
+    return rel instanceof Aggregate aggregate
+            && aggregate.getGroupCount() > 0
+            && aggregate.hasEmptyGroup()
+            && SieveAggregate.reasonToDecline(aggregate, config) != null
+        ? padded(aggregate)
+        : rel;
+  }
+
+  private RelNode padded(Aggregate aggregate) {
+    RexBuilder rex = Nodes.rex(aggregate);
+    RelNode total = totalOfNothing(aggregate);
+    List<RexNode> marked = new ArrayList<>(Nodes.fields(aggregate));
+    marked.add(rex.makeLiteral(true));
+    RelNode groups =
+        LogicalProject.create(aggregate, List.of(), marked, (List<String>) null, Set.of());
+    RelNode joined = SubQueryJoin.create(total, groups, JoinRelType.LEFT, List.of(), config);
+    List<RexNode> right = Nodes.lastFields(joined, marked.size());
+    RexNode found = rex.makeCall(SqlStdOperatorTable.IS_NOT_NULL, Iterables.getLast(right));
+    Iterator<RexNode> totals = Nodes.fields(joined).iterator();
+    List<RexNode> columns = new ArrayList<>(right.subList(0, aggregate.getGroupCount()));
+    for (AggregateCall call : aggregate.getAggCallList()) {
+      RexNode otherwise =
+          isGrouping(call)
+              ? rex.makeExactLiteral(
+                  BigDecimal.valueOf((1L << call.getArgList().size()) - 1), call.type)
+              : totals.next();
+      columns.add(Scalars.choose(rex, found, right.get(columns.size()), otherwise));
     }
-    RelNode one = LogicalValues.createOneRow(rel.getCluster());
-    RelNode padded = SubQueryJoin.create(one, aggregate, JoinRelType.LEFT, List.of(), config);
-    List<RexNode> columns =
-        EmptyGroup.restore(aggregate, Nodes.lastFields(padded, Nodes.width(rel)));
-    return Nodes.project(padded, columns, rel.getRowType());
+    return Nodes.project(
+        joined,
+        Scalars.fit(rex, columns, RelOptUtil.getFieldTypeList(aggregate.getRowType())),
+        aggregate.getRowType());
+  }
+
+  private static RelNode totalOfNothing(Aggregate aggregate) {
+    List<AggregateCall> calls =
+        aggregate.getAggCallList().stream()
+            .filter(call -> !isGrouping(call))
+            .map(call -> call.withDistinct(false).withDistinctKeys(null))
+            .toList();
+    RelNode nothing =
+        LogicalValues.createEmpty(aggregate.getCluster(), aggregate.getInput().getRowType());
+    return calls.isEmpty()
+        ? LogicalValues.createOneRow(aggregate.getCluster())
+        : LogicalAggregate.create(nothing, List.of(), ImmutableBitSet.of(), null, calls);
+  }
+
+  private static boolean isGrouping(AggregateCall call) {
+    return call.getAggregation().getKind() == SqlKind.GROUPING;
   }
 }

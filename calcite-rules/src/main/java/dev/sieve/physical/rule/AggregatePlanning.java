@@ -56,6 +56,15 @@ public final class AggregatePlanning {
                       .oneInput(input -> input.operand(Project.class).anyInputs()))
           .toRule();
 
+  /** Calcite's own waits until sums and averages have been reduced. */
+  private static final RelOptRule EXPAND_WITHIN_DISTINCT =
+      restricted(
+          CoreRules.AGGREGATE_EXPAND_WITHIN_DISTINCT,
+          aggregate ->
+              Aggregate.isSimple(aggregate)
+                  && aggregate.getAggCallList().stream()
+                      .anyMatch(call -> call.distinctKeys != null));
+
   private static final RelOptRule PRUNE_EMPTY =
       ((RelRule<?>) PruneEmptyRules.AGGREGATE_INSTANCE)
           .config
@@ -90,6 +99,7 @@ public final class AggregatePlanning {
       context.lendRule(REDUCE_FOR_ADAPTERS);
       replace(context, CoreRules.AGGREGATE_CASE_TO_FILTER, CASE_TO_FILTER);
     }
+    replace(context, CoreRules.AGGREGATE_EXPAND_WITHIN_DISTINCT, EXPAND_WITHIN_DISTINCT);
     replace(context, PruneEmptyRules.AGGREGATE_INSTANCE, PRUNE_EMPTY);
     replace(
         context,

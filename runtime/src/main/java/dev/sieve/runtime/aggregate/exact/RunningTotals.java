@@ -1,8 +1,6 @@
 package dev.sieve.runtime.aggregate.exact;
 
 import java.math.BigDecimal;
-import java.util.HashSet;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,23 +12,19 @@ public final class RunningTotals {
   private final Total x = new Total();
   private final Total y;
   private final Total products;
-  private final @Nullable Set<Object> seen;
+  private final @Nullable DistinctValues seen;
   private long count;
 
   public RunningTotals(Formula formula, boolean distinct) {
     this.formula = formula;
     this.y = formula == Formula.COVAR_POP || formula == Formula.COVAR_SAMP ? new Total() : x;
     this.products = formula.isQuadratic() ? new Total() : x;
-    this.seen = distinct ? new HashSet<>() : null;
+    this.seen = distinct ? new DistinctValues() : null;
   }
 
   public void add(Object value) {
     Number number = (Number) value;
-    if (seen != null
-        && !seen.add(
-            isFloat(number)
-                ? (Object) (number.doubleValue() + 0.0)
-                : decimal(number).stripTrailingZeros())) {
+    if (seen != null && !seen.add(number)) {
       return;
     }
     count++;

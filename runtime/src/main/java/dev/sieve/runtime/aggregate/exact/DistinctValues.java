@@ -1,0 +1,41 @@
+package dev.sieve.runtime.aggregate.exact;
+
+import java.math.BigDecimal;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * The values that a DISTINCT function has seen in one frame of Calcite's window, which ignores
+ * DISTINCT.
+ */
+public final class DistinctValues {
+  private final Set<Object> seen = new HashSet<>();
+
+  /** Returns whether no equal value was there. */
+  public boolean add(Object value) {
+    return seen.add(canonical(value));
+  }
+
+  public long count() {
+    return seen.size();
+  }
+
+  /** A value that {@code equals} another exactly when they are not distinct in SQL. */
+  private static Object canonical(Object value) {
+    if (value instanceof Double || value instanceof Float) {
+      return ((Number) value).doubleValue() + 0.0;
+    } else if (value instanceof BigDecimal decimal) {
+      return decimal.stripTrailingZeros();
+    } else if (value instanceof Object[] fields) {
+      return canonical(Arrays.asList(fields));
+    } else if (value instanceof List<?> items) {
+      return items.stream()
+          .map(item -> Optional.ofNullable(item).map(DistinctValues::canonical))
+          .toList();
+    }
+    return value;
+  }
+}
