@@ -1,5 +1,7 @@
 package dev.sieve.recursion;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sieve.logical.Nodes;
 import dev.sieve.plan.PlanningContext;
 import java.util.HashMap;
@@ -21,6 +23,8 @@ import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.schema.TransientTable;
 import org.apache.calcite.schema.impl.ListTransientTable;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.util.Util;
 
 /**
@@ -51,6 +55,26 @@ public final class Recursions {
     }
     return new Recursions(PlanningContext.of(plan.getCluster()).isConvertedBySieve())
         .visit(plan, Map.of());
+  }
+
+  /**
+   * Calcite types a recursive table by its seed, though later rounds may bring NULLs and longer
+   * text.
+   */
+  public static RelDataType typeOfLaterRounds(RelDataType seed, RelDataTypeFactory types) {
+    RelDataTypeFactory.Builder fields = types.builder();
+    for (RelDataTypeField field : seed.getFieldList()) {
+      RelDataType type = field.getType();
+      if (SqlTypeUtil.isCharacter(type)) {
+        type =
+            types.createTypeWithCharsetAndCollation(
+                types.createSqlType(SqlTypeName.VARCHAR),
+                requireNonNull(type.getCharset()),
+                requireNonNull(type.getCollation()));
+      }
+      fields.add(field.getName(), type).nullable(true);
+    }
+    return fields.build();
   }
 
   private RelNode visit(RelNode rel, Map<List<String>, RelOptTable> workTables) {
@@ -89,11 +113,22 @@ public final class Recursions {
     RelDataTypeFactory types = union.getCluster().getTypeFactory();
     RelDataTypeFactory.Builder fields = types.builder();
     for (RelDataTypeField field : stock.getRowType().getFieldList()) {
+      RelDataType own = field.getType();
+      RelDataType made = Nodes.field(union, field.getIndex()).getType();
+      if (made.getSqlTypeName() == SqlTypeName.DECIMAL
+          && SqlTypeUtil.isExactNumeric(own)
+          && made.getScale() > own.getScale()) {
+        throw new IllegalArgumentException(
+            "Each round of the recursive table "
+                + stock.getQualifiedName()
+                + " adds decimal places to its column "
+                + field.getName()
+                + ". CAST the column to one type in both parts of the UNION");
+      }
+      boolean text = SqlTypeUtil.isCharacter(own) && SqlTypeUtil.isCharacter(made);
       fields
-          .add(field)
-          .nullable(
-              field.getType().isNullable()
-                  || Nodes.field(union, field.getIndex()).getType().isNullable());
+          .add(field.getName(), text ? made : own)
+          .nullable(own.isNullable() || made.isNullable());
     }
     RelDataType rowType = fields.build();
     // The planner tells tables apart by their names alone.

@@ -20,11 +20,14 @@ import java.util.List;
 import java.util.Set;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.RelOptTable;
+import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.prepare.Prepare;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelRoot;
 import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.core.RepeatUnion;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.schema.TransientTable;
 import org.apache.calcite.sql.SqlBasicCall;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -120,6 +123,18 @@ public final class SieveConverter extends SqlToRelConverter {
     } finally {
       select.setHaving(having);
     }
+  }
+
+  /** Calcite converts a recursive step on wider types than it has validated it on. */
+  @Override
+  protected RelNode convertSetOp(SqlCall call) {
+    RelNode rel = super.convertSetOp(call);
+    return sieve.enabled()
+            && rel instanceof RepeatUnion union
+            && union.getTransientTable() != null
+            && union.getTransientTable().unwrap(TransientTable.class) != null
+        ? RelOptUtil.createCastRel(rel, requireNonNull(validator).getValidatedNodeType(call), false)
+        : rel;
   }
 
   @Override

@@ -6,6 +6,7 @@ import com.google.common.collect.Sets;
 import dev.sieve.SieveConfig;
 import dev.sieve.aggregate.SampleOperatorTable;
 import dev.sieve.finetime.FineTimeSyntax;
+import dev.sieve.recursion.Recursions;
 import dev.sieve.workaround.validator.ClonedQueries;
 import dev.sieve.workaround.validator.HavingWindows;
 import dev.sieve.workaround.validator.MergedColumns;
@@ -19,7 +20,6 @@ import org.apache.calcite.adapter.java.JavaTypeFactory;
 import org.apache.calcite.prepare.CalciteCatalogReader;
 import org.apache.calcite.prepare.CalciteSqlValidator;
 import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -27,6 +27,7 @@ import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.fun.SqlCase;
 import org.apache.calcite.sql.parser.SqlParserPos;
@@ -111,7 +112,9 @@ public final class SieveValidator extends CalciteSqlValidator {
   }
 
   private @Nullable SqlNode rewriteExpression(@Nullable SqlNode node, boolean underFrom) {
-    if (node != null) {
+    if (node instanceof SqlNumericLiteral number) {
+      return WideLiteral.of(number, typeFactory);
+    } else if (node != null) {
       FineTimeSyntax.protectValues(node);
     }
     if (joins && node != null) {
@@ -181,14 +184,11 @@ public final class SieveValidator extends CalciteSqlValidator {
         : super.usingNames(join);
   }
 
-  /** Calcite types a recursive table by its seed alone, though a later round may bring NULLs. */
   @Override
   protected void validateNamespace(SqlValidatorNamespace namespace, RelDataType target) {
     super.validateNamespace(namespace, target);
     if (namespace.getNode() instanceof SqlWithItemTableRef) {
-      RelDataTypeFactory.Builder fields = getTypeFactory().builder();
-      namespace.getRowType().getFieldList().forEach(field -> fields.add(field).nullable(true));
-      namespace.setType(fields.build());
+      namespace.setType(Recursions.typeOfLaterRounds(namespace.getRowType(), getTypeFactory()));
     }
   }
 

@@ -38,6 +38,7 @@ public final class Mending {
   private static RelNode beforeCalcite(RelNode plan, SieveConfig config) {
     RelNode mended =
         new ArithmeticTypes(Nodes.rex(plan)).applyToTree(CanonicalKeys.mendWindows(plan));
+    mended = new RowCases(Nodes.rex(plan)).applyToTree(mended);
     if (config.joins()) {
       mended = Intersections.restate(new GrandTotals(config).restore(mended));
     }

@@ -41,7 +41,9 @@ class RandomFrameworksTest {
     assertNull(check(Trial.read("simplified-away.txt").get(0), Sieve::planner));
   }
 
-  /** Calcite's converter fails on some queries, and Sieve refuses what it cannot trust. */
+  /**
+   * Calcite's validator and converter fail on some queries, and Sieve refuses what it cannot trust.
+   */
   @Test
   void calcitesPlannerGivesTheAnswerOrAnError() {
     int answered = 0;
@@ -53,7 +55,8 @@ class RandomFrameworksTest {
       } else {
         assertTrue(
             failure.contains("Sieve cannot trust this plan")
-                || failure.contains("PlannerImpl.rel("),
+                || failure.contains("PlannerImpl.rel(")
+                || failure.contains("Window expressions are not permitted in the HAVING"),
             failure);
       }
     }

@@ -16,8 +16,8 @@ enum ValueType {
   DOUBLE("DOUBLE", "(%s) * 0.25E0", "%s"),
   VARCHAR(
       "VARCHAR(11)",
-      "('key ' || CAST(1000000 + (%s) AS VARCHAR(7)))",
-      "(CAST(SUBSTRING(%s FROM 5) AS INTEGER) - 1000000)"),
+      "('key ' || CAST(5000000 + (%s) AS VARCHAR(7)))",
+      "(CAST(SUBSTRING(%s FROM 5) AS INTEGER) - 5000000)"),
   DATE(
       "DATE",
       "TIMESTAMPADD(DAY, CAST(%s AS INTEGER), DATE '1970-01-01')",
@@ -27,7 +27,7 @@ enum ValueType {
       "TIMESTAMPADD(SECOND, CAST(%s AS INTEGER), TIMESTAMP '1970-01-01 00:00:00.250')",
       "TIMESTAMPDIFF(SECOND, TIMESTAMP '1970-01-01 00:00:00.250', %s)");
 
-  private static final int TEXT_OFFSET = 1_000_000;
+  private static final int TEXT_OFFSET = 5_000_000;
   private static final BigDecimal STEP = new BigDecimal("0.25");
 
   private final String sql;

@@ -41,6 +41,7 @@ class GrowthTest {
           "select 9 / (b.id + 1) as v from b where b.# = a.#",
           "select distinct b.v from b where b.# = a.#",
           "select max(b.v) as v from b where b.# = a.#",
+          "select cardinality(collect(b.v)) as v from b where b.# = a.#",
           "select count(*) as v from b where b.# = a.# group by b.v",
           "select count(*) as v from b where b.# = a.# group by rollup (b.v)",
           "select b.v from b where b.# = a.# order by b.id limit 2",

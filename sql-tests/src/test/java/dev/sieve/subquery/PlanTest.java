@@ -150,7 +150,7 @@ class PlanTest {
       textBlock =
           """
           ''                  | select id, u from o, unnest(array[o.x]) as t (u)
-          sieve.joins=false   | select id from o where x not in (select x from i where i.g = o.g)
+          sieve.joins=false;sieve.aggregates=false | select id from o where x not in (select x from i where i.g = o.g)
           sieve.enabled=false | select id, exists (select 1 from i where i.g = o.g) from o
           """)
   void keepsCalcitesPlan(String properties, String sql) throws SQLException {

@@ -123,6 +123,8 @@ class SourceTest {
         "select id from o where id > 9 and x not in (select 1 / (id - id) from i)",
         "select x in (select 1 / (id - id) from i) from o where id > 9",
         "select (select x from i) from o where id > 9",
+        "select (select max(1 / (id - id)) from i) from o where id > 9",
+        "select id from o where id > 9 and exists (select 1 from i where i.g = o.g and 1 / (i.id - i.id) > 0)",
         "select m from (select * from o where id > 9) o, lateral (select max(1 / (id - id)) m from i where i.g = o.g)"
       })
   void doesNotEvaluateASubQueryWithoutOuterRows(String sql) throws SQLException {
@@ -155,6 +157,7 @@ class SourceTest {
           select 1 from o join (select true as x) using (x)                            | has incompatible types
           select x from o join i using (x), i j                                        | Column 'X' is ambiguous
           with recursive r (n) as (select 1 union select id from o where g in (select n from r)) select n from r | must stand in a FROM clause
+          with recursive r (n) as (select 1 union all select n * 1.5 from r where n < 3) select n from r | adds decimal places
           """)
   void refusesWithTheCause(String sql, String cause) throws SQLException {
     try (Database database = Database.sieve("")) {

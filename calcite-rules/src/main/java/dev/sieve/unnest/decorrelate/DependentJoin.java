@@ -71,9 +71,17 @@ public record DependentJoin(
     if (!outer.isUsedBy(aggregate)) {
       return pairs(JoinRelType.LEFT, CorrelatedSelect.of(aggregate));
     }
-    CorrelatedSelect groups = EmptyGroup.isKnown(aggregate) ? nonEmptyGroups(aggregate) : null;
+    CorrelatedSelect groups = nonEmptyGroups(aggregate);
     if (groups == null) {
       return pairsPerRow(JoinRelType.INNER, aggregate);
+    }
+    if (!EmptyGroup.isKnown(aggregate)) {
+      List<RexNode> marked =
+          Scalars.concat(groups.columns(), List.of(outer.rex().makeLiteral(true)));
+      return EmptyTotal.fill(
+          aggregate,
+          pairs(JoinRelType.LEFT, new CorrelatedSelect(groups.rel(), groups.conditions(), marked)),
+          config);
     }
     Joined padded = pairs(JoinRelType.LEFT, groups);
     return new Joined(padded.rel, EmptyGroup.restore(aggregate, padded.columns));
@@ -113,7 +121,7 @@ public record DependentJoin(
   }
 
   private @Nullable CorrelatedSelect overDomain(RelNode rel, UnaryOperator<Partitioned> then) {
-    OuterDomain domain = OuterDomain.of(left, outer.fieldsUsedBy(rel));
+    OuterDomain domain = OuterDomain.of(left, outer.fieldsUsedBy(rel), guards);
     Partitioned pushed =
         domain == null ? null : new DomainPushDown(outer, domain, config).push(rel);
     if (domain == null || pushed == null) {

@@ -78,15 +78,30 @@ record DomainPushDown(OuterRow outer, OuterDomain domain, SieveConfig config) {
     Partitioned groups = input.aggregate(aggregate);
     if (!aggregate.hasEmptyGroup()) {
       return result(aggregate, groups.rel(), groups.columns(), domain.withSigns(groups.keys()));
-    } else if (!EmptyGroup.isKnown(aggregate)) {
+    }
+    boolean known = EmptyGroup.isKnown(aggregate);
+    if (!known && aggregate.getGroupCount() > 0) {
       return null;
     }
     int width = domain.width();
     List<RexNode> keys = Nodes.fields(domain.rel());
     List<RexNode> same = domain.same(keys, RexUtil.shift(groups.keys(), width));
-    RelNode joined = newJoin(domain.rel(), groups.rel(), JoinRelType.LEFT, same);
+    RelNode joined =
+        newJoin(
+            domain.rel(),
+            known
+                ? groups.rel()
+                : Nodes.append(groups.rel(), List.of(outer.rex().makeLiteral(true))),
+            JoinRelType.LEFT,
+            same);
     List<RexNode> padded = Nodes.fields(joined, width, width + Nodes.width(aggregate));
-    return result(aggregate, joined, EmptyGroup.restore(aggregate, padded), keys);
+    if (known) {
+      return result(aggregate, joined, EmptyGroup.restore(aggregate, padded), keys);
+    }
+    padded.addAll(Nodes.lastFields(joined, 1));
+    DependentJoin.Joined filled =
+        EmptyTotal.fill(aggregate, new DependentJoin.Joined(joined, padded), config);
+    return result(aggregate, filled.rel(), filled.columns(), keys);
   }
 
   private @Nullable Partitioned setOp(SetOp setOp) {

@@ -49,7 +49,7 @@ record KeylessJoin(DependentJoin join, JoinRelType type, RelNode right, List<Rex
     OuterDomain domain =
         fields.isEmpty() || !Scalars.isPure(and(conditions))
             ? null
-            : OuterDomain.of(join.left(), fields);
+            : OuterDomain.of(join.left(), fields, join.guards());
     return domain == null ? join.join(type, right, conditions) : perValue(domain);
   }
 

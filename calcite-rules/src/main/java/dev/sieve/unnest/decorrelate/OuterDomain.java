@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.apache.calcite.linq4j.tree.Types;
+import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.JoinRelType;
@@ -73,9 +74,13 @@ final class OuterDomain {
     this.rel = Nodes.project(distinct, withSigns(Nodes.fields(distinct)));
   }
 
-  /** Returns the domain of some fields of the rows, or null if it cannot be had exactly. */
-  static @Nullable OuterDomain of(RelNode rows, ImmutableBitSet fields) {
-    RelNode source = source(rows, fields);
+  /**
+   * Returns the domain of some fields of the rows that pass the guards, or null if it cannot be had
+   * exactly.
+   */
+  static @Nullable OuterDomain of(RelNode rows, ImmutableBitSet fields, BranchConditions guards) {
+    ImmutableBitSet read = fields.union(RelOptUtil.InputFinder.bits(guards.conditions(), null));
+    RelNode source = Nodes.filter(source(rows, read), guards.conditions());
     for (int field : fields) {
       if (KeyKind.of(Nodes.field(source, field).getType()) == KeyKind.OPAQUE) {
         return null;

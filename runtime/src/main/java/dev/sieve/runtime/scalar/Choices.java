@@ -1,0 +1,13 @@
+package dev.sieve.runtime.scalar;
+
+import org.jspecify.annotations.Nullable;
+
+/** A CASE whose branches have both been computed. */
+public final class Choices {
+  private Choices() {}
+
+  public static @Nullable Object choose(
+      boolean condition, @Nullable Object then, @Nullable Object otherwise) {
+    return condition ? then : otherwise;
+  }
+}
