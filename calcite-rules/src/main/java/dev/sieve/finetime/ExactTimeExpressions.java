@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import org.apache.calcite.avatica.util.TimeUnitRange;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.rex.RexBuilder;
@@ -16,6 +17,7 @@ import org.apache.calcite.rex.RexCorrelVariable;
 import org.apache.calcite.rex.RexDynamicParam;
 import org.apache.calcite.rex.RexFieldAccess;
 import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexShuttle;
@@ -157,6 +159,8 @@ final class ExactTimeExpressions {
       return new ExactTimePredicates(plan, this).search(call);
     } else if (call.isA(COMPARING)) {
       return call.clone(call.getType(), new ExactTimePredicates(plan, this).alike(operands));
+    } else if (call.isA(SqlKind.EXTRACT)) {
+      return extract(call);
     } else if (ExactTimes.isTime(call.getType())) {
       RexNode time = time(call, digits || readsExact(call));
       if (time != null) {
@@ -175,6 +179,25 @@ final class ExactTimeExpressions {
       rounded.add(mayCompare ? unrounded(operand, call.getOperator()) : rounded(operand));
     }
     return call.clone(call.getType(), rounded);
+  }
+
+  /** The units below a millisecond get the digits that Calcite's function does not see. */
+  private RexNode extract(RexCall call) {
+    RexNode unit = call.getOperands().get(0);
+    RelDataType type = call.getOperands().get(1).getType();
+    RexNode time = rewrite(call.getOperands().get(1));
+    RexNode whole = call.clone(call.getType(), List.of(unit, times.rounded(time, type)));
+    Object range = unit instanceof RexLiteral literal ? literal.getValue() : null;
+    if (!ExactTimes.isExact(type, time.getType())
+        || SqlTypeUtil.isInterval(type)
+        || (range != TimeUnitRange.MICROSECOND && range != TimeUnitRange.NANOSECOND)) {
+      return whole;
+    }
+    RexNode digits = times.integer(range == TimeUnitRange.MICROSECOND ? 3 : FineTimes.NANO_SCALE);
+    return rex.makeCall(
+        call.getType(),
+        SqlStdOperatorTable.PLUS,
+        List.of(whole, TimeFunction.DIGITS.call(rex, call.getType(), time, digits)));
   }
 
   private RexNode mark(RexCall mark, boolean digits) {
@@ -230,7 +253,9 @@ final class ExactTimeExpressions {
     RelDataType from = operand.getType();
     RelDataType to = cast.getType();
     SqlTypeName name = to.getSqlTypeName();
-    if (!SqlTypeUtil.isInterval(to) && to.getPrecision() < ExactTimes.MILLIS_PRECISION) {
+    // To compare a time with a zone and one without, Calcite casts both to whole seconds.
+    boolean coarse = !SqlTypeUtil.isInterval(to) && to.getPrecision() < ExactTimes.MILLIS_PRECISION;
+    if (coarse && !plan.hasMarkedCasts()) {
       return null;
     } else if (SqlTypeUtil.isCharacter(from)
         && digits

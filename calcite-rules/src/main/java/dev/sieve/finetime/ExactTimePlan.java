@@ -1,5 +1,6 @@
 package dev.sieve.finetime;
 
+import com.google.common.collect.ImmutableList;
 import dev.sieve.logical.Nodes;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -11,6 +12,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.calcite.linq4j.tree.Expressions;
 import org.apache.calcite.plan.RelOptTable;
+import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.prepare.RelOptTableImpl;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
@@ -22,6 +24,7 @@ import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.core.TableModify;
 import org.apache.calcite.rel.logical.LogicalAggregate;
+import org.apache.calcite.rel.logical.LogicalAsofJoin;
 import org.apache.calcite.rel.logical.LogicalCorrelate;
 import org.apache.calcite.rel.logical.LogicalFilter;
 import org.apache.calcite.rel.logical.LogicalJoin;
@@ -43,13 +46,15 @@ import org.apache.calcite.util.ImmutableBitSet;
 final class ExactTimePlan {
   private final ExactTimes times;
   private final boolean exactParameters;
+  private final boolean markedCasts;
   private final Deque<OuterScope> scopes = new ArrayDeque<>();
   private boolean readsExactTime;
 
   /** A row that correlation variables may stand for, as it was and as it is. */
   private record OuterScope(Set<CorrelationId> variables, RelDataType before, RelDataType after) {}
 
-  ExactTimePlan(ExactTimes times, boolean exactParameters) {
+  ExactTimePlan(ExactTimes times, boolean exactParameters, boolean markedCasts) {
+    this.markedCasts = markedCasts;
     this.times = times;
     this.exactParameters = exactParameters;
   }
@@ -61,6 +66,11 @@ final class ExactTimePlan {
   /** Whether the statement's variables include the digits of its parameters. */
   boolean hasExactParameters() {
     return exactParameters;
+  }
+
+  /** Whether a cast without a mark is known to be one that the validator has added. */
+  boolean hasMarkedCasts() {
+    return markedCasts;
   }
 
   /** Whether a node or an expression has used an exact time. */
@@ -98,7 +108,9 @@ final class ExactTimePlan {
     for (int i = 0; i < inputs.size(); i++) {
       readsExactTime |= hasExactTime(rel.getInput(i), inputs.get(i)) && !(rel instanceof Aggregate);
     }
-    if (rel instanceof LogicalAggregate aggregate) {
+    if (rel instanceof LogicalAsofJoin join) {
+      return asofJoin(join, inputs);
+    } else if (rel instanceof LogicalAggregate aggregate) {
       return new ExactTimeAggregates(this).rewrite(aggregate, inputs.get(0));
     } else if (rel instanceof Sort || rel instanceof Exchange || rel instanceof Sample) {
       return rel.copy(rel.getTraitSet(), inputs);
@@ -148,6 +160,40 @@ final class ExactTimePlan {
         inputs.get(1),
         join.getJoinType(),
         join.isSemiJoinDone());
+  }
+
+  /**
+   * Its conditions must compare plain fields, so the times that they read are made exact beneath.
+   */
+  private RelNode asofJoin(LogicalAsofJoin join, List<RelNode> inputs) {
+    int width = Nodes.width(inputs.get(0));
+    ImmutableBitSet compared =
+        RelOptUtil.InputFinder.bits(List.of(join.getCondition(), join.getMatchCondition()), null);
+    ImmutableBitSet.Builder exact = ImmutableBitSet.builder();
+    if (compared.intersects(
+        exactFields(join.getLeft(), inputs.get(0))
+            .union(exactFields(join.getRight(), inputs.get(1)).shift(width)))) {
+      compared.asList().stream()
+          .filter(i -> ExactTimes.isTime(typeAt(join.getRowType(), i)))
+          .forEach(exact::set);
+    }
+    ImmutableBitSet fields = exact.build();
+    List<RelNode> sides =
+        List.of(
+            makeExact(inputs.get(0), fields),
+            makeExact(inputs.get(1), fields.except(ImmutableBitSet.range(width)).shift(-width)));
+    return within(
+        join,
+        sides,
+        over ->
+            LogicalAsofJoin.create(
+                sides.get(0),
+                sides.get(1),
+                join.getHints(),
+                over.rewrite(join.getCondition()),
+                over.rewrite(join.getMatchCondition()),
+                join.getJoinType(),
+                ImmutableList.of()));
   }
 
   /** Rewrites a node's expressions, whose sub-queries may refer to its input. */

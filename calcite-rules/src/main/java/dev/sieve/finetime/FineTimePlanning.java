@@ -53,7 +53,10 @@ public final class FineTimePlanning {
     int scale = isEnumerable(plan) ? scale(plan) : 0;
     if (scale > 0) {
       ExactTimePlan exact =
-          new ExactTimePlan(new ExactTimes(Nodes.rex(plan), scale), goesToJdbc(plan));
+          new ExactTimePlan(
+              new ExactTimes(Nodes.rex(plan), scale),
+              goesToJdbc(plan),
+              FineTimeSyntax.Seen.in(plan.getCluster()).casts);
       RelNode rewritten = exact.rewrite(plan);
       if (exact.readsExactTime() || exact.hasExactTime(plan, rewritten)) {
         Expected.of(plan).rowType = plan.getRowType();

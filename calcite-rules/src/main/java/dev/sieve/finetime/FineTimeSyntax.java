@@ -53,6 +53,9 @@ public final class FineTimeSyntax {
     boolean fineTable;
     boolean marks;
 
+    /** Whether every cast that was written has a mark, so that any other is only implied. */
+    boolean casts;
+
     static Seen in(RelOptCluster cluster) {
       return PlanningContext.of(cluster).fact(Seen.class, Seen::new);
     }
@@ -111,6 +114,7 @@ public final class FineTimeSyntax {
             && exactValue(literal, context) != null)) {
       return null;
     }
+    seen.casts = true;
     RexNode time = stock.get();
     if (!ExactTimes.isTime(time.getType())) {
       return time;

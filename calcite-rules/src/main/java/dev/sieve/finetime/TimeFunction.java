@@ -34,6 +34,8 @@ public enum TimeFunction {
   ROUND_DOWN,
   /** What a time has beyond its millisecond. */
   FRACTION,
+  /** As many digits of that as the second operand says, as a whole number. */
+  DIGITS,
   /** The time if it is a whole millisecond. Otherwise it fails, with the second operand's text. */
   REQUIRE_MILLIS,
   /**
@@ -64,6 +66,8 @@ public enum TimeFunction {
       case ROUND_DOWN ->
           withScale(time.setScale((Integer) operands[1], RoundingMode.FLOOR), time.scale());
       case FRACTION -> time.subtract(millis);
+      case DIGITS ->
+          Long.valueOf(time.subtract(millis).movePointRight((Integer) operands[1]).longValue());
       case TO_RESULT -> time.signum() >= 0 ? time : millis.subtract(time.subtract(millis));
       default -> {
         if (time.compareTo(millis) != 0) {

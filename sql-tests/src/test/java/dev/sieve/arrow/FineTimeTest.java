@@ -117,6 +117,7 @@ class FineTimeTest {
         "select a.id, b.c from ns a, lateral (select count(*) c from ms where ms.ts > a.ts) b where a.id < 9 order by 1",
         "select min(id), count(*) from us group by ts order by 1",
         "select count(distinct ts), count(ts) from ns",
+        "select a.id, b.k from ms a asof join (select min(id) k, g, ts from ns group by g, ts) b match_condition b.ts < a.ts on a.g = b.g order by 1",
         "select id from ns order by ts desc, id",
         "select id from us order by ts, id limit 50",
         "select id, rank() over (partition by g order by ts), count(*) over (partition by ts) from ns order by id",
@@ -164,6 +165,9 @@ class FineTimeTest {
           cast(ts as timestamp(6)) = @.0002'                             # 2
           cast(zoned as timestamp(6)) = @'                               # 1 2
           ceil(ts to second) = timestamp '2024-01-01 00:00:01'           # 1 2 3
+          extract(microsecond from ts) in (200, 1000)                    # 2 3
+          extract(nanosecond from zoned) = 2                             # 2
+          zoned < ts                                                     # 1 2 3
           extract(year from ts) = 1969                                   # 4
           cast(ts as date) = date '1969-12-31'                           # 4
           """)
