@@ -67,6 +67,7 @@ final class ScanEstimates {
         : new ColumnEstimate(guess(own.getType(), column, rows), 0, null, rows, true);
   }
 
+  /** Other columns, such as text, are usually categories with very few values. */
   private static double guess(RelDataType type, int column, double rows) {
     if (SqlTypeUtil.isBoolean(type)) {
       return 2;
@@ -76,6 +77,6 @@ final class ScanEstimates {
     }
     return SqlTypeUtil.isNumeric(type)
         ? Math.max(Math.sqrt(rows), rows / ROWS_PER_VALUE)
-        : Math.sqrt(rows);
+        : Math.cbrt(rows);
   }
 }
