@@ -35,6 +35,7 @@ public final class KeyTable implements Resource {
   private final @Nullable RowStore values;
 
   private final EntryIds entryIds = new EntryIds(false);
+  private final @Nullable ShortTextIds textIds;
   private @Nullable Contents contents;
   private @Nullable KeyIndex index;
   private boolean full;
@@ -77,6 +78,10 @@ public final class KeyTable implements Resource {
     this.keys = keys;
     this.context = context;
     this.holder = holder.part();
+    this.textIds =
+        numbered && keys.equals(List.of(new Key(KeyType.Basic.BYTES, true)))
+            ? new ShortTextIds(context.execution().memory())
+            : null;
     this.demand = new TableDemand(!wordsAreKeys, expectedRows, context.execution().memory());
     this.values =
         wordsAreKeys
@@ -133,7 +138,10 @@ public final class KeyTable implements Resource {
   /** Writes the id of each selected row's key, by position, or {@link #ABSENT}. */
   public void find(Column[] columns, int[] rows, int count, int[] ids) {
     Column.Encoding encoding = columns.length == 1 ? columns[0].encoding() : null;
-    if (encoding == null) {
+    if (encoding == null && textIds != null && hasLongText()) {
+      textIds.find(
+          columns[0], rows, count, ids, (some, n, out) -> findPlain(columns, some, n, out));
+    } else if (encoding == null) {
       findPlain(columns, rows, count, ids);
     } else {
       entryIds.find(encoding, rows, count, ids, (some, n, out) -> findPlain(columns, some, n, out));
@@ -187,6 +195,9 @@ public final class KeyTable implements Resource {
     if (values != null) {
       values.close();
     }
+    if (textIds != null) {
+      textIds.close();
+    }
     contents = null;
     index = null;
   }
@@ -200,7 +211,12 @@ public final class KeyTable implements Resource {
   public boolean add(Column[] columns, int[] rows, int count, int[] ids, Claim claim) {
     Column.Encoding encoding = columns.length == 1 ? columns[0].encoding() : null;
     refused = false;
-    if (encoding == null) {
+    if (encoding == null && textIds != null && !mostlyNew && hasLongText()) {
+      int before = size();
+      textIds.find(
+          columns[0], rows, count, ids, (some, n, out) -> addPlain(columns, some, n, out, claim));
+      mostlyNew = 2 * (size() - before) > count;
+    } else if (encoding == null) {
       addPlain(columns, rows, count, ids, claim);
     } else {
       entryIds.find(
@@ -321,5 +337,10 @@ public final class KeyTable implements Resource {
         layout.newReader(true, false),
         layout.newBuilder(KeyHash.random(), demand, context.execution().memory(), memory),
         memory);
+  }
+
+  /** Whether some of the strings are too long to be words. */
+  private boolean hasLongText() {
+    return contents != null && !contents.layout.isWord();
   }
 }
