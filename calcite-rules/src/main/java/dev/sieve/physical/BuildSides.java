@@ -17,6 +17,7 @@ import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rel.core.Values;
+import org.apache.calcite.rel.core.Window;
 import org.apache.calcite.schema.Table;
 
 /**
@@ -37,29 +38,53 @@ final class BuildSides {
   /** A row that is built costs about this many times as much as a key that is added to a set. */
   private static final int KEYS_PER_ROW = 2;
 
+  /** An input goes before a grouping that reads this many times its rows. */
+  private static final int GROUPED_PER_BUILT = 4;
+
   /** The rows that each input may give before the other is opened. One of them is zero. */
   record HeadStarts(int left, int right) {}
 
   private BuildSides() {}
 
   /**
-   * Gives the input that is estimated to be smaller its head start.
+   * Gives a head start to the input that is estimated to be smaller. A grouping is read whole
+   * before its first row, so an input whose keys could spare it most of that goes first too.
    *
    * @param onlyKeys whether the join keeps only the keys of its right input
-   * @param leftOnTie whether the left goes first if the estimates are equal, as those of unknown
-   *     tables are
+   * @param leftGains whether the right's keys would filter the left beneath other work
    */
-  static HeadStarts headStarts(Join join, BuildSide side, boolean onlyKeys, boolean leftOnTie) {
+  static HeadStarts headStarts(
+      Join join, BuildSide side, boolean onlyKeys, boolean leftGains, boolean rightGains) {
     Estimator estimator =
         PlanningContext.of(join.getCluster()).fact(Estimator.class, Estimator::new);
     double left = estimator.rows(join.getLeft());
     double right = estimator.rows(join.getRight());
-    boolean leftFirst =
-        side == BuildSide.SMALLER
-            ? left * (onlyKeys ? KEYS_PER_ROW : 1) < right || (left == right && leftOnTie)
-            : side == BuildSide.LEFT;
-    int rows = (int) Math.max(LEAST_HEAD_START, LEEWAY * (leftFirst ? right : left));
+    double sparedLeft = leftGains ? groupedRows(join.getLeft(), estimator) / GROUPED_PER_BUILT : 0;
+    double sparedRight =
+        rightGains ? groupedRows(join.getRight(), estimator) / GROUPED_PER_BUILT : 0;
+    boolean leftFirst;
+    if (sparedRight > Math.max(left, sparedLeft) || sparedLeft > Math.max(right, sparedRight)) {
+      leftFirst = sparedRight > sparedLeft;
+    } else if (side == BuildSide.SMALLER) {
+      leftFirst =
+          left * (onlyKeys ? KEYS_PER_ROW : 1) < right
+              || (left == right && rightGains && !leftGains);
+    } else {
+      leftFirst = side == BuildSide.LEFT;
+    }
+    double other = leftFirst ? Math.max(right, sparedRight) : Math.max(left, sparedLeft);
+    int rows = (int) Math.max(LEAST_HEAD_START, LEEWAY * other);
     return leftFirst ? new HeadStarts(rows, 0) : new HeadStarts(0, rows);
+  }
+
+  /** The rows that an input groups or windows before it gives its first. */
+  private static double groupedRows(RelNode rel, Estimator estimator) {
+    if (rel instanceof Aggregate || rel instanceof Window) {
+      return estimator.rows(rel.getInput(0));
+    }
+    return rel instanceof Calc || rel instanceof Project || rel instanceof Filter
+        ? groupedRows(rel.getInput(0), estimator)
+        : 0;
   }
 
   static BuildSide choose(RelNode left, RelNode right) {

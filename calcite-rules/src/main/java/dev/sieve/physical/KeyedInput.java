@@ -140,6 +140,8 @@ final class KeyedInput {
   private static boolean isPlain(RelDataType type) {
     SqlTypeName name = type.getSqlTypeName();
     return SqlTypeName.INT_TYPES.contains(name)
+        || SqlTypeName.APPROX_TYPES.contains(name)
+        || name == SqlTypeName.UUID
         || name == SqlTypeName.DECIMAL
         || SqlTypeUtil.isCharacter(type)
         || name == SqlTypeName.DATE

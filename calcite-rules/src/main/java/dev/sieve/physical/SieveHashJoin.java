@@ -212,7 +212,8 @@ public final class SieveHashJoin extends EnumerableHashJoin implements SieveRel 
             this,
             side,
             !type.makesPairs() && parts.residual().isEmpty(),
-            rightInput.gainsFromFilters() && !leftInput.gainsFromFilters());
+            leftInput.gainsFromFilters(),
+            rightInput.gainsFromFilters());
     return new HashJoinOperator(
         getId(),
         type,

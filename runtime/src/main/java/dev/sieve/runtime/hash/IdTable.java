@@ -1,5 +1,8 @@
 package dev.sieve.runtime.hash;
 
+import dev.sieve.runtime.set.KeyRange;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Numbers distinct keys from 0, in the order of their insertion, if its {@link TableDemand} asks
  * for that.
@@ -23,6 +26,11 @@ interface IdTable {
      * @return false, with no key added, if the memory to grow was refused
      */
     boolean insert(KeyBatch keys, int[] ids, Claim claim);
+
+    /** The range of keys that are words, if it is known. */
+    default @Nullable KeyRange range() {
+      return null;
+    }
 
     IdTable finish();
   }

@@ -8,6 +8,8 @@ import dev.sieve.runtime.Settings;
 import dev.sieve.runtime.hash.key.KeyHash;
 import dev.sieve.runtime.memory.MemoryBudget;
 import dev.sieve.runtime.pipeline.Context;
+import dev.sieve.runtime.set.KeyBitmap;
+import dev.sieve.runtime.set.KeyRange;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -114,28 +116,62 @@ public final class IndexedRows implements Resource {
     }
     KeyLayout layout = KeyLayout.choose(keys, List.of(rows), true, context, idMemory);
     resources.add(layout);
-    MemoryBudget budget = context.execution().memory();
-    IdTable.Builder shared =
-        layout.newBuilder(
-            KeyHash.random(),
-            new TableDemand(true, rows.size(), Long.MAX_VALUE),
-            budget,
-            newPart());
     KeyLayout.Reader reader = layout.newReader(true, true);
-    // Knowing the range of dense keys spares a direct table from growing.
-    boolean dense =
-        shared instanceof LongTableBuilder words
+    RankTable.Survey survey = new RankTable.Survey(rows.size());
+    boolean close =
+        layout.isWord()
             && rows.forEach(
                 context.execution(),
-                (from, some, count) -> words.survey(reader.read(rows.columns(), some, count)));
-    if (dense || keys.isEmpty() || rows.size() < leastPartitioned(context.settings())) {
-      buildShared(layout, shared, reader);
+                (from, some, count) -> survey.add(reader.read(rows.columns(), some, count)));
+    KeyRange range = close ? survey.range() : null;
+    if (range != null) {
+      buildRanked(layout, reader, survey, range);
+    } else if (keys.isEmpty() || rows.size() < leastPartitioned(context.settings())) {
+      buildShared(layout, reader);
     } else {
       buildPartitioned(layout);
     }
   }
 
-  private void buildShared(KeyLayout layout, IdTable.Builder table, KeyLayout.Reader reader) {
+  private void buildRanked(
+      KeyLayout layout, KeyLayout.Reader reader, RankTable.Survey survey, KeyRange range) {
+    if (!claim.resize(newPart(), RankTable.bytes(range))) {
+      return;
+    }
+    KeyBitmap bitmap = new KeyBitmap(range);
+    rows.forEach(
+        context.execution(),
+        (from, some, count) -> {
+          KeyBatch batch = reader.read(rows.columns(), some, count);
+          batch.packValues();
+          bitmap.addAll(batch.values, batch.valueCount);
+          return true;
+        });
+    RankTable table = new RankTable(survey, bitmap);
+    if (!survey.isAscending()) {
+      int[] all = new int[rows.size()];
+      int[] found = new int[rows.longestRun()];
+      rows.forEach(
+          context.execution(),
+          (from, some, count) -> {
+            table.find(reader.read(rows.columns(), some, count), found);
+            System.arraycopy(found, 0, all, from, count);
+            return true;
+          });
+      ids = all;
+    }
+    idLimit = table.size();
+    index = new KeyIndex(layout, table, range, context);
+  }
+
+  private void buildShared(KeyLayout layout, KeyLayout.Reader reader) {
+    MemoryBudget budget = context.execution().memory();
+    IdTable.Builder table =
+        layout.newBuilder(
+            KeyHash.random(),
+            new TableDemand(true, rows.size(), budget.available() / 2),
+            budget,
+            newPart());
     int[] all = new int[rows.size()];
     int[] found = new int[rows.longestRun()];
     if (rows.forEach(
@@ -151,7 +187,7 @@ public final class IndexedRows implements Resource {
         })) {
       idLimit = table.size();
       ids = idLimit == all.length ? null : all;
-      index = new KeyIndex(layout, table.finish(), table, context);
+      index = new KeyIndex(layout, table.finish(), table.range(), context);
     }
   }
 

@@ -21,8 +21,8 @@ public final class KeyIndex {
   private final PrefilterSettings settings;
   private final @Nullable KeyRange range;
 
-  KeyIndex(KeyLayout layout, IdTable table, IdTable.@Nullable Builder builder, Context context) {
-    this.range = builder instanceof LongTableBuilder words ? words.range() : null;
+  KeyIndex(KeyLayout layout, IdTable table, @Nullable KeyRange range, Context context) {
+    this.range = range;
 
     this.layout = layout;
     this.table = table;
@@ -45,7 +45,9 @@ public final class KeyIndex {
 
   /** For one integer key, the exact bitmap that a direct table has. */
   public @Nullable KeyBitmap bitmap() {
-    return table instanceof DirectTable direct ? direct.bitmap() : null;
+    return table instanceof RankTable ranked
+        ? ranked.bitmap()
+        : table instanceof DirectTable direct ? direct.bitmap() : null;
   }
 
   /** Makes the exact bitmap of a table that has a {@link #range}. */

@@ -182,7 +182,8 @@ public final class KeyTable implements Resource {
       if (contents == null) {
         contents = newContents(List.of(new KeyRows(Column.nulls(keys.size()), null, 0)));
       }
-      index = new KeyIndex(contents.layout, contents.table.finish(), contents.table, context);
+      index =
+          new KeyIndex(contents.layout, contents.table.finish(), contents.table.range(), context);
     }
     return index;
   }

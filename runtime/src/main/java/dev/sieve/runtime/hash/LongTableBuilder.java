@@ -39,9 +39,6 @@ final class LongTableBuilder implements IdTable.Builder {
   private long min = Long.MAX_VALUE;
   private long max = Long.MIN_VALUE;
 
-  /** Whether the range is that of all the keys to come. */
-  private boolean surveyed;
-
   LongTableBuilder(
       KeyHash hash, TableDemand demand, MemoryBudget budget, MemoryBudget.Reservation memory) {
     this.hash = hash;
@@ -53,7 +50,8 @@ final class LongTableBuilder implements IdTable.Builder {
   /**
    * The least and the greatest key, or null if there are none or they are too far apart to count.
    */
-  @Nullable KeyRange range() {
+  @Override
+  public @Nullable KeyRange range() {
     return KeyRange.between(min, max);
   }
 
@@ -62,25 +60,12 @@ final class LongTableBuilder implements IdTable.Builder {
     return isDense(size());
   }
 
-  /**
-   * Notes the range of keys that will be inserted later. Returns whether they may still be dense,
-   * and then all the rest must be surveyed too.
-   */
-  boolean survey(KeyBatch batch) {
-    batch.packValues();
-    widenRange(batch);
-    surveyed = min > max || isDense(demand.rows());
-    return surveyed;
-  }
-
   @Override
   public boolean insert(KeyBatch batch, int[] ids, Claim claim) {
     batch.packValues();
     long oldMin = min;
     long oldMax = max;
-    if (!surveyed) {
-      widenRange(batch);
-    }
+    widenRange(batch);
     int needed = size() + batch.liveCount;
     KeyRange range = range();
     if ((table == null || !table.holds(needed, range))
@@ -163,12 +148,12 @@ final class LongTableBuilder implements IdTable.Builder {
     }
     // Room on both sides keeps the cost of growing linear. Offsets wrap around, so the start may.
     KeyRange roomy =
-        surveyed || needed == demand.rows()
+        needed == demand.rows()
             ? range
             : new KeyRange(range.min() - range.span() / 2, 2 * range.span());
     long bytes = DirectTable.bytes(roomy, demand.numbered());
     boolean promising =
-        surveyed || range.span() <= SHORT_SPAN || bytes <= (long) PROMISING_BYTES_PER_KEY * needed;
+        range.span() <= SHORT_SPAN || bytes <= (long) PROMISING_BYTES_PER_KEY * needed;
     boolean direct =
         bytes <= HashedTable.bytes(capacity, demand.numbered())
             || (promising && bytes <= demand.gambleBytes() && budget.fits(bytes));

@@ -51,12 +51,7 @@ public final class Partitioner {
       assigned = new int[size];
     }
     assign(batch, assigned);
-    return split(batch, assigned, partitions);
-  }
 
-  /** The same, given the partition of each position. */
-  public static @Nullable Batch[] split(Batch batch, int[] assigned, int partitions) {
-    int size = batch.size();
     int[] counts = new int[partitions];
     for (int i = 0; i < size; i++) {
       counts[assigned[i]]++;

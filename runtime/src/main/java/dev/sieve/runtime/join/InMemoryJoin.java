@@ -37,7 +37,7 @@ final class InMemoryJoin {
   @Nullable Flow tryJoin(Side build, Side probe) {
     Resources held = new Resources();
     try {
-      KeyBuild keys = build.keys();
+      KeyBuild keys = build.kept().keys();
       Flow flow = keys == null ? joinRows(build, probe, held) : joinKeys(keys, probe, held);
       if (flow == null) {
         held.close();
@@ -56,7 +56,8 @@ final class InMemoryJoin {
    * Has the right side keep only the rows that could match a left row, if the left's table fits.
    */
   void siftRight(Side left, Side right) {
-    try (RowBuild rows = new RowBuild(left.rows(), join.keys(), true, context, left.holder());
+    try (RowBuild rows =
+            new RowBuild(left.kept().rows(), join.keys(), true, context, left.kept().holder());
         BuildFilters filters = new BuildFilters(join, right, context)) {
       if (!right.isDone() && rows.fill(left.claim())) {
         filters.publish(rows, false);
@@ -95,7 +96,8 @@ final class InMemoryJoin {
 
   private @Nullable Flow joinRows(Side build, Side probe, Resources held) {
     RowBuild rows =
-        new RowBuild(build.rows(), join.keys(), build.isLeft(), context, build.holder());
+        new RowBuild(
+            build.kept().rows(), join.keys(), build.isLeft(), context, build.kept().holder());
     held.add(rows);
     if (!rows.fill(build.claim())) {
       return null;

@@ -5,7 +5,6 @@ import com.google.common.math.LongMath;
 import dev.sieve.runtime.Resource;
 import dev.sieve.runtime.Resources;
 import dev.sieve.runtime.hash.Claim;
-import dev.sieve.runtime.hash.Partitioner;
 import dev.sieve.runtime.join.probe.JoinType;
 import dev.sieve.runtime.memory.MemoryBudget;
 import dev.sieve.runtime.pipeline.Context;
@@ -173,21 +172,17 @@ final class OrderedSpill implements BatchStream, Resource {
     long step = LongMath.divide(span, PARTS, RoundingMode.CEILING);
     List<SpillRun> runs = context.execution().spill(PARTS, columns, stats);
     runs.forEach(files::add);
-    for (Batch batch = input.next(); batch != null; batch = input.next()) {
-      context.execution().checkStop();
-      long[] values = numbersOf(batch);
-      int[] assigned = new int[batch.size()];
-      Arrays.setAll(assigned, i -> (int) ((values[i] - first) / step));
-      @Nullable Batch[] split = Partitioner.split(batch, assigned, PARTS);
-      for (int p = 0; p < PARTS; p++) {
-        Batch part = split[p];
-        if (part != null) {
-          runs.get(p).add(part);
-        }
+    try (PartitionWriter writer = new PartitionWriter(runs, columns, context.execution())) {
+      for (Batch batch = input.next(); batch != null; batch = input.next()) {
+        context.execution().checkStop();
+        long[] values = numbersOf(batch);
+        int[] assigned = new int[batch.size()];
+        Arrays.setAll(assigned, i -> (int) ((values[i] - first) / step));
+        writer.add(batch, assigned);
       }
+      writer.flush();
     }
     for (int p = PARTS - 1; p >= 0; p--) {
-      runs.get(p).flush();
       parts.push(new Part(runs.get(p), first + p * step, step));
     }
   }

@@ -4,15 +4,11 @@ import dev.sieve.runtime.Resource;
 import dev.sieve.runtime.Resources;
 import dev.sieve.runtime.SieveException;
 import dev.sieve.runtime.hash.Claim;
-import dev.sieve.runtime.hash.IndexedRows;
-import dev.sieve.runtime.join.probe.KeyBuild;
-import dev.sieve.runtime.memory.MemoryBudget;
 import dev.sieve.runtime.pipeline.Context;
 import dev.sieve.runtime.pipeline.Flow;
 import dev.sieve.runtime.pipeline.RowBuffer;
 import dev.sieve.runtime.pipeline.Source;
 import dev.sieve.runtime.scan.rows.RowInput;
-import dev.sieve.runtime.store.RowStore;
 import dev.sieve.runtime.vector.Batch;
 import dev.sieve.runtime.vector.BatchStream;
 import java.util.Iterator;
@@ -21,18 +17,16 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One input of a running join, and what the join has kept of it: its rows, or its distinct keys if
- * those are all that the join needs. The input is opened only when it is first read. Whatever has
- * been kept can still be streamed.
+ * One input of a running join, and what the join has kept of it. The input is opened only when it
+ * is first read. Whatever has been kept can still be streamed.
  */
 final class Side implements Resource {
   private final HashJoinOperator join;
   private final JoinInput input;
   private final boolean left;
-  private final MemoryBudget.Reservation holder;
-  private RowStore rows;
+  private KeptRows kept;
   private Context context;
-  private @Nullable KeyBuild keys;
+
   private Claim claim = Claim.TRY;
   private @Nullable Flow flow;
 
@@ -42,7 +36,6 @@ final class Side implements Resource {
   /** An error in the data, which is raised only when the join gets to the row that has it. */
   private @Nullable RuntimeException failure;
 
-  private long rowsRead;
   private boolean favoured;
   private boolean committed;
   private boolean ended;
@@ -53,9 +46,7 @@ final class Side implements Resource {
     this.input = input;
     this.left = left;
     this.context = context;
-    this.holder = context.execution().memory().reserve();
-    this.rows = newRows();
-    this.keys = newKeys();
+    this.kept = newKept();
   }
 
   boolean isLeft() {
@@ -64,19 +55,6 @@ final class Side implements Resource {
 
   JoinInput input() {
     return input;
-  }
-
-  RowStore rows() {
-    return rows;
-  }
-
-  /** Null if the rows are kept. */
-  @Nullable KeyBuild keys() {
-    return keys;
-  }
-
-  MemoryBudget.Reservation holder() {
-    return holder;
   }
 
   Claim claim() {
@@ -88,12 +66,8 @@ final class Side implements Resource {
     refused = false;
   }
 
-  long rowsRead() {
-    return rowsRead;
-  }
-
-  long bytes() {
-    return keys == null ? rows.bytes() : keys.table().bytes();
+  KeptRows kept() {
+    return kept;
   }
 
   /**
@@ -134,10 +108,10 @@ final class Side implements Resource {
 
   /** Whether the input has no row and no error. It reads a batch to find out. */
   boolean isEmpty() {
-    if (rowsRead == 0 && pending == null && !ended) {
+    if (kept.count() == 0 && pending == null && !ended) {
       pending = pull(false);
     }
-    return rowsRead == 0 && pending == null && failure == null;
+    return kept.count() == 0 && pending == null && failure == null;
   }
 
   /** Reads one batch and keeps it, unless the memory is refused. */
@@ -147,15 +121,15 @@ final class Side implements Resource {
     if (batch == null) {
       return;
     }
-    if (!keep(batch)) {
+    if (!kept.add(batch, claim)) {
       pending = batch;
       refused = true;
       return;
     }
-    rowsRead += batch.size();
-    if (keys != null && keys.isComplete()) {
+
+    if (kept.isComplete()) {
       end();
-    } else if (keys != null && isWorthPartitioning(keys)) {
+    } else if (kept.isBetterAsRows()) {
       restart(UnaryOperator.identity());
     }
   }
@@ -185,22 +159,17 @@ final class Side implements Resource {
   /** Closes an input that can be read again, and forgets its rows. */
   void abandon() {
     disconnect();
-    release(rows, keys);
-    keys = newKeys();
-    rowsRead = 0;
+    kept.close();
+    kept = newKept();
     refused = false;
   }
 
   /** Starts anew, keeping rows, from the {@link #stream} after a change to it. */
   void restart(UnaryOperator<Flow> change) {
-    RowStore keptRows = rows;
-    KeyBuild keptKeys = keys;
-    Resource release = () -> release(keptRows, keptKeys);
-    flow = resume(kept(release)).holding(release);
-    rows = newRows();
-    keys = null;
+    flow = resume(kept.drain()).holding(kept);
+    kept = new KeptRows(join, input, false, context);
     failure = null;
-    rowsRead = 0;
+
     committed = false;
     ended = false;
     refused = false;
@@ -231,8 +200,8 @@ final class Side implements Resource {
 
   /** The rows that were kept, which are then let go, and after them those not yet read. */
   Flow stream() {
-    if (flow != null || rowsRead > 0 || ended) {
-      flow = resume(kept(() -> release(rows, keys)));
+    if (flow != null || kept.count() > 0 || ended) {
+      flow = resume(kept.drain());
     }
     return flow();
   }
@@ -245,16 +214,16 @@ final class Side implements Resource {
       }
     } finally {
       pending = null;
-      release(rows, keys);
+      kept.close();
     }
   }
 
-  private Flow resume(BatchStream kept) {
+  private Flow resume(BatchStream earlier) {
     Iterator<Batch> last = (pending == null ? List.<Batch>of() : List.of(pending)).iterator();
     pending = null;
     RuntimeException error = failure;
     BatchStream first =
-        kept.andThen(
+        earlier.andThen(
             () -> {
               if (error != null) {
                 throw error;
@@ -294,32 +263,6 @@ final class Side implements Resource {
     return batch;
   }
 
-  private boolean keep(Batch batch) {
-    if (keys != null) {
-      return keys.add(batch, claim);
-    }
-    switch (claim) {
-      case TRY -> {
-        return rows.tryAdd(batch);
-      }
-      case NEED -> rows.add(batch);
-      case OVERDRAW -> rows.overdraw(batch);
-    }
-    return true;
-  }
-
-  /**
-   * Many keys that are mostly distinct take little more memory as rows, of which a partitioned
-   * table can be built.
-   */
-  private boolean isWorthPartitioning(KeyBuild build) {
-    int size = build.table().size();
-    return context.settings().threads() > 1
-        && size >= IndexedRows.leastPartitioned(context.settings())
-        && 2L * size > rowsRead
-        && build.table().isHashed();
-  }
-
   private void end() {
     ended = true;
     if (flow != null) {
@@ -327,30 +270,8 @@ final class Side implements Resource {
     }
   }
 
-  private BatchStream kept(Resource afterwards) {
-    return (keys == null ? rows.replay() : keys.replay())
-        .andThen(
-            () -> {
-              afterwards.close();
-              return null;
-            });
-  }
-
-  private static void release(RowStore rows, @Nullable KeyBuild keys) {
-    rows.close();
-    if (keys != null) {
-      keys.close();
-    }
-  }
-
-  private RowStore newRows() {
-    return new RowStore(input.used().used(), holder.part(), context.settings().batchSize());
-  }
-
-  private @Nullable KeyBuild newKeys() {
-    return left || !join.needsOnlyKeys()
-        ? null
-        : new KeyBuild(join.keys(), join.type(), input.expectedRows(), context);
+  private KeptRows newKept() {
+    return new KeptRows(join, input, !left && join.needsOnlyKeys(), context);
   }
 
   private Flow flow() {

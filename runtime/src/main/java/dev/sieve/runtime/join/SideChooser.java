@@ -153,7 +153,7 @@ final class SideChooser {
 
   private boolean endsWithin(Side side, int rows) {
     SideRace race = new SideRace(join, left, right, context);
-    while (!side.isDone() && !race.isFull(side) && side.rowsRead() <= rows) {
+    while (!side.isDone() && !race.isFull(side) && side.kept().count() <= rows) {
       side.step();
     }
     return side.isDone();

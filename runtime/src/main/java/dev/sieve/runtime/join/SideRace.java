@@ -49,8 +49,8 @@ final class SideRace {
   /** The input that ended first, or the favourite if neither fits. */
   Side smaller() {
     boolean leftFavoured =
-        join.buildSide() == BuildSide.LEFT
-            || (join.buildSide() == BuildSide.SMALLER && left.input().headStart() > 0);
+        left.input().headStart() > 0
+            || (join.buildSide() == BuildSide.LEFT && right.input().headStart() == 0);
     Side favourite = leftFavoured ? left : right;
     Side other = leftFavoured ? right : left;
     if (join.buildSide() != BuildSide.SMALLER || favourite.input().headStart() > 0) {
@@ -77,8 +77,8 @@ final class SideRace {
   boolean isFull(Side side) {
     return side.isRefused()
         || (!context.settings().spill().enabled()
-            && side.bytes() > little
-            && 2 * side.bytes() > context.execution().memory().available());
+            && side.kept().bytes() > little
+            && 2 * side.kept().bytes() > context.execution().memory().available());
   }
 
   /**
@@ -89,14 +89,14 @@ final class SideRace {
     long rows =
         favourite.input().headStart() > 0 ? favourite.input().headStart() : Integer.MAX_VALUE;
     long bytes =
-        favourite == left && right.keys() != null
+        favourite == left && right.kept().keys() != null
             ? FAVOURITE_BYTES_PER_BYTE * little
             : Math.max(little, rows * WIDE_ROW_BYTES);
     favourite.favour();
     while (!favourite.isDone()
         && !isFull(favourite)
-        && favourite.rowsRead() <= rows
-        && favourite.bytes() <= bytes) {
+        && favourite.kept().count() <= rows
+        && favourite.kept().bytes() <= bytes) {
       favourite.step();
     }
   }
@@ -105,12 +105,13 @@ final class SideRace {
     if (isFull(favourite) || isFull(other)) {
       return !isFull(favourite) ? favourite : !isFull(other) ? other : null;
     }
-    if (favourite.bytes() >= little) {
-      return other.bytes() < Math.max(little, favourite.bytes() / FAVOURITE_BYTES_PER_BYTE)
+    if (favourite.kept().bytes() >= little) {
+      return other.kept().bytes()
+              < Math.max(little, favourite.kept().bytes() / FAVOURITE_BYTES_PER_BYTE)
           ? other
           : favourite;
     }
-    if (other.bytes() >= little) {
+    if (other.kept().bytes() >= little) {
       return favourite;
     }
     return rightIsBehind() ? right : left;
@@ -121,9 +122,10 @@ final class SideRace {
    */
   private boolean rightIsBehind() {
     if (!context.limited()) {
-      return right.rowsRead() <= left.rowsRead();
+      return right.kept().count() <= left.kept().count();
     }
-    return (right.rowsRead() <= LIMITED_HEAD_START_ROWS && rightNanos <= LIMITED_HEAD_START_NANOS)
+    return (right.kept().count() <= LIMITED_HEAD_START_ROWS
+            && rightNanos <= LIMITED_HEAD_START_NANOS)
         || rightNanos <= leftNanos;
   }
 }

@@ -71,7 +71,7 @@ final class SpilledJoin implements BatchStream, Resource {
   void start(Supplier<Flow> left, Supplier<Flow> right, Side refused) {
     List<JoinKey> plain = join.keys().stream().filter(key -> !key.isNullAware()).toList();
     List<JoinKey> by = plain.isEmpty() && takesWildcards() ? join.keys() : plain;
-    boolean tiny = refused.rowsRead() < context.settings().batchSize();
+    boolean tiny = refused.kept().count() < context.settings().batchSize();
     split(
         left,
         right,
@@ -194,7 +194,7 @@ final class SpilledJoin implements BatchStream, Resource {
       if (failure != null) {
         throw failure;
       }
-      rowsThatFit = Math.max(context.settings().batchSize(), build.rowsRead());
+      rowsThatFit = Math.max(context.settings().batchSize(), build.kept().count());
       flow = fits ? inMemory.tryJoin(build, probe) : null;
     } finally {
       if (flow == null) {

@@ -7,6 +7,7 @@ import dev.sieve.runtime.join.probe.JoinKey;
 import dev.sieve.runtime.join.probe.NullMode;
 import dev.sieve.runtime.pipeline.Execution;
 import dev.sieve.runtime.spill.SpillRun;
+import dev.sieve.runtime.spill.SpilledColumns;
 import dev.sieve.runtime.vector.Batch;
 import dev.sieve.runtime.vector.BatchStream;
 import java.util.List;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class SpilledSide implements Resource {
   private final List<SpillRun> runs;
+  private final SpilledColumns columns;
   private final int partitions;
   private final Partitioner partitioner;
   private final int[] strictColumns;
@@ -38,8 +40,8 @@ final class SpilledSide implements Resource {
       int partitions,
       int level,
       Execution execution) {
-    this.runs =
-        execution.spill(partitions + 2, join.input(left).used(), execution.stats(join.nodeId()));
+    this.columns = join.input(left).used();
+    this.runs = execution.spill(partitions + 2, columns, execution.stats(join.nodeId()));
     this.partitions = partitions;
     this.partitioner =
         new Partitioner(
@@ -53,22 +55,23 @@ final class SpilledSide implements Resource {
   }
 
   void write(BatchStream rows, Execution execution) {
-    for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
-      execution.checkStop();
-      Batch rest = setApart(batch, strictColumns, keepsUnmatched ? unmatchable() : null);
-      boolean enough = oneWildcardServes && wildcards().rows() > 0;
-      rest = rest == null ? null : setApart(rest, awareColumns, enough ? null : wildcards());
-      if (rest != null) {
-        @Nullable Batch[] parts = partitioner.split(rest);
-        for (int p = 0; p < partitions; p++) {
-          Batch part = parts[p];
-          if (part != null) {
-            runs.get(p).add(part);
-          }
+    try (PartitionWriter writer = new PartitionWriter(partitions(), columns, execution)) {
+      int[] assigned = new int[0];
+      for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
+        execution.checkStop();
+        Batch rest = setApart(batch, strictColumns, keepsUnmatched ? unmatchable() : null);
+        boolean enough = oneWildcardServes && wildcards().rows() > 0;
+        rest = rest == null ? null : setApart(rest, awareColumns, enough ? null : wildcards());
+        if (rest != null) {
+          assigned = assigned.length < rest.size() ? new int[rest.size()] : assigned;
+          partitioner.assign(rest, assigned);
+          writer.add(rest, assigned);
         }
       }
+      writer.flush();
     }
-    runs.forEach(SpillRun::flush);
+    wildcards().flush();
+    unmatchable().flush();
   }
 
   List<SpillRun> partitions() {
@@ -99,9 +102,9 @@ final class SpilledSide implements Resource {
   /**
    * Moves the rows with a NULL in one of some columns to a run, or drops them. Returns the rest.
    */
-  private @Nullable Batch setApart(Batch batch, int[] columns, @Nullable SpillRun run) {
+  private @Nullable Batch setApart(Batch batch, int[] keys, @Nullable SpillRun run) {
     int size = batch.size();
-    if (columns.length == 0) {
+    if (keys.length == 0) {
       return batch;
     }
     if (kinds.length < size) {
@@ -109,9 +112,9 @@ final class SpilledSide implements Resource {
       kinds = new byte[size];
       positions = new int[size];
     }
-    batch.column(columns[0]).readNulls(batch.rows(), size, kinds);
-    for (int k = 1; k < columns.length; k++) {
-      batch.column(columns[k]).readNulls(batch.rows(), size, nulls);
+    batch.column(keys[0]).readNulls(batch.rows(), size, kinds);
+    for (int k = 1; k < keys.length; k++) {
+      batch.column(keys[k]).readNulls(batch.rows(), size, nulls);
       for (int i = 0; i < size; i++) {
         kinds[i] = (byte) (kinds[i] | nulls[i]);
       }

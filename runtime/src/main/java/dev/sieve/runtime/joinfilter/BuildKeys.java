@@ -40,21 +40,32 @@ public record BuildKeys(
       return null;
     }
     KeyType type = types.get(0);
-    boolean numeric = type == KeyType.Basic.INTEGER || type == KeyType.Basic.DECIMAL;
+    boolean numeric =
+        type == KeyType.Basic.INTEGER
+            || type == KeyType.Basic.DECIMAL
+            || type == KeyType.Basic.FLOAT;
     Comparator<Object> order =
         type == KeyType.Basic.INTEGER
             ? Comparator.comparingLong(LongVector::toLong)
-            : Comparator.comparing(DecimalVector::toDecimal);
+            : type == KeyType.Basic.FLOAT
+                ? Comparator.comparingDouble(value -> (Double) value)
+                : Comparator.comparing(DecimalVector::toDecimal);
     Map<Object, Object> values = new LinkedHashMap<>();
     Object[] bounds = new Object[2];
     KeyRows source = rows.get();
+    boolean[] hasNaN = {false};
     source.forEach(
         execution,
         (from, some, count) -> {
           for (int i = 0; i < count; i++) {
-            Object value = source.columns()[0].get(some[i]);
+            Object held = source.columns()[0].get(some[i]);
+            Object value =
+                held == null || type == KeyType.Basic.INTEGER || type == KeyType.Basic.DECIMAL
+                    ? held
+                    : type.key(held);
+            hasNaN[0] |= value instanceof Double number && number.isNaN();
             if (value != null && values.size() <= maxValues) {
-              values.putIfAbsent(type.key(value), numeric ? value : type.key(value));
+              values.putIfAbsent(type.key(value), value);
             }
             if (value != null && numeric) {
               bounds[0] =
@@ -65,9 +76,11 @@ public record BuildKeys(
           }
           return numeric || values.size() <= maxValues;
         });
-    return new DynamicFilter.Summary(
-        values.size() > maxValues ? null : List.copyOf(values.values()),
-        bounds[0] == null ? null : new DynamicFilter.Bounds(bounds[0], bounds[1]),
-        passesNull);
+    return hasNaN[0]
+        ? null
+        : new DynamicFilter.Summary(
+            values.size() > maxValues ? null : List.copyOf(values.values()),
+            bounds[0] == null ? null : new DynamicFilter.Bounds(bounds[0], bounds[1]),
+            passesNull);
   }
 }

@@ -1,6 +1,5 @@
 package dev.sieve.runtime.joinfilter;
 
-import dev.sieve.bench.report.Summary;
 import dev.sieve.runtime.PrefilterSettings;
 import dev.sieve.runtime.Resource;
 import dev.sieve.runtime.Resources;
@@ -38,6 +37,12 @@ public final class KeyFilter implements DynamicFilter, Resource {
 
   /** A screen of so few keys costs next to nothing to make. */
   private static final int FEW_KEYS = 1 << 12;
+
+  /**
+   * A row that is dropped beneath other operators saves more than its lookup, so a lesser share of
+   * them pays.
+   */
+  private static final int GAIN_BENEATH_WORK = 3;
 
   private final BuildKeys keys;
   private final boolean thorough;
@@ -101,7 +106,10 @@ public final class KeyFilter implements DynamicFilter, Resource {
     return new FilterStep(
         columns,
         keys.passesNull(),
-        mayPause ? new PrefilterGate(settings.window(), settings.minPrunedRatio()) : null,
+        mayPause
+            ? new PrefilterGate(
+                settings.window(), settings.minPrunedRatio() / (thorough ? GAIN_BENEATH_WORK : 1))
+            : null,
         mayPause ? new Pausing() : strictest(),
         stats);
   }
@@ -126,7 +134,7 @@ public final class KeyFilter implements DynamicFilter, Resource {
   }
 
   @Override
-  public @Nullable Summary summary(int maxValues) {
+  public DynamicFilter.@Nullable Summary summary(int maxValues) {
     return keys.summary(maxValues, context.execution());
   }
 

@@ -90,6 +90,30 @@ public final class KeyBitmap {
     }
   }
 
+  /** For each word, the number of bits that are set before it. The last is the number of keys. */
+  public int[] ranks() {
+    int[] ranks = new int[words.length];
+    for (int i = 1; i < ranks.length; i++) {
+      ranks[i] = ranks[i - 1] + Long.bitCount(words[i - 1]);
+    }
+    return ranks;
+  }
+
+  /** Writes the number of keys below each value, or -1 if it is no key. */
+  public void rank(long[] values, int count, int[] ranks, int[] into) {
+    long[] bits = words;
+    long start = min;
+    int last = bits.length - 1;
+    for (int i = 0; i < count; i++) {
+      long offset = values[i] - start;
+      long beyond = (offset >>> 6) - last;
+      int index = last + (int) (beyond & beyond >> 63);
+      // The value's bit becomes the sign, with the bits of the lesser keys after it.
+      long upTo = bits[index] << ~offset;
+      into[i] = (ranks[index] + Long.bitCount(upTo) - 1) | (int) ~(upTo >> 63);
+    }
+  }
+
   public void forEach(LongConsumer consumer) {
     for (int index = 0; index < words.length; index++) {
       for (long rest = words[index]; rest != 0; rest &= rest - 1) {

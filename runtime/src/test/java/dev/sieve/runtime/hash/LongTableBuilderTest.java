@@ -63,15 +63,13 @@ class LongTableBuilderTest {
         Stream.generate(() -> draw(random, start)).limit(1 + random.nextInt(8)).toList();
     int rows = batches.stream().mapToInt(batch -> batch.length).sum();
     boolean numbered = random.nextBoolean();
-    boolean survey = random.nextInt(3) == 0;
+    boolean exact = random.nextInt(3) == 0;
     TableDemand demand =
         new TableDemand(
-            numbered, survey ? rows : random.nextInt(2 * rows), random.nextBoolean() ? 0 : 1 << 24);
+            numbered, exact ? rows : random.nextInt(2 * rows), random.nextBoolean() ? 0 : 1 << 24);
     LongTableBuilder builder =
         new LongTableBuilder(new KeyHash(random.nextLong() | 1), demand, budget, budget.reserve());
-    for (int i = 0; survey && i < batches.size(); i++) {
-      survey = builder.survey(keys(batches.get(i)));
-    }
+
     Map<Long, Integer> expected = new HashMap<>();
     for (Long[] batch : batches) {
       int[] ids = new int[batch.length];
