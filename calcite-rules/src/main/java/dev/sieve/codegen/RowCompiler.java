@@ -13,7 +13,6 @@ import org.apache.calcite.adapter.enumerable.CallImplementor;
 import org.apache.calcite.adapter.enumerable.EnumUtils;
 import org.apache.calcite.adapter.enumerable.EnumerableRelImplementor;
 import org.apache.calcite.adapter.enumerable.PhysType;
-import org.apache.calcite.adapter.enumerable.RexImpTable;
 import org.apache.calcite.adapter.enumerable.RexToLixTranslator;
 import org.apache.calcite.linq4j.tree.BlockBuilder;
 import org.apache.calcite.linq4j.tree.Expression;
@@ -41,15 +40,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Compiles scalar expressions, through Calcite's translator, to one {@link RowCode} class. */
 public final class RowCompiler {
-  private static final List<ParameterExpression> COLUMNS =
-      List.of(parameter(Column[].class, "sieveLeft"), parameter(Column[].class, "sieveRight"));
-  private static final List<ParameterExpression> ROWS =
-      List.of(parameter(int.class, "sieveLeftRow"), parameter(int.class, "sieveRightRow"));
+  private static final ParameterExpression COLUMNS = parameter(Column[].class, "sieveColumns");
+  private static final ParameterExpression ROW = parameter(int.class, "sieveRow");
   private static final ParameterExpression FUNCTIONS =
       parameter(ScalarFunction[].class, "sieveFunctions");
 
-  private static final List<ParameterExpression> PARAMETERS =
-      List.of(COLUMNS.get(0), ROWS.get(0), COLUMNS.get(1), ROWS.get(1), FUNCTIONS);
+  private static final List<ParameterExpression> PARAMETERS = List.of(COLUMNS, ROW, FUNCTIONS);
 
   /**
    * A part of an expression with more nodes than this gets its own method, since Java limits their
@@ -59,30 +55,28 @@ public final class RowCompiler {
 
   private final EnumerableRelImplementor implementor;
   private final RelNode owner;
-  private final List<RelDataType> inputTypes;
+  private final RelDataType inputType;
   private BlockBuilder body = new BlockBuilder();
   private final List<ScalarFunction.Factory> functions = new ArrayList<>();
   private boolean threadSafe = true;
   private int links;
 
-  RowCompiler(EnumerableRelImplementor implementor, RelNode owner, List<RelDataType> inputTypes) {
-    this.implementor = implementor;
-    this.owner = owner;
-    this.inputTypes = inputTypes;
+  private RowCompiler(Codegen codegen, RelDataType inputType) {
+    this.implementor = codegen.implementor();
+    this.owner = codegen.current();
+    this.inputType = inputType;
   }
 
   /** Generated code for an expression over one row. */
   public static RowExpression compile(Codegen codegen, RelDataType inputType, RexNode expression) {
-    RowCompiler compiler =
-        new RowCompiler(codegen.implementor(), codegen.current(), List.of(inputType));
+    RowCompiler compiler = new RowCompiler(codegen, inputType);
     return compiler.finish(compiler.stored(List.of(expression), null).get(0), codegen);
   }
 
   /** Generated code that gives the values of some expressions as an {@code Object[]}. */
   public static RowExpression compile(
       Codegen codegen, RelDataType inputType, List<RexNode> expressions) {
-    RowCompiler compiler =
-        new RowCompiler(codegen.implementor(), codegen.current(), List.of(inputType));
+    RowCompiler compiler = new RowCompiler(codegen, inputType);
     return compiler.finish(
         Expressions.newArrayInit(Object.class, compiler.stored(expressions, null)), codegen);
   }
@@ -90,18 +84,17 @@ public final class RowCompiler {
   /** Generated code that makes a row of this physical type. */
   static RowExpression compile(
       Codegen codegen, RelDataType inputType, List<? extends RexNode> fields, PhysType row) {
-    RowCompiler compiler =
-        new RowCompiler(codegen.implementor(), codegen.current(), List.of(inputType));
+    RowCompiler compiler = new RowCompiler(codegen, inputType);
     return compiler.finish(row.record(compiler.stored(fields, row)), codegen);
   }
 
   /** An expression's value. */
-  Expression value(RexNode expression) {
+  private Expression value(RexNode expression) {
     return translate(List.of(expression), null).get(0);
   }
 
   /** The values as a row stores them: the given row, or an {@code Object[]}. */
-  List<Expression> stored(List<? extends RexNode> expressions, @Nullable PhysType row) {
+  private List<Expression> stored(List<? extends RexNode> expressions, @Nullable PhysType row) {
     List<Type> types =
         IntStream.range(0, expressions.size())
             .mapToObj(i -> row == null ? Object.class : row.getJavaFieldType(i))
@@ -109,23 +102,8 @@ public final class RowCompiler {
     return translate(expressions, types);
   }
 
-  /** The AND of some predicates. Each is evaluated only if none before it was FALSE. */
-  Expression conjunction(List<RexNode> conjuncts) {
-    Expression unknown = Expressions.constant(false);
-    for (RexNode conjunct : conjuncts) {
-      ParameterExpression truth = Expressions.parameter(Object.class, body.newName("conjunct"));
-      body.add(Expressions.declare(0, truth, Expressions.box(value(conjunct))));
-      body.add(
-          Expressions.ifThen(
-              Expressions.call(RexImpTable.BOXED_FALSE_EXPR, "equals", truth),
-              Expressions.return_(null, truth)));
-      unknown = Expressions.orElse(unknown, Expressions.equal(truth, RexImpTable.NULL_EXPR));
-    }
-    return Expressions.condition(unknown, RexImpTable.NULL_EXPR, RexImpTable.BOXED_TRUE_EXPR);
-  }
-
   /** Declares the class, whose method returns this expression. */
-  RowExpression finish(Expression result, Codegen codegen) {
+  private RowExpression finish(Expression result, Codegen codegen) {
     return new RowExpression(
         codegen.slot(instance(result), RowCode.class), List.copyOf(functions), threadSafe);
   }
@@ -166,18 +144,11 @@ public final class RowCompiler {
 
   /** Reads a field, and converts it as Calcite converts a field of an {@code Object[]} row. */
   private Expression field(BlockBuilder unused, int index, @Nullable Type storageType) {
-    int side = index < inputTypes.get(0).getFieldCount() ? 0 : 1;
-    int column = side == 0 ? index : index - inputTypes.get(0).getFieldCount();
     Type type =
-        implementor
-            .getTypeFactory()
-            .getJavaClass(inputTypes.get(side).getFieldList().get(column).getType());
+        implementor.getTypeFactory().getJavaClass(inputType.getFieldList().get(index).getType());
     Class<?> fieldClass = type instanceof Class<?> known ? known : Object[].class;
     Expression value =
-        Expressions.call(
-            Expressions.arrayIndex(COLUMNS.get(side), Expressions.constant(column)),
-            "get",
-            ROWS.get(side));
+        Expressions.call(Expressions.arrayIndex(COLUMNS, Expressions.constant(index)), "get", ROW);
     // Calcite has no conversion from Object to these, since it reads them from typed fields.
     if (fieldClass == char.class || fieldClass == java.util.Date.class) {
       Expression typed = Expressions.convert_(value, Primitive.box(fieldClass));

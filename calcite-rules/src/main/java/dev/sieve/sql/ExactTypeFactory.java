@@ -29,7 +29,7 @@ public final class ExactTypeFactory extends JavaTypeFactoryImpl {
   private static final int UNSIGNED_DIGITS = 20;
 
   public ExactTypeFactory(RelDataTypeSystem typeSystem) {
-    super(typeSystem);
+    super(new WideTypeSystem(typeSystem));
   }
 
   /** The context with this factory in place of Calcite's. A host's own factory stays. */

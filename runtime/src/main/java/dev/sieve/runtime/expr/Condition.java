@@ -4,7 +4,6 @@ import dev.sieve.runtime.pipeline.Context;
 import dev.sieve.runtime.pipeline.Stage;
 import dev.sieve.runtime.pipeline.ValueTest;
 import dev.sieve.runtime.vector.Batch;
-import dev.sieve.runtime.vector.Column;
 import dev.sieve.runtime.vector.Truth;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -35,32 +34,5 @@ public interface Condition {
   interface Evaluator {
     /** Writes a {@link Truth} value for each position in the batch's selection. */
     void evaluate(Batch batch, byte[] truth);
-  }
-
-  /** The condition that generated code evaluates. */
-  static Condition of(RowExpression expression) {
-    return new Condition() {
-      @Override
-      public Supplier<Evaluator> open(Context context) {
-        RowExpression.Bound bound = expression.open(context);
-        Evaluator evaluator =
-            (batch, truth) -> {
-              Column[] columns = batch.columns();
-              int[] rows = batch.rows();
-              for (int i = 0; i < batch.size(); i++) {
-                truth[i] = Truth.of(bound.apply(columns, rows[i]));
-                if ((i & 31) == 31) {
-                  context.execution().checkStop();
-                }
-              }
-            };
-        return () -> evaluator;
-      }
-
-      @Override
-      public boolean threadSafe() {
-        return expression.threadSafe();
-      }
-    };
   }
 }

@@ -53,11 +53,7 @@ public record RowExpression(
     }
 
     public @Nullable Object apply(Column[] columns, int row) {
-      return code.apply(columns, row, columns, row, functions);
-    }
-
-    public @Nullable Object apply(Column[] left, int leftRow, Column[] right, int rightRow) {
-      return code.apply(left, leftRow, right, rightRow, functions);
+      return code.apply(columns, row, functions);
     }
   }
 }
