@@ -8,6 +8,7 @@ import dev.sieve.aggregate.SampleOperatorTable;
 import dev.sieve.finetime.FineTimeSyntax;
 import dev.sieve.recursion.Recursions;
 import dev.sieve.workaround.validator.ClonedQueries;
+import dev.sieve.workaround.validator.CommaPrecedence;
 import dev.sieve.workaround.validator.HavingWindows;
 import dev.sieve.workaround.validator.MergedColumns;
 import dev.sieve.workaround.validator.OuterNames;
@@ -30,6 +31,7 @@ import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.fun.SqlCase;
+import org.apache.calcite.sql.fun.SqlInOperator;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.util.SqlBasicVisitor;
@@ -108,7 +110,9 @@ public final class SieveValidator extends CalciteSqlValidator {
     if (rewritten instanceof SqlCase expanded && !(node instanceof SqlCase)) {
       clonedQueries.unify(expanded);
     }
-    return rewritten;
+    return rewritten instanceof SqlJoin join
+        ? CommaPrecedence.restore(join, getCatalogReader().nameMatcher())
+        : rewritten;
   }
 
   private @Nullable SqlNode rewriteExpression(@Nullable SqlNode node, boolean underFrom) {
@@ -139,6 +143,14 @@ public final class SieveValidator extends CalciteSqlValidator {
   protected void inferUnknownTypes(RelDataType inferred, SqlValidatorScope scope, SqlNode node) {
     if (node instanceof SqlCall call && call.getOperator() instanceof SqlListOperator) {
       deriveType(scope, call);
+    } else if (node instanceof SqlCall call
+        && call.getOperator() instanceof SqlInOperator
+        && call.operand(0) instanceof SqlDynamicParam parameter
+        && call.operand(1).isA(SqlKind.QUERY)) {
+      // Calcite would give the parameter the type of the sub-query's row, not that of its column.
+      RelDataType row = deriveType(scope, call.operand(1));
+      super.inferUnknownTypes(
+          row.getFieldCount() == 1 ? row.getFieldList().get(0).getType() : row, scope, parameter);
     } else {
       super.inferUnknownTypes(inferred, scope, node);
     }

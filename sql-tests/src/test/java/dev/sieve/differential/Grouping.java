@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A GROUP BY clause. Each group becomes a row that holds its aggregates under their SQL text. */
 record Grouping(String clause, List<String> keys, List<List<String>> sets, List<Fold> folds) {
+
   static Grouping of(Dice dice, List<String> keys, List<Fold> folds) {
     String list = String.join(", ", keys);
     List<List<String>> prefixes =
@@ -45,7 +46,7 @@ record Grouping(String clause, List<String> keys, List<List<String>> sets, List<
   From apply(From from) {
     return new From(
         from.sql() + (keys.isEmpty() ? "" : " GROUP BY " + clause),
-        Stream.concat(keys.stream(), names().stream()).toList(),
+        Stream.of(keys, names(), flags()).flatMap(List::stream).toList(),
         outer -> groups(from.rows(outer), outer));
   }
 
@@ -61,6 +62,11 @@ record Grouping(String clause, List<String> keys, List<List<String>> sets, List<
               result.add(
                   outer
                       .with(set, key)
+                      .with(
+                          flags(),
+                          keys.stream()
+                              .<@Nullable Integer>map(k -> Logic.of(!set.contains(k)))
+                              .toList())
                       .with(names(), folds.stream().map(f -> f.over(members)).toList())));
     }
     return result;
@@ -68,5 +74,12 @@ record Grouping(String clause, List<String> keys, List<List<String>> sets, List<
 
   private List<String> names() {
     return folds.stream().map(Fold::sql).toList();
+  }
+
+  /** The calls of GROUPING, one for each key. */
+  private List<String> flags() {
+    return sets.size() == 1
+        ? List.of()
+        : keys.stream().map(key -> folds.get(0).type().encode("GROUPING(" + key + ")")).toList();
   }
 }

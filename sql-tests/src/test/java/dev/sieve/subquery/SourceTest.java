@@ -108,6 +108,7 @@ class SourceTest {
           select stream (select count(*) from o where o.x < t.x) from t where id < 4         | 0 1 4
           select stream t.id from t join o on t.id = o.id and o.x in (select x from i)       | 1 3 5
           select stream m from t, lateral (select max(x) m from o where o.g = t.g) where id < 4 | 4 4 5
+          select stream sum(id) over (order by id rows 1 preceding) from t where id < 4 | 1 3 5
           """)
   void aStreamTakesSubQueries(String sql, String rows) throws SQLException {
     try (Database database = Database.sieve("")) {
@@ -130,6 +131,18 @@ class SourceTest {
   void doesNotEvaluateASubQueryWithoutOuterRows(String sql) throws SQLException {
     try (Database database = Database.sieve("")) {
       assertEquals("", database.rows(sql));
+    }
+  }
+
+  @Test
+  void aParameterTakesTheTypeOfItsSubQuery() throws SQLException {
+    try (Database database = Database.sieve("")) {
+      assertEquals(
+          "1 2", database.rows("select id from o where ? in (select x from i where i.g = o.g)", 8));
+      assertEquals(
+          "3 4 5",
+          database.rows(
+              "select id from o where ? > all (select x from i where i.g = o.g and x > 0)", 6));
     }
   }
 

@@ -5,6 +5,7 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Multiset;
 import dev.sieve.logical.JoinParts;
 import dev.sieve.logical.Nodes;
+import dev.sieve.logical.Scalars;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -49,8 +50,15 @@ public final class RepeatedSets {
   public static RelNode aggregate(
       RelNode input, ImmutableBitSet keys, List<ImmutableBitSet> sets, List<AggregateCall> calls) {
     RexBuilder rex = Nodes.rex(input);
-    List<AggregateCall> computed =
-        new ArrayList<>(calls.stream().filter(call -> !isGroupId(call)).toList());
+    List<AggregateCall> computed = new ArrayList<>();
+    boolean total = sets.contains(ImmutableBitSet.of());
+    // An aggregate insists on the types that it infers itself.
+    calls.stream()
+        .filter(call -> !isGroupId(call))
+        .forEach(
+            call ->
+                computed.add(
+                    call.adaptTo(input, call.getArgList(), call.filterArg, !total, total)));
     // The count only keeps a grand total of nothing from having no column.
     computed.add(
         keys.isEmpty()
@@ -79,7 +87,8 @@ public final class RepeatedSets {
     List<RexNode> columns = Nodes.fields(joined, 0, keys.cardinality());
     int next = columns.size();
     for (AggregateCall call : calls) {
-      columns.add(isGroupId(call) ? pair.get(width + 1) : pair.get(next++));
+      columns.add(
+          isGroupId(call) ? pair.get(width + 1) : Scalars.fit(rex, pair.get(next++), call.type));
     }
     return Nodes.project(joined, columns);
   }

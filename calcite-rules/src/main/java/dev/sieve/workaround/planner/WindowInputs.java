@@ -9,6 +9,7 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.logical.LogicalValues;
+import org.apache.calcite.rel.stream.Delta;
 
 /**
  * Hides the order of a window function's input.
@@ -25,6 +26,10 @@ import org.apache.calcite.rel.logical.LogicalValues;
  */
 record WindowInputs(SieveConfig config) {
   RelNode hideOrder(RelNode tree) {
+    if (tree instanceof Delta) {
+      // Calcite could not move it through the join, and it never sorts a stream again.
+      return tree;
+    }
     RelNode rel = Nodes.mapInputs(tree, this::hideOrder);
     if (!(rel instanceof Project project)
         || !project.containsOver()

@@ -3,12 +3,8 @@ package dev.sieve.workaround.validator;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
-import com.google.common.graph.Traverser;
-import java.util.List;
-import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.sql.validate.AggregatingScope;
@@ -43,16 +39,8 @@ public final class HavingWindows {
   }
 
   private static boolean hasWindow(SqlNode having, boolean inSubQueries) {
-    Traverser<SqlNode> tree =
-        Traverser.forTree(
-            node -> inSubQueries || !node.isA(SqlKind.QUERY) ? children(node) : List.of());
-    return Iterables.any(tree.depthFirstPreOrder(having), node -> node.getKind() == SqlKind.OVER);
-  }
-
-  private static Iterable<SqlNode> children(SqlNode node) {
-    if (node instanceof SqlCall call) {
-      return Iterables.filter(call.getOperandList(), SqlNode.class);
-    }
-    return node instanceof SqlNodeList list ? Iterables.filter(list, SqlNode.class) : List.of();
+    return Iterables.any(
+        ParseTrees.nodes(having, node -> inSubQueries || !node.isA(SqlKind.QUERY)),
+        node -> node.getKind() == SqlKind.OVER);
   }
 }
