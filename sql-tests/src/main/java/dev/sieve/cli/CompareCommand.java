@@ -47,9 +47,9 @@ import picocli.CommandLine.Spec;
 @SuppressWarnings("FieldCanBeFinal") // picocli sets the fields
 final class CompareCommand implements Callable<Integer> {
   /** Stock takes minutes over a few of the TPC queries, and Sieve a fraction of a second. */
-  private static final double TPC_TIMEOUT = 4;
+  private static final double STOCK_TPC_TIMEOUT = 4;
 
-  private static final double OWN_TIMEOUT = 60;
+  private static final double TIMEOUT = 60;
 
   @Spec private @Nullable CommandSpec spec;
 
@@ -77,7 +77,7 @@ final class CompareCommand implements Callable<Integer> {
       names = "--timeout",
       paramLabel = "SECONDS",
       description =
-          "The time allowed to plan a query, and again to run it. Default: 60, or 4 for the TPC queries at scale 0.1.")
+          "The time allowed to plan a query, and again to run it. Default: 60, but 4 for stock on the TPC queries at scale 0.1.")
   private @Nullable Double seconds;
 
   @Option(
@@ -93,10 +93,11 @@ final class CompareCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws ScriptException, EngineException, IOException {
-    double timeout =
-        seconds != null
-            ? seconds
-            : files.isEmpty() ? TPC_TIMEOUT * Math.max(1, 10 * data.scale()) : OWN_TIMEOUT;
+    double timeout = seconds != null ? seconds : TIMEOUT;
+    double stockTimeout =
+        seconds == null && files.isEmpty()
+            ? Math.min(timeout, STOCK_TPC_TIMEOUT * Math.max(1, 10 * data.scale()))
+            : timeout;
     checkArgument(timeout >= 0.001, "--timeout must be 0.001 seconds or more: %s", timeout);
     checkArgument(runs >= 1, "--runs must be 1 or more: %s", runs);
     checkArgument(
@@ -111,6 +112,7 @@ final class CompareCommand implements Callable<Integer> {
                 // A user's own queries may mean something else in another dialect.
                 files.isEmpty() ? data.duckDb(progress) : null,
                 Duration.ofMillis(Math.round(timeout * 1000)),
+                Duration.ofMillis(Math.round(stockTimeout * 1000)),
                 runs,
                 apart)
             .run(progress);

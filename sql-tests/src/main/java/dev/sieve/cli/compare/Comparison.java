@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param fallback holds the same data, and checks the queries that stock does not answer as Sieve
  *     does
- * @param limit the time allowed to plan a query, and again to run it
+ * @param limit the time that Sieve has to plan a query, and again to run it
+ * @param stockLimit the same for stock
  * @param runs the most times that a query is timed
  * @param apart whether only one engine may be open at a time, as an embedded database may demand
  */
@@ -26,6 +27,7 @@ public record Comparison(
     Properties properties,
     @Nullable Database fallback,
     Duration limit,
+    Duration stockLimit,
     int runs,
     boolean apart) {
   /** DuckDB is not timed, and so need not keep to a short limit. */
@@ -33,7 +35,7 @@ public record Comparison(
 
   public Report run(PrintWriter progress) throws EngineException {
     try (Engine sieve = new Engine("Sieve", Database.sieve(properties), limit);
-        Engine stock = new Engine("stock", Database.stock(properties), limit);
+        Engine stock = new Engine("stock", Database.stock(properties), stockLimit);
         Engine second =
             fallback == null
                 ? null
