@@ -43,8 +43,11 @@ public record ColumnEquality(RexInputRef first, RexInputRef second) {
     if (first.getType().getSqlTypeName() == second.getType().getSqlTypeName()) {
       return rex.makeCall(SqlStdOperatorTable.EQUALS, first, second);
     }
+    // A Java type has no precision, so the width is read from the name.
     RelDataType wider =
-        (first.getType().getPrecision() > second.getType().getPrecision() ? first : second)
+        (first.getType().getSqlTypeName().compareTo(second.getType().getSqlTypeName()) > 0
+                ? first
+                : second)
             .getType();
     return rex.makeCall(
         SqlStdOperatorTable.EQUALS, widen(rex, first, wider), widen(rex, second, wider));

@@ -9,7 +9,10 @@ import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexCorrelVariable;
+import org.apache.calcite.rex.RexFieldAccess;
 import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexLambda;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
@@ -173,10 +176,18 @@ public final class Scalars {
     return !subQueries(List.of(expression)).isEmpty();
   }
 
-  /** Whether it is pure, and has no sub-query or correlation variable that ties it to its node. */
+  /**
+   * Whether it is pure, and has no sub-query, correlation variable or lambda that ties it to its
+   * node.
+   */
   public static boolean isMovable(RexNode expression) {
-    return isPure(expression)
-        && !hasSubQuery(expression)
-        && !RexUtil.containsCorrelation(expression);
+    if (expression instanceof RexCall call) {
+      return !(call instanceof RexOver || call instanceof RexSubQuery)
+          && call.getOperator().isDeterministic()
+          && call.operands.stream().allMatch(Scalars::isMovable);
+    }
+    return expression instanceof RexFieldAccess access
+        ? isMovable(access.getReferenceExpr())
+        : !(expression instanceof RexCorrelVariable || expression instanceof RexLambda);
   }
 }

@@ -165,12 +165,15 @@ final class JoinPushdown {
           case NONE -> true;
           case UNKNOWN ->
               Stream.concat(on.stream(), after.stream())
-                  .noneMatch(held -> !isEquality(held) && Scalars.inputs(held).intersects(used));
+                  .noneMatch(
+                      held ->
+                          !(isEquality(held) && Fallibility.isHarmless(held))
+                              && Scalars.inputs(held).intersects(used));
           case KNOWN -> !Sources.isLocal(left ? join.left() : join.right());
         };
     if (free) {
       (left ? onLeft : onRight).add(condition);
-    } else if (hasManyRows(left ? join.left() : join.right())) {
+    } else {
       (left ? onLeft : onRight).addAll(LenientConditions.of(rex, condition));
     }
     return free;

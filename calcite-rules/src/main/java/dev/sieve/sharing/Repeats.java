@@ -14,7 +14,7 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.calcite.plan.RelDigest;
+import java.util.Optional;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Filter;
@@ -25,6 +25,7 @@ import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rel.core.Union;
 import org.apache.calcite.rel.core.Values;
 import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.schema.Table;
 import org.apache.calcite.schema.TransientTable;
 
 /**
@@ -48,7 +49,7 @@ record Repeats(RelNode plan, List<RepeatedTable> tables) {
 
   private static final class Finder {
     private final boolean mayStopEarly;
-    private final Map<RelDigest, RelNode> interned = new HashMap<>();
+    private final Map<List<Object>, RelNode> interned = new HashMap<>();
     private final SpoolRewrites spools = new SpoolRewrites();
 
     /**
@@ -72,7 +73,7 @@ record Repeats(RelNode plan, List<RepeatedTable> tables) {
           original instanceof Spool spool
               ? spools.rewrite(spool, this::intern)
               : Nodes.mapInputs(original, this::intern);
-      RelNode first = isRepeatable(rel) ? interned.putIfAbsent(rel.getRelDigest(), rel) : null;
+      RelNode first = isRepeatable(rel) ? interned.putIfAbsent(key(rel), rel) : null;
       if (first == null) {
         rel.getInputs().forEach(input -> parents.add(input.getId()));
       }
@@ -149,5 +150,13 @@ record Repeats(RelNode plan, List<RepeatedTable> tables) {
                     RexUtil.isDeterministic(e)
                         && !Scalars.hasSubQuery(e)
                         && !RexUtil.containsCorrelation(e));
+  }
+
+  /**
+   * The digest alone would not do: two calls of a table macro give different tables of one name.
+   */
+  private static List<Object> key(RelNode rel) {
+    Table table = rel instanceof TableScan scan ? scan.getTable().unwrap(Table.class) : null;
+    return List.of(rel.getInputs(), Optional.ofNullable(table), rel.getRelDigest());
   }
 }

@@ -95,6 +95,7 @@ class PlacementTest {
       select count(*) from sale s join store t on s.store = t.id left join city c on cast(t.code as integer) = c.id where c.id > 9 | 200
       select count(*) from sale s join store t on s.store = t.id where exists (select 1 from city c where c.id = cast(t.code as integer)) | 400
       select count(*) from (select staff, min(id) m from store group by staff having min(id) < 1000) where 60 / staff > 20 | 2
+      select count(*) from store t join city c on cast(t.code as integer) = c.id where cast(t.id as smallint) < 10 | 10
       select count(*) from (select staff from store except select 0 from city) where 60 / staff > 20 | 2
       """)
   void anExpressionThatCanFailStaysBehindItsGuard(String sql, String count) throws SQLException {

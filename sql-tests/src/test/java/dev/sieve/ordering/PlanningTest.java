@@ -27,6 +27,7 @@ import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.logical.LogicalJoin;
 import org.apache.calcite.runtime.Hook;
+import org.apache.calcite.schema.SchemaPlus;
 import org.apache.calcite.schema.Statistics;
 import org.apache.calcite.tools.Program;
 import org.apache.calcite.tools.Programs;
@@ -192,6 +193,27 @@ class PlanningTest {
     try (added;
         Connection sieve = shop.connect("")) {
       return Jdbc.rows(sieve, JOIN);
+    }
+  }
+
+  @Test
+  void integersOfJavaTypesAreComparedInTheWiderType() throws SQLException {
+    try (Connection sieve = shop.connect("")) {
+      SchemaPlus root = sieve.unwrap(CalciteConnection.class).getRootSchema();
+      root.add(
+          "NARROW",
+          HeapTable.of(
+              types -> types.builder().add("K", types.createJavaType(int.class)).build(),
+              List.<Object[]>of(new Object[] {1})));
+      root.add(
+          "WIDE",
+          HeapTable.of(
+              types -> types.builder().add("K", types.createJavaType(long.class)).build(),
+              List.of(new Object[] {1L}, new Object[] {(1L << 32) + 1})));
+      assertEquals(
+          List.of("1"), Jdbc.rows(sieve, "select w.k from wide w join narrow n on w.k = n.k"));
+      assertEquals(
+          List.of("1"), Jdbc.rows(sieve, "select w.k from narrow n join wide w on w.k = n.k"));
     }
   }
 }
