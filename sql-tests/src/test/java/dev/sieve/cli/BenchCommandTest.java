@@ -29,6 +29,15 @@ class BenchCommandTest {
   }
 
   @Test
+  void aTenthOfTheMemoryMakesAJoinSpill() {
+    assertEquals(
+        0,
+        bench("spill", "-q", "^100.000", "-e", "arrow_spilled", "--check", "--explain"),
+        out.toString());
+    assertContains(out.toString(), "layout = spilled");
+  }
+
+  @Test
   void timesThePickedQueriesAndWritesTheTables() throws IOException {
     assertEquals(
         0,

@@ -26,7 +26,7 @@ import org.apache.calcite.schema.SchemaPlus;
 /** Opens a suite's data on each engine, and closes it again. The engines on rows share the rows. */
 final class Sessions implements AutoCloseable {
   private static final String SCHEMA = "DATA";
-  private static final Pattern HELD_BYTES = Pattern.compile("build bytes =  (\\d+)");
+  private static final Pattern HELD_BYTES = Pattern.compile("build bytes = (\\d+)");
   private static final int SPILLED_SHARE = 10;
 
   private final Suite suite;
