@@ -9,6 +9,8 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -115,6 +117,17 @@ class PlanTest {
   void takesSubQueriesWithoutInOrExists(String sql) throws SQLException {
     List<String> joins = joins(sql);
     assertTrue(joins.size() == 1 && joins.get(0).startsWith("SieveHashJoin"), joins::toString);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {" and ", " or "})
+  void aChainOfDomainsDoesNotDoubleThePlanEachTime(String connective) throws SQLException {
+    String sql =
+        IntStream.range(0, 14)
+            .mapToObj(n -> "(select count(*) from i where i.x < o.x + " + n + ") > 2")
+            .collect(Collectors.joining(connective, "select id from o where ", ""));
+    long nodes = plan(sql).lines().count();
+    assertTrue(nodes < 5_000, nodes + " nodes");
   }
 
   @Test

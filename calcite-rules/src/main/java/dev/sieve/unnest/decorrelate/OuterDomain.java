@@ -79,8 +79,7 @@ final class OuterDomain {
    * exactly.
    */
   static @Nullable OuterDomain of(RelNode rows, ImmutableBitSet fields, BranchConditions guards) {
-    ImmutableBitSet read = fields.union(RelOptUtil.InputFinder.bits(guards.conditions(), null));
-    RelNode source = Nodes.filter(source(rows, read), guards.conditions());
+    RelNode source = guarded(rows, fields, guards.conditions());
     for (int field : fields) {
       if (KeyKind.of(Nodes.field(source, field).getType()) == KeyKind.OPAQUE) {
         return null;
@@ -195,5 +194,19 @@ final class OuterDomain {
             || rel instanceof Delta
             || !Nodes.expressions(rel).stream().allMatch(Scalars::isPure);
     return varies && !Variables.isClosed(rel);
+  }
+
+  /** Leaves out the last guards if they need the joins of too many earlier sub-queries. */
+  private static RelNode guarded(RelNode rows, ImmutableBitSet fields, List<RexNode> guards) {
+    RelNode source = source(rows, fields);
+    for (int count = 1; count <= guards.size(); count++) {
+      List<RexNode> first = guards.subList(0, count);
+      RelNode wider = source(rows, fields.union(RelOptUtil.InputFinder.bits(first, null)));
+      if (size(wider) > Math.max(MAX_SOURCE_NODES, size(source))) {
+        break;
+      }
+      source = Nodes.filter(wider, first);
+    }
+    return source;
   }
 }
