@@ -64,7 +64,8 @@ final class ExpressionTemplates {
               lines(
                   """
               substring($s from {-1;0;1;2;5} {;for 0;for 1;for 2;for 9})
-              substring($s from $i for {2;i2})
+              substring($s from {i1;i2} {;for 2;for i2})
+              substr($s, {-2;0;1;3;i2}{;, 2;, i2})
               {upper;lower}($s)
               $s || $s
               cast($s as {varchar(2);char(3);char(22);varchar;varchar(30)})

@@ -122,7 +122,8 @@ class KernelPropertyTest {
   }
 
   private Connection connect(String properties) throws SQLException {
-    Connection connection = DriverManager.getConnection("jdbc:sieve:timeZone=UTC;" + properties);
+    Connection connection =
+        DriverManager.getConnection("jdbc:sieve:timeZone=UTC;fun=standard,oracle;" + properties);
     SchemaPlus schema = connection.unwrap(CalciteConnection.class).getRootSchema();
     HeapTable rows = Samples.table(random);
     schema.add("BOXED", rows);

@@ -1,5 +1,6 @@
 package dev.sieve.codegen.expr;
 
+import dev.sieve.runtime.expr.Constant;
 import dev.sieve.runtime.expr.Expression;
 import dev.sieve.runtime.expr.function.Call;
 import dev.sieve.runtime.expr.function.DecimalKernels;
@@ -134,12 +135,15 @@ final class Conversions {
     if (length < 0 || !(pads || longer > 0)) {
       return value;
     }
-    Kernel kernel =
-        pads
-            ? Kernel.of(given -> SqlFunctions.truncateOrPad((String) given, length))
-            : TextKernels.substring(0, length)
-                .orCall(given -> SqlFunctions.truncate((String) given, length));
-    return new Call(ValueType.TEXT, List.of(value), kernel);
+    return pads
+        ? new Call(
+            ValueType.TEXT,
+            List.of(value),
+            Kernel.of(given -> SqlFunctions.truncateOrPad((String) given, length)))
+        : new Call(
+            ValueType.TEXT,
+            List.of(value, Constant.of(ValueType.INT, 1), Constant.of(ValueType.INT, length)),
+            TextKernels.substring().orCall(given -> SqlFunctions.truncate((String) given, length)));
   }
 
   private @Nullable Expression datetime(RexNode operand, RelDataType to, ValueType type) {

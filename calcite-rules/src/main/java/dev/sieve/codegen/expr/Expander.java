@@ -6,10 +6,12 @@ import dev.sieve.codegen.OperatorAlias;
 import dev.sieve.runtime.expr.compare.Order;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexLambda;
+import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexUtil;
@@ -53,6 +55,7 @@ final class Expander extends RexShuttle {
     return switch (call.getKind()) {
       case SEARCH -> search(call);
       case COALESCE -> coalesce(call);
+      case CASE -> withoutDeadBranches(call);
       case IS_NOT_DISTINCT_FROM -> notDistinct(call, SqlStdOperatorTable.IS_TRUE);
       case IS_DISTINCT_FROM -> notDistinct(call, SqlStdOperatorTable.IS_NOT_TRUE);
       default -> call.isA(STRICT) && call.getOperands().size() == 2 ? guarded(call) : call;
@@ -98,6 +101,52 @@ final class Expander extends RexShuttle {
         test,
         rex.makeCall(
             SqlStdOperatorTable.OR, rex.makeCall(SqlStdOperatorTable.EQUALS, a, b), bothNull));
+  }
+
+  /**
+   * Calcite spells SUBSTR(x, 1, 5) with a CASE for a start that is negative, which reads all of x.
+   */
+  private RexNode withoutDeadBranches(RexCall call) {
+    List<RexNode> operands = call.getOperands();
+    List<RexNode> live = new ArrayList<>();
+    for (int i = 0; i + 1 < operands.size(); i += 2) {
+      if (!isNeverTrue(operands.get(i))) {
+        live.addAll(operands.subList(i, i + 2));
+      }
+    }
+    RexNode otherwise = Util.last(operands);
+    live.add(otherwise);
+    if (live.size() == 1) {
+      return SqlTypeUtil.equalSansNullability(otherwise.getType(), call.getType())
+          ? otherwise
+          : call;
+    }
+    return live.size() == operands.size() ? call : call.clone(call.getType(), live);
+  }
+
+  private static boolean isNeverTrue(RexNode condition) {
+    return condition.isAlwaysFalse()
+        || (condition instanceof RexCall less
+            && less.isA(SqlKind.LESS_THAN)
+            && Objects.equals(Functions.integer(less.getOperands().get(1)), 1)
+            && isPositiveLength(less.getOperands().get(0)));
+  }
+
+  /** Whether it is a string's length plus some small positive literals. */
+  private static boolean isPositiveLength(RexNode node) {
+    if (!(node instanceof RexCall sum
+        && (sum.isA(SqlKind.PLUS) || sum.isA(SqlKind.CHECKED_PLUS)))) {
+      return false;
+    }
+    int first = sum.getOperands().get(0) instanceof RexLiteral ? 0 : 1;
+    Integer term = Functions.integer(sum.getOperands().get(first));
+    RexNode rest = sum.getOperands().get(1 - first);
+    return term != null
+        && term > 0
+        && term <= Short.MAX_VALUE
+        && (isPositiveLength(rest)
+            || (rest instanceof RexCall length
+                && length.getOperator().equals(SqlStdOperatorTable.CHAR_LENGTH)));
   }
 
   private RexNode guarded(RexCall call) {

@@ -1,6 +1,5 @@
 package dev.sieve.codegen.expr;
 
-import com.google.common.primitives.Ints;
 import dev.sieve.codegen.RuntimeCall;
 import dev.sieve.runtime.expr.Constant;
 import dev.sieve.runtime.expr.Expression;
@@ -225,36 +224,28 @@ final class Functions {
   }
 
   private @Nullable Expression substring(List<RexNode> operands) {
-
-    boolean toEnd = operands.size() == 2;
-    Integer start = integer(operands.get(1));
-    Integer length = toEnd ? Integer.valueOf(0) : integer(operands.get(2));
-    if (start == null || length == null || length < 0) {
-      return !operands.stream()
-              .skip(1)
-              .allMatch(operand -> translator.typeOf(operand) == ValueType.INT)
-          ? null
-          : new Call(
-              ValueType.TEXT,
-              translator.values(operands),
-              Kernel.boxed(
-                  given ->
-                      substring(
-                          (String) given[0],
-                          (Integer) given[1],
-                          toEnd ? null : (Integer) given[2])));
+    if (!operands.stream()
+        .skip(1)
+        .allMatch(operand -> translator.typeOf(operand) == ValueType.INT)) {
+      return null;
     }
-    int to = toEnd ? Integer.MAX_VALUE : Ints.saturatedCast(Math.max(0, start - 1L + length));
-    return new Call(
-        ValueType.TEXT,
-        List.of(translator.value(operands.get(0))),
-        TextKernels.substring(Math.max(start, 1) - 1, to)
-            .orCall(given -> substring((String) given, start, toEnd ? null : length)));
-  }
-
-  private static String substring(String text, int start, @Nullable Integer length) {
-    return length == null
-        ? SqlFunctions.substring(text, start)
-        : SqlFunctions.substring(text, start, (int) length);
+    Integer start = integer(operands.get(1));
+    Integer length = integer(operands.get(operands.size() - 1));
+    Kernel.Partial bytes = TextKernels.substring();
+    Kernel kernel;
+    if (operands.size() == 2) {
+      kernel =
+          bytes.orCall((text, from) -> SqlFunctions.substring((String) text, (int) (Integer) from));
+    } else if (start != null && length != null) {
+      kernel =
+          bytes.orCall(text -> SqlFunctions.substring((String) text, (int) start, (int) length));
+    } else {
+      kernel =
+          bytes.orElse(
+              given ->
+                  SqlFunctions.substring(
+                      (String) given[0], (int) (Integer) given[1], (int) (Integer) given[2]));
+    }
+    return new Call(ValueType.TEXT, translator.values(operands), kernel);
   }
 }

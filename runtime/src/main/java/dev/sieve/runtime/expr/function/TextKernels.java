@@ -19,20 +19,24 @@ public final class TextKernels {
 
   private TextKernels() {}
 
-  /** The characters from one position up to another, both counted from 0. */
-  public static Kernel.Partial substring(int from, int to) {
+  /** SUBSTRING of a string, a start that counts from 1, and maybe a length. */
+  public static Kernel.Partial substring() {
     return operands -> {
       if (operands.isBoxed(0)) {
         return null;
       }
+      long[] positions = operands.words(1);
+      long[] lengths = operands.count() > 2 ? operands.words(2) : null;
       BytesVector text = operands.bytes(0);
       byte[] data = text.data();
       int[] starts = text.starts();
       int[] ends = text.ends();
       for (int i = 0, count = operands.size(); i < count; i++) {
-        int start = skip(data, starts[i], ends[i], from);
-        int end = start < 0 ? -1 : skip(data, start, ends[i], to - from);
-        if (end < 0) {
+        long from = Math.max(positions[i], 1);
+        long length = lengths == null ? Integer.MAX_VALUE : positions[i] + lengths[i] - from;
+        int start = skip(data, starts[i], ends[i], from - 1);
+        int end = start < 0 ? -1 : skip(data, start, ends[i], length);
+        if (end < 0 || (lengths != null && lengths[i] < 0)) {
           return null;
         }
         starts[i] = start;
@@ -133,9 +137,9 @@ public final class TextKernels {
   }
 
   /** The offset after some characters, at most {@code end}, or -1 if one of them is too long. */
-  private static int skip(byte[] data, int start, int end, int characters) {
+  private static int skip(byte[] data, int start, int end, long characters) {
     int at = start;
-    for (int left = characters; left > 0 && at < end; left--) {
+    for (long left = characters; left > 0 && at < end; left--) {
       int first = data[at++] & 0xFF;
       if (first >= FOUR_BYTES) {
         return -1;
