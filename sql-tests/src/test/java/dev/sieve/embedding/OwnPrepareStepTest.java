@@ -17,6 +17,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
+import java.util.function.Consumer;
 import org.apache.calcite.adapter.enumerable.EnumerableConvention;
 import org.apache.calcite.adapter.enumerable.EnumerableRel;
 import org.apache.calcite.adapter.java.JavaTypeFactory;
@@ -37,11 +38,14 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelRoot;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.runtime.Hook;
 import org.apache.calcite.schema.SchemaPlus;
 import org.apache.calcite.server.CalciteServerStatement;
 import org.apache.calcite.tools.Frameworks;
+import org.apache.calcite.tools.Program;
 import org.apache.calcite.tools.RelBuilder;
 import org.apache.calcite.tools.RelRunner;
+import org.apache.calcite.util.Holder;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -155,6 +159,17 @@ class OwnPrepareStepTest {
     assertEquals(List.of("10|45"), Jdbc.rows(statement.executeQuery()));
     big.beforeRow(Cancels.atRow(5_000, statement));
     assertEquals("57014", assertThrows(SQLException.class, statement::executeQuery).getSQLState());
+  }
+
+  @Test
+  void runsThePhasesOnceIfAHookAsksForThemToo() throws SQLException {
+    Consumer<Holder<Program>> sieve = holder -> holder.set(Sieve.program());
+    Hook.Closeable hook = Hook.PROGRAM.addThread(sieve);
+    try (hook) {
+      assertEquals(List.of("10|45"), Jdbc.rows(prepare(plan()).executeQuery()));
+    }
+    prepare(plan()).close();
+    assertEquals(compiled.get(1).explain(), compiled.get(0).explain());
   }
 
   @Test

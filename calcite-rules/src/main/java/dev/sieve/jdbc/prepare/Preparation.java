@@ -73,7 +73,10 @@ public final class Preparation {
   }
 
   /** Puts Sieve's phases around a host's program. */
-  public Program around(Program host) {
+  public Program around(Program given) {
+    // A host that set Sieve.program through a hook before it had a Sieve connection still may.
+    Program host =
+        config.enabled() && given instanceof SieveProgram sieves ? sieves.planning() : given;
     return (planner, rel, required, views, lattices) -> {
       if (required.getConvention() != EnumerableConvention.INSTANCE) {
         return host.run(planner, rel, required, views, lattices);
