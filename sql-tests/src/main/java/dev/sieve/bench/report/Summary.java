@@ -51,7 +51,7 @@ public final class Summary {
                 againstDuckDb(timings, Measure.RUN, sieve)));
       }
     }
-    return table + stockNotes(suites);
+    return table + caveats(suites);
   }
 
   private static String operators(List<Timings> suites) {
@@ -69,7 +69,7 @@ public final class Summary {
                 againstDuckDb(timings, Measure.RUN, sieve)));
       }
     }
-    return table + stockNotes(suites);
+    return table + caveats(suites);
   }
 
   /** Sieve's main engines, in the suites that set them against DuckDB. */
@@ -95,8 +95,8 @@ public final class Summary {
         .toString();
   }
 
-  /** Says which of stock's figures are missing or thin. */
-  private static String stockNotes(List<Timings> suites) {
+  /** Says which figures are missing or thin. */
+  private static String caveats(List<Timings> suites) {
     StringBuilder text = new StringBuilder();
     for (Timings timings : suites) {
       List<Contender> stocks =
@@ -121,6 +121,18 @@ public final class Summary {
             "\n- %s: of stock's %d times, %d are one sample, and %d are left out, as it gave no right answer in time."
                 .formatted(
                     timings.suite().title(), timings.suite().workloads().size(), thin, missing));
+      }
+      for (Contender engine : timings.suite().contenders()) {
+        long single =
+            timings.suite().workloads().stream()
+                .filter(
+                    workload -> timings.of(workload, engine).isOneSample(timings.suite().measure()))
+                .count();
+        if (!engine.isStock() && single > 0) {
+          text.append(
+              "\n- %s, %s: %d times are one sample."
+                  .formatted(timings.suite().title(), engine.label(), single));
+        }
       }
     }
     return text.isEmpty() ? "" : text + "\n";
