@@ -98,14 +98,34 @@ final class WordSet implements BytesSet {
   public void test(byte[] data, int[] starts, int[] ends, int count, byte[] hits) {
     Arrays.fill(hits, 0, count, (byte) 0);
     for (int from = 0; from < count; from += Long.SIZE) {
-      int to = Math.min(count, from + Long.SIZE);
-      long passed =
-          byTail ? screenTails(data, starts, ends, from, to) : screen(data, starts, ends, from, to);
+      long passed = candidates(data, starts, ends, from, count);
       for (; passed != 0; passed &= passed - 1) {
         int i = from + Long.numberOfTrailingZeros(passed);
         hits[i] = (byte) (table[find(data, starts[i], ends[i] - starts[i])] != null ? 1 : 0);
       }
     }
+  }
+
+  /** A member's code is its slot. Another key gets -1, or a slot that is free. */
+  @Override
+  public void encode(byte[] data, int[] starts, int[] ends, int count, long[] codes) {
+    Arrays.fill(codes, 0, count, -1);
+    for (int from = 0; from < count; from += Long.SIZE) {
+      for (long passed = candidates(data, starts, ends, from, count);
+          passed != 0;
+          passed &= passed - 1) {
+        int i = from + Long.numberOfTrailingZeros(passed);
+        codes[i] = find(data, starts[i], ends[i] - starts[i]);
+      }
+    }
+  }
+
+  /** A bit for each of the next 64 keys, which is set if a member has its fingerprint. */
+  private long candidates(byte[] data, int[] starts, int[] ends, int from, int count) {
+    int to = Math.min(count, from + Long.SIZE);
+    return byTail
+        ? screenTails(data, starts, ends, from, to)
+        : screen(data, starts, ends, from, to);
   }
 
   private long screen(byte[] data, int[] starts, int[] ends, int from, int to) {

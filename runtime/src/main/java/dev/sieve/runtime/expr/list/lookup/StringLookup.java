@@ -9,6 +9,7 @@ import dev.sieve.runtime.vector.BytesVector;
 import dev.sieve.runtime.vector.KeyType;
 import dev.sieve.runtime.vector.ObjectVector;
 import dev.sieve.runtime.vector.ValueType;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
 import org.apache.calcite.avatica.util.ByteString;
@@ -50,6 +51,21 @@ public record StringLookup(ObjectSet objects, Supplier<BytesSet> encoded) implem
       encoded.get().test(bytes.data(), bytes.starts(), bytes.ends(), count, hits);
       return bytes;
     };
+  }
+
+  /** The code that {@link BytesSet#encode} gives a value. */
+  public long code(Object value) {
+    byte[] bytes = BytesVector.encode(value);
+    long[] code = new long[1];
+    encoded
+        .get()
+        .encode(
+            Arrays.copyOf(bytes, bytes.length + BytesVector.SLACK),
+            new int[] {0},
+            new int[] {bytes.length},
+            1,
+            code);
+    return code[0];
   }
 
   @Override

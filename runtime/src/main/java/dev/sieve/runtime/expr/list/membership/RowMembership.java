@@ -66,7 +66,7 @@ record RowMembership(
         numbers,
         items,
         items.stream().filter(Tuple::hasNull).toList(),
-        PackedRows.of(list, fields.stream().map(ValueMembership::lookup).toList(), numbers),
+        PackedRows.of(list, fields.stream().map(ValueMembership::lookup).toList()),
         null);
   }
 
@@ -88,7 +88,7 @@ record RowMembership(
   @Override
   public long bytes() {
     return fields.stream().mapToLong(ValueMembership::bytes).sum()
-        + numbers.stream().mapToLong(Map::size).sum() * NUMBER_BYTES
+        + numbers.stream().mapToLong(Map::size).sum() * NUMBER_BYTES * (packed == null ? 1 : 2)
         + (long) items.size() * Tuple.BYTES
         + (packed == null ? 0 : packed.set().bytes());
   }
