@@ -61,9 +61,9 @@ public final class ConstantItems {
                     RelOptCluster.create(new HepPlanner(HepProgram.builder().build()), rex)));
   }
 
-  /** Whether the expression has one value for a whole execution. */
+  /** Whether the expression has one value for a whole execution, under any conformance. */
   public static boolean isConstant(RexNode node) {
-    return isConstant(node, MAX_DEPTH);
+    return isConstant(node, MAX_DEPTH) && !calls(node, BY_CONFORMANCE::contains);
   }
 
   private static boolean isConstant(RexNode node, int depth) {
@@ -82,7 +82,7 @@ public final class ConstantItems {
 
   /** Whether {@link #value} gives what the expression would give in its statement. */
   boolean admits(RexNode node) {
-    return isConstant(node) && (conformance != null || !calls(node, BY_CONFORMANCE::contains));
+    return conformance == null ? isConstant(node) : isConstant(node, MAX_DEPTH);
   }
 
   /** The value of an item that it {@link #admits}, or a {@link Deferred} if it is not known yet. */

@@ -22,12 +22,14 @@ import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.extension.UuidType;
 import org.apache.arrow.vector.types.DateUnit;
 import org.apache.arrow.vector.types.FloatingPointPrecision;
 import org.apache.arrow.vector.types.IntervalUnit;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.FieldType;
+import org.apache.arrow.vector.types.pojo.Schema;
 import org.apache.calcite.jdbc.JavaTypeFactoryImpl;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -235,6 +237,22 @@ class ArrowTypesTest {
             extension("j", "arrow.json", new ArrowType.Utf8(), "{}"));
     try (TestDatabase db = TestDatabase.of(SIEVE, Map.of("t", table))) {
       assertEquals(List.of("ab000000-0000-0000-0000-000000000000|{}"), db.rows("select * from t"));
+    }
+  }
+
+  /** Arrow's readers give either form, by whether the JVM has registered the extension yet. */
+  @Test
+  void anExtensionIsTheSameTypeAsItsStorageAndName() throws Exception {
+    try (BufferAllocator allocator = new RootAllocator();
+        VectorSchemaRoot stored =
+            RawColumn.root(
+                allocator, extension("u", "arrow.uuid", new ArrowType.FixedSizeBinary(16), 0xAB));
+        VectorSchemaRoot registered =
+            VectorSchemaRoot.create(
+                new Schema(List.of(Field.nullable("u", UuidType.INSTANCE))), allocator);
+        TestDatabase db =
+            TestDatabase.of(SIEVE, Map.of("t", ArrowTable.ofRoots(List.of(stored, registered))))) {
+      assertEquals(List.of("ab000000-0000-0000-0000-000000000000"), db.rows("select u from t"));
     }
   }
 

@@ -45,6 +45,11 @@ class ComputedItemsTest {
     try (Db db =
         Db.sieve("conformance=MYSQL_5").with("T", Db.column(SqlTypeName.VARCHAR, "c", "d", "e"))) {
       assertEquals("0 1", db.rows("select id from t where x in (trim('ab' from 'abcba'), 'd')"));
+      assertEquals(
+          "0 1",
+          db.rows(
+              "select id from t where x = trim('ab' from 'abcba' || ?) or x = 'd' or x = 'z'",
+              "a"));
     }
   }
 
