@@ -10,14 +10,13 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Set;
 import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelCollations;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.logical.LogicalAggregate;
-import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rel.logical.LogicalValues;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexNode;
@@ -31,13 +30,12 @@ import org.apache.calcite.util.ImmutableBitSet;
  * that row.
  *
  * <pre>
- * Aggregate(ROLLUP(k), f)        Project(k, CASE WHEN found THEN f ELSE total END)
+ * Aggregate(ROLLUP(k), f)        Project(k, CASE WHEN n &gt; 0 THEN f ELSE total END)
  *   input                  =&gt;      Join(LEFT, true)
  *                                    Aggregate(total = f)
  *                                      Values(empty)
- *                                    Project(k, f, found = TRUE)
- *                                      Aggregate(ROLLUP(k), f)
- *                                        input
+ *                                    Aggregate(ROLLUP(k), f, n = COUNT(*))
+ *                                      input
  * </pre>
  */
 public record GrandTotals(SieveConfig config) {
@@ -54,13 +52,37 @@ public record GrandTotals(SieveConfig config) {
   private RelNode padded(Aggregate aggregate) {
     RexBuilder rex = Nodes.rex(aggregate);
     RelNode total = totalOfNothing(aggregate);
-    List<RexNode> marked = new ArrayList<>(Nodes.fields(aggregate));
-    marked.add(rex.makeLiteral(true));
+    List<AggregateCall> counted = new ArrayList<>(aggregate.getAggCallList());
+    counted.add(
+        AggregateCall.create(
+            SqlStdOperatorTable.COUNT,
+            false,
+            false,
+            false,
+            List.of(),
+            List.of(),
+            -1,
+            null,
+            RelCollations.EMPTY,
+            true,
+            aggregate.getInput(),
+            null,
+            null));
     RelNode groups =
-        LogicalProject.create(aggregate, List.of(), marked, (List<String>) null, Set.of());
+        aggregate.copy(
+            aggregate.getTraitSet(),
+            aggregate.getInput(),
+            aggregate.getGroupSet(),
+            aggregate.getGroupSets(),
+            counted);
     RelNode joined = SubQueryJoin.create(total, groups, JoinRelType.LEFT, List.of(), config);
-    List<RexNode> right = Nodes.lastFields(joined, marked.size());
-    RexNode found = rex.makeCall(SqlStdOperatorTable.IS_NOT_NULL, Iterables.getLast(right));
+    List<RexNode> right = Nodes.lastFields(joined, Nodes.width(groups));
+    // With a DISTINCT call, Calcite makes a total of no rows itself, but with the wrong GROUPING.
+    RexNode found =
+        rex.makeCall(
+            SqlStdOperatorTable.GREATER_THAN,
+            Iterables.getLast(right),
+            rex.makeBigintLiteral(BigDecimal.ZERO));
     Iterator<RexNode> totals = Nodes.fields(joined).iterator();
     List<RexNode> columns = new ArrayList<>(right.subList(0, aggregate.getGroupCount()));
     for (AggregateCall call : aggregate.getAggCallList()) {
