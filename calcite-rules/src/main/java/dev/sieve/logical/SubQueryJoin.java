@@ -2,6 +2,7 @@ package dev.sieve.logical;
 
 import dev.sieve.SieveConfig;
 import dev.sieve.physical.SieveHashJoin;
+import dev.sieve.stats.JoinLike;
 import java.util.List;
 import org.apache.calcite.adapter.enumerable.EnumerableConvention;
 import org.apache.calcite.plan.Convention;
@@ -24,7 +25,7 @@ import org.apache.calcite.sql.validate.SqlValidatorUtil;
  * <p>It is not a {@code Join} on purpose. Calcite would rebuild one as its own, and then may choose
  * a merge anti join that drops NULL keys or a hash mark join that mixes up correlation groups.
  */
-public final class SubQueryJoin extends BiRel {
+public final class SubQueryJoin extends BiRel implements JoinLike {
   private final JoinRelType type;
   private final RexNode condition;
   private final SieveConfig config;
@@ -42,10 +43,12 @@ public final class SubQueryJoin extends BiRel {
     return new SubQueryJoin(left, right, type, Scalars.and(Nodes.rex(left), conditions), config);
   }
 
+  @Override
   public JoinRelType type() {
     return type;
   }
 
+  @Override
   public RexNode condition() {
     return condition;
   }

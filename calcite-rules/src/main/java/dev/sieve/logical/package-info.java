@@ -1,6 +1,6 @@
 /**
- * The logical join of Sieve, and the means to make logical nodes and expressions exactly as asked.
- * Calls {@code plan} and {@code physical}.
+ * Sieve's logical nodes, and the means to make and inspect logical plans exactly as asked. Calls
+ * {@code plan}, {@code stats}, and {@code physical} to implement its nodes.
  */
 @NullMarked
 package dev.sieve.logical;

@@ -1,11 +1,11 @@
 package dev.sieve.pushdown;
 
 import dev.sieve.SieveConfig;
-import dev.sieve.logical.ColumnEquality;
 import dev.sieve.logical.JoinParts;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.Sources;
 import dev.sieve.logical.SubQueryJoin;
+import dev.sieve.scalar.ColumnEquality;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Filter;

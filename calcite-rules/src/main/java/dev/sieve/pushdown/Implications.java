@@ -1,8 +1,8 @@
 package dev.sieve.pushdown;
 
-import dev.sieve.logical.ColumnEquality;
 import dev.sieve.logical.Fallibility;
 import dev.sieve.logical.Scalars;
+import dev.sieve.scalar.ColumnEquality;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

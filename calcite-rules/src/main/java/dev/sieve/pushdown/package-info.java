@@ -1,4 +1,7 @@
-/** Moves filters toward the scans. Calls {@code plan} and {@code logical}. */
+/**
+ * Moves filters toward the scans, and drops unused columns. Calls {@code plan}, {@code logical},
+ * {@code scalar}, {@code stats} and {@code physical}.
+ */
 @NullMarked
 package dev.sieve.pushdown;
 

@@ -1,10 +1,10 @@
 package dev.sieve.stats;
 
-import dev.sieve.logical.Scalars;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
+import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
 
@@ -49,7 +49,7 @@ public final class Estimate {
           ColumnEstimate column = column(index);
           List<RexNode> own =
               conditions.stream()
-                  .filter(c -> Scalars.inputs(c).equals(ImmutableBitSet.of(index)))
+                  .filter(c -> RelOptUtil.InputFinder.bits(c).equals(ImmutableBitSet.of(index)))
                   .toList();
           if (own.isEmpty()) {
             return column.sampled(rows, share);

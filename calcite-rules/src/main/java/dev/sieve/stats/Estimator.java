@@ -1,9 +1,7 @@
 package dev.sieve.stats;
 
 import com.google.common.collect.ImmutableList;
-import dev.sieve.logical.ColumnEquality;
-import dev.sieve.logical.Nodes;
-import dev.sieve.logical.SubQueryJoin;
+import dev.sieve.scalar.ColumnEquality;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.DoubleSummaryStatistics;
@@ -77,7 +75,7 @@ public final class Estimator {
       return of(calc.getInput()).filter(parts.right).project(parts.left);
     } else if (rel instanceof Join join) {
       return join(rel, join.getJoinType(), join.getCondition());
-    } else if (rel instanceof SubQueryJoin join) {
+    } else if (rel instanceof JoinLike join) {
       return join(rel, join.type(), join.condition());
     } else if (rel instanceof Aggregate aggregate) {
       return aggregate(aggregate);
@@ -93,7 +91,10 @@ public final class Estimator {
     RelNode first = rel.getInput(0);
     Estimate input = of(first);
     // Most other nodes keep their first input's rows and columns, and may add columns.
-    int kept = Nodes.width(rel) >= Nodes.width(first) ? Nodes.width(first) : 0;
+    int kept =
+        rel.getRowType().getFieldCount() >= first.getRowType().getFieldCount()
+            ? first.getRowType().getFieldCount()
+            : 0;
     return new Estimate(
         input.rows(), i -> i < kept ? input.column(i) : ColumnEstimate.unknown(input.rows()));
   }
@@ -107,10 +108,11 @@ public final class Estimator {
   private Estimate join(RelNode join, JoinRelType type, RexNode condition) {
     Estimate left = of(join.getInput(0));
     Estimate right = of(join.getInput(1));
-    int width = Nodes.width(join.getInput(0));
+    int width = join.getInput(0).getRowType().getFieldCount();
     IntFunction<ColumnEstimate> pair = i -> i < width ? left.column(i) : right.column(i - width);
     List<RexNode> conditions = RelOptUtil.conjunctions(condition);
-    ImmutableBitSet onRight = ImmutableBitSet.range(width, width + Nodes.width(join.getInput(1)));
+    ImmutableBitSet onRight =
+        ImmutableBitSet.range(width, width + join.getInput(1).getRowType().getFieldCount());
     double joined =
         left.rows() * JoinSelectivity.rowsPerLeftRow(type, conditions, pair, onRight, right.rows());
     double rows = type.generatesNullsOnLeft() ? Math.max(joined, right.rows()) : joined;

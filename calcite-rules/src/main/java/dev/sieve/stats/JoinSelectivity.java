@@ -1,10 +1,10 @@
 package dev.sieve.stats;
 
-import dev.sieve.logical.Scalars;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
+import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
@@ -108,11 +108,15 @@ public final class JoinSelectivity {
 
   /** The left and the right operand of a condition that can be a hash key, or else nothing. */
   public static List<RexNode> keySides(RexNode condition, ImmutableBitSet onRight) {
-    if (Scalars.withoutTruthTest(condition) instanceof RexCall call
+    if (condition instanceof RexCall test
+        && (test.isA(SqlKind.IS_TRUE) || test.isA(SqlKind.IS_NOT_FALSE))) {
+      return keySides(test.operands.get(0), onRight);
+    }
+    if (condition instanceof RexCall call
         && (call.isA(SqlKind.EQUALS) || call.isA(SqlKind.IS_NOT_DISTINCT_FROM))) {
       for (List<RexNode> sides : List.of(call.operands, call.operands.reverse())) {
-        ImmutableBitSet first = Scalars.inputs(sides.get(0));
-        ImmutableBitSet second = Scalars.inputs(sides.get(1));
+        ImmutableBitSet first = RelOptUtil.InputFinder.bits(sides.get(0));
+        ImmutableBitSet second = RelOptUtil.InputFinder.bits(sides.get(1));
         if (!first.isEmpty()
             && !first.intersects(onRight)
             && !second.isEmpty()

@@ -1,7 +1,8 @@
 package dev.sieve.stats;
 
 import com.google.common.collect.Range;
-import dev.sieve.logical.Sources;
+import org.apache.calcite.adapter.enumerable.EnumerableRel;
+import org.apache.calcite.plan.Convention;
 import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeField;
@@ -35,7 +36,9 @@ final class ScanEstimates {
         declared == CALCITES_GUESS && table != null && table.getStatistic().getRowCount() == null;
     double rows =
         unknown
-            ? (Sources.isLocal(scan) ? UNKNOWN_ROWS : UNKNOWN_REMOTE_ROWS)
+            ? ((scan.getConvention() == Convention.NONE || scan instanceof EnumerableRel)
+                ? UNKNOWN_ROWS
+                : UNKNOWN_REMOTE_ROWS)
             : Estimate.bounded(declared);
     return new Estimate(rows, field -> column(scan, field, rows, unknown));
   }

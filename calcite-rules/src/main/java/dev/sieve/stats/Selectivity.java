@@ -5,11 +5,11 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
 import dev.sieve.list.ListOperator;
-import dev.sieve.logical.Scalars;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
+import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLiteral;
@@ -61,7 +61,7 @@ public record Selectivity(IntFunction<ColumnEstimate> columns) {
       return value(cast.operands.get(0));
     }
     ColumnEstimate widest = new ColumnEstimate(1, 0, null, 1, false);
-    for (int input : Scalars.inputs(expression)) {
+    for (int input : RelOptUtil.InputFinder.bits(expression)) {
       ColumnEstimate column = columns.apply(input);
       widest = column.distinct() > widest.distinct() ? column : widest;
     }
@@ -115,10 +115,10 @@ public record Selectivity(IntFunction<ColumnEstimate> columns) {
   }
 
   private double equality(RexNode a, RexNode b) {
-    if (Scalars.inputs(a).isEmpty()) {
+    if (RelOptUtil.InputFinder.bits(a).isEmpty()) {
       return points(b, 1);
     }
-    return Scalars.inputs(b).isEmpty()
+    return RelOptUtil.InputFinder.bits(b).isEmpty()
         ? points(a, 1)
         : 1 / Math.max(value(a).distinct(), value(b).distinct());
   }

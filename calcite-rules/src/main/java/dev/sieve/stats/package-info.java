@@ -1,6 +1,6 @@
 /**
  * Estimates of rows and columns, and the interface through which a table gives its own. They are
- * hints: no answer depends on them. Calls {@code plan} and {@code logical}.
+ * hints: no answer depends on them. Calls {@code scalar} and {@code list}.
  */
 @NullMarked
 package dev.sieve.stats;

@@ -1,4 +1,4 @@
-package dev.sieve.logical;
+package dev.sieve.scalar;
 
 import java.util.Objects;
 import org.apache.calcite.rel.type.RelDataType;
