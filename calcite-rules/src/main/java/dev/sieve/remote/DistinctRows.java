@@ -13,6 +13,7 @@ import org.apache.calcite.rel.logical.LogicalSort;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 
 /**
@@ -39,6 +40,7 @@ final class DistinctRows {
       if (SqlTypeUtil.isCharacter(type) && dialect.product().exactText() != null) {
         keys.add(Nodes.rex(tree).makeCall(ExactText.INSTANCE, field));
       } else if (!Portability.isPortable(type)
+          && type.getSqlTypeName() != SqlTypeName.UUID
           && !SqlTypeUtil.isDatetime(type)
           && !SqlTypeUtil.isApproximateNumeric(type)) {
         return tree;

@@ -77,7 +77,7 @@ final class KeyPushdown {
     KeyTest test =
         new KeyTest(
             slot,
-            type,
+            Nodes.field(rel, column).getType(),
             SqlTypeUtil.isIntType(type) && Nodes.any(rel, KeyPushdown::mayGiveFractions));
     return LogicalFilter.create(pushed, Nodes.rex(rel).makeCall(test, Nodes.field(pushed, column)));
   }

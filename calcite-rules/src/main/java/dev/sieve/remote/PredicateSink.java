@@ -12,16 +12,19 @@ import java.util.Set;
 import java.util.function.IntUnaryOperator;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.CorrelationId;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.logical.LogicalFilter;
 import org.apache.calcite.rel.logical.LogicalJoin;
 import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLambda;
+import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexSubQuery;
@@ -141,10 +144,16 @@ final class PredicateSink extends RexShuttle {
   }
 
   private static boolean mayHaveTooManyRows(RexSubQuery query) {
-    Double rows = query.rel.getCluster().getMetadataQuery().getMaxRowCount(query.rel);
-    return query.isA(SqlKind.SCALAR_QUERY)
-        && !Variables.freeIn(query.rel).isEmpty()
-        && (rows == null || rows > 1);
+    RelNode top = query.rel;
+    while (top instanceof Project || top instanceof Filter) {
+      top = top.getInput(0);
+    }
+    boolean single =
+        (top instanceof Aggregate total && total.getGroupCount() == 0 && Aggregate.isSimple(total))
+            || (top instanceof Sort sort
+                && sort.fetch instanceof RexLiteral fetch
+                && RexLiteral.longValue(fetch) <= 1);
+    return query.isA(SqlKind.SCALAR_QUERY) && !single && !Variables.freeIn(query.rel).isEmpty();
   }
 
   private ImmutableBitSet fields(RexNode expression) {

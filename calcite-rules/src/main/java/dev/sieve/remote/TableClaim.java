@@ -84,6 +84,11 @@ final class TableClaim {
       RelNode distinct = asSet ? DistinctRows.of(tree, database.dialect()) : tree;
       return new LongLists(database, config).scan(distinct);
     }
+    JoinParts join = JoinParts.of(rel);
+    RelNode keyed = join == null ? rel : ComputedKeys.project(join, databases);
+    if (keyed != rel) {
+      return claim(keyed, false, perRow);
+    }
     RelNode node = rel instanceof Filter filter ? splitFilter(filter) : rel;
     List<RelNode> inputs = new ArrayList<>();
     for (RelNode input : node.getInputs()) {

@@ -1,4 +1,7 @@
-/** Sends work to remote databases. Calls {@code plan} and {@code logical}. */
+/**
+ * Decides which parts of a plan remote databases run, and has the nodes that stand for them. Calls
+ * its sub-packages, {@code logical}, {@code list} and {@code codegen}.
+ */
 @NullMarked
 package dev.sieve.remote;
 

@@ -93,6 +93,7 @@ class RemoteChangeTest {
     assertEquals(49, db.update("update r.work set v = 0 where id in " + list(1_500, i -> 2 * i)));
     assertEquals(
         2, db.update("delete from r.work where id = any (?) and v = ?", List.of(1, 2, 3), 1));
+    assertEquals(0, db.update("insert into r.work (id) select k from nobody"));
     assertEquals(
         0, db.update("delete from r.work w where exists (select 1 from nobody where k = w.id)"));
     assertEquals(98, db.update("delete from r.work where id not in (select k from nobody)"));

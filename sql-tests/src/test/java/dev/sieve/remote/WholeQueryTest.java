@@ -111,6 +111,23 @@ class WholeQueryTest {
         db.rows("select avg(k), avg(-k) from r.tiny where k in (select cust from r.dim)"));
   }
 
+  @Test
+  void aStatisticGoesAsTheDatabasesOwnFunction() throws SQLException {
+    assertEquals(
+        "41|1715|-1715",
+        db.rows("select stddev(k + 2000000000), variance(k), covar_samp(k, -k) from r.tiny"));
+    assertEquals(1, db.pulled());
+  }
+
+  @Test
+  void aSumThatOutgrowsItsTypeIsAnError() {
+    SQLException error =
+        assertThrows(SQLException.class, () -> db.rows("select sum(k + 2000000000) from r.tiny"));
+    assertEquals("22003", error.getSQLState());
+    assertContains(error.getMessage(), "CAST(... AS BIGINT)");
+    assertEquals(0, db.openConnections());
+  }
+
   /** H2 refuses an outer column in a derived table, so the sub-query goes as joins. */
   @Test
   void unnestsWhatTheDatabaseWouldRefuse() throws SQLException {
@@ -169,7 +186,7 @@ class WholeQueryTest {
   }
 
   @Test
-  void cancelReachesTheDatabase() throws SQLException {
+  void aTimeoutReachesTheDatabase() throws SQLException {
     try (Statement statement = db.connection().createStatement()) {
       statement.setQueryTimeout(1);
       String sql =

@@ -61,35 +61,44 @@ interface ColumnReader {
           default -> true;
         };
     if (whole) {
-      return switch (type) {
-        case TINYINT -> () -> rows.getByte(column);
-        case SMALLINT -> () -> rows.getShort(column);
-        case INTEGER -> () -> rows.getInt(column);
-        default -> () -> rows.getLong(column);
-      };
+      return () -> narrow(rows.getLong(column), type);
     }
     return () -> convert(rows.getBigDecimal(column), value -> truncate(value, type));
   }
 
   private static Object truncate(BigDecimal value, SqlTypeName type) {
     BigInteger whole = value.toBigInteger();
-    try {
-      return switch (type) {
-        case TINYINT -> (Object) whole.byteValueExact();
-        case SMALLINT -> (Object) whole.shortValueExact();
-        case INTEGER -> (Object) whole.intValueExact();
-        default -> (Object) whole.longValueExact();
-      };
-    } catch (ArithmeticException e) {
-      throw new SieveException(
-          SieveException.Reason.NUMERIC_OVERFLOW,
-          "A remote database gave "
-              + value
-              + ", which is out of range for "
-              + type
-              + ". Cast its operand to a wider type",
-          e);
+    if (whole.bitLength() >= Long.SIZE) {
+      throw overflow(value, type);
     }
+    return narrow(whole.longValue(), type);
+  }
+
+  /** A sum is wider in most databases than in Calcite, and some drivers would wrap it. */
+  private static Object narrow(long value, SqlTypeName type) {
+    Number narrow =
+        switch (type) {
+          case TINYINT -> (Number) (byte) value;
+          case SMALLINT -> (Number) (short) value;
+          case INTEGER -> (Number) (int) value;
+          default -> (Number) value;
+        };
+    if (narrow.longValue() != value) {
+      throw overflow(value, type);
+    }
+    return narrow;
+  }
+
+  private static SieveException overflow(Number value, SqlTypeName type) {
+    return new SieveException(
+        SieveException.Reason.NUMERIC_OVERFLOW,
+        "A remote database gave "
+            + value
+            + ", which is out of range for "
+            + type
+            + ". Widen what it is computed from, with CAST(... AS "
+            + (type == SqlTypeName.BIGINT ? "DOUBLE" : "BIGINT")
+            + ")");
   }
 
   private static ColumnReader temporal(

@@ -4,6 +4,7 @@ import dev.sieve.remote.text.Capability;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.calcite.plan.RelOptUtil;
@@ -31,6 +32,16 @@ final class AggregateWriter {
           SqlKind.AVG,
           SqlKind.LITERAL_AGG);
 
+  /** Under their other names, such as STDDEV, some databases compute something else. */
+  private static final Map<SqlKind, SqlAggFunction> STATISTICS =
+      Map.of(
+          SqlKind.VAR_POP, SqlStdOperatorTable.VAR_POP,
+          SqlKind.VAR_SAMP, SqlStdOperatorTable.VAR_SAMP,
+          SqlKind.STDDEV_POP, SqlStdOperatorTable.STDDEV_POP,
+          SqlKind.STDDEV_SAMP, SqlStdOperatorTable.STDDEV_SAMP,
+          SqlKind.COVAR_POP, SqlStdOperatorTable.COVAR_POP,
+          SqlKind.COVAR_SAMP, SqlStdOperatorTable.COVAR_SAMP);
+
   private final StatementScope scope;
   private final QueryWriter queries;
   private final Aggregate aggregate;
@@ -50,7 +61,9 @@ final class AggregateWriter {
       columns.add(SqlColumn.named(input.get(key).value()));
     }
     boolean constant = false;
-    for (AggregateCall call : aggregate.getAggCallList()) {
+    for (AggregateCall given : aggregate.getAggCallList()) {
+      SqlAggFunction standard = STATISTICS.get(given.getAggregation().kind);
+      AggregateCall call = standard == null ? given : like(given, standard);
       checkSupport(call);
       columns.add(column(call, writer));
       constant |= call.getAggregation().kind == SqlKind.LITERAL_AGG;
@@ -96,8 +109,13 @@ final class AggregateWriter {
     boolean known =
         EVERYWHERE.contains(kind)
             || scope.syntax().supportsAggregateFunction(kind)
-            || (SqlKind.AVG_AGG_FUNCTIONS.contains(kind)
-                && scope.dialect().has(Capability.STATISTICS))
+            || (STATISTICS.containsKey(kind)
+                && scope
+                    .dialect()
+                    .has(
+                        call.getArgList().size() == 1
+                            ? Capability.STATISTICS
+                            : Capability.COVARIANCES))
             || (kind == SqlKind.GROUPING
                 && !Aggregate.isSimple(aggregate)
                 && call.getArgList().size() == 1);
@@ -123,7 +141,10 @@ final class AggregateWriter {
       value = () -> syntax.rewriteMaxMinExpr(plain.get(), call.getType());
     } else if (kind == SqlKind.AVG && SqlTypeUtil.isIntType(call.getType())) {
       value = () -> wholeAverage(call, writer);
-    } else if (SqlKind.AVG_AGG_FUNCTIONS.contains(kind) && SqlTypeUtil.isDecimal(call.getType())) {
+    } else if (STATISTICS.containsKey(kind) && SqlTypeUtil.isIntType(call.getType())) {
+      value = () -> Syntax.format("(SIGN(%s) * FLOOR(ABS(%s)))", plain.get(), plain.get());
+    } else if ((kind == SqlKind.AVG || STATISTICS.containsKey(kind))
+        && SqlTypeUtil.isDecimal(call.getType())) {
       // The result has Calcite's type, but a comparison sees all the database's digits.
       value =
           () ->

@@ -17,13 +17,15 @@ import org.jspecify.annotations.Nullable;
 public final class Casts {
   private Casts() {}
 
-  /** The expression without outer casts that change at most its nullability. */
+  /** The expression without outer casts that Calcite adds to change no value. */
   static RexNode withoutIdle(RexNode node) {
     RexNode operand = operandOf(node);
     boolean idle =
         operand != null
             && (node.getType().getSqlTypeName() == SqlTypeName.ANY
-                || SqlTypeUtil.equalSansNullability(operand.getType(), node.getType()));
+                || SqlTypeUtil.equalSansNullability(operand.getType(), node.getType())
+                || (SqlTypeUtil.isBinary(node.getType())
+                    && widens(operand.getType(), node.getType())));
     return operand != null && idle ? withoutIdle(operand) : node;
   }
 
@@ -53,9 +55,12 @@ public final class Casts {
     }
     boolean alike =
         from.getSqlTypeName() == to.getSqlTypeName()
-            || (SqlTypeUtil.isCharacter(from) && to.getSqlTypeName() == SqlTypeName.VARCHAR);
+            || (SqlTypeUtil.isCharacter(from) && to.getSqlTypeName() == SqlTypeName.VARCHAR)
+            || (SqlTypeUtil.isBinary(from) && to.getSqlTypeName() == SqlTypeName.VARBINARY);
     return alike
-        && (SqlTypeUtil.isCharacter(from) || SqlTypeUtil.isDatetime(from))
+        && (SqlTypeUtil.isCharacter(from)
+            || SqlTypeUtil.isDatetime(from)
+            || to.getSqlTypeName() == SqlTypeName.VARBINARY)
         && SqlTypeUtil.comparePrecision(to.getPrecision(), from.getPrecision()) >= 0;
   }
 }

@@ -2,41 +2,53 @@ package dev.sieve.remote.sql;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sieve.remote.text.InsertedRows;
+import dev.sieve.remote.text.ItemSource;
+import dev.sieve.remote.text.Product;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.apache.calcite.adapter.jdbc.JdbcTable;
 import org.apache.calcite.adapter.jdbc.JdbcTableScan;
+import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.TableModify;
+import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlDelete;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlInsert;
+import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlUpdate;
+import org.apache.calcite.sql.SqlUtil;
 
 /**
- * Writes an UPDATE, a DELETE or a MERGE. The target's columns are qualified by its own name, since
- * not every database takes an alias there.
+ * Writes an INSERT, an UPDATE, a DELETE or a MERGE. The target's columns are qualified by its own
+ * name, since not every database takes an alias there.
  */
 final class ChangeWriter {
+  private final StatementScope scope;
   private final TableModify change;
   private final JdbcTable target;
   private final QueryWriter queries;
 
   ChangeWriter(StatementScope scope, TableModify change, JdbcTable target) {
+    this.scope = scope;
     this.change = change;
     this.target = target;
     this.queries = new QueryWriter(scope, Map.of());
   }
 
   SqlNode write() {
-    if (change.isMerge()) {
+    if (change.isInsert()) {
+      return insert();
+    } else if (change.isMerge()) {
       return merge();
     }
     SelectBlock rows = targetRows(change.getInput());
@@ -57,6 +69,34 @@ final class ChangeWriter {
         where,
         null,
         null);
+  }
+
+  private SqlNode insert() {
+    RelNode input = change.getInput();
+    ItemSource constants = ConstantRows.of(input);
+    Product product = scope.dialect().product();
+    SqlNode rows;
+    // Oracle takes one row in a VALUES clause, and SQL Server a thousand.
+    if (constants != null && product != Product.ORACLE && product != Product.SQL_SERVER) {
+      List<RelDataType> types = List.copyOf(RelOptUtil.getFieldTypeList(input.getRowType()));
+      rows = scope.place(new InsertedRows(constants, types, scope.template(target.tableName())));
+    } else {
+      SelectBlock block = queries.block(input);
+      // A NULL takes its column's type, which Calcite may know by a name that the database does
+      // not.
+      List<SqlNode> list =
+          block.columns.stream()
+              .map(column -> column.value().get())
+              .map(
+                  value ->
+                      SqlUtil.isNullLiteral(value, true)
+                          ? SqlLiteral.createNull(Syntax.POS)
+                          : value)
+              .toList();
+      rows = block.select(new SqlNodeList(list, Syntax.POS), List.of(), false, scope.syntax());
+    }
+    SqlNodeList columns = Syntax.names(change.getTable().getRowType().getFieldNames());
+    return new SqlInsert(Syntax.POS, SqlNodeList.EMPTY, target.tableName(), rows, columns);
   }
 
   /**

@@ -59,7 +59,9 @@ final class ConstantRows {
 
   /** Whether values of a type have literals or parameters that any database takes. */
   private static boolean isWritable(RelDataType type) {
-    return SqlTypeUtil.isAtomic(type)
+    return (SqlTypeUtil.isAtomic(type)
+            || SqlTypeUtil.isNull(type)
+            || type.getSqlTypeName() == SqlTypeName.ANY)
         && !SqlTypeUtil.isInterval(type)
         && !SqlTypeName.TZ_TYPES.contains(type.getSqlTypeName());
   }

@@ -185,7 +185,7 @@ final class ExpressionWriter extends SqlImplementor.Context {
 
   @Override
   public SqlNode toSql(@Nullable RexProgram program, RexNode original) {
-    RexNode node = scope.syntax().prepareUnparse(FloatOrder.reveal(Casts.withoutIdle(original)));
+    RexNode node = scope.syntax().prepareUnparse(FloatOrder.reveal(withoutNeedlessCasts(original)));
     if (node instanceof RexDynamicParam parameter) {
       return scope.place(new ValuePlaceholder.Bound(parameter.getIndex(), parameter.getType()));
     } else if (node instanceof RexFieldAccess access) {
@@ -199,6 +199,16 @@ final class ExpressionWriter extends SqlImplementor.Context {
       return own != null ? own : super.toSql(null, call);
     }
     return super.toSql(null, node);
+  }
+
+  /**
+   * A DECIMAL that is wider than the type system allows comes from an implicit cast. A dialect
+   * would write it narrower, and the database could overflow.
+   */
+  private RexNode withoutNeedlessCasts(RexNode node) {
+    int allowed = rex.getTypeFactory().getTypeSystem().getMaxPrecision(SqlTypeName.DECIMAL);
+    boolean wide = SqlTypeUtil.isDecimal(node.getType()) && node.getType().getPrecision() > allowed;
+    return wide ? Casts.withoutWidening(node) : Casts.withoutIdle(node);
   }
 
   private SqlNode literal(RexLiteral literal) {

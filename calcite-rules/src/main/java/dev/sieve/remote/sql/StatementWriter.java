@@ -11,10 +11,8 @@ import org.apache.calcite.adapter.jdbc.JdbcTable;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.TableModify;
 import org.apache.calcite.rex.RexCall;
-import org.apache.calcite.sql.SqlInsert;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
-import org.apache.calcite.util.ImmutableIntList;
 
 /** Writes whole statements. Each method throws {@link Unwritable} for one that cannot be sent. */
 public final class StatementWriter {
@@ -25,7 +23,11 @@ public final class StatementWriter {
    */
   public static SqlTemplate query(RelNode tree, List<Integer> columns, RemoteDialect dialect) {
     StatementScope scope = new StatementScope(dialect, null);
-    return scope.template(select(scope, tree, columns, true));
+    SelectBlock block = new QueryWriter(scope, Map.of()).block(tree);
+    List<SqlNode> list = columns.stream().map(i -> block.columns.get(i).value().get()).toList();
+    SqlNodeList selected =
+        new SqlNodeList(list.isEmpty() ? List.of(block.filler()) : list, Syntax.POS);
+    return scope.template(block.select(selected, List.of(), true, scope.syntax()));
   }
 
   /** Where a statement takes the items from for a call of a {@link ListOperator}. */
@@ -37,27 +39,11 @@ public final class StatementWriter {
   public static SqlTemplate change(TableModify change, RemoteDialect dialect) {
     JdbcTable target = change.getTable().unwrapOrThrow(JdbcTable.class);
     StatementScope scope = new StatementScope(dialect, target.jdbcTableName);
-    if (!change.isInsert()) {
-      return scope.template(new ChangeWriter(scope, change, target).write());
-    }
-    RelNode input = change.getInput();
-    SqlNode rows = select(scope, input, ImmutableIntList.identity(Nodes.width(input)), false);
-    SqlNodeList columns = Syntax.names(change.getTable().getRowType().getFieldNames());
-    return scope.template(
-        new SqlInsert(Syntax.POS, SqlNodeList.EMPTY, target.tableName(), rows, columns));
+    return scope.template(new ChangeWriter(scope, change, target).write());
   }
 
   /** Whether a node may give other rows each time that it is written into one statement. */
   public static boolean mayVary(RelNode rel) {
     return Nodes.isLimit(rel) || !Nodes.expressions(rel).stream().allMatch(Scalars::isPure);
-  }
-
-  private static SqlNode select(
-      StatementScope scope, RelNode tree, List<Integer> columns, boolean ordered) {
-    SelectBlock block = new QueryWriter(scope, Map.of()).block(tree);
-    List<SqlNode> list = columns.stream().map(i -> block.columns.get(i).value().get()).toList();
-    SqlNodeList selected =
-        new SqlNodeList(list.isEmpty() ? List.of(block.filler()) : list, Syntax.POS);
-    return block.select(selected, List.of(), ordered, scope.syntax());
   }
 }

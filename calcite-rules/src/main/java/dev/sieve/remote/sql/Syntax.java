@@ -80,8 +80,10 @@ final class Syntax {
       // A query in a frame of this type writes no parentheses of its own.
       SqlWriter.Frame frame = writer.startList(SqlWriter.FrameTypeEnum.SETOP, "", "");
       for (int i = 0; i < texts.size(); i++) {
-        writer.print(texts.get(i));
-        writer.setNeedWhitespace(false);
+        if (!texts.get(i).isEmpty()) {
+          writer.print(texts.get(i));
+          writer.setNeedWhitespace(false);
+        }
         if (i < call.operandCount()) {
           call.operand(i).unparse(writer, 0, 0);
           writer.setNeedWhitespace(false);

@@ -21,6 +21,7 @@ public enum Capability {
   BAG_OPERATIONS,
   /** Variances and standard deviations, under their standard names. */
   STATISTICS,
+  COVARIANCES,
   UUIDS,
   /** A backslash in a quoted string is an ordinary character. */
   PLAIN_BACKSLASHES

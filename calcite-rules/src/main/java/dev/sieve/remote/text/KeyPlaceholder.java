@@ -6,12 +6,14 @@ import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
 import dev.sieve.runtime.pipeline.DynamicFilter;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.zone.ZoneOffsetTransition;
 import java.time.zone.ZoneRules;
 import java.util.Comparator;
 import java.util.List;
+import java.util.UUID;
 import org.apache.calcite.avatica.util.DateTimeUtils;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.SqlDialect;
@@ -81,7 +83,8 @@ public record KeyPlaceholder(int slot, SqlTemplate key, RelDataType type, boolea
 
   /** Returns null if all rows must pass. */
   private @Nullable Placeholder test(DynamicFilter.Summary keys, RemoteDialect dialect) {
-    List<Object> values = keys.values();
+    List<Object> values =
+        keys.values() == null ? null : keys.values().stream().filter(this::isInRange).toList();
     boolean shifted = dialect.calendar() != SqlDialect.CalendarPolicy.NULL;
     boolean ordered = SqlTypeUtil.isNumeric(type) || SqlTypeUtil.isDatetime(type);
     boolean exact =
@@ -117,11 +120,26 @@ public record KeyPlaceholder(int slot, SqlTemplate key, RelDataType type, boolea
             });
   }
 
+  /** Some databases refuse to compare an integer column with a number that it cannot hold. */
+  private boolean isInRange(Object key) {
+    return !(key instanceof Long whole)
+        || new BigDecimal(whole).equals(clamp(new BigDecimal(whole)));
+  }
+
+  private BigDecimal clamp(BigDecimal value) {
+    BigInteger least = SqlTypeUtil.integerBound(type, false);
+    BigInteger greatest = SqlTypeUtil.integerBound(type, true);
+    return least == null || greatest == null || rounded || !SqlTypeUtil.isIntType(type)
+        ? value
+        : value.max(new BigDecimal(least)).min(new BigDecimal(greatest));
+  }
+
   private Object bound(BigDecimal value) {
-    return SqlTypeUtil.isApproximateNumeric(type) ? (Object) value.doubleValue() : value;
+    return SqlTypeUtil.isApproximateNumeric(type) ? (Object) value.doubleValue() : clamp(value);
   }
 
   private boolean isOrdinary(Object value) {
+
     if (value instanceof Number time && SqlTypeUtil.isDatetime(type)) {
       return ORDINARY_TIMES.contains(time.longValue() * (SqlTypeUtil.isDate(type) ? DAY : 1));
     }

@@ -4,6 +4,7 @@ import static dev.sieve.remote.text.Capability.BAG_OPERATIONS;
 import static dev.sieve.remote.text.Capability.BOOLEAN_VALUES;
 import static dev.sieve.remote.text.Capability.CORRELATED_DERIVED_TABLES;
 import static dev.sieve.remote.text.Capability.CORRELATION;
+import static dev.sieve.remote.text.Capability.COVARIANCES;
 import static dev.sieve.remote.text.Capability.DISTINCT_FROM;
 import static dev.sieve.remote.text.Capability.GROUPING_SETS;
 import static dev.sieve.remote.text.Capability.PLAIN_BACKSLASHES;
@@ -30,6 +31,7 @@ public enum Product {
       GROUPING_SETS,
       BAG_OPERATIONS,
       STATISTICS,
+      COVARIANCES,
       UUIDS,
       PLAIN_BACKSLASHES),
   H2(
@@ -41,6 +43,7 @@ public enum Product {
       BOOLEAN_VALUES,
       DISTINCT_FROM,
       STATISTICS,
+      COVARIANCES,
       UUIDS,
       PLAIN_BACKSLASHES),
   HSQLDB(
@@ -66,6 +69,7 @@ public enum Product {
       QUANTIFIED_COMPARISONS,
       GROUPING_SETS,
       STATISTICS,
+      COVARIANCES,
       PLAIN_BACKSLASHES),
   SQL_SERVER(
       SUB_QUERIES,
@@ -82,6 +86,7 @@ public enum Product {
       DISTINCT_FROM,
       GROUPING_SETS,
       STATISTICS,
+      COVARIANCES,
       UUIDS,
       PLAIN_BACKSLASHES),
   /** Is sent joins in place of sub-queries, as Calcite sends them. */

@@ -43,6 +43,20 @@ public record RemoteDialect(
           SqliteSqlDialect.class, Product.SQLITE,
           PrestoSqlDialect.class, Product.TRINO);
 
+  /** Calcite's own names a character set in each cast to a string, which DuckDB refuses. */
+  private static final SqlDialect DUCKDB =
+      new DuckDBSqlDialect(DuckDBSqlDialect.DEFAULT_CONTEXT) {
+        @Override
+        public boolean supportsCharSet() {
+          return false;
+        }
+
+        @Override
+        public boolean supportsAliasedValues() {
+          return true;
+        }
+      };
+
   /** Calcite gives the products that it does not detect its ANSI dialect, so these are asked. */
   private static final Cache<DataSource, Product> ASKED =
       CacheBuilder.newBuilder().weakKeys().build();
@@ -57,8 +71,8 @@ public record RemoteDialect(
     boolean undetected = given.getClass() == AnsiSqlDialect.class;
     Product product = undetected ? ask(schema.getDataSource()) : productOf(given);
     SqlDialect syntax = given;
-    if (undetected && product == Product.DUCKDB) {
-      syntax = DuckDBSqlDialect.DEFAULT;
+    if (product == Product.DUCKDB && (undetected || given.getClass() == DuckDBSqlDialect.class)) {
+      syntax = DUCKDB;
     } else if (undetected && product == Product.TRINO) {
       syntax = TrinoSqlDialect.DEFAULT;
     } else if (undetected && product == Product.SQLITE) {

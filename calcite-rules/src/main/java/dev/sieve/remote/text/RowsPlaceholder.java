@@ -4,11 +4,9 @@ import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SortedSet;
-import org.apache.calcite.avatica.util.ByteString;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.SqlDialect;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.util.NlsString;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +28,7 @@ public record RowsPlaceholder(
     List<Integer> read = List.copyOf(columns);
     SqlDialect syntax = out.dialect().syntax();
     out.append("(SELECT * FROM (");
-    if (syntax.supportsAliasedValues() || out.dialect().product() == Product.DUCKDB) {
+    if (syntax.supportsAliasedValues()) {
       out.append("VALUES ");
       out.join(rows, ", ", row -> writeRow(out.append("("), row, read, false).append(")"));
       out.append(") v (");
@@ -76,9 +74,7 @@ public record RowsPlaceholder(
       target = "VARCHAR(" + Math.max(1, text.getBytes(StandardCharsets.UTF_8).length) + ")";
     } else if (held == null && SqlTypeUtil.isCharacter(type)) {
       target = syntax.supportsAliasedValues() ? "VARCHAR(1)" : null;
-    } else if ((held == null || held instanceof ByteString)
-        && SqlTypeUtil.isAtomic(type)
-        && type.getSqlTypeName() != SqlTypeName.ANY) {
+    } else if (held == null && SqlTypeUtil.isAtomic(type) && !SqlTypeUtil.isBinary(type)) {
       SqlNode spec = syntax.getCastSpec(type);
       target = spec == null ? null : spec.toSqlString(syntax).getSql();
     }
