@@ -2,27 +2,15 @@ package dev.sieve.remote.sql;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Range;
 import dev.sieve.list.ListOperator;
-import dev.sieve.logical.Nodes;
 import dev.sieve.logical.Scalars;
 import dev.sieve.logical.Variables;
 import dev.sieve.remote.text.Capability;
-import dev.sieve.remote.text.ItemSource;
-import dev.sieve.remote.text.ListPlaceholder;
-import dev.sieve.remote.text.Product;
-import dev.sieve.remote.text.SqlTemplate;
 import dev.sieve.remote.text.ValuePlaceholder;
-import dev.sieve.remote.text.ValueRow;
 import dev.sieve.workaround.FloatOrder;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
-import java.util.function.Function;
-import java.util.function.Supplier;
-import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.rel2sql.SqlImplementor;
-import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexDynamicParam;
@@ -40,17 +28,15 @@ import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlUtil;
-import org.apache.calcite.sql.fun.SqlQuantifyOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.util.NlsString;
-import org.apache.calcite.util.Sarg;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes the expressions over one row. It handles sub-queries, lists, comparisons and parameters,
- * and leaves functions and windows to Calcite.
+ * Writes the expressions over one row. It handles comparisons, literals and parameters, and leaves
+ * functions and windows to Calcite.
  */
 final class ExpressionWriter extends SqlImplementor.Context {
   /** A sub-query counts as this many nodes, so that one is written at most a few times. */
@@ -124,37 +110,10 @@ final class ExpressionWriter extends SqlImplementor.Context {
     }
     if (conjunct.isA(SqlKind.NOT)
         && ((RexCall) conjunct).operands.get(0) instanceof RexSubQuery in
-        && suitsAntiJoin(in)) {
-      return notIn(in);
+        && subQueries().suitsAntiJoin(in)) {
+      return subQueries().notIn(in);
     }
     return conjunct instanceof RexInputRef ? compared(conjunct) : toSql(null, conjunct);
-  }
-
-  private boolean suitsAntiJoin(RexSubQuery in) {
-    return scope.dialect().product() == Product.POSTGRESQL
-        && in.isA(SqlKind.IN)
-        && in.operands.size() == 1
-        && Scalars.isPure(in)
-        && column(in.operands.get(0)).form() != SqlColumn.Form.NESTED
-        && ConstantRows.of(in.rel) == null
-        && !Nodes.any(in.rel, StatementWriter::mayVary);
-  }
-
-  /**
-   * PostgreSQL reads the whole sub-query of a NOT IN for each row, once that outgrows its working
-   * memory. It makes a hash join of a NOT EXISTS.
-   */
-  private SqlNode notIn(RexSubQuery in) {
-    RexNode key = in.operands.get(0);
-    SqlNode sql = Syntax.operand(compared(key));
-    List<SqlNode> terms = new ArrayList<>();
-    terms.add(Syntax.not(inner.exists(in.rel, item -> Syntax.format("%s = %s", sql, item))));
-    if (in.getType().isNullable()) {
-      terms.add(Syntax.not(inner.exists(in.rel, item -> Syntax.format("%s IS NULL", item))));
-      terms.add(
-          Syntax.format("(%s IS NOT NULL OR NOT EXISTS (%s))", sql, inner.subQuery(in.rel, null)));
-    }
-    return requireNonNull(Syntax.and(terms));
   }
 
   private SqlNode value(RexNode expression) {
@@ -179,7 +138,7 @@ final class ExpressionWriter extends SqlImplementor.Context {
       return inner.outerColumn(access).compared().get();
     }
     return bare instanceof RexSubQuery query && query.isA(SqlKind.SCALAR_QUERY)
-        ? Syntax.format("(%s)", subQuery(query, SqlColumn::compared))
+        ? Syntax.format("(%s)", subQueries().subQuery(query, SqlColumn::compared))
         : toSql(null, bare);
   }
 
@@ -193,7 +152,7 @@ final class ExpressionWriter extends SqlImplementor.Context {
     } else if (node instanceof RexLiteral literal) {
       return literal(literal);
     } else if (node instanceof RexSubQuery query) {
-      return predicate(query);
+      return subQueries().write(query);
     } else if (node instanceof RexCall call) {
       SqlNode own = call(call);
       return own != null ? own : super.toSql(null, call);
@@ -234,10 +193,10 @@ final class ExpressionWriter extends SqlImplementor.Context {
     List<RexNode> operands = call.operands;
     ListOperator list = ListOperator.of(call);
     if (list != null) {
-      SqlNode in = in(operands, ConstantRows.ofList(call, scope.dialect()));
+      SqlNode in = lists().in(operands, ConstantRows.ofList(call, scope.dialect()));
       return list.list().negated() ? Syntax.not(in) : in;
     } else if (operator instanceof KeyTest test) {
-      return scope.place(test.on(key(operands.get(0))));
+      return scope.place(test.on(lists().key(operands.get(0))));
     } else if (operator instanceof ExactText) {
       return Syntax.format(
           requireNonNull(scope.dialect().product().exactText()), toSql(null, operands.get(0)));
@@ -247,7 +206,7 @@ final class ExpressionWriter extends SqlImplementor.Context {
           call instanceof RexOver ? "a window" : "the function " + operator.getName());
     }
     return switch (call.getKind()) {
-      case SEARCH -> search(call);
+      case SEARCH -> lists().search(call, rex);
       case NOT -> Syntax.not(toSql(null, operands.get(0)));
       case MINUS_PREFIX, CHECKED_MINUS_PREFIX ->
           Syntax.format("(-(%s))", toSql(null, operands.get(0)));
@@ -305,79 +264,11 @@ final class ExpressionWriter extends SqlImplementor.Context {
         ofTrue ? operand : Syntax.not(operand), Syntax.number(holds ? 1 : 0));
   }
 
-  private SqlNode search(RexCall call) {
-    RexNode key = call.operands.get(0);
-    Sarg<?> sarg = requireNonNull(((RexLiteral) call.operands.get(1)).getValueAs(Sarg.class));
-    boolean listed = sarg.pointCount > 1 && (sarg.isPoints() || sarg.isComplementedPoints());
-    if (!listed || SqlTypeUtil.isInterval(key.getType())) {
-      return toSql(null, RexUtil.expandSearch(rex, null, call));
-    }
-    List<ValueRow> points = new ArrayList<>();
-    for (Range<?> point :
-        (sarg.isPoints() ? sarg.rangeSet : sarg.rangeSet.complement()).asRanges()) {
-      points.add(
-          ValueRow.of(ConstantRows.value(point.lowerEndpoint(), call.operands.get(1).getType())));
-    }
-    SqlNode in = in(List.of(key), new ItemSource.Fixed(points));
-    SqlNode test = sarg.isPoints() ? in : Syntax.not(in);
-    return switch (sarg.nullAs) {
-      case UNKNOWN -> test;
-      case TRUE -> Syntax.format("(%s OR %s IS NULL)", test, Syntax.operand(compared(key)));
-      case FALSE -> Syntax.format("(%s AND %s IS NOT NULL)", test, Syntax.operand(compared(key)));
-    };
+  private ListWriter lists() {
+    return new ListWriter(scope, this);
   }
 
-  private SqlNode in(List<RexNode> key, ItemSource items) {
-    return in(key, RexUtil.types(key), items);
-  }
-
-  private SqlNode in(List<RexNode> key, List<RelDataType> types, ItemSource items) {
-    return scope.place(
-        new ListPlaceholder(key.stream().map(this::key).toList(), List.copyOf(types), items));
-  }
-
-  /** A CHAR keeps its cast, since the items are padded to that length. */
-  private SqlTemplate key(RexNode field) {
-    boolean padded = field.getType().getSqlTypeName() == SqlTypeName.CHAR;
-    return scope.template(Syntax.operand(padded ? toSql(null, field) : compared(field)));
-  }
-
-  private SqlNode predicate(RexSubQuery query) {
-    ItemSource rows = query.isA(SqlKind.IN) ? ConstantRows.of(query.rel) : null;
-    if (rows != null) {
-      return in(query.operands, RelOptUtil.getFieldTypeList(query.rel.getRowType()), rows);
-    }
-    if (query.isA(SqlKind.SCALAR_QUERY)) {
-      return Syntax.format("(%s)", subQuery(query, SqlColumn::value));
-    } else if (query.isA(SqlKind.EXISTS)) {
-      return Syntax.format("EXISTS (%s)", subQuery(query, null));
-    }
-    List<SqlNode> key =
-        query.operands.stream().map(operand -> Syntax.operand(compared(operand))).toList();
-    String test;
-    if (query.isA(SqlKind.IN)) {
-      test = "IN";
-    } else if (query.getOperator() instanceof SqlQuantifyOperator quantified) {
-      scope.require(Capability.QUANTIFIED_COMPARISONS);
-      test = quantified.comparisonKind.sql + (query.isA(SqlKind.ALL) ? " ALL" : " ANY");
-    } else {
-      throw new Unwritable("the sub-query operator " + query.getOperator().getName());
-    }
-    if (key.size() > 1) {
-      scope.require(Capability.ROW_SUB_QUERIES);
-    }
-    String fields = Syntax.places(key.size());
-    List<SqlNode> parts = new ArrayList<>(key);
-    parts.add(subQuery(query, SqlColumn::compared));
-    return Syntax.format(
-        "(" + (key.size() > 1 ? "(" + fields + ")" : fields) + " " + test + " (%s))",
-        parts.toArray(SqlNode[]::new));
-  }
-
-  private SqlNode subQuery(
-      RexSubQuery query, @Nullable Function<SqlColumn, Supplier<SqlNode>> form) {
-    scope.require(
-        Variables.freeIn(query.rel).isEmpty() ? Capability.SUB_QUERIES : Capability.CORRELATION);
-    return inner.subQuery(query.rel, form);
+  private SubQueryWriter subQueries() {
+    return new SubQueryWriter(scope, this, inner);
   }
 }

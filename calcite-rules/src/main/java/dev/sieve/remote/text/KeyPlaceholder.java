@@ -122,8 +122,7 @@ public record KeyPlaceholder(int slot, SqlTemplate key, RelDataType type, boolea
 
   /** Some databases refuse to compare an integer column with a number that it cannot hold. */
   private boolean isInRange(Object key) {
-    return !(key instanceof Long whole)
-        || new BigDecimal(whole).equals(clamp(new BigDecimal(whole)));
+    return !(key instanceof Long whole) || clamp(BigDecimal.valueOf(whole)).longValue() == whole;
   }
 
   private BigDecimal clamp(BigDecimal value) {

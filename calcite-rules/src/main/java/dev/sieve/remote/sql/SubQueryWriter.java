@@ -1,0 +1,102 @@
+package dev.sieve.remote.sql;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sieve.logical.Nodes;
+import dev.sieve.logical.Scalars;
+import dev.sieve.logical.Variables;
+import dev.sieve.remote.text.Capability;
+import dev.sieve.remote.text.ItemSource;
+import dev.sieve.remote.text.Product;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexSubQuery;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.fun.SqlQuantifyOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Writes the sub-queries in the expressions over one row. */
+final class SubQueryWriter {
+  private final StatementScope scope;
+  private final ExpressionWriter expressions;
+  private final QueryWriter inner;
+
+  SubQueryWriter(StatementScope scope, ExpressionWriter expressions, QueryWriter inner) {
+    this.scope = scope;
+    this.expressions = expressions;
+    this.inner = inner;
+  }
+
+  SqlNode write(RexSubQuery query) {
+    ItemSource rows = query.isA(SqlKind.IN) ? ConstantRows.of(query.rel) : null;
+    if (rows != null) {
+      return new ListWriter(scope, expressions)
+          .in(query.operands, RelOptUtil.getFieldTypeList(query.rel.getRowType()), rows);
+    }
+    if (query.isA(SqlKind.SCALAR_QUERY)) {
+      return Syntax.format("(%s)", subQuery(query, SqlColumn::value));
+    } else if (query.isA(SqlKind.EXISTS)) {
+      return Syntax.format("EXISTS (%s)", subQuery(query, null));
+    }
+    List<SqlNode> key =
+        query.operands.stream()
+            .map(operand -> Syntax.operand(expressions.compared(operand)))
+            .toList();
+    String test;
+    if (query.isA(SqlKind.IN)) {
+      test = "IN";
+    } else if (query.getOperator() instanceof SqlQuantifyOperator quantified) {
+      scope.require(Capability.QUANTIFIED_COMPARISONS);
+      test = quantified.comparisonKind.sql + (query.isA(SqlKind.ALL) ? " ALL" : " ANY");
+    } else {
+      throw new Unwritable("the sub-query operator " + query.getOperator().getName());
+    }
+    if (key.size() > 1) {
+      scope.require(Capability.ROW_SUB_QUERIES);
+    }
+    String fields = Syntax.places(key.size());
+    List<SqlNode> parts = new ArrayList<>(key);
+    parts.add(subQuery(query, SqlColumn::compared));
+    return Syntax.format(
+        "(" + (key.size() > 1 ? "(" + fields + ")" : fields) + " " + test + " (%s))",
+        parts.toArray(SqlNode[]::new));
+  }
+
+  SqlNode subQuery(RexSubQuery query, @Nullable Function<SqlColumn, Supplier<SqlNode>> form) {
+    scope.require(
+        Variables.freeIn(query.rel).isEmpty() ? Capability.SUB_QUERIES : Capability.CORRELATION);
+    return inner.subQuery(query.rel, form);
+  }
+
+  boolean suitsAntiJoin(RexSubQuery in) {
+    return scope.dialect().product() == Product.POSTGRESQL
+        && in.isA(SqlKind.IN)
+        && in.operands.size() == 1
+        && Scalars.isPure(in)
+        && expressions.column(in.operands.get(0)).form() != SqlColumn.Form.NESTED
+        && ConstantRows.of(in.rel) == null
+        && !Nodes.any(in.rel, StatementWriter::mayVary);
+  }
+
+  /**
+   * PostgreSQL reads the whole sub-query of a NOT IN for each row, once that outgrows its working
+   * memory. It makes a hash join of a NOT EXISTS.
+   */
+  SqlNode notIn(RexSubQuery in) {
+    RexNode key = in.operands.get(0);
+    SqlNode sql = Syntax.operand(expressions.compared(key));
+    List<SqlNode> terms = new ArrayList<>();
+    terms.add(Syntax.not(inner.exists(in.rel, item -> Syntax.format("%s = %s", sql, item))));
+    if (in.getType().isNullable()) {
+      terms.add(Syntax.not(inner.exists(in.rel, item -> Syntax.format("%s IS NULL", item))));
+      terms.add(
+          Syntax.format("(%s IS NOT NULL OR NOT EXISTS (%s))", sql, inner.subQuery(in.rel, null)));
+    }
+    return requireNonNull(Syntax.and(terms));
+  }
+}
