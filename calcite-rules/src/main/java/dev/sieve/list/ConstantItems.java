@@ -1,8 +1,8 @@
 package dev.sieve.list;
 
 import com.google.common.base.Suppliers;
-import dev.sieve.logical.LiteralArithmetic;
 import dev.sieve.runtime.expr.list.Parameter;
+import dev.sieve.scalar.LiteralArithmetic;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

@@ -1,6 +1,6 @@
 package dev.sieve.pushdown;
 
-import dev.sieve.logical.LiteralArithmetic;
+import dev.sieve.scalar.LiteralArithmetic;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

@@ -1,4 +1,4 @@
-package dev.sieve.logical;
+package dev.sieve.scalar;
 
 import static java.util.Objects.requireNonNull;
 
