@@ -48,8 +48,8 @@ class ComputedItemsTest {
       assertEquals(
           "0 1",
           db.rows(
-              "select id from t where x = trim('ab' from 'abcba' || ?) or x = 'd' or x = 'z'",
-              "a"));
+              "select id from t where x = trim('ab' from cast(? as varchar)) or x = 'd' or x = 'z'",
+              "abcba"));
     }
   }
 
