@@ -12,6 +12,7 @@ import dev.sieve.unnest.SubQueryRules;
 import dev.sieve.workaround.FalseTests;
 import dev.sieve.workaround.FloatOrder;
 import dev.sieve.workaround.UnorderedAll;
+import dev.sieve.workaround.converter.OuterReferences;
 import dev.sieve.workaround.converter.RepeatedSets;
 import dev.sieve.workaround.validator.OuterValue;
 import java.util.ArrayList;

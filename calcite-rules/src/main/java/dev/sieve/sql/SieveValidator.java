@@ -62,7 +62,7 @@ public final class SieveValidator extends CalciteSqlValidator {
         (JavaTypeFactory) stock.getTypeFactory(),
         stock.config().withTypeCoercionFactory(ExactCoercion::new));
     this.lists = sieve.lists();
-    this.joins = sieve.joins();
+    this.joins = sieve.enabled() && sieve.joins();
     this.mergedColumns = new MergedColumns(this);
     this.outerNames = new OuterNames(this);
   }

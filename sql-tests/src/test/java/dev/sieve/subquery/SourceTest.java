@@ -147,6 +147,18 @@ class SourceTest {
   }
 
   @Test
+  void aConformanceMayRefuseAQualifiedMergedColumn() throws SQLException {
+    try (Database database = Database.sieve("conformance=ORACLE_12")) {
+      assertEquals(
+          "1:4 2:2", database.rows("select g, count(o.id) from o join i using (g) group by g"));
+      assertTrue(
+          database
+              .failure("select o.g from o join i using (g)")
+              .contains("Cannot qualify common column"));
+    }
+  }
+
+  @Test
   void aRecursionLeavesTheTableOfItsNameAlone() throws SQLException {
     try (Database database = Database.sieve("")) {
       assertEquals(

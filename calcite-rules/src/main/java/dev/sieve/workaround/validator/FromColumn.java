@@ -1,6 +1,9 @@
 package dev.sieve.workaround.validator;
 
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.type.RelDataType;
@@ -9,11 +12,13 @@ import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.sql.JoinType;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql.validate.SqlValidatorNamespace;
+import org.apache.calcite.sql.validate.SqlValidatorUtil;
 
 /**
  * A column of a FROM clause: that of one table, or the one that USING makes of several.
@@ -54,5 +59,31 @@ record FromColumn(
         pos ->
             SqlStdOperatorTable.COALESCE.rewriteCall(
                 validator, SqlStdOperatorTable.COALESCE.createCall(pos, at(pos), right.at(pos))));
+  }
+
+  /**
+   * Replaces each {@code *} of a select list. It names the columns as Calcite does, which numbers a
+   * name that it has used before.
+   */
+  static void expandStars(SqlNodeList items, List<FromColumn> columns) {
+    if (columns.stream().allMatch(column -> column.tables().size() == 1)) {
+      return;
+    }
+    List<SqlNode> expanded = new ArrayList<>();
+    Set<String> used = new HashSet<>();
+    for (SqlNode item : items) {
+      if (item instanceof SqlIdentifier star && star.isStar() && star.names.size() == 1) {
+        for (FromColumn column : columns) {
+          String alias =
+              SqlValidatorUtil.uniquify(column.name(), used, SqlValidatorUtil.EXPR_SUGGESTER);
+          expanded.add(SqlValidatorUtil.addAlias(column.at(star.getParserPosition()), alias));
+        }
+      } else {
+        used.add(SqlValidatorUtil.alias(item, used.size()));
+        expanded.add(item);
+      }
+    }
+    items.clear();
+    expanded.forEach(items::add);
   }
 }

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 import static org.apache.calcite.util.Static.RESOURCE;
 
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.type.StructKind;
@@ -14,6 +14,7 @@ import org.apache.calcite.sql.JoinConditionType;
 import org.apache.calcite.sql.JoinType;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlJoin;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
@@ -84,11 +85,38 @@ public final class MergedColumns {
       return;
     }
     if (select.getFrom() instanceof SqlJoin from && isPlain(from)) {
-      expandStars(select.getSelectList(), columns(from));
+      if (!validator.config().conformance().allowQualifyingCommonColumn()) {
+        refuseQualified(select, from);
+      }
+      FromColumn.expandStars(select.getSelectList(), columns(from));
     }
     ClauseShuttle shuttle = shuttle(validator.getWhereScope(select));
     shuttle.rewriteWhere(select);
     shuttle.rewriteAfterWhere(select, validator.config().conformance());
+  }
+
+  /** Does Calcite's own check, for the conformances that have it, before the names are replaced. */
+  private void refuseQualified(SqlSelect select, SqlJoin from) {
+    List<SqlValidatorNamespace> tables = leaves(from).stream().map(this::table).toList();
+    List<SqlNode> items = new ArrayList<>(select.getSelectList());
+    items.addAll(Objects.requireNonNullElse(select.getGroup(), SqlNodeList.EMPTY));
+    for (SqlNode node :
+        ParseTrees.nodes(new SqlNodeList(items, SqlParserPos.ZERO), n -> !n.isA(SqlKind.QUERY))) {
+      if (node instanceof SqlIdentifier name && name.names.size() == 2) {
+        int table =
+            names.indexOf(
+                leaves(from).stream().map(leaf -> SqlValidatorUtil.alias(leaf, 0)).toList(),
+                name.names.get(0));
+        if (table >= 0
+            && find(
+                    merged.stream().filter(c -> c.tables().contains(tables.get(table))).toList(),
+                    name.names.get(1))
+                != null) {
+          throw validator.newValidationError(
+              name, RESOURCE.disallowsQualifyingCommonColumn(name.toString()));
+        }
+      }
+    }
   }
 
   private void spellOut(SqlJoin join) {
@@ -214,29 +242,6 @@ public final class MergedColumns {
 
   private SqlValidatorNamespace table(SqlNode leaf) {
     return requireNonNull(validator.getNamespace(leaf));
-  }
-
-  /** Names the columns as Calcite does, which numbers a name that it has used before. */
-  private static void expandStars(SqlNodeList items, List<FromColumn> columns) {
-    if (columns.stream().allMatch(column -> column.tables().size() == 1)) {
-      return;
-    }
-    List<SqlNode> expanded = new ArrayList<>();
-    Set<String> used = new HashSet<>();
-    for (SqlNode item : items) {
-      if (item instanceof SqlIdentifier star && star.isStar() && star.names.size() == 1) {
-        for (FromColumn column : columns) {
-          String alias =
-              SqlValidatorUtil.uniquify(column.name(), used, SqlValidatorUtil.EXPR_SUGGESTER);
-          expanded.add(SqlValidatorUtil.addAlias(column.at(star.getParserPosition()), alias));
-        }
-      } else {
-        used.add(SqlValidatorUtil.alias(item, used.size()));
-        expanded.add(item);
-      }
-    }
-    items.clear();
-    expanded.forEach(items::add);
   }
 
   /** Replaces a name that exactly the tables of a merged column have. */
