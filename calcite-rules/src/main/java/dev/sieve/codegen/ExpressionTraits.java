@@ -138,6 +138,21 @@ public final class ExpressionTraits {
             || call.getOperands().stream().anyMatch(ExpressionTraits::needsSieve));
   }
 
+  /**
+   * The operand of a cast that only makes a collection or an object nullable, or else the
+   * expression.
+   */
+  public static RexNode withoutNullableCast(RexNode expression) {
+    RelDataType type = expression.getType();
+    return expression instanceof RexCall cast
+            && cast.isA(SqlKind.CAST)
+            && type.isNullable()
+            && !SqlTypeUtil.isAtomic(type)
+            && SqlTypeUtil.equalSansNullability(type, cast.getOperands().get(0).getType())
+        ? cast.getOperands().get(0)
+        : expression;
+  }
+
   /** Whether its generated code may run on several threads at once. */
   static boolean isThreadSafe(RexNode expression) {
     return allCalls(

@@ -23,6 +23,7 @@ import org.apache.calcite.linq4j.tree.Primitive;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLambda;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
@@ -168,6 +169,10 @@ public final class RowCompiler {
   private final class Linker extends RexShuttle {
     @Override
     public RexNode visitCall(RexCall call) {
+      // Calcite's cast takes every collection for a List, which an array in a field is not.
+      if (ExpressionTraits.withoutNullableCast(call) instanceof RexInputRef column) {
+        return column;
+      }
       List<RexNode> operands = call.getOperands().stream().map(this::visitOperand).toList();
       if (!(call.getOperator() instanceof RuntimeCall runtime)) {
         return operands.equals(call.getOperands()) ? call : call.clone(call.getType(), operands);

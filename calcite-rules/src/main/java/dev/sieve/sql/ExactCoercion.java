@@ -1,5 +1,6 @@
 package dev.sieve.sql;
 
+import java.math.BigDecimal;
 import java.util.List;
 import org.apache.calcite.jdbc.JavaTypeFactoryImpl;
 import org.apache.calcite.rel.type.RelDataType;
@@ -14,6 +15,7 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlTypeNameSpec;
 import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.SqlWriter;
@@ -99,7 +101,25 @@ final class ExactCoercion extends TypeCoercionImpl {
   public @Nullable RelDataType getWiderTypeForTwo(
       @Nullable RelDataType a, @Nullable RelDataType b, boolean stringPromotion) {
     RelDataType wide = widened(a, b);
-    return wide != null ? wide : super.getWiderTypeForTwo(a, b, stringPromotion);
+    RelDataType type = wide != null ? wide : super.getWiderTypeForTwo(a, b, stringPromotion);
+    // A cast is always to an SQL type, so the validator must not expect a Java type of it.
+    boolean casts = a != null && b != null && a.getSqlTypeName() != b.getSqlTypeName();
+    return casts
+            && type != null
+            && SqlTypeUtil.isNumeric(type)
+            && !ExactTypeFactory.isUnbounded(type)
+        ? JavaTypeFactoryImpl.toSql(factory, type)
+        : type;
+  }
+
+  /** Calcite finds no common type for BETWEEN if one operand has a Java type. */
+  @Override
+  protected @Nullable RelDataType commonTypeForComparison(List<RelDataType> types) {
+    return super.commonTypeForComparison(
+        types.stream().allMatch(ExactCoercion::isBounded)
+                && types.stream().anyMatch(ExactCoercion::isUnsigned)
+            ? types.stream().map(type -> JavaTypeFactoryImpl.toSql(factory, type)).toList()
+            : types);
   }
 
   private @Nullable RelDataType widened(@Nullable RelDataType a, @Nullable RelDataType b) {
@@ -170,12 +190,34 @@ final class ExactCoercion extends TypeCoercionImpl {
 
   /** The type in a CAST is cut down again whenever it is derived, unless it is given like this. */
   private void keepPrecision(SqlNode node, RelDataType target) {
+    // Calcite would fold a constant BIGINT UNSIGNED to a DECIMAL by way of a double.
+    if (SqlTypeUtil.isDecimal(target)
+        && node instanceof SqlCall cast
+        && cast.getKind() == SqlKind.CAST) {
+      cast.setOperand(0, withoutUnsignedCast(cast.operand(0)));
+    }
     if (node instanceof SqlCall cast && cast.getKind() == SqlKind.CAST && isWide(factory, target)) {
       SqlDataTypeSpec spec = cast.operand(1);
       SqlTypeNameSpec name = new WideName(spec.getTypeNameSpec(), target);
       cast.setOperand(
           1, new SqlDataTypeSpec(name, null, spec.getNullable(), spec.getParserPosition()));
     }
+  }
+
+  private static SqlNode withoutUnsignedCast(SqlNode node) {
+    return node instanceof SqlCall cast
+            && cast.getKind() == SqlKind.CAST
+            && cast.operand(0) instanceof SqlNumericLiteral literal
+            && literal.isInteger()
+            && literal.getValue() instanceof BigDecimal number
+            && number.signum() >= 0
+            && number.toBigInteger().bitLength() <= Long.SIZE
+            && cast.<SqlDataTypeSpec>operand(1)
+                .getTypeName()
+                .toString()
+                .equals(SqlTypeName.UBIGINT.name())
+        ? literal
+        : node;
   }
 
   /** A type's name that stands for the type as it is. */

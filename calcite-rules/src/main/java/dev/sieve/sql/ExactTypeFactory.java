@@ -44,6 +44,9 @@ public final class ExactTypeFactory extends JavaTypeFactoryImpl {
   public @Nullable RelDataType leastRestrictive(List<RelDataType> types, SqlTypeMappingRule rule) {
     RelDataType stock = super.leastRestrictive(types, rule);
     List<RelDataType> numbers = types.stream().filter(type -> !SqlTypeUtil.isNull(type)).toList();
+    if (stock != null && isJavaType(stock) && numbers.stream().allMatch(SqlTypeUtil::isNumeric)) {
+      return widestField(numbers, stock, rule);
+    }
     if (stock == null
         || !SqlTypeUtil.isDecimal(stock)
         || !numbers.stream().allMatch(SqlTypeUtil::isExactNumeric)
@@ -57,6 +60,22 @@ public final class ExactTypeFactory extends JavaTypeFactoryImpl {
             .findAny()
             .orElseGet(() -> decimalFor(this, numbers));
     return createTypeWithNullability(common, stock.isNullable());
+  }
+
+  /**
+   * Java types declare no precision, so of an int and a long Calcite takes whichever comes first.
+   */
+  private RelDataType widestField(
+      List<RelDataType> numbers, RelDataType stock, SqlTypeMappingRule rule) {
+    RelDataType sql = super.leastRestrictive(numbers.stream().map(this::toSql).toList(), rule);
+    if (sql == null || sql.getSqlTypeName() == stock.getSqlTypeName()) {
+      return stock;
+    }
+    RelDataType widest =
+        SqlTypeUtil.isDecimal(sql)
+            ? numbers.stream().filter(ExactTypeFactory::isUnbounded).findAny().orElse(sql)
+            : sql;
+    return createTypeWithNullability(widest, stock.isNullable());
   }
 
   /** The narrowest DECIMAL NOT NULL that holds every value of these exact types. */

@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.calcite.adapter.java.ReflectiveSchema;
 import org.apache.calcite.jdbc.CalciteConnection;
 import org.apache.calcite.runtime.Hook;
 import org.apache.calcite.schema.SchemaPlus;
@@ -113,6 +114,46 @@ public class EvaluationTest {
     String code = code(connection, "select sin(k * 1.5) from t where s like 'a%'");
     assertTrue(code.contains("RowCode") && code.contains("sin("), code);
     assertFalse(code.contains("multiply") || code.contains("like"), code);
+  }
+
+  /** A row of a table of Java objects. */
+  public static final class Item {
+    public final int id;
+    public final int[] parts;
+
+    public Item(int id, int[] parts) {
+      this.id = id;
+      this.parts = parts;
+    }
+  }
+
+  /** Its keys are longs, of which the second is no int. */
+  public static final class Stock {
+    public final long id;
+
+    public Stock(long id) {
+      this.id = id;
+    }
+  }
+
+  /** A schema of Java objects. */
+  public static final class Shop {
+    public final Item[] items = {new Item(1, new int[] {7})};
+    public final Stock[] stocks = {new Stock(1), new Stock((1L << 32) + 1)};
+  }
+
+  @Test
+  void fieldsKeepTheirValuesUnderImplicitCasts() throws SQLException {
+    connection
+        .unwrap(CalciteConnection.class)
+        .getRootSchema()
+        .add("SHOP", new ReflectiveSchema(new Shop()));
+    assertEquals(
+        1,
+        number(
+            """
+        select i."id", i."parts" from shop."stocks" s left join shop."items" i on i."id" = s."id"
+        where i."id" < 3"""));
   }
 
   /** The Java that Calcite compiles for a query. */

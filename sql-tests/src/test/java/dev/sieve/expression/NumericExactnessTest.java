@@ -75,6 +75,8 @@ class NumericExactnessTest {
           NumberType.decimal(19, 10),
           new NumberType(
               null, types -> types.createJavaType(Long.class), BigDecimal::longValueExact),
+          new NumberType(
+              null, types -> types.createJavaType(Integer.class), BigDecimal::intValueExact),
           new NumberType(null, types -> types.createJavaType(BigDecimal.class), n -> n));
 
   private static final Map<String, IntPredicate> COMPARISONS =

@@ -19,6 +19,7 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.util.ImmutableBitSet;
@@ -77,6 +78,9 @@ public final class ExpressionCompiler {
   /** The needed ones of some expressions over the batches of an operator. */
   public Operator project(
       Operator input, RelDataType inputType, List<RexNode> expressions, ImmutableBitSet needed) {
+    if (RexUtil.isIdentity(expressions, inputType)) {
+      return input;
+    }
     Map<Integer, RexNode> computed = new LinkedHashMap<>();
     List<RexNode> rowByRow = new ArrayList<>();
     List<ProjectOperator.Output> outputs = new ArrayList<>();
@@ -105,7 +109,7 @@ public final class ExpressionCompiler {
   }
 
   private ProjectOperator.@Nullable Output pick(RexNode expression) {
-    if (expression instanceof RexInputRef column) {
+    if (ExpressionTraits.withoutNullableCast(expression) instanceof RexInputRef column) {
       return new ProjectOperator.Picked(column.getIndex(), null);
     }
     if (expression instanceof RexCall cast

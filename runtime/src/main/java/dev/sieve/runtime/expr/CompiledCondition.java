@@ -45,4 +45,9 @@ public record CompiledCondition(Condition condition, boolean sharing, boolean th
   public @Nullable ValueTest valueTest(Context context) {
     return condition.valueTest(context);
   }
+
+  @Override
+  public @Nullable ValueTest partialTest(Context context) {
+    return condition.partialTest(context);
+  }
 }

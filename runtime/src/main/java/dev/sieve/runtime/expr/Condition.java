@@ -19,7 +19,16 @@ public interface Condition {
     return () -> new Selector(evaluators.get(), Truth.TRUE);
   }
 
-  /** A cheap test of one column that passes wherever this condition is TRUE, if there is one. */
+  /**
+   * A cheap test of one column that passes wherever this condition is TRUE, and maybe elsewhere.
+   */
+  default @Nullable ValueTest partialTest(Context context) {
+    return valueTest(context);
+  }
+
+  /**
+   * A cheap test of one column that passes exactly where this condition is TRUE, if there is one.
+   */
   default @Nullable ValueTest valueTest(Context context) {
     return null;
   }

@@ -18,11 +18,24 @@ public record FilterOperator(Operator input, Condition condition) implements Ope
 
   @Override
   public Flow open(Context context, List<ValueTest> tests) {
+    ValueTest exact =
+        context.prompt() && !context.execution().isCounting() ? condition.valueTest(context) : null;
+    ValueTest own = exact == null && context.prompt() ? condition.partialTest(context) : exact;
     Supplier<Stage.Step> steps = condition.openFilter(context);
-    ValueTest own = context.prompt() ? condition.valueTest(context) : null;
     Flow flow =
         input.open(
             context, own == null ? tests : Stream.concat(Stream.of(own), tests.stream()).toList());
-    return (condition.threadSafe() ? flow : flow.serial()).then(Stage.inRowOrder(steps));
+    return (condition.threadSafe() ? flow : flow.serial())
+        .then(Stage.inRowOrder(exact == null ? steps : () -> withShortcut(steps.get(), exact)));
+  }
+
+  /** A batch of one row takes the test of its value, which starts no loop. */
+  private static Stage.Step withShortcut(Stage.Step step, ValueTest test) {
+    return batch -> {
+      if (batch.size() > 1) {
+        return step.apply(batch);
+      }
+      return test.mayPass().test(batch.column(test.column()).get(batch.rows()[0])) ? batch : null;
+    };
   }
 }

@@ -11,9 +11,10 @@ import dev.sieve.runtime.vector.Column;
 import dev.sieve.runtime.vector.ValueType;
 import dev.sieve.runtime.vector.WidenedColumn;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -51,24 +52,29 @@ public record ProjectOperator(
   public Flow open(Context context, List<ValueTest> tests) {
     List<ValueTest> onInput = new ArrayList<>();
     for (ValueTest test : tests) {
-      if (outputs.get(test.column()) instanceof Picked picked && picked.widenedTo() == null) {
+      if (outputs.get(test.column()) instanceof Picked picked) {
         onInput.add(new ValueTest(picked.column(), test.mayPass()));
       }
     }
     RowExpression.Bound bound = rowByRow == null ? null : rowByRow.open(context);
-    Map<Integer, Supplier<ComputedColumn>> opened = new HashMap<>();
+    Map<Integer, Supplier<ComputedColumn>> opened = new TreeMap<>();
     for (int c = 0; c < outputs.size(); c++) {
       if (outputs.get(c) instanceof Computed computed) {
         opened.put(c, ComputedColumn.open(computed.expression(), context));
       }
     }
     Flow flow = input.open(context, onInput);
+    Supplier<Stage.Step> steps = () -> new Projection(outputs, opened, bound);
     return (threadSafe ? flow : flow.serial())
-        .then(Stage.inRowOrder(() -> new Projection(outputs, opened, bound)));
+        .then(opened.isEmpty() && bound == null ? Stage.of(steps) : Stage.inRowOrder(steps));
   }
 
   private static final class Projection implements Stage.Step {
-    private final List<Output> outputs;
+    private final Output[] outputs;
+
+    /** For each output, the input column that it is, or -1. */
+    private final int[] picks;
+
     private final ComputedColumn[] computations;
     private final RowExpression.@Nullable Bound rowByRow;
     private final boolean computes;
@@ -77,7 +83,15 @@ public record ProjectOperator(
         List<Output> outputs,
         Map<Integer, Supplier<ComputedColumn>> opened,
         RowExpression.@Nullable Bound rowByRow) {
-      this.outputs = outputs;
+      this.outputs = outputs.toArray(Output[]::new);
+      this.picks =
+          outputs.stream()
+              .mapToInt(
+                  output ->
+                      output instanceof Picked picked && picked.widenedTo() == null
+                          ? picked.column()
+                          : -1)
+              .toArray();
       this.rowByRow = rowByRow;
       this.computes = !opened.isEmpty();
       this.computations = new ComputedColumn[outputs.size()];
@@ -86,19 +100,20 @@ public record ProjectOperator(
 
     @Override
     public Batch apply(Batch batch) {
-      @Nullable Object[] rows = rowByRow == null ? new Object[0] : rowByRow.applyToAll(batch);
+      @Nullable Object[] rows = rowByRow == null ? null : rowByRow.applyToAll(batch);
       Batch sharing = computes ? Shared.startOn(batch) : batch;
-      Column[] columns = new Column[outputs.size()];
+      Column[] columns = new Column[picks.length];
       for (int c = 0; c < columns.length; c++) {
-        Output output = outputs.get(c);
-        if (output instanceof Picked picked) {
-          Column column = batch.column(picked.column());
-          ValueType type = picked.widenedTo();
-          columns[c] = type == null ? column : new WidenedColumn(column, type);
-        } else if (output instanceof RowByRow value) {
-          columns[c] = new ArrayRowColumn(rows, value.index());
+        if (picks[c] >= 0) {
+          columns[c] = batch.column(picks[c]);
+        } else if (outputs[c] instanceof Picked picked) {
+          columns[c] =
+              new WidenedColumn(
+                  batch.column(picked.column()), Objects.requireNonNull(picked.widenedTo()));
+        } else if (outputs[c] instanceof RowByRow value) {
+          columns[c] = new ArrayRowColumn(Objects.requireNonNull(rows), value.index());
         } else {
-          columns[c] = output instanceof Computed ? computations[c].of(sharing) : Column.NULL;
+          columns[c] = outputs[c] instanceof Computed ? computations[c].of(sharing) : Column.NULL;
         }
       }
       return batch.withColumns(columns);

@@ -45,10 +45,10 @@ public record Conjunction(List<Conjunct> conjuncts) implements Condition {
   }
 
   @Override
-  public @Nullable ValueTest valueTest(Context context) {
+  public @Nullable ValueTest partialTest(Context context) {
     return conjuncts.stream()
         .takeWhile(Conjunct::movable)
-        .map(conjunct -> conjunct.condition.valueTest(context))
+        .map(conjunct -> conjunct.condition.partialTest(context))
         .filter(Objects::nonNull)
         .findFirst()
         .orElse(null);

@@ -56,4 +56,9 @@ public record RowOrBatchCondition(RowExpression code, Condition kernels) impleme
   private static byte truthOfRow(RowExpression.Bound code, Batch batch) {
     return Truth.of(code.apply(batch.columns(), batch.rows()[0]));
   }
+
+  @Override
+  public @Nullable ValueTest partialTest(Context context) {
+    return kernels.partialTest(context);
+  }
 }

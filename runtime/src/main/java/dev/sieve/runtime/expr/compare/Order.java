@@ -1,9 +1,11 @@
 package dev.sieve.runtime.expr.compare;
 
 import dev.sieve.runtime.vector.DecimalVector;
+import dev.sieve.runtime.vector.KeyType;
 import dev.sieve.runtime.vector.LongVector;
 import java.math.BigDecimal;
 import java.util.function.Predicate;
+import org.apache.calcite.avatica.util.ByteString;
 
 /** How the values of a type compare. */
 public enum Order {
@@ -30,7 +32,7 @@ public enum Order {
     };
   }
 
-  /** A test of one boxed value that passes at least where {@code value <comparison> constant}. */
+  /** A test of one boxed value for {@code value <comparison> constant}. */
   Predicate<Object> test(ComparisonOperator comparison, Object constant) {
     return switch (this) {
       case INTEGER, UNSIGNED -> {
@@ -40,9 +42,15 @@ public enum Order {
       }
       case FLOAT -> {
         double limit = ((Number) constant).doubleValue() + 0.0;
-        yield value ->
-            !(value instanceof Number number)
-                || comparison.holds(Double.compare(number.doubleValue() + 0.0, limit));
+        yield value -> {
+          double number =
+              value instanceof Number boxed
+                  ? boxed.doubleValue()
+                  : Double.parseDouble(value.toString());
+          return !Double.isNaN(number)
+              && !Double.isNaN(limit)
+              && comparison.holds(Double.compare(number + 0.0, limit));
+        };
       }
       case DECIMAL -> {
         BigDecimal limit = DecimalVector.toDecimal(constant);
@@ -54,7 +62,10 @@ public enum Order {
             ? value -> limit.equals(value.toString())
             : value -> comparison.holds(value.toString().compareTo(limit));
       }
-      case BINARY -> value -> true;
+      case BINARY ->
+          value ->
+              comparison.holds(
+                  ((ByteString) KeyType.Basic.OBJECT.key(value)).compareTo((ByteString) constant));
     };
   }
 }

@@ -72,6 +72,9 @@ public record RangeCondition(Expression operand, Order order, List<List<Bound>> 
       Predicate<Object> all = null;
       for (Bound bound : range) {
         Predicate<Object> test = valueTest(bound, context);
+        if (test == null) {
+          return null;
+        }
         all = all == null ? test : all.and(test);
       }
       any = any == null ? all : any.or(Objects.requireNonNull(all));
@@ -80,13 +83,13 @@ public record RangeCondition(Expression operand, Order order, List<List<Bound>> 
     return new ValueTest(column.index(), value -> value != null && within.test(value));
   }
 
-  private Predicate<Object> valueTest(Bound bound, Context context) {
+  private @Nullable Predicate<Object> valueTest(Bound bound, Context context) {
     try {
       Object constant = bound.constant().value(context);
       return constant == null ? value -> false : order.test(bound.comparison(), constant);
     } catch (RuntimeException e) {
       // The condition itself raises this error, if a row gets to it.
-      return value -> true;
+      return null;
     }
   }
 

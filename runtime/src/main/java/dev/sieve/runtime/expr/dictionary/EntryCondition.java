@@ -98,4 +98,9 @@ public record EntryCondition(int column, Condition condition) implements Conditi
   public @Nullable ValueTest valueTest(Context context) {
     return condition.valueTest(context);
   }
+
+  @Override
+  public @Nullable ValueTest partialTest(Context context) {
+    return condition.partialTest(context);
+  }
 }

@@ -2,7 +2,6 @@ package dev.sieve.runtime.expr.compare;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.google.common.collect.Lists;
 import com.google.common.primitives.Bytes;
@@ -127,9 +126,9 @@ class ComparisonsTest {
           assertArrayEquals(expected, evaluate(range, batch));
         }
         for (int i = 0; i < expected.length; i++) {
-          assertTrue(
-              expected[i] != Truth.TRUE
-                  || range.valueTest(CONTEXT).mayPass().test(domain.values()[i]));
+          assertEquals(
+              expected[i] == Truth.TRUE,
+              range.valueTest(CONTEXT).mayPass().test(domain.values()[i]));
         }
       }
     }
