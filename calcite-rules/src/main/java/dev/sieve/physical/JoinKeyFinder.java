@@ -17,6 +17,7 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /** Finds the conjuncts of a join's condition that can be hash keys. */
@@ -115,6 +116,12 @@ final class JoinKeyFinder {
   private boolean addKey(RexNode left, RexNode right, NullMode requested) {
     boolean columnar = SieveRel.isColumnar(join.getLeft()) || SieveRel.isColumnar(join.getRight());
     KeyType type = KeyTypes.of(left.getType(), right.getType(), columnar);
+    if (type == null
+        && requested == NullMode.NULL_SAFE
+        && SqlTypeUtil.equalSansNullability(left.getType(), right.getType())) {
+      // Rows and arrays are distinct exactly when they are in different groups.
+      type = KeyTypes.ofGroup(left.getType(), columnar);
+    }
     NullMode nulls =
         left.getType().isNullable() || right.getType().isNullable() ? requested : NullMode.STRICT;
     if (type == null

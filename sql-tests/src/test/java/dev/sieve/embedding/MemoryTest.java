@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import com.google.common.collect.Lists;
 import dev.sieve.data.HeapTable;
 import dev.sieve.profile.JoinFigures;
 import dev.sieve.profile.QueryProfile;
@@ -31,6 +32,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -40,13 +42,29 @@ class MemoryTest {
   @ParameterizedTest
   @ValueSource(strings = {"refusal", "lopsided", "crowded"})
   void inASmallHeap(String scenario, @TempDir Path folder) throws Exception {
-    runInSmallHeap(scenario, folder);
+    runInSmallHeap(folder, "-Xmx256m", "G1", scenario);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"spilling, 400000, Serial", "manyClients, 40000, Parallel", "besideHost, 200000, G1"})
+  void spillsInATinyHeap(String scenario, String rows, String collector, @TempDir Path folder)
+      throws Exception {
+    runInSmallHeap(folder, "-Xmx80m", collector, scenario, rows);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"G1", "Parallel", "Serial", "Z"})
+  @EnabledIfSystemProperty(named = "memory.everyForm", matches = "true")
+  void fiveMillionStringsSpill(String collector, @TempDir Path folder) throws Exception {
+    for (String scenario : List.of("spilling", "manyClients", "besideHost")) {
+      runInSmallHeap(folder, "-Xmx256m", collector, scenario, "5000000");
+    }
   }
 
   @Test
   @EnabledIfSystemProperty(named = "memory.everyForm", matches = "true")
   void everyFormOfJoinStreamsTwentyMillionRows(@TempDir Path folder) throws Exception {
-    runInSmallHeap("everyForm", folder);
+    runInSmallHeap(folder, "-Xmx256m", "G1", "everyForm");
   }
 
   @ParameterizedTest
@@ -189,17 +207,21 @@ class MemoryTest {
     }
   }
 
-  private static void runInSmallHeap(String scenario, Path folder)
+  private static void runInSmallHeap(Path folder, String heap, String collector, String... scenario)
       throws IOException, InterruptedException {
     Path output = folder.resolve("output");
+    List<String> command =
+        Lists.newArrayList(
+            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+            heap,
+            "-XX:+Use" + collector + "GC",
+            "-XX:+ExitOnOutOfMemoryError",
+            "-cp",
+            System.getProperty("java.class.path"),
+            SmallHeap.class.getName());
+    command.addAll(List.of(scenario));
     Process child =
-        new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xmx256m",
-                "-cp",
-                System.getProperty("java.class.path"),
-                SmallHeap.class.getName(),
-                scenario)
+        new ProcessBuilder(command)
             .redirectErrorStream(true)
             .redirectOutput(output.toFile())
             .start();

@@ -101,6 +101,14 @@ class JoinPlanTest {
   }
 
   @Test
+  void arraysThatMayNotBeDistinctAreKeys() throws SQLException {
+    String sql =
+        "select count(*) from (select array[n, k / 5] x from small) a join (select array[n, k / 5] x from big) b on a.x is not distinct from b.x";
+    assertTrue(plan(sql).contains("strategy=[GENERAL]"), plan(sql));
+    assertEquals(List.of("10"), rowsInOrder(sieve, sql));
+  }
+
+  @Test
   void doesNotKeepAnOrderThatNothingReliesOn() throws SQLException {
     String plan = plan("select a.k, b.s from sorted a left join big b on a.n = b.n");
     assertFalse(plan.contains("order=[left]"), plan);

@@ -1,5 +1,6 @@
 package dev.sieve.runtime.hash;
 
+import dev.sieve.runtime.memory.Claim;
 import dev.sieve.runtime.set.KeyRange;
 import org.jspecify.annotations.Nullable;
 

@@ -6,6 +6,7 @@ import dev.sieve.runtime.Resource;
 import dev.sieve.runtime.Resources;
 import dev.sieve.runtime.Settings;
 import dev.sieve.runtime.hash.key.KeyHash;
+import dev.sieve.runtime.memory.Claim;
 import dev.sieve.runtime.memory.MemoryBudget;
 import dev.sieve.runtime.pipeline.Context;
 import dev.sieve.runtime.set.KeyBitmap;

@@ -5,6 +5,7 @@ import static com.google.common.base.Verify.verify;
 import dev.sieve.runtime.Resource;
 import dev.sieve.runtime.hash.key.KeyHash;
 import dev.sieve.runtime.hash.key.KeyWords;
+import dev.sieve.runtime.memory.Claim;
 import dev.sieve.runtime.memory.MemoryBudget;
 import dev.sieve.runtime.pipeline.Context;
 import dev.sieve.runtime.store.RowStore;

@@ -3,6 +3,7 @@ package dev.sieve.runtime.hash;
 import static java.util.Objects.requireNonNull;
 
 import dev.sieve.runtime.hash.key.KeyHash;
+import dev.sieve.runtime.memory.Claim;
 import dev.sieve.runtime.memory.MemoryBudget;
 import dev.sieve.runtime.set.KeyRange;
 import dev.sieve.runtime.vector.Column;

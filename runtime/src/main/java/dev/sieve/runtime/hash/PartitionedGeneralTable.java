@@ -2,6 +2,7 @@ package dev.sieve.runtime.hash;
 
 import dev.sieve.runtime.hash.key.KeyColumn;
 import dev.sieve.runtime.hash.key.KeyHash;
+import dev.sieve.runtime.memory.Claim;
 import dev.sieve.runtime.memory.MemoryBudget;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;

@@ -1,5 +1,6 @@
 package dev.sieve.runtime.hash;
 
+import dev.sieve.runtime.memory.Claim;
 import dev.sieve.runtime.memory.MemoryBudget;
 
 /**
@@ -11,6 +12,12 @@ final class PartitionedWordTable extends PartitionedTable {
    * At two slots for each, a partition of this many keys is small enough to be no humongous object.
    */
   private static final int PARTITION_ROWS = 14_000;
+
+  /**
+   * Each slot lies on a memory page of its own, and the processor remembers the addresses of only
+   * so many.
+   */
+  private static final int FETCHED_AT_ONCE = 32;
 
   private static final int MAX_PARTITIONS = 1 << 11;
 
@@ -98,13 +105,16 @@ final class PartitionedWordTable extends PartitionedTable {
     for (int j = 0; j < count; j++) {
       homes[j] = home(spreads[j], lengths[(int) (spreads[j] >>> 32)]);
     }
-    for (int j = 0; j < count; j++) {
-      fetched[j] = slots[(int) (spreads[j] >>> 32)][homes[j] + 1];
-    }
-    for (int j = 0; j < count; j++) {
-      long[] table = slots[(int) (spreads[j] >>> 32)];
-      ids[live[j]] =
-          fetched[j] == 0 ? ABSENT : (int) table[slotOf(table, homes[j], keys[live[j]]) + 1] - 1;
+    for (int from = 0; from < count; from += FETCHED_AT_ONCE) {
+      int to = Math.min(count, from + FETCHED_AT_ONCE);
+      for (int j = from; j < to; j++) {
+        fetched[j] = slots[(int) (spreads[j] >>> 32)][homes[j] + 1];
+      }
+      for (int j = from; j < to; j++) {
+        long[] table = slots[(int) (spreads[j] >>> 32)];
+        ids[live[j]] =
+            fetched[j] == 0 ? ABSENT : (int) table[slotOf(table, homes[j], keys[live[j]]) + 1] - 1;
+      }
     }
     for (int j = 0, n = batch.hasLiveNulls() ? count : 0; j < n; j++) {
       ids[live[j]] = batch.longs().nulls()[live[j]] != 0 ? nullId : ids[live[j]];

@@ -2,6 +2,7 @@ package dev.sieve.runtime.hash;
 
 import com.google.common.math.IntMath;
 import dev.sieve.runtime.Resource;
+import dev.sieve.runtime.memory.Claim;
 import dev.sieve.runtime.memory.MemoryBudget;
 import dev.sieve.runtime.pipeline.Context;
 import java.math.RoundingMode;

@@ -2,10 +2,10 @@ package dev.sieve.runtime.join;
 
 import dev.sieve.runtime.Resource;
 import dev.sieve.runtime.Resources;
-import dev.sieve.runtime.hash.Claim;
 import dev.sieve.runtime.join.probe.JoinType;
 import dev.sieve.runtime.join.probe.Probes;
 import dev.sieve.runtime.join.probe.RowBuild;
+import dev.sieve.runtime.memory.Claim;
 import dev.sieve.runtime.memory.MemoryBudget;
 import dev.sieve.runtime.pipeline.Context;
 import dev.sieve.runtime.pipeline.Flow;

@@ -1,11 +1,11 @@
 package dev.sieve.runtime.join;
 
 import dev.sieve.runtime.Resources;
-import dev.sieve.runtime.hash.Claim;
 import dev.sieve.runtime.hash.KeyIndex;
 import dev.sieve.runtime.join.probe.KeyBuild;
 import dev.sieve.runtime.join.probe.Probes;
 import dev.sieve.runtime.join.probe.RowBuild;
+import dev.sieve.runtime.memory.Claim;
 import dev.sieve.runtime.pipeline.Context;
 import dev.sieve.runtime.pipeline.Flow;
 import dev.sieve.runtime.pipeline.NodeStats;

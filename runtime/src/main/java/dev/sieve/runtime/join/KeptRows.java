@@ -2,9 +2,9 @@ package dev.sieve.runtime.join;
 
 import dev.sieve.runtime.Resource;
 import dev.sieve.runtime.Settings;
-import dev.sieve.runtime.hash.Claim;
 import dev.sieve.runtime.hash.IndexedRows;
 import dev.sieve.runtime.join.probe.KeyBuild;
+import dev.sieve.runtime.memory.Claim;
 import dev.sieve.runtime.memory.MemoryBudget;
 import dev.sieve.runtime.pipeline.Context;
 import dev.sieve.runtime.store.RowStore;

@@ -3,7 +3,7 @@ package dev.sieve.runtime.join;
 import dev.sieve.runtime.Resource;
 import dev.sieve.runtime.Resources;
 import dev.sieve.runtime.SieveException;
-import dev.sieve.runtime.hash.Claim;
+import dev.sieve.runtime.memory.Claim;
 import dev.sieve.runtime.pipeline.Context;
 import dev.sieve.runtime.pipeline.Flow;
 import dev.sieve.runtime.pipeline.RowBuffer;

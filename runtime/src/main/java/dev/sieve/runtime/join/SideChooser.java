@@ -1,7 +1,7 @@
 package dev.sieve.runtime.join;
 
-import dev.sieve.runtime.hash.Claim;
 import dev.sieve.runtime.join.probe.JoinType;
+import dev.sieve.runtime.memory.Claim;
 import dev.sieve.runtime.pipeline.Context;
 import dev.sieve.runtime.scan.rows.RowInput;
 

@@ -8,6 +8,7 @@ import com.google.common.collect.Lists;
 import dev.sieve.runtime.Settings;
 import dev.sieve.runtime.hash.key.KeyHash;
 import dev.sieve.runtime.join.Fixtures;
+import dev.sieve.runtime.memory.Claim;
 import dev.sieve.runtime.memory.MemoryBudget;
 import dev.sieve.runtime.pipeline.Context;
 import dev.sieve.runtime.vector.Batch;

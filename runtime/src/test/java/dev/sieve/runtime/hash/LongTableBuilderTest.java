@@ -7,6 +7,7 @@ import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
 import dev.sieve.runtime.Settings;
 import dev.sieve.runtime.hash.key.KeyHash;
+import dev.sieve.runtime.memory.Claim;
 import dev.sieve.runtime.memory.MemoryBudget;
 import dev.sieve.runtime.set.KeyBitmap;
 import dev.sieve.runtime.set.KeyRange;

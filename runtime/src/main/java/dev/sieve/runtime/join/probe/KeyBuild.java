@@ -2,10 +2,10 @@ package dev.sieve.runtime.join.probe;
 
 import dev.sieve.runtime.Resource;
 import dev.sieve.runtime.expr.Condition;
-import dev.sieve.runtime.hash.Claim;
 import dev.sieve.runtime.hash.KeyLookup;
 import dev.sieve.runtime.hash.KeyRows;
 import dev.sieve.runtime.hash.KeyTable;
+import dev.sieve.runtime.memory.Claim;
 import dev.sieve.runtime.pipeline.Context;
 import dev.sieve.runtime.pipeline.NodeStats;
 import dev.sieve.runtime.set.KeyBitmap;

@@ -3,8 +3,8 @@ package dev.sieve.runtime.join.probe;
 import static java.util.Objects.requireNonNull;
 
 import dev.sieve.runtime.Resource;
-import dev.sieve.runtime.hash.Claim;
 import dev.sieve.runtime.hash.IndexedRows;
+import dev.sieve.runtime.memory.Claim;
 import dev.sieve.runtime.memory.MemoryBudget;
 import dev.sieve.runtime.pipeline.Context;
 import dev.sieve.runtime.store.RowStore;

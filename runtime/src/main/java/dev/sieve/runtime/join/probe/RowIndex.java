@@ -3,10 +3,10 @@ package dev.sieve.runtime.join.probe;
 import static java.util.Objects.requireNonNull;
 
 import dev.sieve.runtime.Resource;
-import dev.sieve.runtime.hash.Claim;
 import dev.sieve.runtime.hash.IndexedRows;
 import dev.sieve.runtime.hash.KeyRows;
 import dev.sieve.runtime.hash.KeyTable;
+import dev.sieve.runtime.memory.Claim;
 import dev.sieve.runtime.memory.MemoryBudget;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,14 +1,12 @@
-package dev.sieve.runtime.hash;
+package dev.sieve.runtime.memory;
 
-import dev.sieve.runtime.memory.MemoryBudget;
-
-/** How urgently a table asks for memory. */
+/** How urgently a structure asks for memory. */
 public enum Claim {
-  /** A refusal is reported, and the table's user spills. */
+  /** A refusal is reported, and the structure's owner spills. */
   TRY,
   /** A refusal fails the query. */
   NEED,
-  /** The table is the least with which a spilling operator can go on, so it is not refused. */
+  /** The structure is the least with which a spilling operator can go on, so it is not refused. */
   OVERDRAW;
 
   /** Sets the size of a reservation. Only {@link #TRY} ever returns false. */
