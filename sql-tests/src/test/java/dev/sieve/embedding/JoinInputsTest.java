@@ -84,7 +84,8 @@ class JoinInputsTest {
     try (Connection sieve = Jdbc.sieve("", Map.of("Q", queue, "A", a, "B", b));
         Statement statement = sieve.createStatement();
         ResultSet rows = statement.executeQuery(sql)) {
-      assertTrue(rows.next() && rows.next());
+      assertTrue(rows.next());
+      assertTrue(rows.next());
       assertEquals(1, rows.getLong(1));
     }
   }

@@ -102,10 +102,14 @@ final class KeyLayout implements Resource {
         return false;
       }
     }
+    // A field that cannot double would change the layout for nearly every batch.
+    if (!complete && 63 - Long.numberOfLeadingZeros(room) < fields.size()) {
+      return false;
+    }
     boolean many = sources.get(0).size() >= MANY_KEYS;
     for (int k = 0; !complete && k < fields.size(); k++) {
       long share =
-          Math.max(1, Math.min(room, (long) Math.pow((double) room, 1.0 / (fields.size() - k))));
+          Math.max(2, Math.min(room, (long) Math.pow((double) room, 1.0 / (fields.size() - k))));
       long factor = many ? share : Math.min(share, HEADROOM);
       fields.set(k, fields.get(k).widened(factor));
       room /= factor;
