@@ -17,6 +17,7 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.util.Sarg;
+import org.apache.calcite.util.Util;
 
 /** Estimates the share of rows for which a condition is TRUE, taking columns as independent. */
 public record Selectivity(IntFunction<ColumnEstimate> columns) {
@@ -83,7 +84,11 @@ public record Selectivity(IntFunction<ColumnEstimate> columns) {
     }
     List<RexNode> operands = call.operands;
     if (call.getOperator() instanceof ListOperator in) {
-      double share = points(operands.get(0), in.list().items().size());
+      double share = points(operands.get(0), 1) * in.list().items().size();
+      for (RexNode field : Util.skip(operands)) {
+        share *= points(field, 1);
+      }
+      share = Math.min(value(operands.get(0)).guessed() ? PATTERN : 1, share);
       return in.list().negated() ? 1 - share : share;
     }
     return switch (call.getKind()) {

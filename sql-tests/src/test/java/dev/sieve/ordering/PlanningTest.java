@@ -144,6 +144,7 @@ class PlanningTest {
         "select * from store t left join city c on t.id = c.id",
         "select * from store t where exists (select 1 from sale s where s.store = t.id)",
         "select * from sale where id between 100 and 5000 - 1",
+        "select * from sale where (yr, qty) in ((2001, 1), (2002, 2), (2003, 3))",
         "select * from sale where id < 1000 or id > 19000",
         "select yr, qty from sale group by yr, qty"
       })
