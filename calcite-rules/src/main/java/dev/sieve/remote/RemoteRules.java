@@ -11,6 +11,7 @@ import dev.sieve.plan.Phase;
 import dev.sieve.plan.PlanningContext;
 import dev.sieve.plan.Plans;
 import dev.sieve.remote.run.RemoteDatabase;
+import dev.sieve.remote.sql.StatementWriter;
 import dev.sieve.remote.sql.Unwritable;
 import dev.sieve.runtime.SieveException;
 import java.util.List;
@@ -136,7 +137,8 @@ public final class RemoteRules {
             rel ->
                 rel.getInputs().size() > 1
                     || (change && rel instanceof TableScan && !(rel instanceof JdbcTableScan))
-                    || (config.lists() && hasList(rel)));
+                    || Nodes.expressions(rel).stream()
+                        .anyMatch(StatementWriter::callsLocalFunction));
   }
 
   /** A grouping or a short list is claimed only with its whole query, so the adapter loses none. */

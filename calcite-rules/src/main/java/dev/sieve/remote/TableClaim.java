@@ -72,7 +72,8 @@ final class TableClaim {
       return requireNonNull(spools.get(rel));
     }
     RemoteDatabase database = databases.of(rel);
-    // The adapter binds an outer row's values as parameters.
+    // The adapter binds an outer row's values as parameters. It is left only a whole part, since it
+    // would also take nodes above that no database can run.
     boolean adapters = sparing || (perRow && database != null && lacksOnlyOuterValues(rel));
     if (adapters
         && !Nodes.any(rel, RemotePart.class::isInstance)
@@ -94,7 +95,11 @@ final class TableClaim {
     for (RelNode input : node.getInputs()) {
       boolean repeated =
           inputs.size() == 1 && (node instanceof PerRowJoin || node instanceof Correlate);
-      inputs.add(claim(input, ignoresDuplicates(node, inputs.size()), perRow || repeated));
+      inputs.add(
+          claim(
+              input,
+              ignoresDuplicates(node, inputs.size()),
+              (perRow && database == null) || repeated));
     }
     RelNode claimed =
         inputs.equals(node.getInputs()) ? node : node.copy(node.getTraitSet(), inputs);

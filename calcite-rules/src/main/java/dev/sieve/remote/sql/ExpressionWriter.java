@@ -6,6 +6,7 @@ import dev.sieve.list.ListOperator;
 import dev.sieve.logical.Scalars;
 import dev.sieve.logical.Variables;
 import dev.sieve.remote.text.Capability;
+import dev.sieve.remote.text.Product;
 import dev.sieve.remote.text.ValuePlaceholder;
 import dev.sieve.workaround.FloatOrder;
 import java.util.List;
@@ -120,7 +121,7 @@ final class ExpressionWriter extends SqlImplementor.Context {
     if (SqlTypeUtil.isBoolean(expression.getType())) {
       scope.require(Capability.BOOLEAN_VALUES);
     }
-    SqlNode sql = toSql(null, expression);
+    SqlNode sql = asOperand(expression);
     SqlTypeName type = expression.getType().getSqlTypeName();
     SqlNode spec =
         SqlUtil.isNullLiteral(sql, false) && type != SqlTypeName.NULL && type != SqlTypeName.ANY
@@ -139,7 +140,17 @@ final class ExpressionWriter extends SqlImplementor.Context {
     }
     return bare instanceof RexSubQuery query && query.isA(SqlKind.SCALAR_QUERY)
         ? Syntax.format("(%s)", subQueries().subQuery(query, SqlColumn::compared))
-        : toSql(null, bare);
+        : asOperand(bare);
+  }
+
+  /**
+   * H2 writes the query of a derived table out again, and then drops the parentheses of an EXISTS.
+   */
+  private SqlNode asOperand(RexNode node) {
+    SqlNode sql = toSql(null, node);
+    return Casts.withoutIdle(node).isA(SqlKind.EXISTS) && scope.dialect().product() == Product.H2
+        ? Syntax.truthOf(sql)
+        : sql;
   }
 
   @Override
@@ -172,6 +183,10 @@ final class ExpressionWriter extends SqlImplementor.Context {
 
   private SqlNode literal(RexLiteral literal) {
     Comparable<?> value = literal.getValueAs(Comparable.class);
+    if (value == null && SqlTypeUtil.isBoolean(literal.getType())) {
+      // A bare NULL is no predicate in some databases.
+      return Syntax.format("(NULLIF(1, 1) = 1)");
+    }
     if (value instanceof Number number && literal.getType().getSqlTypeName() == SqlTypeName.REAL) {
       return scope.place(new ValuePlaceholder.Literal(number.floatValue(), literal.getType()));
     }
@@ -253,7 +268,7 @@ final class ExpressionWriter extends SqlImplementor.Context {
   }
 
   private SqlNode truthTest(RexCall call) {
-    if (scope.dialect().has(Capability.BOOLEAN_VALUES)) {
+    if (scope.dialect().has(Capability.TRUTH_TESTS)) {
       return comparison(call);
     }
     SqlNode operand = compared(call.operands.get(0));

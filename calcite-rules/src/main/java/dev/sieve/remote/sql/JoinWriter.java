@@ -114,7 +114,7 @@ final class JoinWriter {
                 matched,
                 queries.exists(
                     right, List.of(Syntax.format("((%s) IS NULL)", writer.toSql(null, condition)))))
-            : Syntax.format("(%s)", matched);
+            : Syntax.truthOf(matched);
     List<SqlColumn> columns = new ArrayList<>(left.columns);
     java.util.function.Supplier<SqlNode> sql = () -> mark;
     columns.add(new SqlColumn(sql, sql, SqlColumn.Form.NESTED, ExpressionWriter.SUB_QUERY_SIZE));

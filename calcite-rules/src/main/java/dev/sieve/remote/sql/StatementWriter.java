@@ -5,12 +5,14 @@ import dev.sieve.logical.Scalars;
 import dev.sieve.remote.text.ItemSource;
 import dev.sieve.remote.text.RemoteDialect;
 import dev.sieve.remote.text.SqlTemplate;
+import dev.sieve.workaround.FloatOrder;
 import java.util.List;
 import java.util.Map;
 import org.apache.calcite.adapter.jdbc.JdbcTable;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.TableModify;
 import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 
@@ -40,6 +42,13 @@ public final class StatementWriter {
     JdbcTable target = change.getTable().unwrapOrThrow(JdbcTable.class);
     StatementScope scope = new StatementScope(dialect, target.jdbcTableName);
     return scope.template(new ChangeWriter(scope, change, target).write());
+  }
+
+  /** Whether an expression calls a function that only Calcite, Sieve or the host has. */
+  public static boolean callsLocalFunction(RexNode node) {
+    return FloatOrder.reveal(node) instanceof RexCall call
+        && (!ExpressionWriter.isStandard(call.getOperator())
+            || call.operands.stream().anyMatch(StatementWriter::callsLocalFunction));
   }
 
   /** Whether a node may give other rows each time that it is written into one statement. */

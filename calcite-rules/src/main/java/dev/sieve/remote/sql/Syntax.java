@@ -52,7 +52,16 @@ final class Syntax {
   }
 
   static SqlNode not(SqlNode condition) {
-    return SqlStdOperatorTable.NOT.createCall(POS, operand(condition));
+    return SqlStdOperatorTable.NOT.createCall(
+        POS,
+        condition instanceof SqlCall call && call.getOperator() instanceof Pattern
+            ? condition
+            : operand(condition));
+  }
+
+  /** A predicate that is never UNKNOWN, as a value. */
+  static SqlNode truthOf(SqlNode predicate) {
+    return format("CASE WHEN %s THEN TRUE ELSE FALSE END", predicate);
   }
 
   /** A node in parentheses unless it needs none anywhere. Databases differ in precedence. */
@@ -60,11 +69,14 @@ final class Syntax {
     boolean atomic =
         !(node instanceof SqlCall call)
             || call.getOperator() instanceof SqlFunction
-            || call.getOperator() instanceof Pattern;
+            || (call.getOperator() instanceof Pattern pattern && pattern.getName().startsWith("("));
     return atomic ? node : format("(%s)", node);
   }
 
-  /** Fixed text, with an operand for each {@code %s}. It must need no parentheses around it. */
+  /**
+   * Fixed text, with an operand for each {@code %s}. It must bind at least as tightly as a
+   * comparison, and if it starts with a parenthesis, end with its partner.
+   */
   static SqlNode format(String text, SqlNode... operands) {
     return new Pattern(text).createCall(POS, operands);
   }

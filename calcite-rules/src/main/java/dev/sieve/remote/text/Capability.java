@@ -13,8 +13,10 @@ public enum Capability {
   ROW_SUB_QUERIES,
   /** {@code a > ANY (SELECT ...)}. */
   QUANTIFIED_COMPARISONS,
-  /** A predicate as a value, and IS TRUE and its kin. */
+  /** A predicate as a value. */
   BOOLEAN_VALUES,
+  /** IS TRUE and its kin. HSQLDB has them, but finds {@code NULL IS NOT TRUE} false. */
+  TRUTH_TESTS,
   DISTINCT_FROM,
   GROUPING_SETS,
   /** INTERSECT ALL and EXCEPT ALL. */

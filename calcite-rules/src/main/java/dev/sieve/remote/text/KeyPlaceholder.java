@@ -51,7 +51,7 @@ public record KeyPlaceholder(int slot, SqlTemplate key, RelDataType type, boolea
   public static boolean takes(RelDataType type, RemoteDialect dialect) {
     return switch (type.getSqlTypeName()) {
       case TINYINT, SMALLINT, INTEGER, BIGINT, DECIMAL, REAL, FLOAT, DOUBLE -> true;
-      case CHAR, VARCHAR, BINARY, VARBINARY, BOOLEAN, UUID -> true;
+      case CHAR, VARCHAR, UUID -> true;
       // SQLite keeps dates as text or as numbers, as their writer chose.
       case DATE, TIMESTAMP ->
           dialect.product() != Product.SQLITE

@@ -13,6 +13,7 @@ import static dev.sieve.remote.text.Capability.ROW_SUB_QUERIES;
 import static dev.sieve.remote.text.Capability.STATISTICS;
 import static dev.sieve.remote.text.Capability.SUB_QUERIES;
 import static dev.sieve.remote.text.Capability.SUB_QUERIES_IN_OUTER_JOINS;
+import static dev.sieve.remote.text.Capability.TRUTH_TESTS;
 import static dev.sieve.remote.text.Capability.UUIDS;
 
 import java.util.Set;
@@ -27,6 +28,7 @@ public enum Product {
       CORRELATED_DERIVED_TABLES,
       QUANTIFIED_COMPARISONS,
       BOOLEAN_VALUES,
+      TRUTH_TESTS,
       DISTINCT_FROM,
       GROUPING_SETS,
       BAG_OPERATIONS,
@@ -41,6 +43,7 @@ public enum Product {
       ROW_SUB_QUERIES,
       QUANTIFIED_COMPARISONS,
       BOOLEAN_VALUES,
+      TRUTH_TESTS,
       DISTINCT_FROM,
       STATISTICS,
       COVARIANCES,
@@ -61,6 +64,7 @@ public enum Product {
       ROW_SUB_QUERIES,
       QUANTIFIED_COMPARISONS,
       BOOLEAN_VALUES,
+      TRUTH_TESTS,
       STATISTICS),
   ORACLE(
       SUB_QUERIES,
@@ -79,7 +83,7 @@ public enum Product {
       QUANTIFIED_COMPARISONS,
       GROUPING_SETS,
       PLAIN_BACKSLASHES),
-  SQLITE(SUB_QUERIES, CORRELATION, ROW_SUB_QUERIES, BOOLEAN_VALUES, PLAIN_BACKSLASHES),
+  SQLITE(SUB_QUERIES, CORRELATION, ROW_SUB_QUERIES, BOOLEAN_VALUES, TRUTH_TESTS, PLAIN_BACKSLASHES),
   TRINO(
       SUB_QUERIES,
       BOOLEAN_VALUES,
