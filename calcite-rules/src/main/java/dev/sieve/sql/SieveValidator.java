@@ -63,7 +63,7 @@ public final class SieveValidator extends CalciteSqlValidator {
         stock.config().withTypeCoercionFactory(ExactCoercion::new));
     this.lists = sieve.lists();
     this.joins = sieve.enabled() && sieve.joins();
-    this.mergedColumns = new MergedColumns(this);
+    this.mergedColumns = new MergedColumns(this, joins);
     this.outerNames = new OuterNames(this);
   }
 

@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 import org.apache.calcite.rel.type.StructKind;
 import org.apache.calcite.sql.JoinConditionType;
 import org.apache.calcite.sql.JoinType;
+import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
@@ -22,7 +23,10 @@ import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.apache.calcite.sql.validate.AggregatingSelectScope;
+import org.apache.calcite.sql.validate.DelegatingScope;
 import org.apache.calcite.sql.validate.ListScope;
+import org.apache.calcite.sql.validate.SelectScope;
 import org.apache.calcite.sql.validate.SqlNameMatcher;
 import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql.validate.SqlValidatorNamespace;
@@ -49,6 +53,7 @@ public final class MergedColumns {
 
   private final SqlValidator validator;
   private final SqlNameMatcher names;
+  private final boolean hidesOuter;
 
   /** The columns of each join that has been spelt out, in the order of {@code SELECT *}. */
   private final IdentityHashMap<SqlJoin, List<FromColumn>> joins = new IdentityHashMap<>();
@@ -56,8 +61,12 @@ public final class MergedColumns {
   private final IdentityHashMap<SqlJoin, List<String>> usingNames = new IdentityHashMap<>();
   private final List<FromColumn> merged = new ArrayList<>();
 
-  public MergedColumns(SqlValidator validator) {
+  /**
+   * Creates the rewriter. {@code hidesOuter} says whether the converter knows {@link OuterValue}.
+   */
+  public MergedColumns(SqlValidator validator, boolean hidesOuter) {
     this.validator = validator;
+    this.hidesOuter = hidesOuter;
     this.names = validator.getCatalogReader().nameMatcher();
   }
 
@@ -259,8 +268,26 @@ public final class MergedColumns {
         List<SqlValidatorNamespace> tables = tablesWith(name.getSimple(), from);
         FromColumn column =
             find(merged.stream().filter(c -> c.tables().equals(tables)).toList(), name.getSimple());
-        return column == null ? name : column.at(name.getParserPosition());
+        if (column == null) {
+          return name;
+        }
+        SqlNode value = column.at(name.getParserPosition());
+        // A query that groups by the merged column no longer has the columns that it is made of.
+        return value instanceof SqlCall
+                && hidesOuter
+                && from != scope
+                && from instanceof SelectScope outer
+                && isAfterGrouping(scope, outer.getNode())
+            ? new OuterValue(value, validator.getSelectScope(outer.getNode()), outer.getNode())
+                .createCall(name.getParserPosition())
+            : value;
       }
     };
+  }
+
+  private static boolean isAfterGrouping(SqlValidatorScope scope, SqlSelect outer) {
+    return scope instanceof DelegatingScope nested
+        && ((scope instanceof AggregatingSelectScope groups && groups.getNode() == outer)
+            || isAfterGrouping(nested.getParent(), outer));
   }
 }

@@ -40,7 +40,7 @@ public final class OuterValue extends SqlSpecialOperator {
     return expression;
   }
 
-  /** The query that computes the aggregate, or null for a column. */
+  /** The query that computes the aggregate or the group key, or null for a plain column. */
   public @Nullable SqlSelect aggregatedBy() {
     return aggregatedBy;
   }
