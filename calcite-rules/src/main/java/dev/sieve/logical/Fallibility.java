@@ -48,13 +48,13 @@ public enum Fallibility {
           SqlStdOperatorTable.SUBSTRING);
 
   public static Fallibility of(RexNode expression) {
-    return of(expression, List.of());
+    return of(expression, List.of(), false);
   }
 
   /** {@code nonZero} has the values that an enclosing CASE has shown not to be zero. */
-  private static Fallibility of(RexNode expression, List<RexNode> nonZero) {
+  private static Fallibility of(RexNode expression, List<RexNode> nonZero, boolean inCase) {
     if (expression instanceof RexFieldAccess access) {
-      return of(access.getReferenceExpr(), nonZero);
+      return of(access.getReferenceExpr(), nonZero, inCase);
     }
     if (expression instanceof RexSubQuery || expression instanceof RexLambda) {
       return UNKNOWN;
@@ -62,11 +62,13 @@ public enum Fallibility {
     if (!(expression instanceof RexCall call)) {
       return NONE;
     }
-    Fallibility worst = ofOperator(call, nonZero);
+    Fallibility worst = ofOperator(call, nonZero, inCase);
     for (int i = 0; i < call.operands.size(); i++) {
       List<RexNode> known =
           call.isA(SqlKind.CASE) ? Scalars.concat(nonZero, nonZeroIn(call, i)) : nonZero;
-      worst = Comparators.max(worst, of(call.operands.get(i), known));
+      worst =
+          Comparators.max(
+              worst, of(call.operands.get(i), known, inCase || (call.isA(SqlKind.CASE) && i > 0)));
     }
     return worst;
   }
@@ -116,13 +118,13 @@ public enum Fallibility {
     return of(expression) == NONE && Scalars.isPure(expression);
   }
 
-  private static Fallibility ofOperator(RexCall call, List<RexNode> nonZero) {
+  private static Fallibility ofOperator(RexCall call, List<RexNode> nonZero, boolean inCase) {
     if (ExpressionTraits.isTotal(call) || call.isA(SqlKind.SAFE_CAST)) {
       return NONE;
     }
     return switch (call.getKind()) {
       case DIVIDE, CHECKED_DIVIDE, MOD -> isNonZero(call.operands.get(1), nonZero) ? NONE : KNOWN;
-      case CAST -> ofCast(call.operands.get(0), call.getType());
+      case CAST -> ofCast(call.operands.get(0), call.getType(), inCase);
       default -> PARTIAL_FUNCTIONS.contains(call.getOperator()) ? KNOWN : UNKNOWN;
     };
   }
@@ -134,12 +136,19 @@ public enum Fallibility {
         : 0;
   }
 
-  private static Fallibility ofCast(RexNode operand, RelDataType to) {
+  private static Fallibility ofCast(RexNode operand, RelDataType to, boolean inCase) {
     if (operand instanceof RexLiteral || operand instanceof RexDynamicParam) {
       // No guard can help it: it fails on every row or on none.
       return NONE;
     }
     RelDataType from = operand.getType();
+    if (from.isNullable()
+        && !to.isNullable()
+        && (SqlTypeUtil.equalSansNullability(from, to) || RexUtil.isLosslessCast(from, to))) {
+      // Only Calcite makes such a cast. For COALESCE it does so around or within a CASE that rules
+      // NULL out.
+      return inCase || operand.isA(SqlKind.CASE) ? NONE : UNKNOWN;
+    }
     boolean rarelyFails =
         SqlTypeUtil.isCharacter(to)
             || (SqlTypeUtil.isDatetime(from) && SqlTypeUtil.isDatetime(to))

@@ -32,7 +32,9 @@ final class FilterSubQueryJoinRule extends RelRule<RuleConfig> implements Transf
   @Override
   public void onMatch(RelOptRuleCall call) {
     Filter filter = call.rel(0);
-    if (!Scalars.isPure(filter.getCondition()) || !filter.getVariablesSet().isEmpty()) {
+    if (!Scalars.isPure(filter.getCondition())
+        || Fallibility.of(filter.getCondition()) == Fallibility.KNOWN
+        || !filter.getVariablesSet().isEmpty()) {
       return;
     }
     JoinParts join = requireNonNull(JoinParts.of(call.rel(1)));

@@ -15,9 +15,7 @@ import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.apache.calcite.plan.Strong;
 import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.JoinRelType;
-import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
@@ -174,7 +172,10 @@ final class JoinPushdown {
     if (free) {
       (left ? onLeft : onRight).add(condition);
     } else {
-      (left ? onLeft : onRight).addAll(LenientConditions.of(rex, condition));
+      (left ? onLeft : onRight)
+          .addAll(
+              LenientConditions.of(
+                  rex, condition, column -> ColumnOrigins.isStored(join.node(), column)));
     }
     return free;
   }
@@ -198,7 +199,7 @@ final class JoinPushdown {
       for (int column : Scalars.inputs(condition)) {
         int width = Nodes.width(join.left());
         RelNode input = column < width ? join.left() : join.right();
-        if (isPadded(input, column < width ? column : column - width)
+        if (ColumnOrigins.isPadded(input, column < width ? column : column - width)
             && Strong.isNotTrue(condition, ImmutableBitSet.of(column))
             && hasManyRows(input)) {
           implied.add(rex.makeCall(SqlStdOperatorTable.IS_NOT_NULL, pair.get(column)));
@@ -214,24 +215,6 @@ final class JoinPushdown {
         side.add(condition);
       }
     }
-  }
-
-  /** Whether an outer join pads the column with NULLs, and could be an inner one without them. */
-  private static boolean isPadded(RelNode rel, int column) {
-    if (rel instanceof Project project) {
-      return project.getProjects().get(column) instanceof RexInputRef ref
-          && isPadded(project.getInput(), ref.getIndex());
-    }
-    JoinParts join = JoinParts.of(rel);
-    if (join == null) {
-      return rel instanceof Filter filter && isPadded(filter.getInput(), column);
-    }
-    int width = Nodes.width(join.left());
-    if (column < width) {
-      return join.type().generatesNullsOnLeft() || isPadded(join.left(), column);
-    }
-    return join.type() != JoinRelType.LEFT_MARK
-        && (join.type().generatesNullsOnRight() || isPadded(join.right(), column - width));
   }
 
   private static boolean hasManyRows(RelNode rel) {

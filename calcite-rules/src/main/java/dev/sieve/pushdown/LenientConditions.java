@@ -4,6 +4,7 @@ import dev.sieve.logical.Fallibility;
 import dev.sieve.logical.Scalars;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntPredicate;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
@@ -23,17 +24,23 @@ import org.apache.calcite.sql.type.SqlTypeUtil;
  */
 final class LenientConditions extends RexShuttle {
   private final RexBuilder rex;
+  private final IntPredicate isStored;
 
   /** The expressions that are NULL where the condition would have failed. */
   private final List<RexNode> failures = new ArrayList<>();
 
-  private LenientConditions(RexBuilder rex) {
+  private LenientConditions(RexBuilder rex, IntPredicate isStored) {
+    this.isStored = isStored;
     this.rex = rex;
   }
 
-  /** The lenient condition, unless something else than a division or a cast can fail. */
-  static List<RexNode> of(RexBuilder rex, RexNode condition) {
-    LenientConditions shuttle = new LenientConditions(rex);
+  /**
+   * The lenient condition, unless something else than a division or a cast can fail.
+   *
+   * @param isStored whether a column comes straight from a table
+   */
+  static List<RexNode> of(RexBuilder rex, RexNode condition, IntPredicate isStored) {
+    LenientConditions shuttle = new LenientConditions(rex, isStored);
     List<RexNode> branches = new ArrayList<>(List.of(condition.accept(shuttle)));
     shuttle.failures.forEach(
         value -> branches.add(rex.makeCall(SqlStdOperatorTable.IS_NULL, value)));
@@ -49,6 +56,12 @@ final class LenientConditions extends RexShuttle {
     List<RexNode> operands = new ArrayList<>(visitList(call.operands));
     RelDataType type = rex.getTypeFactory().createTypeWithNullability(call.getType(), true);
     if (call.isA(SqlKind.CAST) && operands.size() == 1) {
+      // The code that Calcite generates for a SAFE_CAST of a CASE does not compile, and a computed
+      // column may be one.
+      if (RexUtil.find(SqlKind.CASE).contains(operands.get(0))
+          || !Scalars.inputs(call).asList().stream().allMatch(isStored::test)) {
+        return call;
+      }
       RexNode value = rex.makeAbstractCast(type, operands.get(0), true);
       failures.add(value);
       return value;

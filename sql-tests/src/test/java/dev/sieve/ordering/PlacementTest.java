@@ -75,6 +75,7 @@ class PlacementTest {
       select yr, qty, count(*) from sale group by yr, rollup (qty) having qty is null | filter(group(SALE))
       select * from (select city, rank() over (partition by city order by n) r from (select city, staff, count(*) n from store group by city, staff)) where city = 1 | window(group(filter(STORE)))
       select * from (select city, rank() over (order by n) r from (select city, count(*) n from store group by city)) where city = 1 | filter(window(group(STORE)))
+      select count(*) from sale s join store t on s.store = t.id where coalesce(s.item, 0) = 5 | group(STORE + filter(SALE))
       select count(*) from (select * from store order by id limit 30) where city = 1 | group(filter(limit(STORE)))
       select count(*) from sale s join store t on s.store = t.id where 1 + 1 = 3 | group(values)
       """)
@@ -96,11 +97,17 @@ class PlacementTest {
       select count(*) from sale s join store t on s.store = t.id where exists (select 1 from city c where c.id = cast(t.code as integer)) | 400
       select count(*) from (select staff, min(id) m from store group by staff having min(id) < 1000) where 60 / staff > 20 | 2
       select count(*) from store t join city c on cast(t.code as integer) = c.id where cast(t.id as smallint) < 10 | 10
+      select count(*) from (select * from store t where exists (select 1 from sale s where s.store = t.id)) where 60 / staff > 20 | 400
+      select count(*) from (select id, case when staff > 0 then code else 'none' end c from store) t join city on t.id = city.id where cast(c as integer) < 5 | 5
+      select count(*) from store t join city c on t.id = c.id where cast(case when staff > 0 then code end as integer) < 5 | 5
       select count(*) from (select staff from store except select 0 from city) where 60 / staff > 20 | 2
       """)
   void anExpressionThatCanFailStaysBehindItsGuard(String sql, String count) throws SQLException {
-    try (Connection sieve = shop.connect("")) {
-      assertEquals(List.of(count), Jdbc.rows(sieve, sql));
+    // Without lists, the plan goes through Volcano.
+    for (String properties : List.of("", "sieve.lists=false")) {
+      try (Connection sieve = shop.connect(properties)) {
+        assertEquals(List.of(count), Jdbc.rows(sieve, sql), properties);
+      }
     }
   }
 

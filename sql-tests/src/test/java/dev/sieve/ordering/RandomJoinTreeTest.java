@@ -50,9 +50,10 @@ class RandomJoinTreeTest {
             + tree.sql();
     Multiset<List<Integer>> expected = HashMultiset.create();
     tree.rows().forEach(row -> expected.add(shown.stream().map(row::get).toList()));
-    for (boolean filters : List.of(true, false)) {
-      try (Connection connection =
-          DriverManager.getConnection("jdbc:sieve:sieve.prefilter=" + filters)) {
+    // Without lists, the plan also goes through Volcano.
+    for (String settings :
+        List.of("", "sieve.prefilter=false;sieve.lists=" + random.nextBoolean())) {
+      try (Connection connection = DriverManager.getConnection("jdbc:sieve:" + settings)) {
         for (int i = 0; i < TABLES; i++) {
           connection
               .unwrap(CalciteConnection.class)
