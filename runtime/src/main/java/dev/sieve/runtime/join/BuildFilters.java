@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * runs.
  *
  * <p>A filter that spares other operators their work, or a source its rows, is always published.
- * One that could only spare this join its lookups must be a range or a bitmap. Over rows, whose
+ * One that spares only this join its lookups is published to a columnar scan. Over rows, whose
  * fields have all been read by then, the join applies it itself.
  */
 final class BuildFilters implements Resource {
@@ -120,8 +120,7 @@ final class BuildFilters implements Resource {
     onlyKey = filter;
     FilterChannel route =
         channel != null && channel.channel().isRouted() ? channel.channel() : null;
-    if (route != null
-        && (route.sparesWork() || (probe.input().traits().columnar() && filter.isUseful()))) {
+    if (route != null && placement(channel) != KeyFilter.Placement.AT_JOIN && filter.isUseful()) {
       resources.add(context.execution().publish(route, filter));
       return;
     }
@@ -149,12 +148,20 @@ final class BuildFilters implements Resource {
         new BuildKeys(
             types, passesNull, picked, size, table, channel != null && channel.describable());
     KeyFilter filter =
-        new KeyFilter(
-            keys,
-            channel != null && channel.channel().sparesWork(),
-            context,
-            context.execution().stats(join.nodeId()));
+        new KeyFilter(keys, placement(channel), context, context.execution().stats(join.nodeId()));
     resources.add(filter);
     return filter;
+  }
+
+  private KeyFilter.Placement placement(JoinInput.@Nullable Channel channel) {
+    if (channel == null || !channel.channel().isRouted()) {
+      return KeyFilter.Placement.AT_JOIN;
+    }
+    if (channel.channel().sparesWork()) {
+      return KeyFilter.Placement.BENEATH_WORK;
+    }
+    return probe.input().traits().columnar()
+        ? KeyFilter.Placement.AT_SCAN
+        : KeyFilter.Placement.AT_JOIN;
   }
 }

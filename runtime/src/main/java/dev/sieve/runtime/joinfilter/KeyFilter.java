@@ -45,7 +45,11 @@ public final class KeyFilter implements DynamicFilter, Resource {
   private static final int GAIN_BENEATH_WORK = 3;
 
   private final BuildKeys keys;
+  private final Placement placement;
+
+  /** Whether more than a range or a bitmap is worth its cost. */
   private final boolean thorough;
+
   private final Context context;
   private final NodeStats stats;
   private final KeyHash hash = KeyHash.random();
@@ -54,13 +58,22 @@ public final class KeyFilter implements DynamicFilter, Resource {
   private volatile @Nullable KeyScreen screen;
   private volatile boolean tried;
 
-  /**
-   * If not {@code thorough}, dropping a row spares only its lookup, so nothing costlier than a
-   * range or a bitmap is used.
-   */
-  public KeyFilter(BuildKeys keys, boolean thorough, Context context, NodeStats stats) {
+  /** Where a filter is applied, and so what dropping a row saves. */
+  public enum Placement {
+    /** The join's lookup. Only a range or a bitmap is cheaper than that. */
+    AT_JOIN,
+    /** Also the scan's predicates, which is worth any screen that fits the first-level cache. */
+    AT_SCAN,
+    /** Also the work of other joins, of a grouping or of a remote source. */
+    BENEATH_WORK
+  }
+
+  public KeyFilter(BuildKeys keys, Placement placement, Context context, NodeStats stats) {
     this.keys = keys;
-    this.thorough = thorough;
+    this.placement = placement;
+    this.thorough =
+        placement == Placement.BENEATH_WORK
+            || (placement == Placement.AT_SCAN && keys.isInteger() && keys.size() <= FEW_KEYS);
     this.context = context;
     this.stats = stats;
     KeyIndex table = keys.table();
@@ -108,7 +121,9 @@ public final class KeyFilter implements DynamicFilter, Resource {
         keys.passesNull(),
         mayPause
             ? new PrefilterGate(
-                settings.window(), settings.minPrunedRatio() / (thorough ? GAIN_BENEATH_WORK : 1))
+                settings.window(),
+                settings.minPrunedRatio()
+                    / (placement == Placement.BENEATH_WORK ? GAIN_BENEATH_WORK : 1))
             : null,
         mayPause ? new Pausing() : strictest(),
         stats);

@@ -82,7 +82,7 @@ class KeyFilterTest {
     try (KeyFilter filter =
         new KeyFilter(
             new BuildKeys(List.of(KeyType.Basic.INTEGER), false, () -> rows, 4, null, true),
-            true,
+            KeyFilter.Placement.BENEATH_WORK,
             context,
             NodeStats.OFF)) {
       DynamicFilter.Bounds range = new DynamicFilter.Bounds(-3, 7);
@@ -100,7 +100,7 @@ class KeyFilterTest {
     try (KeyFilter filter =
             new KeyFilter(
                 new BuildKeys(List.of(KeyType.Basic.INTEGER), false, () -> rows, 2, null, false),
-                true,
+                KeyFilter.Placement.BENEATH_WORK,
                 context,
                 NodeStats.OFF);
         MemoryBudget.Reservation needed = context.execution().memory().reserve()) {

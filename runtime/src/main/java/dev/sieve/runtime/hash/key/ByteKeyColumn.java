@@ -54,19 +54,22 @@ final class ByteKeyColumn implements KeyColumn {
       return keys.nulls()[position] != 0 && entryIsNull;
     }
     BytesVector bytes = (BytesVector) keys;
-    byte[] other = bytes.data();
-    int at = bytes.starts()[position];
+    return equal(bytes.data(), bytes.starts()[position], bytes.ends()[position], entry);
+  }
+
+  private boolean equal(byte[] other, int at, int end, int entry) {
     int start = ends[entry - 1];
     int length = ends[entry] - start;
-    if (bytes.ends()[position] - at != length) {
+    if (end - at != length) {
       return false;
     }
+    byte[] own = data;
     long difference = 0;
     int done = 0;
     for (; length - done > Long.BYTES; done += Long.BYTES) {
-      difference |= word(data, start + done) ^ word(other, at + done);
+      difference |= word(own, start + done) ^ word(other, at + done);
     }
-    return (difference | first(word(data, start + done) ^ word(other, at + done), length - done))
+    return (difference | first(word(own, start + done) ^ word(other, at + done), length - done))
         == 0;
   }
 
@@ -79,8 +82,13 @@ final class ByteKeyColumn implements KeyColumn {
     for (int j = 0; j < count; j++) {
       fetched[j] = word(data, (int) fetched[j]);
     }
+    BytesVector bytes = (BytesVector) keys;
+    boolean plain = nullCount == 0 && !keys.hasNulls();
     for (int j = 0; j < count; j++) {
-      if (!equal(keys, positions[j], entries[j])) {
+      int i = positions[j];
+      if (!(plain
+          ? equal(bytes.data(), bytes.starts()[i], bytes.ends()[i], entries[j])
+          : equal(keys, i, entries[j]))) {
         ids[positions[j]] = -1;
       }
     }
