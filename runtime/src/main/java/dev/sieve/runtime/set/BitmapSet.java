@@ -10,12 +10,22 @@ final class BitmapSet implements LongSet {
   /** A larger bitmap may take about as much memory as the hash table that it replaces. */
   static final long MAX_BITS_PER_MEMBER = 128;
 
+  /** From 8 KiB on, a bitmap is not doubled for the sake of one word. */
+  private static final long LARGE_WORDS = 1 << 10;
+
   private final KeyBitmap bits;
   private final int size;
 
   private BitmapSet(Members members) {
     size = members.size();
-    bits = new KeyBitmap(new KeyRange(members.min(), members.span() + 1));
+    KeyRange range = new KeyRange(members.min(), members.span() + 1).inWholeWords();
+    long needed = range.span() / Long.SIZE;
+    // The bitmap adds one word, and is tested fastest if that makes a power of two.
+    long words =
+        needed >= LARGE_WORDS && Long.bitCount(needed) == 1
+            ? needed
+            : (1L << Bits.log2Ceiling(needed + 1)) - 1;
+    bits = new KeyBitmap(new KeyRange(range.min(), words * Long.SIZE));
     bits.addAll(members.values(), size);
   }
 
