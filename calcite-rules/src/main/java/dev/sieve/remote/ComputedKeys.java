@@ -8,7 +8,9 @@ import dev.sieve.remote.run.RemoteDatabase;
 import dev.sieve.remote.sql.Casts;
 import dev.sieve.remote.text.Product;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
@@ -17,6 +19,7 @@ import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.rex.RexVisitorImpl;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
@@ -24,7 +27,8 @@ import org.apache.calcite.util.ImmutableBitSet;
 
 /**
  * Has a database compute its side of a mixed join's keys, because only a column can be filtered by
- * the other side's keys.
+ * the other side's keys. It also computes the comparisons among its own columns that are left in
+ * the join's condition.
  *
  * <pre>
  * Join(f.k + 1 = l.k)          Project
@@ -48,7 +52,7 @@ final class ComputedKeys {
     int width = Nodes.width(join.left());
     List<RexNode> onLeft = new ArrayList<>();
     List<RexNode> onRight = new ArrayList<>();
-    for (RexNode operand : join.isMovable() ? keyOperands(join) : List.<RexNode>of()) {
+    for (RexNode operand : join.isMovable() ? candidates(join) : Set.<RexNode>of()) {
       ImmutableBitSet fields = Scalars.inputs(operand);
       if (join.isOnLeft(fields) && computes(join.left(), operand, databases)) {
         onLeft.add(operand);
@@ -134,6 +138,22 @@ final class ComputedKeys {
 
   private static boolean isUntyped(RexNode node) {
     return node.getType().getSqlTypeName() == SqlTypeName.ANY;
+  }
+
+  private static Set<RexNode> candidates(JoinParts join) {
+    Set<RexNode> found = new LinkedHashSet<>(keyOperands(join));
+    new RexVisitorImpl<Boolean>(true) {
+      @Override
+      public Boolean visitCall(RexCall call) {
+        if (Portability.needsDatabase(call) && Fallibility.isHarmless(call)) {
+          found.add(call);
+        }
+        visitEach(call.operands);
+        return true;
+      }
+    }.visitEach(join.conditions());
+    found.removeIf(expression -> Scalars.inputs(expression).isEmpty());
+    return found;
   }
 
   private static List<RexNode> keyOperands(JoinParts join) {

@@ -47,8 +47,14 @@ public final class RemoteRules {
 
   private RemoteRules() {}
 
+  /** Whether these phases run, and so will send the lists on JDBC tables. */
+  public static boolean mayClaim(RelOptCluster cluster) {
+    PlanningContext.Goal goal = PlanningContext.of(cluster).goal();
+    return goal != null && goal.traits().getConvention() == EnumerableConvention.INSTANCE;
+  }
+
   /** Whether Sieve, and not Calcite's adapter, writes the SQL for the statement's JDBC tables. */
-  public static boolean isClaimed(RelOptCluster cluster) {
+  static boolean isClaimed(RelOptCluster cluster) {
     return PlanningContext.of(cluster).fact(Claim.class, Claim::new).databases != null;
   }
 
@@ -60,7 +66,7 @@ public final class RemoteRules {
         plan instanceof TableModify modify && modify.getTable().unwrap(JdbcTable.class) != null
             ? modify
             : null;
-    if (requireNonNull(context.goal()).traits().getConvention() != EnumerableConvention.INSTANCE
+    if (!mayClaim(plan.getCluster())
         || (change == null && !Nodes.any(plan, JdbcTableScan.class::isInstance))) {
       return plan;
     }
@@ -129,7 +135,7 @@ public final class RemoteRules {
   /** Whether a plan has something that Calcite's adapter may leave behind, or get wrong. */
   private static boolean needsSieve(RelNode plan, boolean change, SieveConfig config) {
     if (!config.joins()) {
-      return config.lists() && !hasSubQuery(plan) && Nodes.any(plan, RemoteRules::hasList);
+      return Nodes.any(plan, RemoteRules::hasList);
     }
     return hasSubQuery(plan)
         || Nodes.any(

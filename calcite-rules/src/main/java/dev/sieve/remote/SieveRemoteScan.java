@@ -143,7 +143,7 @@ final class SieveRemoteScan extends AbstractRelNode implements ScanRel, RemoteIn
 
   static Scan scan(RemoteQuery query, RowLayout layout) {
     return (context, request) ->
-        new RowInput(run -> query.rows(run, request.filters()), layout, RowInput.Pace.AT_HAND)
+        new RowInput(run -> query.rows(run, request.filters()), layout, RowInput.Pace.UNKNOWN)
             .open(context, request);
   }
 

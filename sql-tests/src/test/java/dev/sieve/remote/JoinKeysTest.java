@@ -103,6 +103,14 @@ class JoinKeysTest {
   }
 
   @Test
+  void aLimitStopsThePull() throws SQLException {
+    assertEquals(
+        "0 0", db.rows("select 0 from r.fact where id not in (select k from loc) limit 2"));
+    assertEquals(3, db.pulled());
+    assertEquals(0, db.openConnections());
+  }
+
+  @Test
   void manyKeysGoAsARange() throws SQLException {
     assertEquals("200", db.rows("select count(*) from many join r.fact on id = k"));
     assertContains(Iterables.getOnlyElement(db.sent()), "ID BETWEEN 1000 AND 1398");

@@ -10,6 +10,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import com.google.common.base.Splitter;
 import com.google.common.base.Throwables;
 import com.google.common.collect.Iterables;
+import dev.sieve.Sieve;
 import java.math.BigDecimal;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -21,6 +22,12 @@ import java.util.List;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.calcite.adapter.enumerable.EnumerableConvention;
+import org.apache.calcite.jdbc.CalciteConnection;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.schema.SchemaPlus;
+import org.apache.calcite.tools.Frameworks;
+import org.apache.calcite.tools.Planner;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -106,6 +113,26 @@ class RemoteListTest {
       assertEquals(answer, db.rows(sql), length + " items");
       assertEquals(1, db.pulled());
     }
+  }
+
+  @Test
+  void aShortListGoesAsAList() throws SQLException {
+    assertEquals("20", db.rows("select count(*) from r.fact where cust in (1, 2)"));
+    assertContains(Iterables.getOnlyElement(db.sent()), "CUST IN (1, 2)");
+  }
+
+  /** Calcite's own converter makes a union of one-row queries of these items. */
+  @Test
+  void aListFromCalcitesConverterGoesAsAList() throws Exception {
+    SchemaPlus root = db.connection().unwrap(CalciteConnection.class).getRootSchema();
+    Planner planner =
+        Frameworks.getPlanner(
+            Frameworks.newConfigBuilder().defaultSchema(root).programs(Sieve.program()).build());
+    String sql = "select id from r.fact where cust in " + list(30, i -> "?");
+    RelNode logical = planner.rel(planner.validate(planner.parse(sql))).project();
+    RelNode plan =
+        planner.transform(0, logical.getTraitSet().replace(EnumerableConvention.INSTANCE), logical);
+    assertContains(plan.explain(), "SieveRemoteScan", "IN (?0, ?1, ");
   }
 
   @Test

@@ -105,6 +105,13 @@ class WholeQueryTest {
     assertFalse(plan.contains("Sieve"), plan);
   }
 
+  /** H2's own IN may take an item with a NULL as unknown, though its other field differs. */
+  @Test
+  void notInOfRowsKeepsSqlsRulesForNull() throws SQLException {
+    assertEquals("499", db.rows("select count(*) from r.dim where (region, cust) not in (select cust, id from r.fact where id = 99)"));
+    assertEquals(1, db.pulled());
+  }
+
   @Test
   void cutsAnAverageOfIntegersAsCalciteDoes() throws SQLException {
     assertEquals(
@@ -162,6 +169,7 @@ class WholeQueryTest {
         "select sum((select count(*) from r.ty b where b.ci = a.ci)) from r.ty a join loc on k = id; 4; (SELECT COUNT(*)",
         "select count(*) from r.ty a join loc on k = id where ts = (select max(ts) from r.ty); 1; (SELECT MAX(",
         "select sum(case when ci = 'abc' then k end) from loc join r.ty on k = id; 3; = 'abc'",
+        "select count(k) from r.ty left join loc on k = id and ci = 'abc'; 2; = 'abc'",
         "select count(*) from loc join r.ty on k = id where ci = 'abc' or k = 7; 2; = 'abc'"
       })
   void sendsOneDatabasesPredicatesFromAMixedQuery(String sql, String answer, String part)

@@ -6,11 +6,9 @@ import dev.sieve.list.KeyedItems;
 import dev.sieve.list.ListOperator;
 import dev.sieve.remote.RemoteRules;
 import org.apache.calcite.adapter.enumerable.EnumerableTableScan;
-import org.apache.calcite.adapter.jdbc.JdbcTable;
 import org.apache.calcite.adapter.jdbc.JdbcTableScan;
 import org.apache.calcite.plan.volcano.RelSubset;
 import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.core.TableModify;
 import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rel.logical.LogicalTableScan;
 import org.apache.calcite.rel.rules.FilterTableScanRule;
@@ -29,30 +27,21 @@ final class LogicalLists extends FlatShuttle {
 
   private final RelNode owner;
   private final SieveConfig config;
-  private final int maxOffered;
 
-  private LogicalLists(RelNode owner, SieveConfig config, int maxOffered) {
+  private LogicalLists(RelNode owner, SieveConfig config) {
     this.owner = owner;
     this.config = config;
-    this.maxOffered = maxOffered;
   }
 
   /** Rewrites a whole plan, with its sub-queries. */
-  static RelNode rewrite(RelNode plan, SieveConfig config) {
-    // Only the source itself can change its rows, so it must be sent the whole statement.
-    boolean remote =
-        plan instanceof TableModify modify && modify.getTable().unwrap(JdbcTable.class) != null;
-    return rewrite(plan, config, remote ? Integer.MAX_VALUE : MAX_OFFERED);
-  }
-
-  private static RelNode rewrite(RelNode rel, SieveConfig config, int maxOffered) {
-    RelNode node = ListRules.withInputs(rel, input -> rewrite(input, config, maxOffered));
-    return node.accept(new LogicalLists(node, config, maxOffered));
+  static RelNode rewrite(RelNode rel, SieveConfig config) {
+    RelNode node = ListRules.withInputs(rel, input -> rewrite(input, config));
+    return node.accept(new LogicalLists(node, config));
   }
 
   /** Rewrites one node. */
   static RelNode rewriteExpressions(RelNode rel, SieveConfig config) {
-    return rel.accept(new LogicalLists(rel, config, MAX_OFFERED));
+    return rel.accept(new LogicalLists(rel, config));
   }
 
   /** Calcite compiles a lambda as a class of its own, which cannot reach a set. */
@@ -76,7 +65,7 @@ final class LogicalLists extends FlatShuttle {
     if (list != null) {
       return list.accept(this);
     }
-    RelNode rel = rewrite(query.rel, config, maxOffered);
+    RelNode rel = rewrite(query.rel, config);
     return rel == query.rel ? query : query.clone(rel);
   }
 
@@ -87,7 +76,7 @@ final class LogicalLists extends FlatShuttle {
     }
     KeyedItems list = operator.keyedBy((RexCall) node);
     boolean offered =
-        list.items().values().size() <= maxOffered
+        list.items().values().size() <= MAX_OFFERED
             && list.canBeComparisons()
             && readsAdapter(owner);
     return offered
@@ -103,7 +92,7 @@ final class LogicalLists extends FlatShuttle {
           scan instanceof LogicalTableScan
               || scan instanceof EnumerableTableScan
               || scan instanceof SieveRel
-              || (scan instanceof JdbcTableScan && RemoteRules.isClaimed(scan.getCluster()));
+              || (scan instanceof JdbcTableScan && RemoteRules.mayClaim(scan.getCluster()));
       return !plain || FilterTableScanRule.test(scan);
     }
     return node != null && node.getInputs().stream().anyMatch(LogicalLists::readsAdapter);

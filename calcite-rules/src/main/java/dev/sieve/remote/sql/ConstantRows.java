@@ -58,7 +58,7 @@ final class ConstantRows {
   }
 
   /** Whether values of a type have literals or parameters that any database takes. */
-  private static boolean isWritable(RelDataType type) {
+  static boolean isWritable(RelDataType type) {
     return (SqlTypeUtil.isAtomic(type)
             || SqlTypeUtil.isNull(type)
             || type.getSqlTypeName() == SqlTypeName.ANY)

@@ -105,6 +105,8 @@ final class ExpressionWriter extends SqlImplementor.Context {
   SqlNode condition(RexNode conjunct) {
     if (conjunct.isA(SqlKind.IS_TRUE)) {
       return condition(((RexCall) conjunct).operands.get(0));
+    } else if (conjunct instanceof RexSubQuery in && in.isA(SqlKind.IN)) {
+      return subQueries().whetherTrue(in);
     } else if (conjunct instanceof RexLiteral) {
       return SqlStdOperatorTable.EQUALS.createCall(
           Syntax.POS, Syntax.number(1), Syntax.number(conjunct.isAlwaysTrue() ? 1 : 0));
@@ -221,6 +223,7 @@ final class ExpressionWriter extends SqlImplementor.Context {
           call instanceof RexOver ? "a window" : "the function " + operator.getName());
     }
     return switch (call.getKind()) {
+      case OR -> lists().equalities(call);
       case SEARCH -> lists().search(call, rex);
       case NOT -> Syntax.not(toSql(null, operands.get(0)));
       case MINUS_PREFIX, CHECKED_MINUS_PREFIX ->

@@ -8,17 +8,21 @@ import dev.sieve.remote.text.ListPlaceholder;
 import dev.sieve.remote.text.SqlTemplate;
 import dev.sieve.remote.text.ValueRow;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.type.SqlTypeName;
-import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.util.Sarg;
+import org.jspecify.annotations.Nullable;
 
 /** Writes the lists in the expressions over one row, as placeholders. */
 final class ListWriter {
@@ -34,7 +38,7 @@ final class ListWriter {
     RexNode key = call.operands.get(0);
     Sarg<?> sarg = requireNonNull(((RexLiteral) call.operands.get(1)).getValueAs(Sarg.class));
     boolean listed = sarg.pointCount > 1 && (sarg.isPoints() || sarg.isComplementedPoints());
-    if (!listed || SqlTypeUtil.isInterval(key.getType())) {
+    if (!listed || !ConstantRows.isWritable(key.getType())) {
       return expressions.toSql(null, RexUtil.expandSearch(rex, null, call));
     }
     List<ValueRow> points = new ArrayList<>();
@@ -52,6 +56,25 @@ final class ListWriter {
       case FALSE ->
           Syntax.format("(%s AND %s IS NOT NULL)", test, Syntax.operand(expressions.compared(key)));
     };
+  }
+
+  /** A short list has become an OR of equalities by now. Returns null for any other OR. */
+  @Nullable SqlNode equalities(RexCall or) {
+    Set<RexNode> keys = new HashSet<>();
+    List<ValueRow> items = new ArrayList<>();
+    for (RexNode term : RelOptUtil.disjunctions(or)) {
+      if (!(term instanceof RexCall equality
+          && equality.isA(SqlKind.EQUALS)
+          && Casts.withoutIdle(equality.operands.get(1)) instanceof RexLiteral item
+          && ConstantRows.isWritable(item.getType()))) {
+        return null;
+      }
+      keys.add(equality.operands.get(0));
+      items.add(ValueRow.of(ConstantRows.value(item.getValueAs(Comparable.class), item.getType())));
+    }
+    return keys.size() == 1 && keys.stream().allMatch(RexUtil::isDeterministic)
+        ? in(List.copyOf(keys), new ItemSource.Fixed(items))
+        : null;
   }
 
   SqlNode in(List<RexNode> key, ItemSource items) {

@@ -130,11 +130,14 @@ final class QueryWriter {
     return block.select(new SqlNodeList(list, Syntax.POS), List.of(), false, scope.syntax());
   }
 
-  /** Whether a tree has a row whose first column passes a test. */
-  SqlNode exists(RelNode rel, java.util.function.UnaryOperator<SqlNode> test) {
+  /** Whether a tree has a row whose columns all pass a test, which is given each one's index. */
+  SqlNode exists(RelNode rel, java.util.function.BiFunction<Integer, SqlNode, SqlNode> test) {
     SelectBlock block = block(rel, SelectBlock::isPlain);
-    return exists(
-        block, List.of(test.apply(Syntax.operand(block.columns.get(0).compared().get()))));
+    List<SqlNode> conditions = new ArrayList<>();
+    for (SqlColumn column : block.columns) {
+      conditions.add(test.apply(conditions.size(), Syntax.operand(column.compared().get())));
+    }
+    return exists(block, conditions);
   }
 
   SqlNode exists(SelectBlock block, List<SqlNode> conditions) {

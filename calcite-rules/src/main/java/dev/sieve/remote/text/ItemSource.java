@@ -7,8 +7,10 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.util.NlsString;
 import org.jspecify.annotations.Nullable;
 
 /** Where the items of a list, or the rows of a table of values, come from. */
@@ -21,6 +23,8 @@ public sealed interface ItemSource {
 
   /** Items that the plan holds. */
   record Fixed(List<ValueRow> rows) implements ItemSource {
+    private static final int OUTLINED_ROWS = 5;
+
     @Override
     public List<ValueRow> items(Arguments arguments) {
       return rows;
@@ -28,7 +32,24 @@ public sealed interface ItemSource {
 
     @Override
     public String outline() {
-      return rows.size() + " rows";
+      String first =
+          rows.stream()
+              .limit(OUTLINED_ROWS)
+              .map(
+                  row ->
+                      row.fields().size() == 1
+                          ? plain(row.get(0))
+                          : row.fields().stream()
+                              .map(Fixed::plain)
+                              .collect(Collectors.joining(", ", "(", ")")))
+              .collect(Collectors.joining(", "));
+      return rows.size() > OUTLINED_ROWS
+          ? first + ", ... " + (rows.size() - OUTLINED_ROWS) + " more"
+          : first;
+    }
+
+    private static String plain(@Nullable Object value) {
+      return value instanceof NlsString text ? text.asSql(false, false) : String.valueOf(value);
     }
   }
 
