@@ -108,7 +108,10 @@ class WholeQueryTest {
   /** H2's own IN may take an item with a NULL as unknown, though its other field differs. */
   @Test
   void notInOfRowsKeepsSqlsRulesForNull() throws SQLException {
-    assertEquals("499", db.rows("select count(*) from r.dim where (region, cust) not in (select cust, id from r.fact where id = 99)"));
+    assertEquals(
+        "499",
+        db.rows(
+            "select count(*) from r.dim where (region, cust) not in (select cust, id from r.fact where id = 99)"));
     assertEquals(1, db.pulled());
   }
 

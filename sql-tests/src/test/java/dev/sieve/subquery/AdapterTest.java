@@ -43,6 +43,7 @@ class AdapterTest {
         "select id from j.o where x not in (select x from j.i where i.g = o.g)",
         "select id from j.o where not exists (select 1 from j.i where i.g = o.g)",
         "select id from j.o where not exists (select 1 from j.i where (i.x = o.x) is not false)",
+        "select id from j.o where x not in (select x from j.i order by id limit 0)",
         "select id, id in (select id + 2 from j.i) from j.o",
         "select count(*) from j.o where id = 2 or x in (select x from j.i)"
       })

@@ -34,6 +34,7 @@ import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.rex.RexCorrelVariable;
 import org.apache.calcite.rex.RexFieldAccess;
 import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
@@ -213,6 +214,12 @@ final class QueryWriter {
               .toList();
     }
     ExpressionWriter writer = expressions(sort, List.of());
+    if (sort.fetch instanceof RexLiteral fetch && RexLiteral.longValue(fetch) == 0) {
+      // Some databases refuse a limit of 0, and HSQLDB takes it for none.
+      (block.groupBy == null ? block.where : block.having)
+          .add(writer.condition(Nodes.rex(sort).makeLiteral(false)));
+      return block;
+    }
     block.offset = sort.offset == null ? null : writer.toSql(null, sort.offset);
     block.fetch = sort.fetch == null ? null : writer.toSql(null, sort.fetch);
     return block;

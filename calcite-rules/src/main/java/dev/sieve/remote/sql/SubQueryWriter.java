@@ -34,7 +34,10 @@ final class SubQueryWriter {
 
   SqlNode write(RexSubQuery query) {
     SqlNode holds = whetherTrue(query);
-    if (scope.dialect().product() != Product.H2 || query.operands.size() < 2 || !query.getType().isNullable() || ConstantRows.of(query.rel) != null) {
+    if (scope.dialect().product() != Product.H2
+        || query.operands.size() < 2
+        || !query.getType().isNullable()
+        || ConstantRows.of(query.rel) != null) {
       return holds;
     }
     // H2 finds two rows' equality UNKNOWN if one has a NULL, even where another field differs.
@@ -42,7 +45,12 @@ final class SubQueryWriter {
       throw new Unwritable("this IN of rows that may have NULLs");
     }
     SqlNode mayHold =
-        inner.exists(query.rel, (field, item) -> Syntax.format("((%s = %s) IS NOT FALSE)", Syntax.operand(expressions.compared(query.operands.get(field))), item));
+        inner.exists(
+            query.rel,
+            (field, item) ->
+                Syntax.format(
+                    "((%s = %s) IS NOT FALSE)",
+                    Syntax.operand(expressions.compared(query.operands.get(field))), item));
     return Syntax.format("CASE WHEN %s THEN TRUE WHEN %s THEN NULL ELSE FALSE END", holds, mayHold);
   }
 
@@ -92,13 +100,15 @@ final class SubQueryWriter {
     return scope.dialect().product() == Product.POSTGRESQL
         && in.isA(SqlKind.IN)
         && in.operands.size() == 1
-        && ConstantRows.of(in.rel) == null && canBeRepeated(in);
+        && ConstantRows.of(in.rel) == null
+        && canBeRepeated(in);
   }
 
   /** Whether the sub-query may be written twice, and its key inside it. */
   private boolean canBeRepeated(RexSubQuery in) {
     return Scalars.isPure(in)
-        && in.operands.stream().allMatch(key -> expressions.column(key).form() != SqlColumn.Form.NESTED)
+        && in.operands.stream()
+            .allMatch(key -> expressions.column(key).form() != SqlColumn.Form.NESTED)
         && !Nodes.any(in.rel, StatementWriter::mayVary);
   }
 
@@ -110,9 +120,11 @@ final class SubQueryWriter {
     RexNode key = in.operands.get(0);
     SqlNode sql = Syntax.operand(expressions.compared(key));
     List<SqlNode> terms = new ArrayList<>();
-    terms.add(Syntax.not(inner.exists(in.rel, (field, item) -> Syntax.format("%s = %s", sql, item))));
+    terms.add(
+        Syntax.not(inner.exists(in.rel, (field, item) -> Syntax.format("%s = %s", sql, item))));
     if (in.getType().isNullable()) {
-      terms.add(Syntax.not(inner.exists(in.rel, (field, item) -> Syntax.format("%s IS NULL", item))));
+      terms.add(
+          Syntax.not(inner.exists(in.rel, (field, item) -> Syntax.format("%s IS NULL", item))));
       terms.add(
           Syntax.format("(%s IS NOT NULL OR NOT EXISTS (%s))", sql, inner.subQuery(in.rel, null)));
     }
