@@ -208,6 +208,18 @@ class GroupingTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"", "sieve.joins=false"})
+  void aNestedLoopDoesNotGroupAgainForEachRow(String properties) throws SQLException {
+    try (Connection connection = Setup.connect(properties, TABLE)) {
+      QueryProfile profile =
+          profile(
+              connection,
+              "SELECT v.k FROM " + LARGE + " LEFT JOIN (SELECT MAX(id) AS m FROM t) ON x > m");
+      assertEquals(20_000, figures(profile, "SieveAggregate").rowsIn(), profile::toString);
+    }
+  }
+
   /** H2's dialect has no AVG, so Calcite's adapter takes it only as a sum and a count. */
   @Test
   void anAdapterStillTakesAnAverage() throws SQLException {

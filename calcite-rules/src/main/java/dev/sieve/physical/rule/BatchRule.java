@@ -6,11 +6,13 @@ import dev.sieve.SieveConfig;
 import dev.sieve.codegen.EarlyStop;
 import dev.sieve.codegen.ExpressionTraits;
 import dev.sieve.codegen.SieveRel;
+import dev.sieve.logical.Variables;
 import dev.sieve.physical.SieveCalc;
 import dev.sieve.physical.SieveHashJoin;
 import dev.sieve.physical.SieveLimit;
-import dev.sieve.plan.Plans;
+import dev.sieve.physical.SieveSpool;
 import dev.sieve.plan.RuleConfig;
+import dev.sieve.runtime.Settings;
 import java.util.List;
 import org.apache.calcite.adapter.enumerable.EnumerableCalc;
 import org.apache.calcite.adapter.enumerable.EnumerableLimit;
@@ -19,11 +21,13 @@ import org.apache.calcite.adapter.enumerable.EnumerableRel;
 import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.plan.RelOptRuleCall;
 import org.apache.calcite.plan.RelRule;
+import org.apache.calcite.plan.hep.HepRelVertex;
 import org.apache.calcite.plan.volcano.RelSubset;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.SingleRel;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Calc;
+import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.SetOp;
 import org.jspecify.annotations.Nullable;
@@ -64,11 +68,9 @@ public final class BatchRule extends RelRule<RuleConfig> {
       return twin(calc);
     }
     if (rel instanceof EnumerableNestedLoopJoin loops
-        && config.sieve().joins()
-        && SieveHashJoin.typeOf(loops.getJoinType()).isPresent()
         && !(loops.getRight() instanceof RelSubset)
-        && Plans.anyNode(loops.getRight(), BatchRule::groups)) {
-      return SieveHashJoin.replacing(loops, config.sieve().settings());
+        && groups(loops.getRight())) {
+      return readingRightOnce(loops);
     }
     if (rel instanceof EnumerableLimit limit
         && !(rel instanceof SieveLimit)
@@ -103,11 +105,37 @@ public final class BatchRule extends RelRule<RuleConfig> {
   }
 
   /**
-   * Calcite's nested loop reads its right input for each left row, and such a node would run again.
+   * Calcite's nested loop reads its right input for each left row, and a grouping would run again.
    */
+  private @Nullable RelNode readingRightOnce(Join loops) {
+    Settings settings = config.sieve().settings();
+    if (config.sieve().joins() && SieveHashJoin.typeOf(loops.getJoinType()).isPresent()) {
+      return SieveHashJoin.replacing(loops, settings);
+    }
+    RelNode right = loops.getRight();
+    return right instanceof HepRelVertex || !Variables.isClosed(right)
+        ? null
+        : loops.copy(
+            loops.getTraitSet(),
+            List.of(
+                loops.getLeft(),
+                new SieveSpool(
+                    right.getTraitSet(),
+                    right,
+                    SieveSpool.Name.next(loops.getCluster()),
+                    settings)));
+  }
+
+  /** Whether reading a node again would run one of Sieve's groupings again. */
   private static boolean groups(RelNode rel) {
     RelNode node = rel.stripped();
-    return node instanceof SieveRel && (node instanceof Aggregate || node instanceof SetOp);
+    if (node instanceof SieveRel && (node instanceof Aggregate || node instanceof SetOp)) {
+      return true;
+    }
+    return node instanceof EnumerableRel
+        && !(node instanceof SieveSpool)
+        && node.getInputs().stream()
+            .anyMatch(input -> !(input instanceof RelSubset) && groups(input));
   }
 
   private RelNode twin(Calc calc) {

@@ -2,6 +2,7 @@ package dev.sieve.runtime.aggregate;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
 import dev.sieve.runtime.Resource;
 import dev.sieve.runtime.hash.KeyTable;
 import dev.sieve.runtime.memory.MemoryBudget;
@@ -12,6 +13,7 @@ import dev.sieve.runtime.vector.Gather;
 import dev.sieve.runtime.vector.LongColumn;
 import dev.sieve.runtime.vector.LongVector;
 import dev.sieve.runtime.vector.ValueType;
+import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -29,8 +31,10 @@ final class BuildRowIds implements Resource {
   private final KeyTable values;
   private final MemoryBudget budget;
 
-  /** The stores for which {@link #known} holds. */
-  private List<Column> stores = List.of();
+  /**
+   * The stores for which {@link #known} holds. A join that has spilled must be able to free them.
+   */
+  private List<WeakReference<Column>> stores = List.of();
 
   /**
    * One more than each build row's id, or zero, after a first place for the NULLs of an outer join.
@@ -101,7 +105,7 @@ final class BuildRowIds implements Resource {
     return values.bytes();
   }
 
-  /** Lets go of the build, which its join has done by now. */
+  /** Frees the ids by build row. */
   void forgetRows() {
     stores = List.of();
     known = null;
@@ -160,7 +164,9 @@ final class BuildRowIds implements Resource {
     }
     int places = ((ColumnStore) bases.get(0)).size() + 1;
     int[] cache = known;
-    if (cache != null && cache.length >= places && bases.equals(stores)) {
+    if (cache != null
+        && cache.length >= places
+        && bases.equals(Lists.transform(stores, WeakReference::get))) {
       return cache;
     } else if (debt > 0) {
       return null;
@@ -170,7 +176,7 @@ final class BuildRowIds implements Resource {
     debt = places / 16;
     memory = budget.reserveOptional((long) Integer.BYTES * places, () -> known = null);
     cache = memory == null ? null : new int[places];
-    stores = cache == null ? List.of() : bases;
+    stores = bases.stream().map(WeakReference::new).toList();
     known = cache;
     return cache;
   }
