@@ -2,7 +2,6 @@ package dev.sieve.runtime.aggregate;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Lists;
 import dev.sieve.runtime.Resource;
 import dev.sieve.runtime.hash.KeyTable;
 import dev.sieve.runtime.memory.MemoryBudget;
@@ -166,7 +165,7 @@ final class BuildRowIds implements Resource {
     int[] cache = known;
     if (cache != null
         && cache.length >= places
-        && bases.equals(Lists.transform(stores, WeakReference::get))) {
+        && bases.equals(stores.stream().map(WeakReference::get).toList())) {
       return cache;
     } else if (debt > 0) {
       return null;
