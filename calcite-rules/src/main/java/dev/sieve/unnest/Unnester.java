@@ -2,6 +2,7 @@ package dev.sieve.unnest;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
 import dev.sieve.SieveConfig;
 import dev.sieve.logical.JoinParts;
@@ -72,7 +73,11 @@ record Unnester(SieveConfig config, Set<CorrelationId> enclosing) {
     return rel instanceof Correlate || !Scalars.subQueries(Nodes.expressions(rel)).isEmpty();
   }
 
-  /** Plain conditions go first, so that they still reach the joins and the scans beneath. */
+  /**
+   * Plain conditions go first, so that they still reach the joins and the scans beneath.
+   * Uncorrelated predicates are cheap probes, and come next. A condition that can fail stays behind
+   * all that are written before it.
+   */
   private RelNode filter(Filter filter) {
     OuterRow outer = outerRow(filter);
     RelNode moved = new EarlyPredicates(filter, outer).move();
@@ -80,26 +85,23 @@ record Unnester(SieveConfig config, Set<CorrelationId> enclosing) {
       return rewrite(moved);
     }
     List<RexNode> plain = new ArrayList<>();
-    List<RexNode> predicates = new ArrayList<>();
+    List<RexNode> uncorrelated = new ArrayList<>();
+    List<RexNode> correlated = new ArrayList<>();
     List<RexNode> others = new ArrayList<>();
     for (RexNode condition : RelOptUtil.conjunctions(filter.getCondition())) {
-      if (!Scalars.hasSubQuery(condition) && !outer.isUsedBy(condition)) {
+      boolean first = uncorrelated.isEmpty() && correlated.isEmpty() && others.isEmpty();
+      boolean mayGoAhead = first || !OuterRowFilters.mayFail(condition);
+      if (mayGoAhead && !Scalars.hasSubQuery(condition) && !outer.isUsedBy(condition)) {
         plain.add(condition);
+      } else if (mayGoAhead && SubQueryPredicate.of(condition) != null) {
+        (outer.isUsedBy(condition) ? correlated : uncorrelated).add(condition);
       } else {
-        (SubQueryPredicate.of(condition) != null ? predicates : others).add(condition);
+        others.add(condition);
       }
     }
     Expansion expansion = expansion(Nodes.filter(rewrite(filter.getInput()), plain), outer);
-    // An uncorrelated predicate is a cheap probe, and leaves the others fewer outer values.
-    List<RexNode> ordered =
-        new ArrayList<>(predicates.stream().filter(c -> isCheap(c, outer)).toList());
-    predicates.stream().filter(c -> !isCheap(c, outer)).forEach(ordered::add);
-    Scalars.concat(ordered, others).forEach(expansion::filter);
+    Iterables.concat(uncorrelated, correlated, others).forEach(expansion::filter);
     return Nodes.project(expansion.rows(), Nodes.fields(filter), filter.getRowType());
-  }
-
-  private static boolean isCheap(RexNode predicate, OuterRow outer) {
-    return !outer.isUsedBy(predicate) && !OuterRowFilters.mayFail(predicate);
   }
 
   private RelNode project(Project project) {

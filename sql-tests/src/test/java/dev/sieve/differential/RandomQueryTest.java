@@ -2,9 +2,11 @@ package dev.sieve.differential;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.google.common.base.Splitter;
 import java.io.IOException;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.LongStream;
@@ -58,5 +60,14 @@ class RandomQueryTest {
   @MethodSource("rareShapes")
   void answersTheRareShapes(Trial trial) {
     assertNull(trial.check());
+  }
+
+  @Test
+  void theTinyMemoryLimitSpills() throws SQLException {
+    List<String> plan =
+        Storage.TINY_MEMORY.run(
+            "explain analyze select id, (select count(*) from t0 b where b.a < t1.a) from t1",
+            SmallTable.generate(new Dice(1), ValueType.INTEGER));
+    assertTrue(plan.toString().contains("spilled"), plan::toString);
   }
 }

@@ -40,7 +40,8 @@ enum Storage {
   HOSTILE("sieve.batchSize=3"),
   CALCITES_AGGREGATES("sieve.aggregates=false"),
   CALCITES_JOIN_ORDER("sieve.joinOrder=false"),
-  TINY_MEMORY("sieve.batchSize=2;sieve.memoryLimit=" + System.getProperty("random.memory", "64k")),
+  /** Even these tables spill. The set of a list could not, so lists are left to Calcite. */
+  TINY_MEMORY("sieve.batchSize=2;sieve.memoryLimit=1k;sieve.lists=false"),
   /** Two tables are in one H2 database, the third is in another, and the last is on the heap. */
   SPLIT("");
 
