@@ -174,7 +174,8 @@ class ArrowExecutionTest {
   @Test
   void aTableOfRowsKeepsCalcitesScan() throws Exception {
     try (TestDatabase db = TestDatabase.of(SIEVE, Map.of("b", SMALL))) {
-      assertFalse(db.plan("select s, count(*) from b where k > 1 group by s").contains("Sieve"));
+      String plan = db.plan("select s, count(*) from b where k > 1 group by s");
+      assertTrue(plan.contains("EnumerableTableScan") && !plan.contains("SieveArrowScan"), plan);
     }
   }
 }
