@@ -49,23 +49,29 @@ final class LongLists {
   private final SieveConfig config;
 
   /** How many lists share the room in a statement. */
-  private int lists = 1;
+  private int lists;
 
   LongLists(RemoteDatabase database, SieveConfig config) {
     this.database = database;
     this.config = config;
   }
 
-  RelNode scan(RelNode tree) {
-    lists = Math.max(1, listsIn(tree).size());
-    RelNode parts = inParts(tree);
-    if (parts instanceof SieveRemoteScan) {
+  /**
+   * The node for a tree.
+   *
+   * @param preferred what to send in its place if that can go in one statement
+   */
+  RelNode scan(RelNode tree, RelNode preferred) {
+    List<RexCall> all = listsIn(tree);
+    lists = all.size();
+    RelNode parts = all.stream().anyMatch(this::mayNotFit) ? inParts(tree) : null;
+    if (parts instanceof SieveRemoteScan && preferred == tree) {
       return parts;
     }
-    SieveRemoteScan whole = new SieveRemoteScan(tree, database, null, config);
+    SieveRemoteScan whole = new SieveRemoteScan(preferred, database, null, config);
     return parts == null
         ? whole
-        : new SieveRemoteChoice(tree.getTraitSet().replace(Convention.NONE), whole, parts);
+        : new SieveRemoteChoice(whole.getTraitSet().replace(Convention.NONE), whole, parts);
   }
 
   /** Returns null if no plan in parts is sure to give the database's answer. */

@@ -83,7 +83,7 @@ final class TableClaim {
     RelNode tree = databases.sendable(rel);
     if (tree != null && database != null) {
       RelNode distinct = asSet ? DistinctRows.of(tree, database.dialect()) : tree;
-      return new LongLists(database, config).scan(distinct);
+      return new LongLists(database, config).scan(tree, distinct);
     }
     JoinParts join = JoinParts.of(rel);
     RelNode keyed = join == null ? rel : ComputedKeys.project(join, databases);

@@ -263,6 +263,15 @@ class RemoteListTest {
   }
 
   @Test
+  void aSubQueryPastTheLimitsKeepsItsDuplicates() throws SQLException {
+    small.addKeys("CODES", "VARCHAR(20)", List.of("c7", "c8", "c14"));
+    String sql =
+        "select count(*) from codes where k in (select code from r.fact where id = any (?))";
+    assertEquals("2", small.rows(sql, IntStream.range(0, 600).map(i -> 7 * i).toArray()));
+    assertEquals("1", small.rows(sql, List.of(8)));
+  }
+
+  @Test
   void integersPastTheLimitsAreComparedLocally() throws SQLException {
     String sql =
         "select count(*) from r.fact where code like 'c1%' and cust not in "

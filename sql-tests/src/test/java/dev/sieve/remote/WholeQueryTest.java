@@ -116,6 +116,17 @@ class WholeQueryTest {
   }
 
   @Test
+  void leavesMeasuresToCalcite() throws SQLException {
+    try (Federation measured =
+        new Federation("fun=calcite;conformance=LENIENT", Federation.SALES)) {
+      assertEquals(
+          "0|50 1|50",
+          measured.rows(
+              "select region, aggregate(n) from (select region, count(*) as measure n from r.dim where region in (0, 1)) group by region order by region"));
+    }
+  }
+
+  @Test
   void cutsAnAverageOfIntegersAsCalciteDoes() throws SQLException {
     assertEquals(
         "66|-66",

@@ -9,7 +9,9 @@ import dev.sieve.remote.text.Capability;
 import dev.sieve.remote.text.Product;
 import dev.sieve.remote.text.ValuePlaceholder;
 import dev.sieve.workaround.FloatOrder;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 import org.apache.calcite.rel.rel2sql.SqlImplementor;
 import org.apache.calcite.rex.RexBuilder;
@@ -42,6 +44,11 @@ import org.jspecify.annotations.Nullable;
 final class ExpressionWriter extends SqlImplementor.Context {
   /** A sub-query counts as this many nodes, so that one is written at most a few times. */
   static final int SUB_QUERY_SIZE = 30;
+
+  /** Calcite removes these, or runs them itself. */
+  private static final Set<SqlKind> INTERNAL =
+      EnumSet.of(
+          SqlKind.REINTERPRET, SqlKind.V2M, SqlKind.M2V, SqlKind.M2X, SqlKind.SAME_PARTITION);
 
   private final StatementScope scope;
   private final RexBuilder rex;
@@ -248,9 +255,9 @@ final class ExpressionWriter extends SqlImplementor.Context {
   static boolean isStandard(SqlOperator operator) {
     return !(operator instanceof SqlFunction function && function.getFunctionType().isUserDefined())
         && !operator.getClass().getName().startsWith("dev.sieve.")
-        && (operator.getKind() == SqlKind.SEARCH
-            || operator.getKind() == SqlKind.SUM0
-            || !(operator.getName().startsWith("$") || operator.getKind() == SqlKind.REINTERPRET));
+        && !INTERNAL.contains(operator.getKind())
+        && !operator.equals(SqlStdOperatorTable.DIVIDE_INTEGER)
+        && (!operator.getName().startsWith("$") || operator.getKind() == SqlKind.SUM0);
   }
 
   private SqlNode comparison(RexCall call) {
