@@ -44,7 +44,10 @@ public final class ExactTypeFactory extends JavaTypeFactoryImpl {
   public @Nullable RelDataType leastRestrictive(List<RelDataType> types, SqlTypeMappingRule rule) {
     RelDataType stock = super.leastRestrictive(types, rule);
     List<RelDataType> numbers = types.stream().filter(type -> !SqlTypeUtil.isNull(type)).toList();
-    if (stock != null && isJavaType(stock) && numbers.stream().allMatch(SqlTypeUtil::isNumeric)) {
+    if (stock != null
+        && isJavaType(stock)
+        && !isUnbounded(stock)
+        && numbers.stream().allMatch(SqlTypeUtil::isNumeric)) {
       return widestField(numbers, stock, rule);
     }
     if (stock == null

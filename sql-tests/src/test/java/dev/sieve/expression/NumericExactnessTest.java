@@ -9,7 +9,6 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Sets;
 import dev.sieve.data.HeapTable;
 import java.math.BigDecimal;
-import java.math.RoundingMode;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
@@ -22,19 +21,13 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.calcite.jdbc.CalciteConnection;
 import org.apache.calcite.jdbc.JavaTypeFactoryImpl;
-import org.apache.calcite.rel.type.RelProtoDataType;
 import org.apache.calcite.sql.type.SqlTypeName;
-import org.joou.UByte;
-import org.joou.UInteger;
-import org.joou.ULong;
-import org.joou.UShort;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
@@ -54,75 +47,11 @@ class NumericExactnessTest {
               + " 9007199254740992 9007199254740993 9223372036854775807 -9223372036854775808"
               + " 9223372036854775808 18446744073709551615 99999999.99");
 
-  private static final List<NumberType> TYPES =
-      List.of(
-          new NumberType("TINYINT", SqlTypeName.TINYINT, BigDecimal::byteValueExact),
-          new NumberType("SMALLINT", SqlTypeName.SMALLINT, BigDecimal::shortValueExact),
-          new NumberType("INTEGER", SqlTypeName.INTEGER, BigDecimal::intValueExact),
-          new NumberType("BIGINT", SqlTypeName.BIGINT, BigDecimal::longValueExact),
-          new NumberType(
-              "TINYINT UNSIGNED", SqlTypeName.UTINYINT, n -> UByte.valueOf(n.longValueExact())),
-          new NumberType(
-              "SMALLINT UNSIGNED", SqlTypeName.USMALLINT, n -> UShort.valueOf(n.intValueExact())),
-          new NumberType(
-              "INTEGER UNSIGNED", SqlTypeName.UINTEGER, n -> UInteger.valueOf(n.longValueExact())),
-          new NumberType(
-              "BIGINT UNSIGNED", SqlTypeName.UBIGINT, n -> ULong.valueOf(n.toBigIntegerExact())),
-          new NumberType("REAL", SqlTypeName.REAL, BigDecimal::floatValue),
-          new NumberType("DOUBLE", SqlTypeName.DOUBLE, BigDecimal::doubleValue),
-          NumberType.decimal(10, 2),
-          NumberType.decimal(19, 0),
-          NumberType.decimal(19, 10),
-          new NumberType(
-              null, types -> types.createJavaType(Long.class), BigDecimal::longValueExact),
-          new NumberType(
-              null, types -> types.createJavaType(Integer.class), BigDecimal::intValueExact),
-          new NumberType(null, types -> types.createJavaType(BigDecimal.class), n -> n));
-
   private static final Map<String, IntPredicate> COMPARISONS =
       ImmutableMap.of("=", c -> c == 0, "<>", c -> c != 0, "<", c -> c < 0, ">=", c -> c >= 0);
 
   private final Random random = new Random(Long.getLong("seed", 11));
   private final List<String> faults = new ArrayList<>();
-
-  /**
-   * @param sql the name in a CAST, which a Java type lacks
-   */
-  private record NumberType(
-      @Nullable String sql, RelProtoDataType type, Function<BigDecimal, Object> box) {
-    NumberType(String sql, SqlTypeName name, Function<BigDecimal, Object> box) {
-      this(sql, types -> types.createSqlType(name), box);
-    }
-
-    static NumberType decimal(int precision, int scale) {
-      return new NumberType(
-          "DECIMAL(" + precision + ", " + scale + ")",
-          types -> types.createSqlType(SqlTypeName.DECIMAL, precision, scale),
-          number -> {
-            BigDecimal scaled = number.setScale(scale, RoundingMode.UNNECESSARY);
-            if (scaled.precision() > precision) {
-              throw new ArithmeticException();
-            }
-            return scaled;
-          });
-    }
-
-    boolean isApproximate() {
-      return "REAL".equals(sql) || "DOUBLE".equals(sql);
-    }
-
-    boolean isUnsigned() {
-      return sql != null && sql.endsWith("UNSIGNED");
-    }
-
-    boolean holds(BigDecimal number) {
-      try {
-        return box.apply(number) != null;
-      } catch (ArithmeticException | NumberFormatException outOfRange) {
-        return false;
-      }
-    }
-  }
 
   /** A table of one column X, whose row i has {@code values[i]} and the ID i. */
   private record Operand(String table, NumberType type, List<@Nullable BigDecimal> values) {
@@ -130,13 +59,14 @@ class NumericExactnessTest {
       List<@Nullable Object[]> rows = new ArrayList<>();
       values.forEach(
           v ->
-              rows.add(new @Nullable Object[] {rows.size(), v == null ? null : type.box.apply(v)}));
+              rows.add(
+                  new @Nullable Object[] {rows.size(), v == null ? null : type.box().apply(v)}));
       return HeapTable.of(
           types ->
               types
                   .builder()
                   .add("ID", SqlTypeName.INTEGER)
-                  .add("X", type.type.apply(types))
+                  .add("X", type.type().apply(types))
                   .nullable(values.contains(null))
                   .build(),
           rows);
@@ -150,8 +80,8 @@ class NumericExactnessTest {
   @Test
   void everyPairOfTypesMeetsExactly() throws SQLException {
     for (int round = 0; round < ROUNDS; round++) {
-      for (NumberType left : TYPES) {
-        for (NumberType right : TYPES) {
+      for (NumberType left : NumberType.ALL) {
+        for (NumberType right : NumberType.ALL) {
           // An exact number that meets an approximate one is rounded to it, as SQL allows.
           boolean exact = !left.isApproximate() && !right.isApproximate();
           check(operand("A", left, exact), operand("B", right, exact));
@@ -169,7 +99,7 @@ class NumericExactnessTest {
             "A",
             NumberType.decimal(10, 2),
             Arrays.asList(new BigDecimal("1.25"), BigDecimal.ONE, null));
-    Operand b = new Operand("B", TYPES.get(2), numbers("1 2"));
+    Operand b = new Operand("B", NumberType.ALL.get(2), numbers("1 2"));
     try (Connection connection = connect(a, b)) {
       assertEquals(
           List.of("1"), rows(connection, "select a.x from a join b on a.x = cast(b.x as bigint)"));
@@ -200,7 +130,9 @@ class NumericExactnessTest {
     String column = operand.table + ".x";
     return switch (random.nextInt(4)) {
       case 0 ->
-          operand.type.sql == null ? column : "cast(" + column + " as " + operand.type.sql + ")";
+          operand.type.sql() == null
+              ? column
+              : "cast(" + column + " as " + operand.type.sql() + ")";
       case 1 -> "coalesce(" + column + ", " + column + ")";
       default -> column;
     };
@@ -339,9 +271,9 @@ class NumericExactnessTest {
   }
 
   private String literal(BigDecimal number, NumberType type) {
-    return type.sql == null || random.nextBoolean()
+    return type.sql() == null || random.nextBoolean()
         ? number.toPlainString()
-        : "cast(" + number.toPlainString() + " as " + type.sql + ")";
+        : "cast(" + number.toPlainString() + " as " + type.sql() + ")";
   }
 
   private <T> T pick(List<T> choices) {
