@@ -71,7 +71,11 @@ public final class ExactTypeFactory extends JavaTypeFactoryImpl {
   private RelDataType widestField(
       List<RelDataType> numbers, RelDataType stock, SqlTypeMappingRule rule) {
     RelDataType sql = super.leastRestrictive(numbers.stream().map(this::toSql).toList(), rule);
-    if (sql == null || sql.getSqlTypeName() == stock.getSqlTypeName()) {
+    // An exact number that meets a float is rounded to it, as Calcite has it.
+    boolean staysReal =
+        stock.getSqlTypeName() == SqlTypeName.REAL
+            && numbers.stream().noneMatch(type -> type.getSqlTypeName() == SqlTypeName.DOUBLE);
+    if (sql == null || staysReal || sql.getSqlTypeName() == stock.getSqlTypeName()) {
       return stock;
     }
     RelDataType widest =
