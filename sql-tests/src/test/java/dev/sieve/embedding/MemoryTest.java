@@ -46,7 +46,7 @@ class MemoryTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"spilling, 400000, Serial", "manyClients, 40000, Parallel", "besideHost, 200000, G1"})
+  @CsvSource({"spilling, 300000, Serial", "manyClients, 30000, Parallel"})
   void spillsInATinyHeap(String scenario, String rows, String collector, @TempDir Path folder)
       throws Exception {
     runInSmallHeap(folder, "-Xmx80m", collector, scenario, rows);

@@ -1,9 +1,16 @@
 package dev.sieve.runtime.set;
 
+import com.google.common.math.IntMath;
 import java.util.function.LongConsumer;
 
 /** One bit for each integer of a range. The range is whole words, so a copy needs no shifts. */
 public final class KeyBitmap {
+  /**
+   * A small bitmap is padded to a power of two of words, which is faster to test. The padding is
+   * too little to count.
+   */
+  private static final int MAX_PADDED_WORDS = 1 << 14;
+
   private final long min;
   private final long span;
 
@@ -15,7 +22,8 @@ public final class KeyBitmap {
     KeyRange range = keys.inWholeWords();
     this.min = range.min();
     this.span = range.span();
-    this.words = new long[(int) (span / Long.SIZE) + 1];
+    int needed = (int) (span / Long.SIZE) + 1;
+    this.words = new long[needed <= MAX_PADDED_WORDS ? IntMath.ceilingPowerOfTwo(needed) : needed];
   }
 
   public static long bytes(KeyRange keys) {
@@ -80,6 +88,10 @@ public final class KeyBitmap {
 
   /** Writes the bit of each value, or 0 if it is outside the range. */
   public void test(long[] values, int count, byte[] found) {
+    if (Integer.bitCount(words.length) == 1) {
+      testMasked(values, count, found);
+      return;
+    }
     long[] bits = words;
     long start = min;
     int last = bits.length - 1;
@@ -101,6 +113,10 @@ public final class KeyBitmap {
 
   /** Writes the number of keys below each value, or -1 if it is no key. */
   public void rank(long[] values, int count, int[] ranks, int[] into) {
+    if (Integer.bitCount(words.length) == 1) {
+      rankMasked(values, count, ranks, into);
+      return;
+    }
     long[] bits = words;
     long start = min;
     int last = bits.length - 1;
@@ -111,6 +127,30 @@ public final class KeyBitmap {
       // The value's bit becomes the sign, with the bits of the lesser keys after it.
       long upTo = bits[index] << ~offset;
       into[i] = (ranks[index] + Long.bitCount(upTo) - 1) | (int) ~(upTo >> 63);
+    }
+  }
+
+  /** With a power of two of words, an index is masked and needs no check, which halves the time. */
+  private void testMasked(long[] values, int count, byte[] found) {
+    long[] bits = words;
+    long start = min;
+    for (int i = 0; i < count; i++) {
+      long offset = values[i] - start;
+      long word = offset >>> 6;
+      long inRange = (word - bits.length) >>> 63;
+      found[i] = (byte) ((bits[(int) word & (bits.length - 1)] >>> offset) & inRange);
+    }
+  }
+
+  private void rankMasked(long[] values, int count, int[] ranks, int[] into) {
+    long[] bits = words;
+    long start = min;
+    for (int i = 0; i < count; i++) {
+      long offset = values[i] - start;
+      long word = offset >>> 6;
+      long upTo = bits[(int) word & (bits.length - 1)] << ~offset;
+      int absent = (int) ~((upTo & (word - bits.length)) >> 63);
+      into[i] = (ranks[(int) word & (ranks.length - 1)] + Long.bitCount(upTo) - 1) | absent;
     }
   }
 
