@@ -159,6 +159,27 @@ class GroupingTest {
     }
   }
 
+  /**
+   * Short strings are remembered apart from the table, and these differ around each of its word's
+   * ends.
+   */
+  @Test
+  void manyStringsOfAnyLengthComeAgain() throws SQLException {
+    List<@Nullable Object[]> rows =
+        IntStream.range(0, 30_000)
+            .map(i -> i % 3_000)
+            .<@Nullable Object[]>mapToObj(
+                i -> new Object[] {i == 7 ? null : "-".repeat(i % 25) + i / 25})
+            .toList();
+    try (Connection connection = Setup.ARROW.open(HeapTable.of("S VARCHAR NULL", rows))) {
+      assertEquals(
+          List.of("10|3000"),
+          Jdbc.rows(
+              connection,
+              "SELECT n, COUNT(*) FROM (SELECT COUNT(*) AS n FROM t GROUP BY s) GROUP BY n"));
+    }
+  }
+
   @Test
   void theTopRowsTakeParameters() throws SQLException {
     try (Connection connection = Setup.ARROW.open(TABLE);
@@ -192,7 +213,8 @@ class GroupingTest {
       textBlock =
           """
       SELECT COUNT(*), MAX(n) FROM (SELECT name, COUNT(*) AS n FROM t GROUP BY name)   # 20000|1
-      SELECT COUNT(DISTINCT name), COUNT(DISTINCT k) FROM t                            # 20000|10000
+      SELECT MAX(s) FROM (SELECT k, SUM(id) AS s FROM t GROUP BY k)                    # 39997
+      SELECT COUNT(DISTINCT name), COUNT(DISTINCT k) FROM t                             # 20000|10000
       SELECT COUNT(*) FROM (SELECT name FROM t EXCEPT SELECT name FROM t WHERE k < 5)  # 19990
       SELECT id FROM t ORDER BY name DESC LIMIT 1 OFFSET 19998                         # 1
       """)

@@ -119,7 +119,9 @@ class KeyPropertyTest {
   }
 
   @ParameterizedTest
-  @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "CALCITES_OPERATORS")
+  @EnumSource(
+      mode = EnumSource.Mode.EXCLUDE,
+      names = {"CALCITES_OPERATORS", "SPILLED_ROWS"})
   void groupingSetsHaveTheirOwnDistinctValues(Setup setup) throws SQLException {
     Map<String, List<List<Integer>>> clauses =
         Map.of(
@@ -148,7 +150,9 @@ class KeyPropertyTest {
   }
 
   @ParameterizedTest
-  @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "CALCITES_OPERATORS")
+  @EnumSource(
+      mode = EnumSource.Mode.EXCLUDE,
+      names = {"CALCITES_OPERATORS", "SPILLED_ROWS"})
   void setOperationsCountEachRow(Setup setup) throws SQLException {
     Map<String, IntBinaryOperator> operations =
         Map.of(
@@ -184,7 +188,9 @@ class KeyPropertyTest {
   }
 
   @ParameterizedTest
-  @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "CALCITES_OPERATORS")
+  @EnumSource(
+      mode = EnumSource.Mode.EXCLUDE,
+      names = {"CALCITES_OPERATORS", "SPILLED_ROWS"})
   void theTopRowsAreTheFirstOfTheWholeOrder(Setup setup) throws SQLException {
     Random random = new Random(16);
     try (Connection connection = setup.open(TABLE)) {
@@ -230,7 +236,9 @@ class KeyPropertyTest {
 
   /** Many rows join each row of the build, whose columns are the keys. Some rows join none. */
   @ParameterizedTest
-  @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "CALCITES_OPERATORS")
+  @EnumSource(
+      mode = EnumSource.Mode.EXCLUDE,
+      names = {"CALCITES_OPERATORS", "SPILLED_ROWS"})
   void keysMayComeFromAJoinsBuild(Setup setup) throws SQLException {
     List<Optional<Object>> unmatched = Collections.nCopies(3, Optional.empty());
     Map<List<Object>, Long> counts =

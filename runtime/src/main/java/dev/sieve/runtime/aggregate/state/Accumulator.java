@@ -12,16 +12,22 @@ import org.jspecify.annotations.Nullable;
  * which costs nothing where there are none, and a subclass keeps the values. One thread uses it.
  */
 abstract class Accumulator {
+  /** Stands for the word of a count that no function needs. */
+  static final int UNCOUNTED = -1;
+
   final GroupStates states;
   private final int rowsWord;
   private final int nullsWord;
   private final LongVector words = new LongVector();
 
-  /** {@code rowsWord} counts the rows that are added, with or without a value. */
+  /**
+   * {@code rowsWord} counts the rows that are added, with or without a value, or is {@link
+   * #UNCOUNTED}.
+   */
   Accumulator(GroupStates states, int rowsWord) {
     this.states = states;
     this.rowsWord = rowsWord;
-    this.nullsWord = states.newWords(1);
+    this.nullsWord = rowsWord == UNCOUNTED ? UNCOUNTED : states.newWords(1);
   }
 
   /** Adds rows to the groups whose ids are at their positions. */
@@ -29,11 +35,15 @@ abstract class Accumulator {
 
   /** Adds the states of other groups. */
   void merge(Batch others, int[] ids) {
-    states.count(nullsWord, ids, read(others, nullsWord), others.size());
+    if (nullsWord != UNCOUNTED) {
+      states.count(nullsWord, ids, read(others, nullsWord), others.size());
+    }
   }
 
   final void countNulls(byte[] flags, int[] ids, int count) {
-    states.count(nullsWord, ids, flags, count);
+    if (nullsWord != UNCOUNTED) {
+      states.count(nullsWord, ids, flags, count);
+    }
   }
 
   /** Counts the NULLs of a vector, and puts a value that changes nothing in their places. */

@@ -28,7 +28,15 @@ public final class Aggregation {
   public Aggregation(List<List<Measure>> measuresByFeed, boolean single) {
     this.states = new GroupStates(single);
     for (List<Measure> measures : measuresByFeed) {
-      Feed feed = new Feed(states.newWords(1), new ArrayList<>(), new ArrayList<>());
+      boolean counted =
+          measures.stream()
+              .anyMatch(
+                  measure -> !(measure instanceof Measure.Arithmetic sum) || sum.needsCount());
+      Feed feed =
+          new Feed(
+              counted ? states.newWords(1) : Accumulator.UNCOUNTED,
+              new ArrayList<>(),
+              new ArrayList<>());
       Map<Measure.Operand, SumAccumulator> sums = new HashMap<>();
       for (Measure measure : measures) {
         feed.results().add(prepare(measure, measures, feed, sums));
@@ -56,7 +64,10 @@ public final class Aggregation {
 
   /** Adds rows to the groups whose ids are at their positions. */
   public void add(int feed, Batch rows, int[] ids) {
-    states.count(feeds.get(feed).rowsWord(), ids, rows.size());
+    int rowsWord = feeds.get(feed).rowsWord();
+    if (rowsWord != Accumulator.UNCOUNTED) {
+      states.count(rowsWord, ids, rows.size());
+    }
     for (Accumulator accumulator : feeds.get(feed).accumulators()) {
       accumulator.add(rows, ids);
     }
@@ -65,8 +76,10 @@ public final class Aggregation {
   /** Adds one feed's part of other groups' states. */
   public void merge(int feed, Batch others, int[] ids) {
     int rowsWord = feeds.get(feed).rowsWord();
-    counts.read(others, rowsWord);
-    states.count(rowsWord, ids, counts.values(), others.size());
+    if (rowsWord != Accumulator.UNCOUNTED) {
+      counts.read(others, rowsWord);
+      states.count(rowsWord, ids, counts.values(), others.size());
+    }
     for (Accumulator accumulator : feeds.get(feed).accumulators()) {
       accumulator.merge(others, ids);
     }
@@ -102,16 +115,18 @@ public final class Aggregation {
   }
 
   private SumAccumulator sum(Measure.Operand operand, List<Measure> all, int rowsWord) {
-    boolean quadratic =
+    List<Measure.Arithmetic> users =
         all.stream()
-            .anyMatch(
-                other ->
-                    other instanceof Measure.Arithmetic arithmetic
-                        && arithmetic.operand().equals(operand)
-                        && arithmetic.formula().isQuadratic());
+            .filter(Measure.Arithmetic.class::isInstance)
+            .map(Measure.Arithmetic.class::cast)
+            .filter(user -> user.operand().equals(operand))
+            .toList();
+    boolean quadratic = users.stream().anyMatch(user -> user.formula().isQuadratic());
+    int counter =
+        users.stream().anyMatch(Measure.Arithmetic::needsCount) ? rowsWord : Accumulator.UNCOUNTED;
     return operand.type().kind().isApproximate()
-        ? new FloatSums(operand.column(), quadratic, states, rowsWord)
-        : new ExactSums(operand, quadratic, states, rowsWord);
+        ? new FloatSums(operand.column(), quadratic, states, counter)
+        : new ExactSums(operand, quadratic, states, counter);
   }
 
   private static <A extends Accumulator> A added(Feed feed, A accumulator) {

@@ -19,7 +19,12 @@ public sealed interface Measure {
    */
   record Arithmetic(
       Formula formula, Operand operand, NumberType type, ValueType boxed, boolean zeroIfEmpty)
-      implements Measure {}
+      implements Measure {
+    /** Whether it must know how many values there are. */
+    boolean needsCount() {
+      return formula != Formula.SUM || !zeroIfEmpty;
+    }
+  }
 
   /** A column of numbers. */
   record Operand(int column, NumberType type) {}

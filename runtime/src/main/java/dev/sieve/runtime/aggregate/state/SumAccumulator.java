@@ -49,7 +49,7 @@ abstract class SumAccumulator extends Accumulator {
   }
 
   final Column result(Measure.Arithmetic measure, Batch groups) {
-    long[] counts = counts(groups);
+    long[] counts = measure.needsCount() ? counts(groups) : new long[groups.size()];
     Formula formula = measure.formula();
     if (!formula.isQuadratic() && states.objectsIn(groups, values.wide()) == Column.NULL) {
       Column unboxed =
