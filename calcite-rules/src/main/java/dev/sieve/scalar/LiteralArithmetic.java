@@ -34,7 +34,7 @@ public final class LiteralArithmetic {
 
   /** The value of a call whose operands are literals, or null if it is not one of those calls. */
   public static @Nullable RexNode evaluate(RexBuilder rex, RexCall call) {
-    if (call.operands.stream().anyMatch(RexLiteral::isNullLiteral)) {
+    if (call.isA(SqlKind.SEARCH) || call.operands.stream().anyMatch(RexLiteral::isNullLiteral)) {
       return null;
     }
     RelDataType type = rex.getTypeFactory().createTypeWithNullability(call.getType(), false);

@@ -28,8 +28,8 @@ public final class Phases {
       List.of(
           FineTimePlanning.CARRY,
           Mending.BEFORE_UNNESTING,
-          RemoteRules.CLAIM,
           ListRules.FIND,
+          RemoteRules.CLAIM,
           OrFactorRule.PHASE,
           SubQueryRules.UNNEST,
           MaterializedParts.PHASE,
