@@ -138,7 +138,8 @@ final class SieveRemoteScan extends AbstractRelNode implements ScanRel, RemoteIn
 
   @Override
   public Scan implementBatches(Codegen codegen, ImmutableBitSet needed) {
-    return scan(query(codegen, needed), RowLayouts.arrays(getRowType(), needed, codegen));
+    Scan scan = scan(query(codegen, needed), RowLayouts.arrays(getRowType(), needed, codegen));
+    return OuterParameter.supply(scan, tree, codegen);
   }
 
   static Scan scan(RemoteQuery query, RowLayout layout) {

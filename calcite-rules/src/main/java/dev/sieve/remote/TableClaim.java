@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableSet;
 import dev.sieve.SieveConfig;
-import dev.sieve.logical.DeepShuttle;
 import dev.sieve.logical.Fallibility;
 import dev.sieve.logical.JoinParts;
 import dev.sieve.logical.Nodes;
@@ -14,17 +13,21 @@ import dev.sieve.logical.Spool;
 import dev.sieve.logical.Variables;
 import dev.sieve.remote.run.RemoteDatabase;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Set;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.core.Correlate;
+import org.apache.calcite.rel.core.CorrelationId;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.SetOp;
-import org.apache.calcite.rex.RexDynamicParam;
-import org.apache.calcite.rex.RexFieldAccess;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.util.mapping.Mappings;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Turns each largest part of a logical plan that one database can run into a scan, once filters are
@@ -48,6 +51,9 @@ final class TableClaim {
   /** A spool stands in several places, and is claimed once. */
   private final IdentityHashMap<RelNode, RelNode> spools = new IdentityHashMap<>();
 
+  /** The variables of the joins that run the tree in hand again for each of their rows. */
+  private final Set<CorrelationId> outerRows = new HashSet<>();
+
   TableClaim(Databases databases, SieveConfig config, boolean sparing) {
     this.databases = databases;
     this.config = config;
@@ -55,55 +61,66 @@ final class TableClaim {
   }
 
   RelNode claim(RelNode rel) {
-    return claim(rel, false, false);
+    return claim(rel, false);
   }
 
   /**
    * Claims the parts of a tree.
    *
    * @param asSet whether the consumer ignores duplicate rows
-   * @param perRow whether the tree runs again for each row of another
    */
-  private RelNode claim(RelNode rel, boolean asSet, boolean perRow) {
+  private RelNode claim(RelNode rel, boolean asSet) {
     if (rel instanceof Spool) {
       if (!spools.containsKey(rel)) {
         spools.put(rel, Nodes.mapInputs(rel, this::claim));
       }
       return requireNonNull(spools.get(rel));
     }
-    RemoteDatabase database = databases.of(rel);
-    // The adapter binds an outer row's values as parameters. It is left only a whole part, since it
-    // would also take nodes above that no database can run.
-    boolean adapters = sparing || (perRow && database != null && lacksOnlyOuterValues(rel));
-    if (adapters
+    if (sparing
         && !Nodes.any(rel, RemotePart.class::isInstance)
         && !Nodes.any(rel, RemoteRules::hasList)) {
       return rel;
     }
-    RelNode tree = databases.sendable(rel);
+    RemoteDatabase database = databases.of(rel);
+    RelNode tree = database == null ? null : sendable(rel);
     if (tree != null && database != null) {
       RelNode distinct = asSet ? DistinctRows.of(tree, database.dialect()) : tree;
-      return new LongLists(database, config).scan(tree, distinct);
+      return Variables.freeIn(rel).isEmpty()
+          ? new LongLists(database, config).scan(tree, distinct)
+          : new SieveRemoteScan(distinct, database, null, config);
     }
     JoinParts join = JoinParts.of(rel);
     RelNode keyed = join == null ? rel : ComputedKeys.project(join, databases);
     if (keyed != rel) {
-      return claim(keyed, false, perRow);
+      return claim(keyed);
     }
-    RelNode node = rel instanceof Filter filter ? splitFilter(filter) : rel;
+    RelNode node = split(rel);
     List<RelNode> inputs = new ArrayList<>();
     for (RelNode input : node.getInputs()) {
-      boolean repeated =
-          inputs.size() == 1 && (node instanceof PerRowJoin || node instanceof Correlate);
-      inputs.add(
-          claim(
-              input,
-              ignoresDuplicates(node, inputs.size()),
-              (perRow && database == null) || repeated));
+      Set<CorrelationId> bound =
+          node instanceof PerRowJoin && inputs.size() == 1 ? node.getVariablesSet() : Set.of();
+      outerRows.addAll(bound);
+      inputs.add(claim(input, ignoresDuplicates(node, inputs.size())));
+      outerRows.removeAll(bound);
     }
     RelNode claimed =
         inputs.equals(node.getInputs()) ? node : node.copy(node.getTraitSet(), inputs);
-    return Nodes.mapSubQueries(claimed, query -> claim(query, false, true));
+    return Nodes.mapSubQueries(claimed, this::claim);
+  }
+
+  private @Nullable RelNode sendable(RelNode rel) {
+    return databases.sendable(outerRows.isEmpty() ? rel : OuterParameter.bind(rel, outerRows));
+  }
+
+  /** Moves what the database can do of a node into a node beneath it. */
+  private RelNode split(RelNode rel) {
+    if (rel instanceof Project project
+        && project.containsOver()
+        && Scalars.subQueries(project.getProjects()).isEmpty()
+        && databases.of(rel) != null) {
+      return overUsedColumns(project);
+    }
+    return rel instanceof Filter filter ? splitFilter(filter) : rel;
   }
 
   /** Puts the conjuncts that the database can test in a filter of their own, beneath the others. */
@@ -118,14 +135,31 @@ final class TableClaim {
       boolean unguarded = kept.isEmpty() || Fallibility.of(conjunct) != Fallibility.KNOWN;
       boolean sendable =
           unguarded
-              && Scalars.isMovable(conjunct)
-              && databases.sendable(Nodes.filter(input, List.of(conjunct))) != null;
+              && Scalars.isPure(conjunct)
+              && !Scalars.hasSubQuery(conjunct)
+              && sendable(Nodes.filter(input, List.of(conjunct))) != null;
       (sendable ? sent : kept).add(conjunct);
     }
     return sent.isEmpty() || kept.isEmpty()
         ? filter
         : Nodes.filter(
             Nodes.filter(input, sent), kept, ImmutableSet.copyOf(filter.getVariablesSet()));
+  }
+
+  /**
+   * Calcite's window reads all the columns of its input, so it is given only those that it uses.
+   */
+  private static RelNode overUsedColumns(Project project) {
+    RelNode input = project.getInput();
+    List<Integer> used = RelOptUtil.InputFinder.bits(project.getProjects(), null).asList();
+    if (used.isEmpty() || used.size() == Nodes.width(input)) {
+      return project;
+    }
+    return project.copy(
+        project.getTraitSet(),
+        Nodes.project(input, used.stream().map(field -> Nodes.field(input, field)).toList()),
+        RexUtil.apply(Mappings.target(used, Nodes.width(input)), project.getProjects()),
+        project.getRowType());
   }
 
   private static boolean ignoresDuplicates(RelNode rel, int input) {
@@ -137,19 +171,5 @@ final class TableClaim {
           && join.conditions().stream().allMatch(Scalars::isPure);
     }
     return rel instanceof SetOp operation && !operation.all;
-  }
-
-  private boolean lacksOnlyOuterValues(RelNode rel) {
-    List<RexFieldAccess> free = Variables.freeIn(rel);
-    DeepShuttle asParameters =
-        new DeepShuttle() {
-          @Override
-          public RexNode visitFieldAccess(RexFieldAccess access) {
-            return free.contains(access)
-                ? new RexDynamicParam(access.getType(), 0)
-                : super.visitFieldAccess(access);
-          }
-        };
-    return !free.isEmpty() && databases.sendable(asParameters.applyToTree(rel)) != null;
   }
 }

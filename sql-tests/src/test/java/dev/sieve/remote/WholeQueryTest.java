@@ -9,6 +9,7 @@ import com.google.common.base.Splitter;
 import com.google.common.collect.Iterables;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Arrays;
 import java.util.List;
 import org.apache.calcite.jdbc.CalciteConnection;
 import org.apache.calcite.schema.impl.ScalarFunctionImpl;
@@ -124,6 +125,31 @@ class WholeQueryTest {
           measured.rows(
               "select region, aggregate(n) from (select region, count(*) as measure n from r.dim where region in (0, 1)) group by region order by region"));
     }
+  }
+
+  /** The UNNEST makes the sub-query run again for each outer row. */
+  @ParameterizedTest
+  @CsvSource({"INTEGER, id, 2", "DATE, d, 19793"})
+  void aSubQueryThatRunsForEachRowIsSentTheOuterValue(String type, String column, int key)
+      throws SQLException {
+    db.addKeys("OUTER_" + type, type, Arrays.asList(key, null, key + 7));
+    assertEquals(
+        "2 null null",
+        db.rows(
+            "select (select max(x) from (select id from r.ty where "
+                + column
+                + " = k) t, unnest(array[t.id]) u(x)) from outer_"
+                + type));
+    assertEquals(1, db.pulled());
+  }
+
+  @Test
+  void aLocalWindowPullsOnlyItsColumns() throws SQLException {
+    assertEquals(
+        "1 2 3",
+        db.rows(
+            "select row_number() over (order by id) from r.ty where id in (select cust from r.dim) order by 1"));
+    assertContains(Iterables.getOnlyElement(db.sent()), "SELECT t0.ID FROM TY");
   }
 
   @Test

@@ -166,7 +166,11 @@ final class ExpressionWriter extends SqlImplementor.Context {
   public SqlNode toSql(@Nullable RexProgram program, RexNode original) {
     RexNode node = scope.syntax().prepareUnparse(FloatOrder.reveal(withoutNeedlessCasts(original)));
     if (node instanceof RexDynamicParam parameter) {
-      return scope.place(new ValuePlaceholder.Bound(parameter.getIndex(), parameter.getType()));
+      int index = parameter.getIndex();
+      return scope.place(
+          index < 0
+              ? new ValuePlaceholder.Outer(index, parameter.getType())
+              : new ValuePlaceholder.Bound(index, parameter.getType()));
     } else if (node instanceof RexFieldAccess access) {
       return inner.outerColumn(access).value().get();
     } else if (node instanceof RexLiteral literal) {

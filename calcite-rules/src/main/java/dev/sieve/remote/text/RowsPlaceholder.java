@@ -66,7 +66,7 @@ public record RowsPlaceholder(
    * Casts what has no type of its own, and strings, which a table of literals might pad to one
    * length.
    */
-  private static void writeTyped(SqlText out, @Nullable Object value, RelDataType type) {
+  static void writeTyped(SqlText out, @Nullable Object value, RelDataType type) {
     SqlDialect syntax = out.dialect().syntax();
     Object held = value instanceof NlsString text ? text.getValue() : value;
     String target = null;

@@ -12,6 +12,14 @@ public sealed interface ValuePlaceholder extends Placeholder {
     }
   }
 
+  /** A value of an outer row. It is written with its type, since it may stand anywhere. */
+  record Outer(int index, RelDataType type) implements ValuePlaceholder {
+    @Override
+    public void write(SqlText out, Arguments arguments) {
+      RowsPlaceholder.writeTyped(out, arguments.context().variables().apply("?" + index), type);
+    }
+  }
+
   /** A literal that Calcite's dialects would change, or fail to quote. */
   record Literal(Object value, RelDataType type) implements ValuePlaceholder {
     @Override
