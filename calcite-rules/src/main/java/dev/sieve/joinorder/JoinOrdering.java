@@ -20,6 +20,8 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.calcite.plan.Convention;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.core.Values;
@@ -72,7 +74,7 @@ public final class JoinOrdering {
     if (rel instanceof Spool spool) {
       return spools.rewrite(spool, this::visit);
     }
-    if (rel instanceof Project || !JoinGraphBuilder.isJoinTree(rel)) {
+    if (rel instanceof Project || !JoinGraphBuilder.isJoinTree(rel) || isLoneRightJoin(rel)) {
       return Nodes.mapInputs(Nodes.mapSubQueries(rel, this::visit), this::visit);
     }
     JoinGraph graph = JoinGraphBuilder.build(rel, this::visit);
@@ -118,5 +120,12 @@ public final class JoinOrdering {
     }
     byAdapter.values().forEach(group -> parts.addAll(search.connect(group)));
     return parts;
+  }
+
+  /** It has no other order, and as a left join it would promise the order of its other input. */
+  private static boolean isLoneRightJoin(RelNode rel) {
+    return rel instanceof Join join
+        && join.getJoinType() == JoinRelType.RIGHT
+        && join.getInputs().stream().noneMatch(JoinGraphBuilder::isJoinTree);
   }
 }

@@ -12,6 +12,7 @@ import org.apache.calcite.adapter.enumerable.EnumerableRules;
 import org.apache.calcite.rel.RelCollations;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.metadata.RelMetadataQuery;
+import org.apache.calcite.rel.rules.CoreRules;
 import org.apache.calcite.schema.Statistics;
 import org.apache.calcite.tools.Program;
 import org.apache.calcite.tools.Programs;
@@ -43,6 +44,9 @@ class MetadataTest {
     Program hashing =
         (planner, rel, traits, materializations, lattices) -> {
           planner.removeRule(EnumerableRules.ENUMERABLE_MERGE_JOIN_RULE);
+          // A twin has the same inputs on the same sides, and Sieve leaves a lone join as it is
+          // written.
+          planner.removeRule(CoreRules.JOIN_COMMUTE);
           return Programs.standard().run(planner, rel, traits, materializations, lattices);
         };
     RelNode stock = host.plan(sql, hashing);
