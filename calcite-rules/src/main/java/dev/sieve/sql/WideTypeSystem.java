@@ -1,11 +1,11 @@
 package dev.sieve.sql;
 
-import dev.sieve.arrow.ArrowTypeSystem;
 import org.apache.calcite.jdbc.JavaTypeFactoryImpl;
 import org.apache.calcite.rel.type.DelegatingTypeSystem;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rel.type.RelDataTypeSystem;
+import org.apache.calcite.rel.type.RelDataTypeSystemImpl;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
@@ -17,9 +17,21 @@ import org.jspecify.annotations.Nullable;
  */
 final class WideTypeSystem extends DelegatingTypeSystem {
   /** The digits of Arrow's widest decimal. */
-  static final int MAX_DIGITS = ArrowTypeSystem.INSTANCE.getMaxPrecision(SqlTypeName.DECIMAL);
+  static final int MAX_DIGITS = 76;
 
-  private static final RelDataTypeFactory WIDE = new JavaTypeFactoryImpl(ArrowTypeSystem.INSTANCE);
+  private static final RelDataTypeFactory WIDE =
+      new JavaTypeFactoryImpl(
+          new RelDataTypeSystemImpl() {
+            @Override
+            public int getMaxPrecision(SqlTypeName type) {
+              return type == SqlTypeName.DECIMAL ? MAX_DIGITS : super.getMaxPrecision(type);
+            }
+
+            @Override
+            public int getMaxScale(SqlTypeName type) {
+              return type == SqlTypeName.DECIMAL ? MAX_DIGITS : super.getMaxScale(type);
+            }
+          });
 
   private final RelDataTypeSystem own;
 

@@ -9,7 +9,6 @@ import dev.sieve.runtime.vector.ArrayRowColumn;
 import dev.sieve.runtime.vector.Batch;
 import dev.sieve.runtime.vector.Column;
 import dev.sieve.runtime.vector.ValueType;
-import dev.sieve.runtime.vector.WidenedColumn;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -4,7 +4,6 @@ import dev.sieve.runtime.vector.Batch;
 import dev.sieve.runtime.vector.BytesVector;
 import dev.sieve.runtime.vector.Column;
 import dev.sieve.runtime.vector.DecimalVector;
-import dev.sieve.runtime.vector.ForwardingColumn;
 import dev.sieve.runtime.vector.Gather;
 import dev.sieve.runtime.vector.LongColumn;
 import dev.sieve.runtime.vector.LongVector;

@@ -1,12 +1,17 @@
-package dev.sieve.runtime.vector;
+package dev.sieve.runtime.store;
 
+import dev.sieve.runtime.vector.BytesVector;
+import dev.sieve.runtime.vector.Column;
+import dev.sieve.runtime.vector.DecimalVector;
+import dev.sieve.runtime.vector.LongVector;
+import dev.sieve.runtime.vector.ValueType;
 import org.jspecify.annotations.Nullable;
 
 /** The values of another column, in an object of its own. */
-public final class ForwardingColumn extends Column {
+final class ForwardingColumn extends Column {
   private final Column base;
 
-  public ForwardingColumn(Column base) {
+  ForwardingColumn(Column base) {
     this.base = base;
   }
 

@@ -1,5 +1,8 @@
-package dev.sieve.runtime.vector;
+package dev.sieve.runtime.expr;
 
+import dev.sieve.runtime.vector.Column;
+import dev.sieve.runtime.vector.LongVector;
+import dev.sieve.runtime.vector.ValueType;
 import org.jspecify.annotations.Nullable;
 
 /** An integer column cast to a wider integer type, which leaves its keys as they are. */
