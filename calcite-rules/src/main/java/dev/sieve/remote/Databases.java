@@ -34,10 +34,12 @@ final class Databases {
   private static final Object ELSEWHERE = new Object();
 
   private final SieveConfig config;
+  private final boolean exactTimes;
   private final IdentityHashMap<DataSource, RemoteDatabase> known = new IdentityHashMap<>();
   private final IdentityHashMap<RelNode, Set<Object>> sources = new IdentityHashMap<>();
 
-  Databases(SieveConfig config) {
+  Databases(SieveConfig config, boolean exactTimes) {
+    this.exactTimes = exactTimes;
     this.config = config;
   }
 
@@ -51,7 +53,10 @@ final class Databases {
         schema.getDataSource(),
         source ->
             new RemoteDatabase(
-                String.valueOf(table.jdbcSchemaName), source, RemoteDialect.of(schema, limits)));
+                String.valueOf(table.jdbcSchemaName),
+                source,
+                RemoteDialect.of(schema, limits),
+                exactTimes));
   }
 
   /** The one database that has all tables of a tree and of its sub-queries, or null. */

@@ -70,7 +70,7 @@ public final class RemoteRules {
         || (change == null && !Nodes.any(plan, JdbcTableScan.class::isInstance))) {
       return plan;
     }
-    Databases databases = new Databases(config);
+    Databases databases = new Databases(config, Nodes.any(plan, FineTimeMeetings::areIn));
     if (!needsSieve(plan, change != null, config) && !goesWhole(plan, databases, config)) {
       return plan;
     }

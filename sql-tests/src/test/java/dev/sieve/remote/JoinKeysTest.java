@@ -3,9 +3,11 @@ package dev.sieve.remote;
 import static dev.sieve.embedding.Jdbc.assertContains;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.google.common.collect.Iterables;
+import dev.sieve.arrow.ArrowTable;
 import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -17,6 +19,10 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.RootAllocator;
+import org.apache.arrow.vector.TimeStampMicroVector;
+import org.apache.arrow.vector.VectorSchemaRoot;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -181,6 +187,26 @@ class JoinKeysTest {
     assertEquals(
         "2", db.rows("select count(*) from cases where k in (select ci from r.ty, r.tiny)"));
     assertEquals(2, db.pulled());
+  }
+
+  @Test
+  void aRemoteTimeIsNotCutToMeetAFinerOne() throws SQLException {
+    try (BufferAllocator allocator = new RootAllocator();
+        TimeStampMicroVector times = new TimeStampMicroVector("K", allocator)) {
+      times.setSafe(
+          0,
+          LocalDateTime.parse("2024-03-10T02:30:00.123").toInstant(ZoneOffset.UTC).toEpochMilli()
+              * 1_000);
+      times.setValueCount(1);
+      db.add("FINE", ArrowTable.ofRoots(List.of(VectorSchemaRoot.of(times))));
+      SQLException error =
+          assertThrows(
+              SQLException.class, () -> db.rows("select id from r.ty join fine on ts = k"));
+      assertContains(error.getMessage(), "02:30:00.123456", "TIMESTAMP(3)");
+      assertEquals("2", db.rows("select id from r.ty join fine on ts = k where id > 1"));
+      assertEquals(
+          "3", db.rows("select sum(id) from r.ty join fine on ts = cast(k as timestamp(3))"));
+    }
   }
 
   @Test

@@ -13,6 +13,7 @@ import java.util.Calendar;
 import java.util.Locale;
 import java.util.TimeZone;
 import org.apache.calcite.avatica.util.ByteString;
+import org.apache.calcite.avatica.util.DateTimeUtils;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.runtime.SqlFunctions;
 import org.apache.calcite.sql.SqlDialect;
@@ -31,8 +32,9 @@ interface ColumnReader {
    * @param zone that of Sieve's connection
    */
   static ColumnReader of(
-      ResultSet rows, int column, RelDataType type, SqlDialect.CalendarPolicy policy, TimeZone zone)
+      ResultSet rows, int column, RelDataType type, RemoteDatabase database, TimeZone zone)
       throws SQLException {
+    SqlDialect.CalendarPolicy policy = database.dialect().calendar();
     if (SqlTypeName.INT_TYPES.contains(type.getSqlTypeName())) {
       return integer(rows, column, type.getSqlTypeName());
     }
@@ -47,7 +49,7 @@ interface ColumnReader {
       case DATE, TIME, TIMESTAMP ->
           policy == SqlDialect.CalendarPolicy.DIRECT
               ? () -> rows.getObject(column)
-              : temporal(rows, column, type.getSqlTypeName(), policy, zone);
+              : temporal(rows, column, type.getSqlTypeName(), database, zone);
       default -> () -> rows.getObject(column);
     };
   }
@@ -102,11 +104,8 @@ interface ColumnReader {
   }
 
   private static ColumnReader temporal(
-      ResultSet rows,
-      int column,
-      SqlTypeName type,
-      SqlDialect.CalendarPolicy policy,
-      TimeZone zone) {
+      ResultSet rows, int column, SqlTypeName type, RemoteDatabase database, TimeZone zone) {
+    SqlDialect.CalendarPolicy policy = database.dialect().calendar();
     Calendar calendar =
         policy == SqlDialect.CalendarPolicy.LOCAL ? Calendar.getInstance(zone, Locale.ROOT) : null;
     boolean shifted = policy == SqlDialect.CalendarPolicy.SHIFT;
@@ -127,6 +126,20 @@ interface ColumnReader {
           () -> {
             Timestamp time =
                 calendar == null ? rows.getTimestamp(column) : rows.getTimestamp(column, calendar);
+            if (database.exactTimes()
+                && time != null
+                && time.toLocalDateTime().get(java.time.temporal.ChronoField.NANO_OF_SECOND)
+                        % DateTimeUtils.NANOS_PER_MILLI
+                    != 0) {
+              throw new SieveException(
+                  SieveException.Reason.BAD_INPUT,
+                  "The timestamp "
+                      + time
+                      + " of "
+                      + database.name()
+                      + " has more digits than Sieve reads from a remote database, and this query compares remote times with finer local ones."
+                      + " To compare milliseconds, cast the local column to TIMESTAMP(3)");
+            }
             return convert(
                 time,
                 value -> shifted ? SqlFunctions.toLong(value, zone) : SqlFunctions.toLong(value));

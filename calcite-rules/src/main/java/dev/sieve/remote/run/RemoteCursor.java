@@ -140,9 +140,7 @@ final class RemoteCursor implements Enumerator<@Nullable Object[]> {
     readers.clear();
     for (int field : query.columns()) {
       RelDataType type = query.rowType().getFieldList().get(field).getType();
-      readers.add(
-          ColumnReader.of(
-              result, readers.size() + 1, type, query.database().dialect().calendar(), zone));
+      readers.add(ColumnReader.of(result, readers.size() + 1, type, query.database(), zone));
     }
     rows = result;
   }
