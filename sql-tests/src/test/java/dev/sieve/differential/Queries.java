@@ -1,6 +1,7 @@
 package dev.sieve.differential;
 
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -98,7 +99,10 @@ final class Queries {
     List<String> keys =
         Stream.generate(() -> dice.pick(from.columns()))
             .limit(keyed ? 1 + dice.below(2) : 0)
-            .distinct()
+            .collect(
+                Collectors.toMap(Queries::sameColumn, key -> key, (a, b) -> a, LinkedHashMap::new))
+            .values()
+            .stream()
             .toList();
     List<Fold> folds = List.of(fold(from.columns(), outer), fold(from.columns(), outer));
     Grouping grouping = Grouping.of(dice, keys, folds);
@@ -168,5 +172,10 @@ final class Queries {
     }
     Term condition = terms.condition(Scope.of(from.columns(), outer));
     return from.where(link == null ? condition : terms.and(link, condition));
+  }
+
+  /** A merged column may be one of its parts by another name, so only one of them can be a key. */
+  private static String sameColumn(String column) {
+    return column.replaceFirst("^q\\d+\\.(?=u)", "");
   }
 }
