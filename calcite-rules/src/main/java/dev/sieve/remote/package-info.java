@@ -1,6 +1,6 @@
 /**
- * Decides which parts of a plan remote databases run, and has the nodes that stand for them. Calls
- * its sub-packages, {@code logical}, {@code list} and {@code codegen}.
+ * Decides which parts of a plan go to a remote database, and has their nodes. Calls its
+ * sub-packages, {@code logical}, {@code list}, {@code stats} and {@code codegen}.
  */
 @NullMarked
 package dev.sieve.remote;

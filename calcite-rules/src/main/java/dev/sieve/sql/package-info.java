@@ -1,7 +1,6 @@
 /**
- * What the driver and {@code Sieve.planner} do to a statement before any rule sees it. Calls the
- * packages whose syntax and work-arounds it applies: {@code list}, {@code finetime}, {@code
- * aggregate}, {@code workaround}, {@code recursion} and {@code unnest}.
+ * What the driver and {@code Sieve.planner} do to a statement before any rule sees it: the
+ * validator and the converter. Calls the planning packages, and none of {@code jdbc}.
  */
 @NullMarked
 package dev.sieve.sql;

@@ -1,6 +1,6 @@
 /**
- * What one execution of a query shares among its operators: the settings, the memory budget, the
- * reasons to stop, and the counters. Calls linq4j and Guava; knows no planner.
+ * What the whole runtime shares: its settings, its exception, and resources to close. Calls Guava,
+ * and knows no planner.
  */
 @NullMarked
 package dev.sieve.runtime;

@@ -1,4 +1,7 @@
-/** The rules for IN lists. Calls {@code rel}, {@code rule} and {@code SieveConfig}. */
+/**
+ * The rules for IN lists. Calls {@code list}, {@code physical}, {@code remote}, {@code workaround}
+ * and {@code plan}.
+ */
 @NullMarked
 package dev.sieve.list.rule;
 

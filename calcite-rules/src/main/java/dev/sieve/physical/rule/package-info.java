@@ -1,6 +1,6 @@
 /**
- * The planner rules, and the program that runs them around Calcite's own. Calls {@code rel} and
- * {@code SieveConfig}.
+ * The rules and phases that replace Enumerable nodes by Sieve's. Calls {@code physical}, {@code
+ * codegen}, {@code logical} and {@code plan}.
  */
 @NullMarked
 package dev.sieve.physical.rule;

@@ -1,6 +1,6 @@
 /**
- * The memory budget, the paged stores in which operators keep rows, and the files to which they
- * spill. Calls {@code vector}.
+ * The memory budget of each query, within the one that all queries share, and the sizes of boxed
+ * values. Calls {@code vector}.
  */
 @NullMarked
 package dev.sieve.runtime.memory;

@@ -1,6 +1,7 @@
 /**
- * Moves batches between operators: from Calcite's rows and back to them, through a pipeline of
- * stages, on one thread or several. Calls {@code dev.sieve.runtime} and {@code batch}.
+ * Moves batches from a source through stages to a sink, on one thread or several, and holds what
+ * the operators of one execution share. Calls {@code vector}, {@code memory}, {@code store} and
+ * {@code spill}.
  */
 @NullMarked
 package dev.sieve.runtime.pipeline;

@@ -1,7 +1,6 @@
 /**
- * The batch: columns that are read lazily, a selection of their rows, the primitive keys read from
- * them, and three-valued results. Rows and Arrow vectors both become batches. Calls only {@code
- * dev.sieve.runtime}.
+ * The batch: columns that are read lazily, a selection of their rows, the typed vectors into which
+ * they are read, and three-valued results. Calls only {@code dev.sieve.runtime}.
  */
 @NullMarked
 package dev.sieve.runtime.vector;

@@ -1,7 +1,6 @@
 /**
- * Simple predicates over whole columns, of rows or of Arrow data: comparisons, ranges, NULL tests
- * and boolean columns. Each gives the answer of Calcite's generated code. Calls {@code batch} and
- * {@code flow}.
+ * Predicates over whole columns: comparisons, ranges, NULL tests and LIKE. Each gives the answer of
+ * Calcite's generated code. Calls {@code expr}, {@code pipeline} and {@code vector}.
  */
 @NullMarked
 package dev.sieve.runtime.expr.compare;
