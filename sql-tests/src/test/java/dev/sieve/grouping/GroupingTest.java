@@ -181,6 +181,23 @@ class GroupingTest {
   }
 
   @Test
+  void aJavaTablesDatesCombineWithLiterals() throws SQLException {
+    List<@Nullable Object[]> rows =
+        Stream.of("2020-01-01", "2021-01-01")
+            .<@Nullable Object[]>map(day -> new Object[] {java.sql.Date.valueOf(day)})
+            .toList();
+    HeapTable dates =
+        HeapTable.of(
+            types -> types.builder().add("D", types.createJavaType(java.sql.Date.class)).build(),
+            rows);
+    try (Connection connection = Setup.ROWS.open(dates)) {
+      assertEquals(
+          List.of("2021-01-01"),
+          Jdbc.rows(connection, "SELECT d FROM t EXCEPT SELECT DATE '2020-01-01' ORDER BY 1"));
+    }
+  }
+
+  @Test
   void theTopRowsTakeParameters() throws SQLException {
     try (Connection connection = Setup.ARROW.open(TABLE);
         PreparedStatement statement =

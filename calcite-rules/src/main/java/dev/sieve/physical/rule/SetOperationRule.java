@@ -27,6 +27,7 @@ import org.apache.calcite.rel.core.Intersect;
 import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rel.core.Union;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactoryImpl;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
@@ -116,6 +117,11 @@ final class SetOperationRule extends RelRule<RuleConfig> {
           SqlTypeUtil.isNumeric(from)
               && SqlTypeUtil.isNumeric(to)
               && from.getSqlTypeName() != to.getSqlTypeName();
+      // A Java table holds JDBC's date classes, where a DATE is an integer.
+      differs |=
+          SqlTypeUtil.isDatetime(from)
+              && RelDataTypeFactoryImpl.isJavaType(from)
+              && !RelDataTypeFactoryImpl.isJavaType(to);
       columns.add(
           differs
               ? rex.makeAbstractCast(
