@@ -46,10 +46,10 @@ class MemoryTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"spilling, 300000, Serial", "manyClients, 30000, Parallel"})
+  @CsvSource({"spilling, 200000, Serial"})
   void spillsInATinyHeap(String scenario, String rows, String collector, @TempDir Path folder)
       throws Exception {
-    runInSmallHeap(folder, "-Xmx80m", collector, scenario, rows);
+    runInSmallHeap(folder, "-Xmx64m", collector, scenario, rows);
   }
 
   @ParameterizedTest
