@@ -1,5 +1,6 @@
 package dev.sieve.codegen;
 
+import dev.sieve.plan.Plans;
 import dev.sieve.runtime.Settings;
 import dev.sieve.runtime.pipeline.Operator;
 import java.util.ArrayList;
@@ -46,7 +47,7 @@ final class RoutedInput extends SingleRel implements SieveRel, DelegatingMetadat
         inputs.add(addBelow(input, moved, settings));
       }
     }
-    return inputs.equals(rel.getInputs()) ? rel : rel.copy(rel.getTraitSet(), inputs);
+    return Plans.withInputs(rel, inputs);
   }
 
   @Override

@@ -75,7 +75,7 @@ public final class JoinOrdering {
       return spools.rewrite(spool, this::visit);
     }
     if (rel instanceof Project || !JoinGraphBuilder.isJoinTree(rel) || isLoneRightJoin(rel)) {
-      return Nodes.mapInputs(Nodes.mapSubQueries(rel, this::visit), this::visit);
+      return Plans.mapInputs(Nodes.mapSubQueries(rel, this::visit), this::visit);
     }
     JoinGraph graph = JoinGraphBuilder.build(rel, this::visit);
     JoinSizes sizes = new JoinSizes(graph, estimator);

@@ -1,5 +1,6 @@
 package dev.sieve.logical;
 
+import dev.sieve.plan.Plans;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rex.RexNode;
@@ -11,7 +12,7 @@ import org.apache.calcite.rex.RexUtil;
 public class DeepShuttle extends RexShuttle {
   /** Returns the tree with this shuttle applied to all of its expressions. */
   public final RelNode applyToTree(RelNode rel) {
-    RelNode node = Nodes.mapInputs(rel, this::applyToTree);
+    RelNode node = Plans.mapInputs(rel, this::applyToTree);
     if (!(node instanceof Filter filter)) {
       return node.accept(this);
     }

@@ -130,14 +130,6 @@ public final class Nodes {
         null);
   }
 
-  public static RelNode mapInputs(RelNode rel, UnaryOperator<RelNode> function) {
-    List<RelNode> inputs = new ArrayList<>();
-    for (RelNode input : rel.getInputs()) {
-      inputs.add(function.apply(input));
-    }
-    return inputs.equals(rel.getInputs()) ? rel : rel.copy(rel.getTraitSet(), inputs);
-  }
-
   /** Returns the node's own scalar expressions. */
   public static List<RexNode> expressions(RelNode rel) {
     if (rel instanceof Project project) {

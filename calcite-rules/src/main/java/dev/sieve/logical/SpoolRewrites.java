@@ -1,6 +1,7 @@
 package dev.sieve.logical;
 
 import dev.sieve.physical.SieveSpool;
+import dev.sieve.plan.Plans;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.UnaryOperator;
@@ -14,7 +15,7 @@ public final class SpoolRewrites {
   public RelNode rewrite(Spool spool, UnaryOperator<RelNode> function) {
     RelNode rewritten = done.get(spool.name());
     if (rewritten == null) {
-      rewritten = Nodes.mapInputs(spool, function);
+      rewritten = Plans.mapInputs(spool, function);
       done.put(spool.name(), rewritten);
     }
     return rewritten;

@@ -4,6 +4,7 @@ import dev.sieve.SieveConfig;
 import dev.sieve.codegen.Codegen;
 import dev.sieve.codegen.SieveRel;
 import dev.sieve.plan.Phase;
+import dev.sieve.plan.Plans;
 import dev.sieve.runtime.Settings;
 import dev.sieve.runtime.pipeline.Operator;
 import java.util.ArrayList;
@@ -61,7 +62,7 @@ public final class CopiedRows extends SingleRel implements SieveRel, DelegatingM
               ? new CopiedRows(rows, config.settings())
               : rows);
     }
-    return inputs.equals(rel.getInputs()) ? rel : rel.copy(rel.getTraitSet(), inputs);
+    return Plans.withInputs(rel, inputs);
   }
 
   private static boolean keepsValues(RelNode rel) {

@@ -1,7 +1,9 @@
 package dev.sieve.plan;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.plan.RelOptCostImpl;
 import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.plan.hep.HepMatchOrder;
@@ -16,6 +18,20 @@ public final class Plans {
   /** Whether any node of a plan passes a test. Sub-queries in expressions are not searched. */
   public static boolean anyNode(RelNode rel, Predicate<RelNode> test) {
     return test.test(rel) || rel.getInputs().stream().anyMatch(input -> anyNode(input, test));
+  }
+
+  /** The node over its rewritten inputs, which is the same node if none has changed. */
+  public static RelNode mapInputs(RelNode rel, UnaryOperator<RelNode> rewrite) {
+    List<RelNode> inputs = new ArrayList<>();
+    for (RelNode input : rel.getInputs()) {
+      inputs.add(rewrite.apply(input));
+    }
+    return withInputs(rel, inputs);
+  }
+
+  /** The node over these inputs, which is the same node if they are its own. */
+  public static RelNode withInputs(RelNode rel, List<RelNode> inputs) {
+    return inputs.equals(rel.getInputs()) ? rel : rel.copy(rel.getTraitSet(), inputs);
   }
 
   /** Applies rules until none fires. */

@@ -6,6 +6,7 @@ import dev.sieve.logical.Nodes;
 import dev.sieve.logical.PerRowJoin;
 import dev.sieve.logical.Scalars;
 import dev.sieve.logical.Spool;
+import dev.sieve.plan.Plans;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -70,7 +71,7 @@ final class ColumnNarrowing {
     if (rel instanceof PerRowJoin perRow) {
       return perRowJoin(perRow, used);
     } else if (isTiedToItsInput(rel)) {
-      return Pruned.whole(Nodes.mapInputs(rel, this::whole));
+      return Pruned.whole(Plans.mapInputs(rel, this::whole));
     } else if (rel instanceof Spool spool) {
       return spools.apply(spool, used);
     } else if (rel instanceof LogicalProject project) {
@@ -101,7 +102,7 @@ final class ColumnNarrowing {
           inputs.get(0).fields());
     }
     return join == null
-        ? Pruned.whole(Nodes.mapInputs(rel, this::whole))
+        ? Pruned.whole(Plans.mapInputs(rel, this::whole))
         : join(
             Objects.requireNonNullElse(DistinctJoins.asSemiJoin(join, used, config), join), used);
   }

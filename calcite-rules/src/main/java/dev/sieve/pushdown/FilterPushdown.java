@@ -10,6 +10,7 @@ import dev.sieve.logical.Spool;
 import dev.sieve.logical.SpoolRewrites;
 import dev.sieve.plan.Phase;
 import dev.sieve.plan.PlanningContext;
+import dev.sieve.plan.Plans;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -90,7 +91,7 @@ public final class FilterPushdown {
     } else if (rel instanceof SetOp operation && rel.getConvention() == Convention.NONE) {
       return SetOperationPushdown.push(operation, conditions, this::push);
     } else if (rel instanceof LogicalSort sort && !Nodes.isLimit(sort)) {
-      return Nodes.mapInputs(sort, input -> push(input, conditions));
+      return Plans.mapInputs(sort, input -> push(input, conditions));
     } else if (rel instanceof LogicalSort sort
         && sort.fetch instanceof RexLiteral fetch
         && fetch.getValue() instanceof BigDecimal count
@@ -105,7 +106,7 @@ public final class FilterPushdown {
               : new JoinParts(rel, join.type(), constants.fold(join.conditions()));
       return JoinPushdown.push(folded, conditions, this::push);
     }
-    return Nodes.filter(Nodes.mapInputs(rel, input -> push(input, List.of())), conditions);
+    return Nodes.filter(Plans.mapInputs(rel, input -> push(input, List.of())), conditions);
   }
 
   private RelNode intoFilter(LogicalFilter filter, List<RexNode> above) {
@@ -137,7 +138,7 @@ public final class FilterPushdown {
         push(project.getInput(), constants.fold(Scalars.substitute(rex, split.passing(), columns)));
     return isEmpty(input)
         ? empty(project)
-        : Nodes.filter(Nodes.mapInputs(project, old -> input), split.staying());
+        : Nodes.filter(Plans.mapInputs(project, old -> input), split.staying());
   }
 
   /** The columns that a condition beneath the projection may compute for itself. */
@@ -183,7 +184,7 @@ public final class FilterPushdown {
     RelNode input = push(aggregate.getInput(), Scalars.substitute(rex, split.passing(), columns));
     return isEmpty(input) && !aggregate.hasEmptyGroup()
         ? empty(aggregate)
-        : Nodes.filter(Nodes.mapInputs(aggregate, old -> input), split.staying());
+        : Nodes.filter(Plans.mapInputs(aggregate, old -> input), split.staying());
   }
 
   /** Whether a condition is the same for all values that group together, as 0.0 and -0.0 do. */

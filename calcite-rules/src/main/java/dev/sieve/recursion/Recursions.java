@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sieve.logical.Nodes;
 import dev.sieve.plan.PlanningContext;
+import dev.sieve.plan.Plans;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -101,7 +102,7 @@ public final class Recursions {
           : cast(new WorkTableScan(rel.getCluster(), table), rel.getRowType());
     }
     UnaryOperator<RelNode> beneath = node -> visit(node, workTables);
-    return Nodes.mapInputs(Nodes.mapSubQueries(rel, beneath), beneath);
+    return Plans.mapInputs(Nodes.mapSubQueries(rel, beneath), beneath);
   }
 
   private RelNode recursion(

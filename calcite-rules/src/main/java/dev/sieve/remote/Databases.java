@@ -6,6 +6,7 @@ import dev.sieve.logical.Nodes;
 import dev.sieve.logical.Scalars;
 import dev.sieve.logical.Spool;
 import dev.sieve.logical.Variables;
+import dev.sieve.plan.Plans;
 import dev.sieve.remote.run.RemoteDatabase;
 import dev.sieve.remote.sql.StatementWriter;
 import dev.sieve.remote.sql.Unwritable;
@@ -94,7 +95,7 @@ final class Databases {
     if (rel instanceof RemotePart part) {
       return part.tree();
     }
-    RelNode plain = Nodes.mapSubQueries(Nodes.mapInputs(rel, Databases::unwrap), Databases::unwrap);
+    RelNode plain = Nodes.mapSubQueries(Plans.mapInputs(rel, Databases::unwrap), Databases::unwrap);
     return plain instanceof Spool spool && !Nodes.any(spool, StatementWriter::mayVary)
         ? spool.getInput()
         : plain;

@@ -3,6 +3,7 @@ package dev.sieve.remote;
 import dev.sieve.codegen.FilterRouting;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.SubQueryJoin;
+import dev.sieve.plan.Plans;
 import dev.sieve.remote.sql.KeyTest;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -70,7 +71,7 @@ final class KeyPushdown {
       complete =
           node instanceof Union ? moves && (complete || ordinal == 0) : complete || (moves && own);
     }
-    RelNode pushed = inputs.equals(rel.getInputs()) ? rel : rel.copy(rel.getTraitSet(), inputs);
+    RelNode pushed = Plans.withInputs(rel, inputs);
     if (complete) {
       return pushed;
     }

@@ -77,7 +77,7 @@ public final class RemoteRules {
     claim.databases = databases;
     SubQueryClaim parts = new SubQueryClaim(databases);
     if (change != null) {
-      return Nodes.mapInputs(modify(change, databases, config), parts::claim);
+      return Plans.mapInputs(modify(change, databases, config), parts::claim);
     }
     return mayUseViews(plan) ? parts.claim(plan) : parts.claimWhole(plan);
   }
@@ -108,7 +108,7 @@ public final class RemoteRules {
     if (rel instanceof SieveRemoteScan) {
       return rel.copy(rel.getTraitSet().replace(Convention.NONE), List.of());
     }
-    return rel instanceof Project ? Nodes.mapInputs(rel, RemoteRules::withLogicalRoot) : rel;
+    return rel instanceof Project ? Plans.mapInputs(rel, RemoteRules::withLogicalRoot) : rel;
   }
 
   /** Takes over what Calcite's adapter has planned beneath a join, so that keys reach it too. */
@@ -123,7 +123,7 @@ public final class RemoteRules {
 
   private static RelNode replaceConverters(RelNode rel, Databases databases, SieveConfig config) {
     if (!(rel instanceof JdbcToEnumerableConverter converter)) {
-      return Nodes.mapInputs(rel, input -> replaceConverters(input, databases, config));
+      return Plans.mapInputs(rel, input -> replaceConverters(input, databases, config));
     }
     RelNode tree = databases.sendable(converter.getInput());
     RemoteDatabase database = databases.of(converter.getInput());

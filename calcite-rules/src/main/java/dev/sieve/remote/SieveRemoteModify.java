@@ -6,6 +6,7 @@ import dev.sieve.codegen.RowLayouts;
 import dev.sieve.codegen.SieveRel;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.Variables;
+import dev.sieve.plan.Plans;
 import dev.sieve.remote.run.RemoteChange;
 import dev.sieve.remote.run.RemoteDatabase;
 import dev.sieve.remote.sql.LocalRows;
@@ -103,7 +104,7 @@ final class SieveRemoteModify extends AbstractRelNode implements SieveRel {
     }
     java.util.function.UnaryOperator<RelNode> replace =
         part -> withLocalRows(part, database, databases, inputs);
-    return Nodes.mapSubQueries(Nodes.mapInputs(rel, replace), replace);
+    return Nodes.mapSubQueries(Plans.mapInputs(rel, replace), replace);
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.sieve.remote;
 
 import dev.sieve.logical.Nodes;
+import dev.sieve.plan.Plans;
 import dev.sieve.remote.run.RemoteDatabase;
 import dev.sieve.remote.text.Capability;
 import org.apache.calcite.adapter.jdbc.JdbcTableScan;
@@ -43,7 +44,7 @@ final class SubQueryClaim {
       return nests ? new RemotePart(tree) : rel;
     }
     RelNode sunk = PredicateSink.rewrite(rel, databases);
-    return Nodes.mapSubQueries(Nodes.mapInputs(sunk, this::claim), this::claim);
+    return Nodes.mapSubQueries(Plans.mapInputs(sunk, this::claim), this::claim);
   }
 
   /** The tree as Calcite expands it, for a database that is not known to take its sub-queries. */

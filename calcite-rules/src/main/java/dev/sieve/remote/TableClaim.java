@@ -11,6 +11,7 @@ import dev.sieve.logical.PerRowJoin;
 import dev.sieve.logical.Scalars;
 import dev.sieve.logical.Spool;
 import dev.sieve.logical.Variables;
+import dev.sieve.plan.Plans;
 import dev.sieve.remote.run.RemoteDatabase;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -72,7 +73,7 @@ final class TableClaim {
   private RelNode claim(RelNode rel, boolean asSet) {
     if (rel instanceof Spool) {
       if (!spools.containsKey(rel)) {
-        spools.put(rel, Nodes.mapInputs(rel, this::claim));
+        spools.put(rel, Plans.mapInputs(rel, this::claim));
       }
       return requireNonNull(spools.get(rel));
     }

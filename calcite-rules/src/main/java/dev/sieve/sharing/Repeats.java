@@ -72,7 +72,7 @@ record Repeats(RelNode plan, List<RepeatedTable> tables) {
       RelNode rel =
           original instanceof Spool spool
               ? spools.rewrite(spool, this::intern)
-              : Nodes.mapInputs(original, this::intern);
+              : Plans.mapInputs(original, this::intern);
       RelNode first = isRepeatable(rel) ? interned.putIfAbsent(key(rel), rel) : null;
       if (first == null) {
         rel.getInputs().forEach(input -> parents.add(input.getId()));
@@ -85,7 +85,7 @@ record Repeats(RelNode plan, List<RepeatedTable> tables) {
     RelNode mark(RelNode rel) {
       RelNode result = marked.get(rel);
       if (result == null) {
-        result = Nodes.mapInputs(rel, this::mark);
+        result = Plans.mapInputs(rel, this::mark);
         if (isCandidate(rel)) {
           RepeatedTable table = new RepeatedTable(result);
           tables.add(table);

@@ -10,6 +10,7 @@ import dev.sieve.logical.Scalars;
 import dev.sieve.logical.Spool;
 import dev.sieve.physical.SieveSpool;
 import dev.sieve.plan.Phase;
+import dev.sieve.plan.Plans;
 import dev.sieve.pushdown.FilterPushdown;
 import dev.sieve.pushdown.Implications;
 import dev.sieve.stats.Estimator;
@@ -164,7 +165,7 @@ public final class SharedTables {
     List<RexNode> conditions = asUse(rel, table);
     return conditions != null
         ? replacement.apply(conditions)
-        : Nodes.mapInputs(rel, input -> replace(input, table, replacement));
+        : Plans.mapInputs(rel, input -> replace(input, table, replacement));
   }
 
   /** The conditions of a node that is the table or a filter on it, and null for any other. */

@@ -6,6 +6,7 @@ import dev.sieve.logical.Nodes;
 import dev.sieve.logical.OuterRow;
 import dev.sieve.logical.Scalars;
 import dev.sieve.logical.Variables;
+import dev.sieve.plan.Plans;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.plan.RelOptUtil;
@@ -90,7 +91,7 @@ final class OuterRowFilters {
 
   private static RelNode beneath(RelNode rel, List<RexNode> conditions) {
     if (rel instanceof Project project) {
-      return Nodes.mapInputs(
+      return Plans.mapInputs(
           rel,
           input ->
               Nodes.filter(
@@ -126,7 +127,7 @@ final class OuterRowFilters {
       keys.add(key.withFieldIndex(field.getIndex()));
     }
     RelNode limited =
-        Nodes.mapInputs(
+        Plans.mapInputs(
             project,
             input -> LogicalSort.create(input, RelCollations.of(keys), sort.offset, sort.fetch));
     return keys.isEmpty() ? limited : LogicalSort.create(limited, sort.collation, null, null);

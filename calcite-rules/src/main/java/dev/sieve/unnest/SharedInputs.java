@@ -2,11 +2,11 @@ package dev.sieve.unnest;
 
 import com.google.common.collect.Sets;
 import dev.sieve.SieveConfig;
-import dev.sieve.logical.Nodes;
 import dev.sieve.logical.PerRowJoin;
 import dev.sieve.logical.Sources;
 import dev.sieve.logical.Spool;
 import dev.sieve.logical.Variables;
+import dev.sieve.plan.Plans;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -57,7 +57,7 @@ final class SharedInputs {
   private RelNode merge(RelNode rel) {
     RelNode result = merged.get(rel);
     if (result == null) {
-      RelNode node = Nodes.mapInputs(rel, this::merge);
+      RelNode node = Plans.mapInputs(rel, this::merge);
       result =
           node.getInputs().isEmpty() ? node : byContent.computeIfAbsent(content(node), key -> node);
       merged.put(rel, result);
@@ -111,7 +111,7 @@ final class SharedInputs {
   private RelNode withSpools(RelNode rel) {
     RelNode result = spooled.get(rel);
     if (result == null) {
-      result = Nodes.mapInputs(rel, this::withSpools);
+      result = Plans.mapInputs(rel, this::withSpools);
       result = kept.contains(rel) ? Spool.of(result, config) : result;
       spooled.put(rel, result);
     }

@@ -29,7 +29,7 @@ final class StreamDeltas {
   static RelNode sink(RelNode rel) {
     return rel instanceof Delta delta
         ? delta(delta.getInput())
-        : Nodes.mapInputs(rel, StreamDeltas::sink);
+        : Plans.mapInputs(rel, StreamDeltas::sink);
   }
 
   private static RelNode delta(RelNode rel) {
@@ -37,7 +37,7 @@ final class StreamDeltas {
       return LogicalDelta.create(rel);
     }
     if (!(rel instanceof BiRel pair)) {
-      return Nodes.mapInputs(rel, StreamDeltas::delta);
+      return Plans.mapInputs(rel, StreamDeltas::delta);
     }
     RelNode byLeft = rel.copy(rel.getTraitSet(), List.of(delta(pair.getLeft()), pair.getRight()));
     if (rel instanceof Correlate || !hasStream(pair.getRight())) {

@@ -3,6 +3,7 @@ package dev.sieve.unnest;
 import dev.sieve.SieveConfig;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.Variables;
+import dev.sieve.plan.Plans;
 import dev.sieve.plan.RuleConfig;
 import dev.sieve.pushdown.UnusedColumns;
 import dev.sieve.workaround.Mending;
@@ -49,7 +50,7 @@ final class SubQueryToJoinRule extends RelRule<RuleConfig> {
 
   /** Volcano's subsets stay as they are: the rule meets the nodes in them in their own turn. */
   private static RelNode unwrap(RelNode rel) {
-    return Nodes.mapInputs(
+    return Plans.mapInputs(
         rel instanceof HepRelVertex ? rel.stripped() : rel, SubQueryToJoinRule::unwrap);
   }
 

@@ -10,6 +10,7 @@ import dev.sieve.logical.Nodes;
 import dev.sieve.logical.OuterRow;
 import dev.sieve.logical.Scalars;
 import dev.sieve.logical.Variables;
+import dev.sieve.plan.Plans;
 import dev.sieve.remote.Adapters;
 import dev.sieve.unnest.decorrelate.BranchConditions;
 import dev.sieve.unnest.decorrelate.CorrelatedSelect;
@@ -54,7 +55,7 @@ record Unnester(SieveConfig config, Set<CorrelationId> enclosing) {
     if (moved != null) {
       return rewrite(moved);
     } else if (!isDependent(rel)) {
-      return Nodes.mapInputs(rel, this::rewrite);
+      return Plans.mapInputs(rel, this::rewrite);
     } else if (rel instanceof Filter filter) {
       return filter(filter);
     } else if (rel instanceof Project project) {
@@ -66,7 +67,7 @@ record Unnester(SieveConfig config, Set<CorrelationId> enclosing) {
       OuterRow outer = outerRow(join, RexUtil.types(pair));
       return rewrite(new OnClause(requireNonNull(JoinParts.of(join)), outer).withoutSubQueries());
     }
-    return Nodes.mapInputs(rel, this::rewrite);
+    return Plans.mapInputs(rel, this::rewrite);
   }
 
   static boolean isDependent(RelNode rel) {

@@ -2,6 +2,7 @@ package dev.sieve.workaround;
 
 import com.google.common.collect.ImmutableList;
 import dev.sieve.logical.Nodes;
+import dev.sieve.plan.Plans;
 import dev.sieve.runtime.scalar.CanonicalValues;
 import java.util.List;
 import org.apache.calcite.adapter.enumerable.EnumerableAggregate;
@@ -57,7 +58,7 @@ final class CanonicalKeys {
   /** Mends PARTITION BY, and the ORDER BY that says which rows are peers, in a logical plan. */
   static RelNode mendWindows(RelNode plan) {
     RexBuilder rex = Nodes.rex(plan);
-    RelNode rel = Nodes.mapInputs(plan, CanonicalKeys::mendWindows);
+    RelNode rel = Plans.mapInputs(plan, CanonicalKeys::mendWindows);
     if (!(rel instanceof LogicalProject project) || !project.containsOver()) {
       return rel;
     }
@@ -84,16 +85,16 @@ final class CanonicalKeys {
 
   /** Mends the operators of Calcite's that are left in a physical plan. */
   static RelNode mendOperators(RelNode plan) {
-    RelNode rel = Nodes.mapInputs(plan, CanonicalKeys::mendOperators);
+    RelNode rel = Plans.mapInputs(plan, CanonicalKeys::mendOperators);
     if (rel instanceof EnumerableAggregate aggregate) {
-      return Nodes.mapInputs(rel, input -> mend(input, aggregate.getGroupSet()));
+      return Plans.mapInputs(rel, input -> mend(input, aggregate.getGroupSet()));
     }
     boolean matches =
         (rel instanceof EnumerableUnion union && !union.all)
             || rel instanceof EnumerableIntersect
             || rel instanceof EnumerableMinus;
     return matches
-        ? Nodes.mapInputs(rel, input -> mend(input, ImmutableBitSet.range(Nodes.width(input))))
+        ? Plans.mapInputs(rel, input -> mend(input, ImmutableBitSet.range(Nodes.width(input))))
         : rel;
   }
 

@@ -43,7 +43,7 @@ public final class FloatOrder {
 
   /** Hides the comparisons that need it, and reveals all others. */
   public static RelNode mend(RelNode plan) {
-    RelNode rel = Nodes.mapInputs(Nodes.mapSubQueries(plan, FloatOrder::mend), FloatOrder::mend);
+    RelNode rel = Plans.mapInputs(Nodes.mapSubQueries(plan, FloatOrder::mend), FloatOrder::mend);
     if (Nodes.expressions(rel).stream().allMatch(expression -> operands(expression).isEmpty())) {
       return rel;
     }

@@ -6,6 +6,7 @@ import dev.sieve.logical.Nodes;
 import dev.sieve.logical.Scalars;
 import dev.sieve.logical.SubQueryJoin;
 import dev.sieve.physical.SieveAggregate;
+import dev.sieve.plan.Plans;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -40,7 +41,7 @@ import org.apache.calcite.util.ImmutableBitSet;
  */
 public record GrandTotals(SieveConfig config) {
   public RelNode restore(RelNode tree) {
-    RelNode rel = Nodes.mapInputs(tree, this::restore);
+    RelNode rel = Plans.mapInputs(tree, this::restore);
     return rel instanceof Aggregate aggregate
             && aggregate.getGroupCount() > 0
             && aggregate.hasEmptyGroup()

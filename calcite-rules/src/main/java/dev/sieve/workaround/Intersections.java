@@ -3,6 +3,7 @@ package dev.sieve.workaround;
 import com.google.common.collect.Iterables;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.Variables;
+import dev.sieve.plan.Plans;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Intersect;
@@ -16,7 +17,7 @@ public final class Intersections {
   private Intersections() {}
 
   public static RelNode restate(RelNode tree) {
-    RelNode rel = Nodes.mapInputs(tree, Intersections::restate);
+    RelNode rel = Plans.mapInputs(tree, Intersections::restate);
     if (!(rel instanceof Intersect intersect) || Variables.freeIn(rel).isEmpty()) {
       return rel;
     }

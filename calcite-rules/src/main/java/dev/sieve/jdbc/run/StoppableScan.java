@@ -74,7 +74,7 @@ public final class StoppableScan extends SingleRel implements EnumerableRel, Del
               ? new StoppableScan(input)
               : addBelow(input));
     }
-    return inputs.equals(rel.getInputs()) ? rel : rel.copy(rel.getTraitSet(), inputs);
+    return Plans.withInputs(rel, inputs);
   }
 
   /** Whether a node is a scan, or reads from an adapter or the interpreter. */

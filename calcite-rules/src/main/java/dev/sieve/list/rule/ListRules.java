@@ -2,9 +2,9 @@ package dev.sieve.list.rule;
 
 import dev.sieve.SieveConfig;
 import dev.sieve.plan.Phase;
+import dev.sieve.plan.Plans;
 import dev.sieve.workaround.CaseBranches;
 import java.util.List;
-import java.util.function.UnaryOperator;
 import org.apache.calcite.adapter.enumerable.EnumerableRel;
 import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.rel.RelNode;
@@ -51,15 +51,9 @@ public final class ListRules {
       return offered;
     }
     boolean joins = plan instanceof EnumerableRel && (joined || plan instanceof Join);
-    RelNode rel = withInputs(plan, input -> afterPlanning(input, joins, config));
+    RelNode rel = Plans.mapInputs(plan, input -> afterPlanning(input, joins, config));
     RelNode rewritten = config.lists() ? ListFilterRule.rewrite(rel, config) : null;
     return rewritten != null ? rewritten : LeftLists.visit(rel, config);
-  }
-
-  /** The node over its rewritten inputs, which is the same node if none has changed. */
-  static RelNode withInputs(RelNode rel, UnaryOperator<RelNode> rewrite) {
-    List<RelNode> inputs = rel.getInputs().stream().map(rewrite).toList();
-    return inputs.equals(rel.getInputs()) ? rel : rel.copy(rel.getTraitSet(), inputs);
   }
 
   static String noSetFor(RelDataType key, RelDataType item) {

@@ -4,6 +4,7 @@ import dev.sieve.SieveConfig;
 import dev.sieve.codegen.SieveRel;
 import dev.sieve.list.KeyedItems;
 import dev.sieve.list.ListOperator;
+import dev.sieve.plan.Plans;
 import dev.sieve.remote.RemoteRules;
 import org.apache.calcite.adapter.enumerable.EnumerableTableScan;
 import org.apache.calcite.adapter.jdbc.JdbcTableScan;
@@ -35,7 +36,7 @@ final class LogicalLists extends FlatShuttle {
 
   /** Rewrites a whole plan, with its sub-queries. */
   static RelNode rewrite(RelNode rel, SieveConfig config) {
-    RelNode node = ListRules.withInputs(rel, input -> rewrite(input, config));
+    RelNode node = Plans.mapInputs(rel, input -> rewrite(input, config));
     return node.accept(new LogicalLists(node, config));
   }
 

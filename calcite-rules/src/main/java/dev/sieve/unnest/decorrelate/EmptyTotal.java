@@ -5,6 +5,7 @@ import dev.sieve.SieveConfig;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.Scalars;
 import dev.sieve.logical.SubQueryJoin;
+import dev.sieve.plan.Plans;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.plan.RelOptUtil;
@@ -36,7 +37,7 @@ final class EmptyTotal {
       Aggregate aggregate, DependentJoin.Joined padded, SieveConfig config) {
     RexBuilder rex = Nodes.rex(aggregate);
     RelNode empty =
-        Nodes.mapInputs(
+        Plans.mapInputs(
             aggregate, input -> LogicalValues.createEmpty(input.getCluster(), input.getRowType()));
     RelNode joined = SubQueryJoin.create(padded.rel(), empty, JoinRelType.INNER, List.of(), config);
     RexNode matched =

@@ -4,6 +4,7 @@ import dev.sieve.logical.JoinParts;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.OuterRow;
 import dev.sieve.logical.Scalars;
+import dev.sieve.plan.Plans;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.plan.RelOptUtil;
@@ -46,7 +47,7 @@ record FilterSink(OuterRow outer) {
     JoinParts join = JoinParts.of(rel);
     return join != null
         ? join.filter(conditions, this::sink)
-        : Nodes.filter(Nodes.mapInputs(rel, this::apply), conditions);
+        : Nodes.filter(Plans.mapInputs(rel, this::apply), conditions);
   }
 
   /** Splits a condition, and with it what all branches of a correlated OR have in common. */

@@ -7,6 +7,7 @@ import dev.sieve.logical.DeepShuttle;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.Scalars;
 import dev.sieve.logical.Variables;
+import dev.sieve.plan.Plans;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -47,11 +48,11 @@ final class Bindings {
   private static RelNode repair(RelNode rel, Set<CorrelationId> enclosing) {
     if (!maySetVariables(rel)) {
       Set<CorrelationId> inside = Sets.union(enclosing, rel.getVariablesSet());
-      return Nodes.mapInputs(rel, input -> repair(input, inside));
+      return Plans.mapInputs(rel, input -> repair(input, inside));
     }
     boolean join = rel instanceof LogicalJoin;
     Set<CorrelationId> forInputs = join ? Sets.union(enclosing, rel.getVariablesSet()) : enclosing;
-    RelNode node = Nodes.mapInputs(rel, input -> repair(input, forInputs));
+    RelNode node = Plans.mapInputs(rel, input -> repair(input, forInputs));
     Set<CorrelationId> own = new LinkedHashSet<>(join ? rel.getVariablesSet() : Set.of());
     uses(Nodes.expressions(node))
         .forEach(

@@ -2,8 +2,8 @@ package dev.sieve.workaround.converter;
 
 import com.google.common.collect.Sets;
 import dev.sieve.logical.DeepShuttle;
-import dev.sieve.logical.Nodes;
 import dev.sieve.logical.Variables;
+import dev.sieve.plan.Plans;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -65,7 +65,7 @@ final class VariableBinder {
   RelNode bind(RelNode rel) {
     RelNode result = bound.get(rel);
     if (result == null) {
-      RelNode node = Nodes.mapInputs(rel, this::bind);
+      RelNode node = Plans.mapInputs(rel, this::bind);
       result = node instanceof Project project ? bindProject(project) : bindNode(node);
       bound.put(rel, result);
     }

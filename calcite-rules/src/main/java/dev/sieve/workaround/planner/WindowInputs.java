@@ -3,6 +3,7 @@ package dev.sieve.workaround.planner;
 import dev.sieve.SieveConfig;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.SubQueryJoin;
+import dev.sieve.plan.Plans;
 import java.util.List;
 import org.apache.calcite.rel.RelCollation;
 import org.apache.calcite.rel.RelNode;
@@ -30,7 +31,7 @@ record WindowInputs(SieveConfig config) {
       // Calcite could not move it through the join, and it never sorts a stream again.
       return tree;
     }
-    RelNode rel = Nodes.mapInputs(tree, this::hideOrder);
+    RelNode rel = Plans.mapInputs(tree, this::hideOrder);
     if (!(rel instanceof Project project)
         || !project.containsOver()
         || !isOrdered(project.getInput())) {
