@@ -152,6 +152,14 @@ public final class ExactFunction extends SqlUserDefinedAggFunction {
             RexUtil.types(call.operands),
             call.distinct,
             system);
+    if (call.distinct
+        && !(function instanceof ExactFunction)
+        && function.getDistinctOptionality() != Optionality.IGNORED) {
+      // Calcite's window would run the function on the repeated values too.
+      throw new UnsupportedOperationException(
+          function.getName()
+              + "(DISTINCT ...) cannot be a window function. Remove the repeated values in a derived table");
+    }
     return new Window.RexWinAggCall(
         call.getParserPosition(),
         function,

@@ -109,7 +109,11 @@ class KernelPropertyTest {
           }
           assertEquals(Samples.ROWS, outcomes.size());
         } catch (SQLException | RuntimeException | LinkageError e) {
-          outcomes.add(ERROR + Throwables.getRootCause(e));
+          // Which of its MODs Calcite calls, and so its wording, differs from one JVM to the next.
+          outcomes.add(
+              (ERROR + Throwables.getRootCause(e))
+                  .replace("Division by zero", "/ by zero")
+                  .replace("Division undefined", "/ by zero"));
         }
       }
     }

@@ -48,16 +48,9 @@ final class Arithmetic {
     ValueType common =
         ValueTypes.common(translator.typeOf(operands.get(0)), translator.typeOf(operands.get(1)));
     if (common != null && ValueTypes.isInteger(common) && call.isA(SqlKind.MOD)) {
-      // Calcite takes the remainder of two different types as decimals, with their error.
-      LongBinaryOperator mod =
-          type == translator.typeOf(operands.get(0))
-              ? (a, b) -> a % b
-              : (a, b) ->
-                  b != 0
-                      ? a % b
-                      : SqlFunctions.mod(BigDecimal.valueOf(a), BigDecimal.ZERO).longValue();
       return type == translator.typeOf(operands.get(1))
-          ? new Call(type, translator.values(operands), IntegerKernels.binary(type, mod))
+          ? new Call(
+              type, translator.values(operands), IntegerKernels.binary(type, (a, b) -> a % b))
           : null;
     }
     Kernel kernel =
