@@ -27,7 +27,7 @@ public final class IndexedRows implements Resource {
    * From this many batches of rows on, a hash table is far larger than the cache, and slow to fill
    * from one thread.
    */
-  private static final int LEAST_PARTITIONED_BATCHES = 256;
+  private static final int LEAST_PARTITIONED_BATCHES = 64;
 
   private final KeyRows rows;
   private final Context context;

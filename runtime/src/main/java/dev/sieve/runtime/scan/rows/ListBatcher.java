@@ -58,7 +58,7 @@ final class ListBatcher implements BatchStream {
 
   @Override
   public @Nullable Batch next() {
-    target = Math.min(target, context.settings().batchSize());
+    target = Math.min(target, RowBatcher.largest(context.settings()));
     int count = Math.min(target, Math.min(size, rows.size()) - from);
     if (count <= 0) {
       return null;

@@ -1,6 +1,7 @@
 package dev.sieve.runtime.scan.rows;
 
 import dev.sieve.runtime.Resource;
+import dev.sieve.runtime.Settings;
 import dev.sieve.runtime.pipeline.Context;
 import dev.sieve.runtime.pipeline.Execution;
 import dev.sieve.runtime.pipeline.ValueTest;
@@ -22,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 final class RowBatcher implements BatchStream, Resource {
   static final int FIRST_BATCH = 16;
   static final int GROWTH = 4;
+
+  /** The objects of so many rows are still in the cache when their batch is read. */
+  private static final int LARGEST_BATCH = 1024;
 
   /** The clock is read once per stride, which grows to this many rows while they come quickly. */
   private static final int LONGEST_STRIDE = 128;
@@ -60,6 +64,11 @@ final class RowBatcher implements BatchStream, Resource {
     this.prompt = prompt;
     this.tests = tests;
     this.target = Math.min(FIRST_BATCH, context.settings().batchSize());
+  }
+
+  /** The most rows in a batch of boxed rows. */
+  static int largest(Settings settings) {
+    return Math.min(LARGEST_BATCH, settings.batchSize());
   }
 
   void readAhead() {
@@ -121,7 +130,7 @@ final class RowBatcher implements BatchStream, Resource {
       failure = e;
     }
     int count = copier.size();
-    target = Math.min(execution.settings().batchSize(), Math.max(LEAST_BATCH, count * GROWTH));
+    target = Math.min(largest(execution.settings()), Math.max(LEAST_BATCH, count * GROWTH));
     return count == 0 ? null : new Batch(copier.finish(), count);
   }
 
