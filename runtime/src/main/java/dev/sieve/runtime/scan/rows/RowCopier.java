@@ -7,6 +7,7 @@ import dev.sieve.runtime.vector.Column;
 import dev.sieve.runtime.vector.LongColumn;
 import dev.sieve.runtime.vector.LongVector;
 import dev.sieve.runtime.vector.ValueColumn;
+import java.math.BigDecimal;
 import java.util.Arrays;
 import org.apache.calcite.linq4j.Enumerator;
 import org.jspecify.annotations.Nullable;
@@ -88,10 +89,8 @@ final class RowCopier {
 
   /** Reads until the batch has this many rows or is full. Returns false if the rows end first. */
   boolean fill(Enumerator<?> rows, int to) {
-    if (reader == FieldReader.ARRAYS
-        && objectFields.length == 0
-        && (integerFields.length == 1 || integerFields.length == 2)) {
-      return fillIntegers(rows, to);
+    if (reader == FieldReader.ARRAYS && integerFields.length <= 3 && objectFields.length <= 2) {
+      return fillFew(rows, to);
     }
     for (; size < to && !full; size++) {
       if (!rows.moveNext()) {
@@ -102,21 +101,43 @@ final class RowCopier {
     return true;
   }
 
-  /** This loop waits for memory. The shorter it is, the more rows are on their way at once. */
-  private boolean fillIntegers(Enumerator<?> rows, int to) {
-    boolean two = integerFields.length == 2;
-    int firstField = integerFields[0];
-    int lastField = integerFields[two ? 1 : 0];
-    long[] first = integers[0];
-    long[] last = integers[two ? 1 : 0];
-    for (int position = size; position < to; size = ++position) {
+  /**
+   * This loop waits for memory. The shorter it is, the more rows are on their way at once, so it
+   * has no inner loops.
+   */
+  @SuppressWarnings("NullAway") // The arrays of objects hold NULLs.
+  private boolean fillFew(Enumerator<?> rows, int to) {
+    int[] ofIntegers = Arrays.copyOf(integerFields, 3);
+    int[] ofObjects = Arrays.copyOf(objectFields, 2);
+    int fieldA = ofIntegers[0];
+    int fieldB = ofIntegers[1];
+    int fieldC = ofIntegers[2];
+    int fieldX = ofObjects[0];
+    int fieldY = ofObjects[1];
+    long[] a = integers.length > 0 ? integers[0] : null;
+    long[] b = integers.length > 1 ? integers[1] : null;
+    long[] c = integers.length > 2 ? integers[2] : null;
+    Object[] x = objects.length > 0 ? objects[0] : null;
+    Object[] y = objects.length > 1 ? objects[1] : null;
+    for (int position = size; position < to && !full; size = ++position) {
       if (!rows.moveNext()) {
         return false;
       }
-      Object[] row = (Object[]) requireNonNull(rows.current());
-      first[position] = unbox(row[firstField], 0, position);
-      if (two) {
-        last[position] = unbox(row[lastField], 1, position);
+      Object[] row = (Object[]) rows.current();
+      if (a != null) {
+        a[position] = unbox(row[fieldA], 0, position);
+      }
+      if (b != null) {
+        b[position] = unbox(row[fieldB], 1, position);
+      }
+      if (c != null) {
+        c[position] = unbox(row[fieldC], 2, position);
+      }
+      if (x != null) {
+        x[position] = keep(row[fieldX]);
+      }
+      if (y != null) {
+        y[position] = keep(row[fieldY]);
       }
     }
     return true;
@@ -135,10 +156,8 @@ final class RowCopier {
                   : unbox(reader.get(row, field), k, position);
     }
     for (int k = 0; k < objectFields.length; k++) {
-      Object value = array != null ? array[objectFields[k]] : reader.get(row, objectFields[k]);
-      boolean plain =
-          value instanceof String text ? text.length() < LONG_STRING : Snapshots.isImmutable(value);
-      objects[k][position] = plain ? value : copyRareObject(value);
+      objects[k][position] =
+          keep(array != null ? array[objectFields[k]] : reader.get(row, objectFields[k]));
     }
   }
 
@@ -188,6 +207,14 @@ final class RowCopier {
     }
     nulls[k][position] = 1;
     return 0;
+  }
+
+  private @Nullable Object keep(@Nullable Object value) {
+    boolean plain =
+        value instanceof String text
+            ? text.length() < LONG_STRING
+            : value instanceof BigDecimal || Snapshots.isImmutable(value);
+    return plain ? value : copyRareObject(value);
   }
 
   private @Nullable Object copyRareObject(@Nullable Object value) {
