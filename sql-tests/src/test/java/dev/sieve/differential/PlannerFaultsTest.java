@@ -15,14 +15,29 @@ import dev.sieve.logical.Nodes;
 import dev.sieve.plan.Phase;
 import dev.sieve.plan.Plans;
 import dev.sieve.unnest.SubQueryRules;
+import dev.sieve.workaround.ArithmeticTypes;
+import dev.sieve.workaround.Intersections;
 import dev.sieve.workaround.Mending;
 import java.io.IOException;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Set;
+import org.apache.calcite.adapter.java.ReflectiveSchema;
+import org.apache.calcite.jdbc.CalciteConnection;
 import org.apache.calcite.plan.MulticastRelOptListener;
+import org.apache.calcite.plan.RelOptPredicateList;
 import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.logical.LogicalIntersect;
+import org.apache.calcite.rel.metadata.RelMetadataQuery;
 import org.apache.calcite.rel.rules.CoreRules;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexSimplify;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.tools.Frameworks;
 import org.apache.calcite.tools.Program;
 import org.apache.calcite.tools.Programs;
@@ -67,6 +82,71 @@ class PlannerFaultsTest {
     RelNode plan = Nodes.filter(both, List.of(b.or(Nodes.lastFields(both, 2))));
     assertThrows(
         AssertionError.class, () -> Plans.apply(plan, List.of(CoreRules.FILTER_PROJECT_TRANSPOSE)));
+  }
+
+  @Test
+  void calciteStillKeepsTheNullableTypeOfSimplifiedArithmetic() {
+    RelBuilder b = RelBuilder.create(Frameworks.newConfigBuilder().build());
+    b.values(new String[] {"A"}, 1, 2);
+    RexBuilder rex = b.getRexBuilder();
+    RexNode neverNull =
+        b.call(
+            SqlStdOperatorTable.CASE,
+            b.isNotNull(b.field(0)),
+            b.field(0),
+            rex.makeNullLiteral(b.field(0).getType()));
+    RexNode sum = b.call(SqlStdOperatorTable.PLUS, b.literal(7), neverNull);
+    RexSimplify simplifier = new RexSimplify(rex, RelOptPredicateList.EMPTY, RexUtil.EXECUTOR);
+    assertThrows(
+        AssertionError.class, () -> simplifier.simplify(b.isNull(simplifier.simplify(sum))));
+    RexNode mended = simplifier.simplify(sum.accept(new ArithmeticTypes(rex)));
+    assertTrue(simplifier.simplify(b.isNull(mended)).isAlwaysFalse());
+  }
+
+  public static class Boxes {
+    public Box[] boxes = {new Box()};
+  }
+
+  public static class Box {
+    public Integer narrow = 1;
+    public Long wide = 1L;
+  }
+
+  @Test
+  void calciteStillFindsAnIntegerDistinctFromItsLong() throws SQLException {
+    String sql =
+        "select count(*) from j.boxes a join j.boxes b on a.narrow is not distinct from b.wide";
+    try (Connection stock = DriverManager.getConnection("jdbc:calcite:lex=JAVA");
+        Connection sieve = Sieve.wrap(stock)) {
+      stock
+          .unwrap(CalciteConnection.class)
+          .getRootSchema()
+          .add("j", new ReflectiveSchema(new Boxes()));
+      assertEquals(List.of("0"), dev.sieve.embedding.Jdbc.rows(stock, sql));
+      assertEquals(List.of("1"), dev.sieve.embedding.Jdbc.rows(sieve, sql));
+    }
+  }
+
+  @Test
+  void calciteStillCannotCompileACorrelatedPredicateOfAnIntersect() {
+    RelBuilder b = RelBuilder.create(Frameworks.newConfigBuilder().build());
+    RelNode rows = b.values(new String[] {"A"}, 1, 2).build();
+    RexNode outer =
+        b.getRexBuilder()
+            .makeFieldAccess(
+                b.getRexBuilder().makeCorrel(rows.getRowType(), b.getCluster().createCorrel()), 0);
+    RexNode field = Nodes.field(rows, 0);
+    RelNode intersect =
+        LogicalIntersect.create(
+            List.of(
+                Nodes.filter(rows, List.of(b.greaterThan(field, b.literal(1)))),
+                Nodes.filter(
+                    rows, List.of(b.equals(b.greaterThan(field, b.literal(0)), b.isNull(outer))))),
+            false);
+    b.getCluster().getPlanner().setExecutor(RexUtil.EXECUTOR);
+    RelMetadataQuery metadata = b.getCluster().getMetadataQuery();
+    assertThrows(RuntimeException.class, () -> metadata.getPulledUpPredicates(intersect));
+    assertNotNull(metadata.getPulledUpPredicates(Intersections.restate(intersect)));
   }
 
   @Test

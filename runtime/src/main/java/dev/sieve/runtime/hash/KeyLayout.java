@@ -40,11 +40,6 @@ final class KeyLayout implements Resource {
     this.asWord = new boolean[keys.size()];
   }
 
-  /** Whether one layout serves for any keys of these types. */
-  static boolean isFixed(List<KeyTable.Key> keys) {
-    return keys.isEmpty() || (keys.size() == 1 && !KeyWords.isPartial(keys.get(0).type()));
-  }
-
   /**
    * A layout that holds the keys of some rows, and leaves room for others unless they are {@code
    * complete}.

@@ -129,7 +129,7 @@ public final class MemoryBudget {
     private volatile long bytes;
 
     /** Of a holder: its own bytes, and those of all its parts. */
-    private volatile long total;
+    private long total;
 
     private Reservation(@Nullable Reservation holder) {
       this.holder = holder == null ? this : holder;
@@ -142,11 +142,6 @@ public final class MemoryBudget {
 
     public long bytes() {
       return bytes;
-    }
-
-    /** The bytes of all the holder's parts. */
-    public long holderBytes() {
-      return holder.total;
     }
 
     /** Sets the size of something that cannot spill, or throws an error that names the limit. */
