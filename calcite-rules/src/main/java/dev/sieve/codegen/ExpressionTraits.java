@@ -135,6 +135,7 @@ public final class ExpressionTraits {
                 && (call.isA(SqlKind.ORDER_COMPARISON)
                     || call.isA(SqlKind.SEARCH)
                     || (call.isA(SqlKind.CAST) && SqlTypeUtil.isDecimal(call.getType()))))
+            || comparesBoxes(call)
             || call.getOperands().stream().anyMatch(ExpressionTraits::needsSieve));
   }
 
@@ -216,5 +217,15 @@ public final class ExpressionTraits {
       return allCalls(access.getReferenceExpr(), test);
     }
     return !(expression instanceof RexLambda);
+  }
+
+  /**
+   * Calcite finds 1.0 distinct from 1.00, and one zero from the other, because their boxes differ.
+   */
+  private static boolean comparesBoxes(RexCall call) {
+    return (call.isA(SqlKind.IS_DISTINCT_FROM) || call.isA(SqlKind.IS_NOT_DISTINCT_FROM))
+        && RexUtil.types(call.getOperands()).stream()
+            .anyMatch(
+                type -> SqlTypeUtil.isDecimal(type) || SqlTypeUtil.isApproximateNumeric(type));
   }
 }

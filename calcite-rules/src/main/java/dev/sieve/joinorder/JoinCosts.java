@@ -16,16 +16,19 @@ final class JoinCosts {
 
   private final JoinGraph graph;
   private final JoinSizes sizes;
-  private final ImmutableBitSet sorted;
+  private final ImmutableBitSet streamed;
 
   /** The groups of relations that can be joined on keys alone. */
   private final List<ImmutableBitSet> keyedGroups = new ArrayList<>();
 
-  /** {@code sorted} has the relation, if any, that stays on the left so that its order is kept. */
-  JoinCosts(JoinGraph graph, JoinSizes sizes, ImmutableBitSet sorted) {
+  /**
+   * {@code streamed} has the relation, if any, that stays on the left, to keep its order or because
+   * it may block.
+   */
+  JoinCosts(JoinGraph graph, JoinSizes sizes, ImmutableBitSet streamed) {
     this.graph = graph;
     this.sizes = sizes;
-    this.sorted = sorted;
+    this.streamed = streamed;
     graph.equalities().forEach(equal -> JoinGraph.merge(keyedGroups, equal.relations()));
     for (Condition condition : graph.conditions()) {
       if (!condition.operands().isEmpty() && condition.required().cardinality() == 2) {
@@ -100,8 +103,8 @@ final class JoinCosts {
    * written, since it can build either side.
    */
   private boolean goesLeft(JoinTree a, JoinTree b, boolean keyed) {
-    if (sorted.intersects(a.relations()) || sorted.intersects(b.relations())) {
-      return sorted.intersects(a.relations());
+    if (streamed.intersects(a.relations()) || streamed.intersects(b.relations())) {
+      return streamed.intersects(a.relations());
     }
     boolean written = a.rows() == b.rows() || (keyed && graph.size() == 2);
     return written ? a.first() < b.first() : a.rows() > b.rows();

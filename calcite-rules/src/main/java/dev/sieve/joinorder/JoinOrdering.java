@@ -24,7 +24,9 @@ import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rel.core.Values;
+import org.apache.calcite.schema.Table;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /**
@@ -79,7 +81,9 @@ public final class JoinOrdering {
     }
     JoinGraph graph = JoinGraphBuilder.build(rel, this::visit);
     JoinSizes sizes = new JoinSizes(graph, estimator);
-    JoinCosts costs = new JoinCosts(graph, sizes, largestSorted(graph, sizes));
+    ImmutableBitSet inOrder = largestSorted(graph, sizes);
+    JoinCosts costs =
+        new JoinCosts(graph, sizes, inOrder.isEmpty() ? unboundedFirst(graph, sizes) : inOrder);
     JoinSearch search = new JoinSearch(costs, context::checkStop);
     JoinTree best = search.best(joinWithinAdapters(graph, costs.leaves(), search), exhaustive);
     return new JoinAssembler(graph, sizes, Nodes.rex(rel)).assemble(best, rel.getRowType());
@@ -96,6 +100,23 @@ public final class JoinOrdering {
         .max(Comparator.comparingDouble(sizes::rows))
         .map(i -> ImmutableBitSet.of(i))
         .orElse(ImmutableBitSet.of());
+  }
+
+  /**
+   * The relation that is written first, if no row count says that it ends and no other is taken for
+   * larger. Calcite would stream it, and it may block.
+   */
+  private static ImmutableBitSet unboundedFirst(JoinGraph graph, JoinSizes sizes) {
+    boolean unbounded = Plans.anyNode(graph.relations().get(0).rel(), JoinOrdering::lacksRowCount);
+    return unbounded
+            && IntStream.range(1, graph.size()).allMatch(i -> sizes.rows(i) <= sizes.rows(0))
+        ? ImmutableBitSet.of(0)
+        : ImmutableBitSet.of();
+  }
+
+  private static boolean lacksRowCount(RelNode rel) {
+    Table table = rel instanceof TableScan scan ? scan.getTable().unwrap(Table.class) : null;
+    return table != null && table.getStatistic().getRowCount() == null;
   }
 
   private static boolean isSortedTable(RelNode rel) {

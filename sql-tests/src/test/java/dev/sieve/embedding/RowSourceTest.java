@@ -70,6 +70,7 @@ class RowSourceTest {
         "select v + 0 from t where k + 1 in (1, 2, 70001, 80001) or v < 0",
         "select v from t where k in (select k from few)",
         "select t.v from t join few on t.k = few.k",
+        "select t.v from t join few a on t.k = a.k join few b on a.v = b.v",
         "select t.v from t left join few on t.k = few.k where few.k is not null or t.v < 0",
         "select v from t where k in (0, 1, 70000, 80000) union all select v from few",
       })

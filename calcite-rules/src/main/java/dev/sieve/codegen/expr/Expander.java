@@ -82,14 +82,12 @@ final class Expander extends RexShuttle {
     return rex.makeCall(call.getType(), SqlStdOperatorTable.CASE, branches);
   }
 
-  /**
-   * Calcite's own operator finds 1.0 distinct from 1.00. For doubles it differs from = by design.
-   */
+  /** Calcite's own operator finds 1.0 distinct from 1.00, and one zero from the other. */
   private RexNode notDistinct(RexCall call, SqlOperator test) {
     RexNode a = call.getOperands().get(0);
     RexNode b = call.getOperands().get(1);
     Order order = Comparisons.order(a.getType(), b.getType());
-    if (order == null || order == Order.FLOAT) {
+    if (order == null) {
       return call;
     }
     RexNode bothNull =

@@ -1,5 +1,6 @@
 package dev.sieve.physical.rule;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sieve.SieveConfig;
@@ -10,6 +11,7 @@ import dev.sieve.plan.RuleConfig;
 import java.util.List;
 import org.apache.calcite.adapter.enumerable.EnumerableAggregate;
 import org.apache.calcite.adapter.enumerable.EnumerableAggregateBase;
+import org.apache.calcite.adapter.enumerable.EnumerableCalc;
 import org.apache.calcite.adapter.enumerable.EnumerableConvention;
 import org.apache.calcite.adapter.enumerable.EnumerableRel;
 import org.apache.calcite.adapter.enumerable.EnumerableRules;
@@ -25,6 +27,7 @@ import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.core.Window;
 import org.apache.calcite.rel.logical.LogicalWindow;
+import org.apache.calcite.rex.RexProgram;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
@@ -117,16 +120,26 @@ public final class AggregateRule extends RelRule<RuleConfig> {
   /** Only Calcite's rule can make its window. */
   private static @Nullable RelNode withExactSums(Window window) {
     List<Window.Group> groups = ExactFunction.groupsOf(window);
-    return groups == null
-        ? null
-        : ((ConverterRule) EnumerableRules.ENUMERABLE_WINDOW_RULE)
-            .convert(
-                LogicalWindow.create(
-                    window.getTraitSet(),
-                    window.getHints(),
-                    window.getInput(),
-                    window.constants,
-                    window.getRowType(),
-                    groups));
+    if (groups == null) {
+      return null;
+    }
+    // The rule fails on an input with several collations, so it is shown one with none.
+    RelNode input = window.getInput();
+    RelNode plain =
+        new EnumerableCalc(
+            input.getCluster(),
+            input.getTraitSet().simplify(),
+            input,
+            RexProgram.createIdentity(input.getRowType()));
+    RelNode exact =
+        LogicalWindow.create(
+            window.getTraitSet(),
+            window.getHints(),
+            plain,
+            window.constants,
+            window.getRowType(),
+            groups);
+    return requireNonNull(((ConverterRule) EnumerableRules.ENUMERABLE_WINDOW_RULE).convert(exact))
+        .copy(window.getTraitSet(), List.of(input));
   }
 }

@@ -21,6 +21,8 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.sql.validate.SqlQualified;
 import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
@@ -114,8 +116,18 @@ public final class OuterReferences {
       if (frame.scope == resolved.only().scope) {
         // In an outer join's ON, the validator takes a column for nullable before the join makes it
         // so.
-        boolean nullable = validator.deriveType(scope, name).isNullable();
-        return parameter(frame, frame.context.convertExpression(qualified.identifier), nullable);
+        RelDataType validated = validator.deriveType(scope, name);
+        RexNode value = frame.context.convertExpression(qualified.identifier);
+        // It also takes the text of a recursive table for longer than the seed's.
+        boolean widened =
+            validated.getSqlTypeName() == SqlTypeName.VARCHAR
+                && validated.getPrecision() == RelDataType.PRECISION_NOT_SPECIFIED
+                && SqlTypeUtil.isCharacter(value.getType())
+                && value.getType().getPrecision() != validated.getPrecision();
+        return parameter(
+            frame,
+            widened ? rex.ensureType(validated, value, true) : value,
+            validated.isNullable());
       }
     }
     return null;

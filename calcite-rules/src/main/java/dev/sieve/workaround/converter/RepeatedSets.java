@@ -59,10 +59,12 @@ public final class RepeatedSets {
             call ->
                 computed.add(
                     call.adaptTo(input, call.getArgList(), call.filterArg, !total, total)));
-    // The count only keeps a grand total of nothing from having no column.
+    // One set needs no GROUPING, which Calcite would fold to a literal of another type. The count
+    // only keeps a grand total of nothing from having no column.
+    boolean oneSet = Set.copyOf(sets).size() == 1;
     computed.add(
-        keys.isEmpty()
-            ? Nodes.call(SqlStdOperatorTable.COUNT, input, 0)
+        oneSet
+            ? Nodes.call(SqlStdOperatorTable.COUNT, input, total ? 0 : keys.cardinality())
             : Nodes.call(
                 SqlStdOperatorTable.GROUPING,
                 input,
@@ -79,7 +81,7 @@ public final class RepeatedSets {
     int width = Nodes.width(groups);
     List<RexNode> pair = JoinParts.pairFields(groups, copies);
     RexNode sameSet =
-        keys.isEmpty()
+        oneSet
             ? rex.makeLiteral(true)
             : rex.makeCall(SqlStdOperatorTable.EQUALS, pair.get(width - 1), pair.get(width));
     RelNode joined =

@@ -1,13 +1,19 @@
 package dev.sieve.workaround.planner;
 
+import dev.sieve.codegen.RuntimeCall;
 import dev.sieve.logical.DeepShuttle;
 import dev.sieve.logical.Scalars;
 import java.util.List;
+import org.apache.calcite.plan.RelOptPredicateList;
+import org.apache.calcite.plan.Strong;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexSimplify;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 
 /**
  * Turns {@code (a < b) IS NULL} into {@code a IS NULL OR b IS NULL}.
@@ -27,7 +33,7 @@ final class NullTests extends DeepShuttle {
   public RexNode visitCall(RexCall call) {
     if ((call.isA(SqlKind.IS_NULL) || call.isA(SqlKind.IS_NOT_NULL))
         && call.operands.get(0) instanceof RexCall tested
-        && tested.isA(Scalars.NULL_ON_NULL)
+        && (tested.isA(Scalars.NULL_ON_NULL) || isStrictList(tested))
         && tested.operands.stream().noneMatch(operand -> operand.getType().isStruct())) {
       List<RexNode> tests =
           tested.operands.stream().map(o -> rex.makeCall(call.op, o).accept(this)).toList();
@@ -35,6 +41,34 @@ final class NullTests extends DeepShuttle {
           ? RexUtil.composeDisjunction(rex, tests)
           : RexUtil.composeConjunction(rex, tests);
     }
+    if (call.isA(Scalars.NULL_ON_NULL) && call.operands.stream().anyMatch(this::isAlwaysNull)) {
+      // Calcite's metadata refuses a predicate that compares with NULL.
+      return rex.makeNullLiteral(call.getType());
+    }
+    for (int i = 0; call.isA(SqlKind.IS_NOT_DISTINCT_FROM) && i < 2; i++) {
+      if (isAlwaysNull(call.operands.get(i)) && !call.operands.get(1 - i).getType().isStruct()) {
+        return rex.makeCall(SqlStdOperatorTable.IS_NULL, call.operands.get(1 - i)).accept(this);
+      }
+    }
     return RexUtil.flatten(rex, super.visitCall(call));
+  }
+
+  /** Calcite fails the same assertion on a list whose key it simplifies to NOT NULL. */
+  private static boolean isStrictList(RexCall call) {
+    return call.getOperator() instanceof RuntimeCall && Strong.policy(call) == Strong.Policy.ANY;
+  }
+
+  private boolean isAlwaysNull(RexNode value) {
+    return RexUtil.isNullLiteral(
+        value instanceof RexCall && hasNullLiteral(value) && !Scalars.hasSubQuery(value)
+            ? new RexSimplify(rex, RelOptPredicateList.EMPTY, RexUtil.EXECUTOR).simplify(value)
+            : value,
+        true);
+  }
+
+  private static boolean hasNullLiteral(RexNode node) {
+    return RexLiteral.isNullLiteral(node)
+        || (node instanceof RexCall call
+            && call.operands.stream().anyMatch(NullTests::hasNullLiteral));
   }
 }

@@ -9,6 +9,7 @@ import dev.sieve.runtime.vector.Column;
 import dev.sieve.runtime.vector.KeyType;
 import dev.sieve.runtime.vector.LongVector;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -211,7 +212,14 @@ record PackedField(KeyTable.Key key, long min, long span, @Nullable KeyTable val
       if (lookup != null) {
         lookup.find(keys, rows, count, ids);
       } else if (adding) {
-        refused = !table.tryAdd(keys, rows, count, ids);
+        // A full table also refuses a NULL that matches nothing, although that needs no id.
+        refused =
+            !table.tryAdd(keys, rows, count, ids)
+                && IntStream.range(0, count)
+                    .anyMatch(
+                        i ->
+                            ids[i] == KeyTable.ABSENT
+                                && (key.nullSafe() || column.get(rows[i]) != null));
       } else {
         table.find(keys, rows, count, ids);
       }
