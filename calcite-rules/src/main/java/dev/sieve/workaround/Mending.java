@@ -5,6 +5,7 @@ import dev.sieve.logical.Nodes;
 import dev.sieve.plan.Phase;
 import dev.sieve.recursion.Recursions;
 import dev.sieve.workaround.converter.ConverterFaults;
+import dev.sieve.workaround.converter.NullableReferences;
 import dev.sieve.workaround.planner.PlannerFaults;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexBuilder;
@@ -25,7 +26,9 @@ public final class Mending {
   private Mending() {}
 
   private static RelNode beforeUnnesting(RelNode plan, SieveConfig config) {
-    return expressions(Recursions.replace(config.joins() ? ConverterFaults.repair(plan) : plan));
+    RelNode repaired =
+        NullableReferences.mend(config.joins() ? ConverterFaults.repair(plan) : plan);
+    return expressions(Recursions.replace(repaired));
   }
 
   /** Mends scalar expressions. Doing so again changes nothing. */

@@ -18,6 +18,7 @@ import dev.sieve.unnest.SubQueryRules;
 import dev.sieve.workaround.ArithmeticTypes;
 import dev.sieve.workaround.Intersections;
 import dev.sieve.workaround.Mending;
+import dev.sieve.workaround.converter.NullableReferences;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -34,6 +35,7 @@ import org.apache.calcite.rel.logical.LogicalIntersect;
 import org.apache.calcite.rel.metadata.RelMetadataQuery;
 import org.apache.calcite.rel.rules.CoreRules;
 import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexSimplify;
 import org.apache.calcite.rex.RexUtil;
@@ -147,6 +149,20 @@ class PlannerFaultsTest {
     RelMetadataQuery metadata = b.getCluster().getMetadataQuery();
     assertThrows(RuntimeException.class, () -> metadata.getPulledUpPredicates(intersect));
     assertNotNull(metadata.getPulledUpPredicates(Intersections.restate(intersect)));
+  }
+
+  @Test
+  void calciteStillAcceptsAReferenceThatItCannotCompile() {
+    RelBuilder b = RelBuilder.create(Frameworks.newConfigBuilder().build());
+    RelNode rows = b.values(new String[] {"A"}, 1, 2).build();
+    RexNode nullable =
+        new RexInputRef(
+            0, b.getTypeFactory().createTypeWithNullability(b.push(rows).field(0).getType(), true));
+    RelNode plan = Nodes.project(rows, List.of(nullable, nullable));
+    List<RelOptRule> toCalc = List.of(CoreRules.PROJECT_TO_CALC);
+    assertThrows(AssertionError.class, () -> Plans.apply(plan, toCalc));
+    assertEquals(
+        plan.getRowType(), Plans.apply(NullableReferences.mend(plan), toCalc).getRowType());
   }
 
   @Test
