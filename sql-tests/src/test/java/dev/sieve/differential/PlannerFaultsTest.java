@@ -34,12 +34,14 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.logical.LogicalIntersect;
 import org.apache.calcite.rel.metadata.RelMetadataQuery;
 import org.apache.calcite.rel.rules.CoreRules;
+import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexSimplify;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.tools.Frameworks;
 import org.apache.calcite.tools.Program;
 import org.apache.calcite.tools.Programs;
@@ -67,7 +69,8 @@ class PlannerFaultsTest {
     "0, FaultyRule.WINDOW_FIELD_NAMES, distinct field names",
     "1, NullTests, validateStrongPolicy",
     "2, TypeSafeRule, Type mismatch",
-    "3, FaultyRule.AGGREGATE_CYCLE, too many rule calls"
+    "3, FaultyRule.AGGREGATE_CYCLE, too many rule calls",
+    "4, ConstantGrouping, type mismatch"
   })
   void calciteNeedsTheWorkAround(int index, String workAround, String symptom) throws IOException {
     Trial trial = Trial.read("planner-faults.txt").get(index);
@@ -149,6 +152,31 @@ class PlannerFaultsTest {
     RelMetadataQuery metadata = b.getCluster().getMetadataQuery();
     assertThrows(RuntimeException.class, () -> metadata.getPulledUpPredicates(intersect));
     assertNotNull(metadata.getPulledUpPredicates(Intersections.restate(intersect)));
+  }
+
+  @Test
+  void calciteStillEquatesACorrelatedFilterWithItsInput() {
+    RelBuilder b =
+        RelBuilder.create(
+            Frameworks.newConfigBuilder().defaultSchema(Frameworks.createRootSchema(true)).build());
+    RelDataType number =
+        b.getTypeFactory()
+            .createTypeWithNullability(b.getTypeFactory().createSqlType(SqlTypeName.DOUBLE), true);
+    RelNode rows =
+        b.transientScan("T", b.getTypeFactory().builder().add("A", number).add("B", number).build())
+            .build();
+    RexBuilder rex = b.getRexBuilder();
+    RexNode outer =
+        rex.makeFieldAccess(rex.makeCorrel(rows.getRowType(), b.getCluster().createCorrel()), 0);
+    RexNode field = Nodes.field(rows, 0);
+    RelNode nulls = Nodes.filter(rows, List.of(b.isNull(field)));
+    RexNode sum = b.call(SqlStdOperatorTable.PLUS, outer, field);
+    RexNode holds = b.call(SqlStdOperatorTable.IS_NOT_FALSE, b.equals(sum, Nodes.field(rows, 1)));
+    b.getCluster().getPlanner().setExecutor(RexUtil.EXECUTOR);
+    RelNode reduced =
+        Plans.apply(
+            Nodes.filter(nulls, List.of(holds)), List.of(CoreRules.FILTER_REDUCE_EXPRESSIONS));
+    assertEquals(nulls.explain(), reduced.explain());
   }
 
   @Test

@@ -1,12 +1,14 @@
 package dev.sieve.workaround.planner;
 
 import dev.sieve.logical.Nodes;
+import dev.sieve.logical.Variables;
 import dev.sieve.plan.PlanningContext;
 import java.util.List;
 import java.util.function.Predicate;
 import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.rules.CoreRules;
@@ -50,7 +52,15 @@ enum FaultyRule {
           rel instanceof Aggregate
               && Nodes.any(
                   rel, below -> below instanceof Project project && project.containsOver()),
-      CoreRules.AGGREGATE_PROJECT_MERGE);
+      CoreRules.AGGREGATE_PROJECT_MERGE),
+
+  /**
+   * A correlated filter that always holds is declared equivalent to its input. Other users of that
+   * input may then get the filter, where its variable is not set.
+   */
+  NEEDLESS_VARIABLE(
+      rel -> rel instanceof Filter && !Variables.directlyIn(Nodes.expressions(rel)).isEmpty(),
+      CoreRules.FILTER_REDUCE_EXPRESSIONS);
 
   private final Predicate<RelNode> trigger;
   private final List<RelOptRule> rules;
