@@ -4,7 +4,6 @@ import dev.sieve.codegen.Codegen;
 import dev.sieve.codegen.SieveRel;
 import dev.sieve.codegen.expr.ExpressionCompiler;
 import dev.sieve.runtime.Settings;
-import dev.sieve.runtime.expr.FilterOperator;
 import dev.sieve.runtime.pipeline.Operator;
 import java.util.List;
 import org.apache.calcite.adapter.enumerable.EnumerableRelImplementor;
@@ -79,9 +78,6 @@ public final class SieveCalc extends Calc implements SieveRel {
     }
     RexNode condition =
         RexUtil.flatten(getCluster().getRexBuilder(), program.expandLocalRef(local));
-    Operator rows =
-        codegen.input(getInput(), projected.union(RelOptUtil.InputFinder.bits(condition)));
-    return new FilterOperator(
-        rows, new ExpressionCompiler(codegen).condition(getInput().getRowType(), condition));
+    return SieveFilter.operator(codegen, getInput(), condition, projected);
   }
 }

@@ -66,8 +66,13 @@ public final class SieveFilter extends Filter implements SieveRel {
 
   @Override
   public Operator implementBatches(Codegen codegen, ImmutableBitSet needed) {
-    Operator rows = codegen.input(getInput(), needed.union(RelOptUtil.InputFinder.bits(condition)));
+    return operator(codegen, getInput(), condition, needed);
+  }
+
+  /** Makes the operator that tests an input's rows, and gives at least the needed columns. */
+  static Operator operator(Codegen codegen, RelNode input, RexNode test, ImmutableBitSet needed) {
+    Operator rows = codegen.input(input, needed.union(RelOptUtil.InputFinder.bits(test)));
     return new FilterOperator(
-        rows, new ExpressionCompiler(codegen).condition(getInput().getRowType(), condition));
+        rows, new ExpressionCompiler(codegen).condition(input.getRowType(), test));
   }
 }

@@ -3,7 +3,6 @@ package dev.sieve.physical;
 import dev.sieve.codegen.Codegen;
 import dev.sieve.codegen.SieveRel;
 import dev.sieve.runtime.Settings;
-import dev.sieve.runtime.aggregate.GroupKey;
 import dev.sieve.runtime.aggregate.SetOperator;
 import dev.sieve.runtime.pipeline.Operator;
 import java.util.List;
@@ -43,13 +42,6 @@ public final class SieveMinus extends Minus implements SieveRel {
 
   @Override
   public Operator implementBatches(Codegen codegen, ImmutableBitSet needed) {
-    List<GroupKey> keys = GroupKeys.of(this);
-    ImmutableBitSet every = ImmutableBitSet.range(keys.size());
-    return new SetOperator(
-        inputs.stream().map(input -> codegen.input(input, every)).toList(),
-        keys,
-        SetOperator.Kind.EXCEPT,
-        all,
-        getId());
+    return SetOperators.of(codegen, this, SetOperator.Kind.EXCEPT);
   }
 }
