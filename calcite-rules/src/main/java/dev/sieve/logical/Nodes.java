@@ -191,4 +191,18 @@ public final class Nodes {
           }
         });
   }
+
+  /** The node with a shuttle applied to its own expressions. */
+  public static RelNode accept(RelNode rel, RexShuttle shuttle) {
+    if (!(rel instanceof Filter filter)) {
+      return rel.accept(shuttle);
+    }
+    // A filter refuses a condition that is a cast for nullability alone.
+    RexNode condition =
+        RexUtil.removeNullabilityCast(
+            rel.getCluster().getTypeFactory(), filter.getCondition().accept(shuttle));
+    return condition.equals(filter.getCondition())
+        ? filter
+        : filter.copy(filter.getTraitSet(), filter.getInput(), condition);
+  }
 }

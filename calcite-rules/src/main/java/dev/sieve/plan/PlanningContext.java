@@ -9,6 +9,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.RelOptLattice;
 import org.apache.calcite.plan.RelOptMaterialization;
@@ -28,6 +29,7 @@ public final class PlanningContext {
   private final Deque<Runnable> ruleChanges = new ArrayDeque<>();
   private final MutableClassToInstanceMap<Object> facts = MutableClassToInstanceMap.create();
   private StopSignal stop = StopSignal.interruptOnly();
+  private UnaryOperator<RelMetadataQuery> metadata = UnaryOperator.identity();
   private boolean convertedBySieve;
   private @Nullable Goal goal;
 
@@ -43,7 +45,7 @@ public final class PlanningContext {
       implements Supplier<RelMetadataQuery> {
     @Override
     public RelMetadataQuery get() {
-      return queries.get();
+      return context.metadata.apply(queries.get());
     }
   }
 
@@ -107,6 +109,11 @@ public final class PlanningContext {
   /** What one phase keeps for a later one, in an object of a class of its own. */
   public <T> T fact(Class<T> type, Supplier<T> initial) {
     return type.cast(facts.computeIfAbsent(type, key -> initial.get()));
+  }
+
+  /** Has each metadata query that the cluster makes from now on pass through a function. */
+  public void adaptMetadata(UnaryOperator<RelMetadataQuery> adapter) {
+    metadata = adapter;
   }
 
   /** Has {@link #checkStop} obey a statement's cancel flag and timeout. */

@@ -7,13 +7,16 @@ import com.google.common.collect.Sets;
 import dev.sieve.SieveConfig;
 import dev.sieve.aggregate.WindowConvertlets;
 import dev.sieve.finetime.FineTimeSyntax;
+import dev.sieve.logical.Nodes;
 import dev.sieve.plan.PlanningContext;
 import dev.sieve.unnest.SubQueryRules;
 import dev.sieve.workaround.FalseTests;
 import dev.sieve.workaround.FloatOrder;
+import dev.sieve.workaround.RowComparisons;
 import dev.sieve.workaround.UnorderedAll;
 import dev.sieve.workaround.converter.OuterReferences;
 import dev.sieve.workaround.converter.RepeatedSets;
+import dev.sieve.workaround.planner.IntersectMetadata;
 import dev.sieve.workaround.validator.OuterValue;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -26,7 +29,9 @@ import org.apache.calcite.prepare.Prepare;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelRoot;
 import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.RepeatUnion;
+import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.schema.TransientTable;
 import org.apache.calcite.sql.SqlBasicCall;
@@ -81,6 +86,9 @@ public final class SieveConverter extends SqlToRelConverter {
         sieve.enabled() ? WindowConvertlets.wrap(convertlets) : convertlets,
         config);
     this.sieve = sieve;
+    if (sieve.enabled()) {
+      IntersectMetadata.useIn(cluster);
+    }
   }
 
   @Override
@@ -126,6 +134,32 @@ public final class SieveConverter extends SqlToRelConverter {
     }
   }
 
+  @Override
+  protected void convertFrom(Blackboard bb, @Nullable SqlNode from, @Nullable List<String> names) {
+    if (references == null || from == null) {
+      super.convertFrom(bb, from, names);
+      return;
+    }
+    references.from(
+        from,
+        requireNonNull(validator),
+        () -> {
+          super.convertFrom(bb, from, names);
+          return bb.root();
+        });
+  }
+
+  @Override
+  protected RelNode createJoin(
+      Blackboard bb, RelNode left, RelNode right, RexNode condition, JoinRelType type) {
+    RelNode lateral =
+        references == null
+            ? null
+            : references.lateralJoin(
+                left, right, condition, type, leaf -> leaves.put(leaf, Nodes.width(leaf)));
+    return lateral != null ? lateral : super.createJoin(bb, left, right, condition, type);
+  }
+
   /** Calcite converts a recursive step on wider types than it has validated it on. */
   @Override
   protected RelNode convertSetOp(SqlCall call) {
@@ -165,12 +199,27 @@ public final class SieveConverter extends SqlToRelConverter {
     } else if (FalseTests.isFalseTest(node.getKind())) {
       return new FalseTests(rexBuilder, bb.root).respell(node.accept(bb));
     } else if (node.isA(SqlKind.BINARY_COMPARISON) || node.getKind() == SqlKind.BETWEEN) {
-      return FloatOrder.hide(rexBuilder, node.accept(bb));
+      return FloatOrder.hide(rexBuilder, comparison(call, bb));
     }
     SqlNode query = queryOf(call);
     return references == null || query == null || converting.contains(node)
         ? null
         : subQuery(call, query, bb, references);
+  }
+
+  private RexNode comparison(SqlCall call, Blackboard bb) {
+    RelDataType type = bb.getValidator().getValidatedNodeTypeIfKnown(call.operand(0));
+    if (type == null || !type.isStruct()) {
+      return call.accept(bb);
+    }
+    RowComparisons rows = new RowComparisons(rexBuilder);
+    return call.getKind() == SqlKind.IS_DISTINCT_FROM
+            || call.getKind() == SqlKind.IS_NOT_DISTINCT_FROM
+        ? rows.compare(
+            call.getOperator(),
+            bb.convertExpression(call.operand(0)),
+            bb.convertExpression(call.operand(1)))
+        : call.accept(bb).accept(rows);
   }
 
   private RexNode outerValue(OuterValue outer, Blackboard bb) {
@@ -205,7 +254,7 @@ public final class SieveConverter extends SqlToRelConverter {
             bb,
             () ->
                 call.getKind() == SqlKind.ALL
-                    ? UnorderedAll.mend(rexBuilder, bb.convertExpression(call))
+                    ? UnorderedAll.mend(rexBuilder, bb.convertExpression(call), outer::operand)
                     : bb.convertExpression(call));
     converting.remove(call);
     converted.put(query, new Converted(call, bb, bb.root, value));

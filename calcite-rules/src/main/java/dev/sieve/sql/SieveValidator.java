@@ -7,11 +7,13 @@ import dev.sieve.SieveConfig;
 import dev.sieve.aggregate.SampleOperatorTable;
 import dev.sieve.finetime.FineTimeSyntax;
 import dev.sieve.recursion.Recursions;
+import dev.sieve.workaround.validator.AggregateOwners;
 import dev.sieve.workaround.validator.ClonedQueries;
 import dev.sieve.workaround.validator.CommaPrecedence;
 import dev.sieve.workaround.validator.HavingWindows;
 import dev.sieve.workaround.validator.MergedColumns;
 import dev.sieve.workaround.validator.OuterNames;
+import dev.sieve.workaround.validator.RowOperands;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -50,9 +52,11 @@ public final class SieveValidator extends CalciteSqlValidator {
   private final boolean joins;
   private final MergedColumns mergedColumns;
   private final OuterNames outerNames;
+  private final AggregateOwners aggregateOwners;
   private final Set<String> notFunctions = new HashSet<>();
   private final ClonedQueries clonedQueries = new ClonedQueries();
   private final Set<SqlJoin> validatedJoins = Sets.newIdentityHashSet();
+  private boolean rewriting;
 
   /** Creates a validator with the operators, the catalog and the configuration of a stock one. */
   public SieveValidator(SqlValidator stock, SieveConfig sieve) {
@@ -65,6 +69,7 @@ public final class SieveValidator extends CalciteSqlValidator {
     this.joins = sieve.enabled() && sieve.joins();
     this.mergedColumns = new MergedColumns(this, joins);
     this.outerNames = new OuterNames(this);
+    this.aggregateOwners = new AggregateOwners(() -> new SieveValidator(stock, sieve));
   }
 
   /** The aggregates that a query must compute because its sub-queries use them. */
@@ -98,8 +103,31 @@ public final class SieveValidator extends CalciteSqlValidator {
   }
 
   @Override
+  public boolean isAggregate(SqlSelect select) {
+    return !aggregateOwners.hasNoneOfItsOwn(select) && super.isAggregate(select);
+  }
+
+  @Override
   protected @Nullable SqlNode performUnconditionalRewrites(
       @Nullable SqlNode node, boolean underFrom) {
+    if (aggregateOwners.adopt(node)) {
+      return node;
+    } else if (rewriting || !joins) {
+      return rewrite(node, underFrom);
+    }
+    rewriting = true;
+    try {
+      SqlNode statement = rewrite(node, underFrom);
+      if (statement != null) {
+        aggregateOwners.assign(statement);
+      }
+      return statement;
+    } finally {
+      rewriting = false;
+    }
+  }
+
+  private @Nullable SqlNode rewrite(@Nullable SqlNode node, boolean underFrom) {
     if (node instanceof SqlCall query
         && query.isA(SqlKind.QUERY)
         && query.getKind() != SqlKind.VALUES) {
@@ -115,7 +143,8 @@ public final class SieveValidator extends CalciteSqlValidator {
         : rewritten;
   }
 
-  private @Nullable SqlNode rewriteExpression(@Nullable SqlNode node, boolean underFrom) {
+  private @Nullable SqlNode rewriteExpression(@Nullable SqlNode written, boolean underFrom) {
+    SqlNode node = written == null ? null : RowOperands.testFields(written);
     if (node instanceof SqlNumericLiteral number) {
       return WideLiteral.of(number, typeFactory);
     } else if (node != null) {
@@ -136,6 +165,17 @@ public final class SieveValidator extends CalciteSqlValidator {
     }
     SqlNode rewritten = super.performUnconditionalRewrites(node, underFrom);
     return rewritten instanceof SqlCall call ? ListSyntax.rewrite(call) : rewritten;
+  }
+
+  @Override
+  public RelDataType deriveType(SqlValidatorScope scope, SqlNode node) {
+    if (joins
+        && node instanceof SqlCall call
+        && call.getOperator() instanceof SqlInOperator
+        && getValidatedNodeTypeIfKnown(node) == null) {
+      RowOperands.fitToQuery(call, scope);
+    }
+    return super.deriveType(scope, node);
   }
 
   /** A list works out the types of its operands together with its own. */

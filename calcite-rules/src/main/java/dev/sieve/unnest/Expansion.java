@@ -13,7 +13,6 @@ import dev.sieve.workaround.RowComparisons;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
@@ -172,10 +171,8 @@ final class Expansion {
         subQuery.op instanceof SqlQuantifyOperator some
             ? RelOptUtil.op(some.comparisonKind, some)
             : SqlStdOperatorTable.EQUALS;
-    return IntStream.range(0, operands.size())
-        .mapToObj(i -> Scalars.compare(rex, operator, operands.get(i), Nodes.field(right, i)))
-        .flatMap(test -> RelOptUtil.conjunctions(test.accept(new RowComparisons(rex))).stream())
-        .toList();
+    return RelOptUtil.conjunctions(
+        new RowComparisons(rex).compare(operator, operands, Nodes.fields(right)));
   }
 
   /** Joins a sub-query of at most one row, and returns a value of that row, or a default. */

@@ -6,6 +6,7 @@ import dev.sieve.plan.Phase;
 import dev.sieve.recursion.Recursions;
 import dev.sieve.workaround.converter.ConverterFaults;
 import dev.sieve.workaround.converter.NullableReferences;
+import dev.sieve.workaround.planner.IntersectMetadata;
 import dev.sieve.workaround.planner.PlannerFaults;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexBuilder;
@@ -26,6 +27,7 @@ public final class Mending {
   private Mending() {}
 
   private static RelNode beforeUnnesting(RelNode plan, SieveConfig config) {
+    IntersectMetadata.useIn(plan.getCluster());
     RelNode repaired =
         NullableReferences.mend(config.joins() ? ConverterFaults.repair(plan) : plan);
     return expressions(Recursions.replace(repaired));
@@ -42,6 +44,7 @@ public final class Mending {
     RelNode mended =
         new ArithmeticTypes(Nodes.rex(plan)).applyToTree(CanonicalKeys.mendWindows(plan));
     mended = new RowCases(Nodes.rex(plan)).applyToTree(mended);
+    mended = new ArrayQuantifiers(Nodes.rex(plan)).applyToTree(mended);
     if (config.joins()) {
       mended = Intersections.restate(new GrandTotals(config).restore(mended));
     }

@@ -5,6 +5,8 @@ import dev.sieve.logical.Nodes;
 import dev.sieve.logical.Scalars;
 import dev.sieve.logical.Sources;
 import java.util.List;
+import java.util.function.UnaryOperator;
+import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
@@ -22,12 +24,18 @@ import org.apache.calcite.sql.fun.SqlStdOperatorTable;
  * <pre>
  * NOT (x &lt;= SOME (q)) AND NOT (1 - flag(x) &lt;= SOME (SELECT flag(v) FROM q))
  * </pre>
+ *
+ * <p>For rows it becomes {@code FALSE NOT IN (SELECT x > v FROM q)}.
  */
 public final class UnorderedAll {
   private UnorderedAll() {}
 
-  /** Mends what Calcite has converted an ALL to. */
-  public static RexNode mend(RexBuilder rex, RexNode all) {
+  /**
+   * Mends what Calcite has converted an ALL to.
+   *
+   * @param outer makes a value of the outer row available inside the sub-query
+   */
+  public static RexNode mend(RexBuilder rex, RexNode all, UnaryOperator<RexNode> outer) {
     if (!(all instanceof RexCall not
             && not.isA(SqlKind.NOT)
             && not.operands.get(0) instanceof RexSubQuery some
@@ -38,8 +46,20 @@ public final class UnorderedAll {
     }
     RexNode operand = some.operands.get(0);
     RexNode value = Nodes.field(some.rel, 0);
-    if (!FloatOrder.mayBeNan(operand) && !FloatOrder.mayBeNan(value)) {
+    if (Scalars.concat(some.operands, Nodes.fields(some.rel)).stream()
+        .noneMatch(FloatOrder::mayBeNan)) {
       return all;
+    } else if (some.operands.size() > 1) {
+      RexNode holds =
+          new RowComparisons(rex)
+              .compare(
+                  RelOptUtil.op(quantifier.comparisonKind.negateNullSafe(), quantifier),
+                  some.operands.stream().map(outer).toList(),
+                  Nodes.fields(some.rel));
+      return rex.makeCall(
+          SqlStdOperatorTable.NOT,
+          RexSubQuery.in(
+              Nodes.project(some.rel, List.of(holds)), ImmutableList.of(rex.makeLiteral(false))));
     }
     RexNode unordered =
         RexSubQuery.some(

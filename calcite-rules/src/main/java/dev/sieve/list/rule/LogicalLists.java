@@ -4,6 +4,7 @@ import dev.sieve.SieveConfig;
 import dev.sieve.codegen.SieveRel;
 import dev.sieve.list.KeyedItems;
 import dev.sieve.list.ListOperator;
+import dev.sieve.logical.Nodes;
 import dev.sieve.plan.Plans;
 import dev.sieve.remote.RemoteRules;
 import org.apache.calcite.adapter.enumerable.EnumerableTableScan;
@@ -37,12 +38,12 @@ final class LogicalLists extends FlatShuttle {
   /** Rewrites a whole plan, with its sub-queries. */
   static RelNode rewrite(RelNode rel, SieveConfig config) {
     RelNode node = Plans.mapInputs(rel, input -> rewrite(input, config));
-    return node.accept(new LogicalLists(node, config));
+    return rewriteExpressions(node, config);
   }
 
   /** Rewrites one node. */
   static RelNode rewriteExpressions(RelNode rel, SieveConfig config) {
-    return rel.accept(new LogicalLists(rel, config));
+    return Nodes.accept(rel, new LogicalLists(rel, config));
   }
 
   /** Calcite compiles a lambda as a class of its own, which cannot reach a set. */

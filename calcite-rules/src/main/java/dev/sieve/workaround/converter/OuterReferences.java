@@ -12,11 +12,14 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlAsofJoin;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
@@ -49,6 +52,7 @@ public final class OuterReferences {
   private final RelOptCluster cluster;
   private final RexBuilder rex;
   private final Deque<Frame> frames = new ArrayDeque<>();
+  private final Deque<LateralJoin> joins = new ArrayDeque<>();
 
   /** The sub-queries that may take only group keys from the query that they stand in. */
   private final Set<SqlNode> afterGrouping = Sets.newIdentityHashSet();
@@ -96,7 +100,9 @@ public final class OuterReferences {
   /** Returns the parameter for a column of an enclosing query, or null for any other name. */
   public @Nullable RexNode column(SqlIdentifier name, SqlValidatorScope scope) {
     SqlValidator validator = scope.getValidator();
-    if (frames.isEmpty() || name.isStar() || validator.makeNullaryCall(name) != null) {
+    if ((frames.isEmpty() && joins.isEmpty())
+        || name.isStar()
+        || validator.makeNullaryCall(name) != null) {
       return null;
     }
     SqlQualified qualified = scope.fullyQualify(name);
@@ -104,6 +110,12 @@ public final class OuterReferences {
     scope.resolve(qualified.prefix(), validator.getCatalogReader().nameMatcher(), false, resolved);
     if (resolved.count() != 1) {
       return null;
+    }
+    for (LateralJoin join : joins) {
+      RexNode value = join.column(resolved.only().namespace, qualified.suffix());
+      if (value != null) {
+        return parameter(join.parameters(), value, validator.deriveType(scope, name));
+      }
     }
     if (resolved.only().scope == scope) {
       // A query that groups looks for a column among its keys before it comes here.
@@ -114,20 +126,10 @@ public final class OuterReferences {
     }
     for (Frame frame : frames) {
       if (frame.scope == resolved.only().scope) {
-        // In an outer join's ON, the validator takes a column for nullable before the join makes it
-        // so.
-        RelDataType validated = validator.deriveType(scope, name);
-        RexNode value = frame.context.convertExpression(qualified.identifier);
-        // It also takes the text of a recursive table for longer than the seed's.
-        boolean widened =
-            validated.getSqlTypeName() == SqlTypeName.VARCHAR
-                && validated.getPrecision() == RelDataType.PRECISION_NOT_SPECIFIED
-                && SqlTypeUtil.isCharacter(value.getType())
-                && value.getType().getPrecision() != validated.getPrecision();
         return parameter(
-            frame,
-            widened ? rex.ensureType(validated, value, true) : value,
-            validated.isNullable());
+            frame.parameters,
+            frame.context.convertExpression(qualified.identifier),
+            validator.deriveType(scope, name));
       }
     }
     return null;
@@ -136,16 +138,58 @@ public final class OuterReferences {
   /** Returns the parameter for an aggregate of the enclosing query that has this scope. */
   public RexNode aggregate(SqlNode call, SqlValidatorScope owner) {
     Frame frame = frames.stream().filter(f -> f.scope == owner).findFirst().orElseThrow();
-    return parameter(frame, frame.context.convertExpression(call), false);
+    RexNode value = frame.context.convertExpression(call);
+    return parameter(frame.parameters, value, value.getType());
   }
 
-  private RexNode parameter(Frame frame, RexNode value, boolean nullable) {
+  /** Returns the parameter for a value of the row that the current sub-query is evaluated for. */
+  public RexNode operand(RexNode value) {
+    return parameter(frames.element().parameters, value, value.getType());
+  }
+
+  /** Converts a part of a FROM clause. */
+  public void from(SqlNode from, SqlValidator validator, Supplier<RelNode> convert) {
+    boolean joined = from instanceof SqlJoin && !(from instanceof SqlAsofJoin);
+    if (joined) {
+      joins.push(new LateralJoin((SqlJoin) from, validator, rex));
+    }
+    RelNode rows = convert.get();
+    if (joined) {
+      joins.pop();
+    }
+    if (!joins.isEmpty()) {
+      joins.element().converted(from, rows);
+    }
+  }
+
+  /**
+   * Returns the current join, or null if its right side takes no column from its left.
+   *
+   * @param leaf is told the new right side
+   */
+  public @Nullable RelNode lateralJoin(
+      RelNode left, RelNode right, RexNode condition, JoinRelType type, Consumer<RelNode> leaf) {
+    LateralJoin join = joins.peek();
+    return join == null || join.parameters().isEmpty()
+        ? null
+        : join.correlate(left, right, condition, type, leaf);
+  }
+
+  private RexNode parameter(
+      Map<RexNode, RexNode> parameters, RexNode column, RelDataType validated) {
+    // The validator takes the text of a recursive table for longer than the seed's.
+    boolean widened =
+        validated.getSqlTypeName() == SqlTypeName.VARCHAR
+            && validated.getPrecision() == RelDataType.PRECISION_NOT_SPECIFIED
+            && SqlTypeUtil.isCharacter(column.getType())
+            && column.getType().getPrecision() != validated.getPrecision();
+    RexNode value = widened ? rex.ensureType(validated, column, true) : column;
+    // It also takes a column for nullable before the outer join that makes it so.
     RelDataType type =
-        nullable
+        validated.isNullable()
             ? rex.getTypeFactory().createTypeWithNullability(value.getType(), true)
             : value.getType();
-    return frame.parameters.computeIfAbsent(
-        value, key -> rex.makeDynamicParam(type, --lastParameter));
+    return parameters.computeIfAbsent(value, key -> rex.makeDynamicParam(type, --lastParameter));
   }
 
   /** Returns the finished tree with correlation variables in place of the parameters. */

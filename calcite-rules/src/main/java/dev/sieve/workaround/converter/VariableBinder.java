@@ -2,6 +2,7 @@ package dev.sieve.workaround.converter;
 
 import com.google.common.collect.Sets;
 import dev.sieve.logical.DeepShuttle;
+import dev.sieve.logical.Nodes;
 import dev.sieve.logical.Variables;
 import dev.sieve.plan.Plans;
 import java.util.ArrayList;
@@ -134,11 +135,25 @@ final class VariableBinder {
 
   private RelNode bindNode(RelNode node) {
     Binder binder = new Binder(node);
-    RelNode visited = node.accept(binder);
+    RelNode visited = Nodes.accept(node, binder);
     return binder.variable == null
         ? visited
         : Variables.declare(
             visited, Sets.union(node.getVariablesSet(), Set.of(binder.variable.id)));
+  }
+
+  /** Replaces parameters by their values. */
+  static DeepShuttle substitute(RexBuilder rex, Map<RexNode, RexNode> values) {
+    return new DeepShuttle() {
+      @Override
+      public RexNode visitDynamicParam(RexDynamicParam parameter) {
+        return withType(rex, values.getOrDefault(parameter, parameter), parameter.getType());
+      }
+    };
+  }
+
+  private static RexNode withType(RexBuilder rex, RexNode value, RelDataType type) {
+    return value.getType().equals(type) ? value : rex.makeAbstractCast(type, value, false);
   }
 
   /** Unwraps the sub-queries of one node, and refers their parameters to that node's input row. */
@@ -165,16 +180,7 @@ final class VariableBinder {
       for (int i = 1; i < call.operands.size(); i += 2) {
         values.put(call.operands.get(i), throughVariable(call.operands.get(i + 1)));
       }
-      return call.operands
-          .get(0)
-          .accept(this)
-          .accept(
-              new DeepShuttle() {
-                @Override
-                public RexNode visitDynamicParam(RexDynamicParam parameter) {
-                  return withType(values.getOrDefault(parameter, parameter), parameter.getType());
-                }
-              });
+      return call.operands.get(0).accept(this).accept(substitute(rex, values));
     }
 
     private RexNode throughVariable(RexNode value) {
@@ -182,13 +188,9 @@ final class VariableBinder {
           new RexShuttle() {
             @Override
             public RexNode visitInputRef(RexInputRef ref) {
-              return withType(rex.makeFieldAccess(variable(), ref.getIndex()), ref.getType());
+              return withType(rex, rex.makeFieldAccess(variable(), ref.getIndex()), ref.getType());
             }
           });
-    }
-
-    private RexNode withType(RexNode value, RelDataType type) {
-      return value.getType().equals(type) ? value : rex.makeAbstractCast(type, value, false);
     }
 
     private RexCorrelVariable variable() {

@@ -10,6 +10,7 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.Minus;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.rules.CoreRules;
 
@@ -60,7 +61,13 @@ enum FaultyRule {
    */
   NEEDLESS_VARIABLE(
       rel -> rel instanceof Filter && !Variables.directlyIn(Nodes.expressions(rel)).isEmpty(),
-      CoreRules.FILTER_REDUCE_EXPRESSIONS);
+      CoreRules.FILTER_REDUCE_EXPRESSIONS),
+
+  /**
+   * {@code (a EXCEPT ALL b) EXCEPT c} becomes one EXCEPT, which drops a row that b has fewer times
+   * than a.
+   */
+  MIXED_EXCEPT(rel -> rel instanceof Minus minus && minus.all, CoreRules.MINUS_MERGE);
 
   private final Predicate<RelNode> trigger;
   private final List<RelOptRule> rules;

@@ -14,7 +14,7 @@ import org.apache.calcite.rel.rules.TransformationRule;
 /**
  * One of Calcite's rules, less the rewrites that change a field's type.
  *
- * <p>The fault: two rules can get a field's nullability wrong where a group key is constant.
+ * <p>The fault: some rules can get a field's nullability wrong where a group key is constant.
  * Volcano refuses such a rewrite by failing the statement, though it has other plans to choose
  * from.
  */
@@ -22,6 +22,7 @@ final class TypeSafeRule extends RelRule<RelRule.Config> implements Transformati
   private static final List<TypeSafeRule> SUBSTITUTES =
       List.of(
           new TypeSafeRule(CoreRules.AGGREGATE_ANY_PULL_UP_CONSTANTS),
+          new TypeSafeRule(CoreRules.AGGREGATE_PROJECT_MERGE),
           new TypeSafeRule(CoreRules.PROJECT_MERGE));
 
   private final RelRule<?> stock;

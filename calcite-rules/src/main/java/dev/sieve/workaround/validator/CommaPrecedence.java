@@ -10,7 +10,6 @@ import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.validate.SqlNameMatcher;
-import org.apache.calcite.sql.validate.SqlValidatorUtil;
 
 /**
  * Makes a comma in FROM bind less tightly than a RIGHT or FULL join after it.
@@ -40,7 +39,7 @@ public final class CommaPrecedence {
       if (left.getJoinType() == JoinType.COMMA) {
         afterComma.add(left.getRight());
         Set<String> before = names.createSet();
-        addAliases(left.getLeft(), before);
+        before.addAll(ParseTrees.aliases(left.getLeft()));
         if (afterComma.stream().anyMatch(node -> mayUse(node, before))) {
           return join;
         }
@@ -50,15 +49,6 @@ public final class CommaPrecedence {
       }
     }
     return join;
-  }
-
-  private static void addAliases(SqlNode from, Set<String> aliases) {
-    if (from instanceof SqlJoin join) {
-      addAliases(join.getLeft(), aliases);
-      addAliases(join.getRight(), aliases);
-    } else {
-      aliases.add(SqlValidatorUtil.alias(from, 0));
-    }
   }
 
   private static boolean mayUse(SqlNode root, Set<String> aliases) {

@@ -1,9 +1,10 @@
 package dev.sieve.workaround.validator;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Set;
 import org.apache.calcite.sql.JoinConditionType;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -11,7 +12,7 @@ import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlSelect;
-import org.apache.calcite.sql.SqlUtil;
+import org.apache.calcite.sql.util.SqlShuttle;
 import org.apache.calcite.sql.validate.AggregatingSelectScope;
 import org.apache.calcite.sql.validate.DelegatingScope;
 import org.apache.calcite.sql.validate.ListScope;
@@ -27,8 +28,6 @@ import org.jspecify.annotations.Nullable;
  * {@code WHERE i.x = MAX(o.x)}, for one of the sub-query.
  */
 public final class OuterNames {
-  private static final Set<SqlKind> AROUND_AGGREGATE =
-      Set.of(SqlKind.FILTER, SqlKind.WITHIN_GROUP, SqlKind.WITHIN_DISTINCT);
 
   private final SqlValidator validator;
   private final IdentityHashMap<SqlSelect, List<SqlNode>> aggregates = new IdentityHashMap<>();
@@ -58,15 +57,19 @@ public final class OuterNames {
       return;
     }
     new Hider(scope, false).rewriteWhere(select);
-    if (validator.isAggregate(select)) {
-      new Hider(scope, true).rewriteAfterWhere(select, validator.config().conformance());
-      if (!validator.isAggregate(select)) {
-        throw new UnsupportedOperationException(
-            "The only aggregates of the sub-query at "
-                + select.getParserPosition()
-                + " are over columns of the query around it. Compute them in a derived table of that query");
-      }
+    boolean grouped = validator.isAggregate(select);
+    new Hider(scope, grouped).rewriteAfterWhere(select, validator.config().conformance());
+    if (grouped && !validator.isAggregate(select)) {
+      throw unassigned(select);
     }
+  }
+
+  /** For what {@link AggregateOwners} could not resolve. */
+  private static RuntimeException unassigned(SqlNode at) {
+    return new UnsupportedOperationException(
+        "The sub-query at "
+            + at.getParserPosition()
+            + " has an aggregate of columns of the query around it. Compute that in a derived table of that query");
   }
 
   private static boolean isNested(SqlValidatorScope scope) {
@@ -77,7 +80,12 @@ public final class OuterNames {
   private final class Hider extends ClauseShuttle {
     private final SqlValidatorScope scope;
     private final boolean grouped;
-    private @Nullable SqlNode windowed;
+
+    /**
+     * The function of the OVER, FILTER or the like that is being visited, which belongs where that
+     * does.
+     */
+    private @Nullable SqlNode function;
 
     Hider(SqlValidatorScope scope, boolean grouped) {
       super(validator);
@@ -87,7 +95,7 @@ public final class OuterNames {
 
     @Override
     SqlNode column(SqlIdentifier name) {
-      SqlValidatorScope owner = grouped ? ownerOf(name) : null;
+      SqlValidatorScope owner = grouped ? ColumnOwners.of(name, scope) : null;
       return owner == null || owner == scope
           ? name
           : new OuterValue(validator.expand(name, scope), scope, null)
@@ -96,60 +104,56 @@ public final class OuterNames {
 
     @Override
     public SqlNode visit(SqlCall call) {
-      boolean aggregate = call.getOperator().isAggregator() || call.isA(AROUND_AGGREGATE);
-      if (call.getKind() == SqlKind.OVER || call == windowed) {
-        windowed =
-            call.operandCount() > 0 && !call.getOperator().isAggregator() ? call.operand(0) : null;
+      SqlCall whole = ColumnOwners.isAggregate(call) && call != function ? withColumns(call) : null;
+      SqlSelect outer = whole == null ? null : aggregatedBy(whole);
+      if (whole == null || outer == null) {
+        if (call.getKind() == SqlKind.OVER || call.isA(ColumnOwners.AROUND_AGGREGATE)) {
+          function = call.operand(0);
+        }
         return super.visit(call);
       }
-      SqlSelect outer = aggregate ? aggregatedBy(call) : null;
-      if (outer == null) {
-        return super.visit(call);
-      }
-      SqlNode qualified = validator.expand(call, validator.getWhereScope(outer));
+      SqlNode qualified = validator.expand(whole, validator.getWhereScope(outer));
       aggregates.computeIfAbsent(outer, key -> new ArrayList<>()).add(qualified);
       return new OuterValue(qualified, validator.getSelectScope(outer), outer)
           .createCall(call.getParserPosition());
     }
 
-    /** An aggregate belongs to the innermost query that it takes a column from. */
+    /** A merged column has been taken for a group key, which it need not be within an aggregate. */
+    private SqlCall withColumns(SqlCall aggregate) {
+      return (SqlCall)
+          requireNonNull(
+              aggregate.accept(
+                  new SqlShuttle() {
+                    @Override
+                    public @Nullable SqlNode visit(SqlCall call) {
+                      if (call.getOperator() instanceof OuterValue outer) {
+                        return outer.expression();
+                      }
+                      return call.isA(SqlKind.QUERY) ? call : super.visit(call);
+                    }
+                  }));
+    }
+
+    /** Where SQL allows the outer query no aggregate, as in its WHERE, it stays the sub-query's. */
     private @Nullable SqlSelect aggregatedBy(SqlCall call) {
-      if (SqlUtil.containsCall(call, operand -> operand.isA(SqlKind.QUERY))) {
+      SqlValidatorScope owner = ColumnOwners.innermost(call, scope);
+      if (owner == null || owner == scope) {
         return null;
       }
-      List<@Nullable SqlValidatorScope> owners = new ArrayList<>();
-      new ClauseShuttle(validator) {
-        @Override
-        SqlNode column(SqlIdentifier name) {
-          owners.add(ownerOf(name));
-          return name;
-        }
-      }.rewrite(call);
-      SqlValidatorScope around = scope;
-      while (around instanceof DelegatingScope nested && !owners.contains(around)) {
-        around = nested.getParent();
+      for (SqlValidatorScope around = scope;
+          around instanceof DelegatingScope nested;
+          around = nested.getParent()) {
         if (around instanceof AggregatingSelectScope groups
-            && owners.contains(validator.getWhereScope(groups.getNode()))
+            && validator.getWhereScope(groups.getNode()) == owner
             && validator.isAggregate(groups.getNode())) {
           return groups.getNode();
         }
       }
-      return null;
-    }
-
-    /** Returns the FROM clause that has the column, or null if there is none. */
-    private @Nullable SqlValidatorScope ownerOf(SqlIdentifier name) {
-      if (name.isSimple()
-          && (validator.makeNullaryCall(name) != null || owner(name.getSimple(), scope) == null)) {
-        return null;
+      if (owner.getNode() instanceof SqlSelect outer
+          && AggregateOwners.subQueries(outer).contains(scope.getNode())) {
+        throw unassigned(scope.getNode());
       }
-      SqlValidatorScope.ResolvedImpl resolved = new SqlValidatorScope.ResolvedImpl();
-      scope.resolve(
-          scope.fullyQualify(name).prefix(),
-          validator.getCatalogReader().nameMatcher(),
-          false,
-          resolved);
-      return resolved.count() == 1 ? resolved.only().scope : null;
+      return null;
     }
   }
 }
