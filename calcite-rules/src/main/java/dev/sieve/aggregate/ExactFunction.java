@@ -16,7 +16,6 @@ import org.apache.calcite.schema.ImplementableAggFunction;
 import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.InferTypes;
 import org.apache.calcite.sql.type.ReturnTypes;
@@ -28,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Stands in for SUM, AVG or a variance where Calcite runs it. It has the same name and type, and
  * keeps {@link RunningTotals}. Calcite's own SUM wraps around, and it computes the others from sums
- * in the argument's type. In a window it also stands in for COUNT(DISTINCT ...).
+ * in the argument's type.
  */
 public final class ExactFunction extends SqlUserDefinedAggFunction {
   private ExactFunction(String name, SqlKind kind, RelDataType type, AggImplementor implementor) {
@@ -62,21 +61,12 @@ public final class ExactFunction extends SqlUserDefinedAggFunction {
     }
   }
 
-  /**
-   * The stand-in for one call, or the same function if it needs none.
-   *
-   * @param distinct whether the function itself must skip repeated values, as in a window
-   */
-  static SqlAggFunction replacing(
+  /** The stand-in for one call, or the same function if it needs none. */
+  public static SqlAggFunction replacing(
       SqlAggFunction function,
       RelDataType type,
       List<RelDataType> arguments,
-      boolean distinct,
       RelDataTypeSystem system) {
-    if (distinct && function.equals(SqlStdOperatorTable.COUNT)) {
-      return new ExactFunction(
-          function.getName(), function.getKind(), type, new DistinctCountImplementor());
-    }
     Formula formula = Formulas.of(function);
     if (formula == null
         || function instanceof ExactFunction
@@ -86,10 +76,7 @@ public final class ExactFunction extends SqlUserDefinedAggFunction {
     }
     ExactImplementor implementor =
         new ExactImplementor(
-            formula,
-            Formulas.numberType(type, system),
-            distinct,
-            function.getKind() == SqlKind.SUM0);
+            formula, Formulas.numberType(type, system), function.getKind() == SqlKind.SUM0);
     return new ExactFunction(function.getName(), function.getKind(), type, implementor);
   }
 
@@ -100,8 +87,7 @@ public final class ExactFunction extends SqlUserDefinedAggFunction {
     for (AggregateCall call : aggregate.getAggCallList()) {
       List<RelDataType> arguments =
           SqlTypeUtil.projectTypes(aggregate.getInput().getRowType(), call.getArgList());
-      SqlAggFunction function =
-          replacing(call.getAggregation(), call.type, arguments, false, system);
+      SqlAggFunction function = replacing(call.getAggregation(), call.type, arguments, system);
       calls.add(
           !function.equals(call.getAggregation())
               ? AggregateCall.create(
@@ -146,20 +132,7 @@ public final class ExactFunction extends SqlUserDefinedAggFunction {
 
   private static Window.RexWinAggCall exact(Window.RexWinAggCall call, RelDataTypeSystem system) {
     SqlAggFunction function =
-        replacing(
-            (SqlAggFunction) call.op,
-            call.type,
-            RexUtil.types(call.operands),
-            call.distinct,
-            system);
-    if (call.distinct
-        && !(function instanceof ExactFunction)
-        && function.getDistinctOptionality() != Optionality.IGNORED) {
-      // Calcite's window would run the function on the repeated values too.
-      throw new UnsupportedOperationException(
-          function.getName()
-              + "(DISTINCT ...) cannot be a window function. Remove the repeated values in a derived table");
-    }
+        replacing((SqlAggFunction) call.op, call.type, RexUtil.types(call.operands), system);
     return new Window.RexWinAggCall(
         call.getParserPosition(),
         function,

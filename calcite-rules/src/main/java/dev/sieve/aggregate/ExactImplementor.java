@@ -28,7 +28,7 @@ import org.apache.calcite.rex.RexNode;
  *
  * @param zeroIfEmpty whether no values give zero, and not NULL
  */
-record ExactImplementor(Formula formula, NumberType type, boolean distinct, boolean zeroIfEmpty)
+record ExactImplementor(Formula formula, NumberType type, boolean zeroIfEmpty)
     implements AggImplementor {
   @Override
   public List<Type> getStateType(AggContext info) {
@@ -37,9 +37,7 @@ record ExactImplementor(Formula formula, NumberType type, boolean distinct, bool
 
   @Override
   public void implementReset(AggContext info, AggResetContext reset) {
-    Expression fresh =
-        Expressions.new_(
-            RunningTotals.class, Expressions.constant(formula), Expressions.constant(distinct));
+    Expression fresh = Expressions.new_(RunningTotals.class, Expressions.constant(formula));
     reset
         .currentBlock()
         .add(Expressions.statement(Expressions.assign(reset.accumulator().get(0), fresh)));

@@ -14,7 +14,6 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlSelectKeyword;
 import org.apache.calcite.sql2rel.SqlRexContext;
 import org.apache.calcite.sql2rel.SqlRexConvertlet;
 import org.apache.calcite.sql2rel.SqlRexConvertletTable;
@@ -61,8 +60,6 @@ public final class WindowConvertlets implements SqlRexConvertletTable {
             (SqlAggFunction) call.getOperator(),
             type,
             RexUtil.types(operands),
-            call.getFunctionQuantifier() != null
-                && call.getFunctionQuantifier().getValue() == SqlSelectKeyword.DISTINCT,
             cx.getTypeFactory().getTypeSystem());
     return function instanceof ExactFunction
         ? cx.getRexBuilder().makeCall(call.getParserPosition(), type, function, operands)

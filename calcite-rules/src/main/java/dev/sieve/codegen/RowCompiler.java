@@ -1,5 +1,6 @@
 package dev.sieve.codegen;
 
+import com.google.common.collect.ImmutableList;
 import dev.sieve.runtime.expr.RowCode;
 import dev.sieve.runtime.expr.RowExpression;
 import dev.sieve.runtime.expr.ScalarFunction;
@@ -47,6 +48,10 @@ public final class RowCompiler {
       parameter(ScalarFunction[].class, "sieveFunctions");
 
   private static final List<ParameterExpression> PARAMETERS = List.of(COLUMNS, ROW, FUNCTIONS);
+
+  /** What a generated method must be passed to {@link #read} a row. */
+  public static final ImmutableList<ParameterExpression> ROW_PARAMETERS =
+      ImmutableList.of(COLUMNS, ROW);
 
   /**
    * A part of an expression with more nodes than this gets its own method, since Java limits their
@@ -143,10 +148,15 @@ public final class RowCompiler {
     return Expressions.parameter(Modifier.FINAL, type, name);
   }
 
-  /** Reads a field, and converts it as Calcite converts a field of an {@code Object[]} row. */
   private Expression field(BlockBuilder unused, int index, @Nullable Type storageType) {
-    Type type =
-        implementor.getTypeFactory().getJavaClass(inputType.getFieldList().get(index).getType());
+    return read(
+        index,
+        implementor.getTypeFactory().getJavaClass(inputType.getFieldList().get(index).getType()),
+        storageType);
+  }
+
+  /** Reads a field, and converts it as Calcite converts a field of an {@code Object[]} row. */
+  public static Expression read(int index, Type type, @Nullable Type storageType) {
     Class<?> fieldClass = type instanceof Class<?> known ? known : Object[].class;
     Expression value =
         Expressions.call(Expressions.arrayIndex(COLUMNS, Expressions.constant(index)), "get", ROW);

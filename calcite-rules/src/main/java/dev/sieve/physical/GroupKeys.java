@@ -29,7 +29,7 @@ public final class GroupKeys {
   }
 
   /** Some of a node's fields. */
-  static List<GroupKey> of(RelNode rel, List<Integer> columns) {
+  public static List<GroupKey> of(RelNode rel, List<Integer> columns) {
     boolean asBytes = SieveRel.isColumnar(rel);
     return columns.stream()
         .map(rel.getRowType().getFieldList()::get)

@@ -1,5 +1,7 @@
 package dev.sieve.physical;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.sieve.aggregate.Formulas;
 import dev.sieve.codegen.KeyTypes;
 import dev.sieve.runtime.aggregate.exact.NumberType;
@@ -14,25 +16,29 @@ import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
 
 /** Describes the order of SQL's types to the runtime. */
-final class SortKeys {
+public final class SortKeys {
   private SortKeys() {}
 
   /** Returns null if Sieve does not order the field's type. */
   static @Nullable SortKey of(RelFieldCollation field, RelDataType row) {
-    RelDataType type = row.getFieldList().get(field.getFieldIndex()).getType();
-    ValueOrder order = order(type);
-    return order == null
+    return order(row.getFieldList().get(field.getFieldIndex()).getType()) == null
         ? null
-        : new SortKey(
-            field.getFieldIndex(),
-            order,
-            scale(type),
-            field.getDirection().isDescending(),
-            field.nullDirection == RelFieldCollation.NullDirection.FIRST);
+        : orNatural(field, row);
+  }
+
+  /** The same, but the values of such a type are left to compare themselves. */
+  public static SortKey orNatural(RelFieldCollation field, RelDataType row) {
+    RelDataType type = row.getFieldList().get(field.getFieldIndex()).getType();
+    return new SortKey(
+        field.getFieldIndex(),
+        requireNonNullElse(order(type), new ValueOrder(ValueOrder.Kind.NATURAL, null)),
+        scale(type),
+        field.getDirection().isDescending(),
+        field.nullDirection == RelFieldCollation.NullDirection.FIRST);
   }
 
   /** Returns null if Sieve does not order the type. */
-  static @Nullable ValueOrder order(RelDataType type) {
+  public static @Nullable ValueOrder order(RelDataType type) {
     SqlTypeName name = type.getSqlTypeName();
     ValueOrder.Kind kind;
     if (SqlTypeUtil.isCharacter(type)) {

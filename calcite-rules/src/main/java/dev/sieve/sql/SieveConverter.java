@@ -16,6 +16,8 @@ import dev.sieve.workaround.RowComparisons;
 import dev.sieve.workaround.UnorderedAll;
 import dev.sieve.workaround.converter.OuterReferences;
 import dev.sieve.workaround.converter.RepeatedSets;
+import dev.sieve.workaround.converter.SafeCasts;
+import dev.sieve.workaround.converter.WindowTypes;
 import dev.sieve.workaround.planner.IntersectMetadata;
 import dev.sieve.workaround.validator.OuterValue;
 import java.util.ArrayList;
@@ -196,6 +198,12 @@ public final class SieveConverter extends SqlToRelConverter {
       return bb.convertExpression(call.operand(0));
     } else if (call.getOperator() instanceof OuterValue outer) {
       return outerValue(outer, bb);
+    } else if (call.getKind() == SqlKind.OVER && converting.add(call)) {
+      RexNode value = bb.convertExpression(call);
+      converting.remove(call);
+      return WindowTypes.converted(call, value, bb.scope, rexBuilder);
+    } else if (call.getKind() == SqlKind.SAFE_CAST) {
+      return SafeCasts.mend(rexBuilder, node.accept(bb), bb.root);
     } else if (FalseTests.isFalseTest(node.getKind())) {
       return new FalseTests(rexBuilder, bb.root).respell(node.accept(bb));
     } else if (node.isA(SqlKind.BINARY_COMPARISON) || node.getKind() == SqlKind.BETWEEN) {

@@ -7,6 +7,7 @@ import dev.sieve.SieveConfig;
 import dev.sieve.aggregate.SampleOperatorTable;
 import dev.sieve.finetime.FineTimeSyntax;
 import dev.sieve.recursion.Recursions;
+import dev.sieve.workaround.converter.WindowTypes;
 import dev.sieve.workaround.validator.AggregateOwners;
 import dev.sieve.workaround.validator.ClonedQueries;
 import dev.sieve.workaround.validator.CommaPrecedence;
@@ -175,7 +176,10 @@ public final class SieveValidator extends CalciteSqlValidator {
         && getValidatedNodeTypeIfKnown(node) == null) {
       RowOperands.fitToQuery(call, scope);
     }
-    return super.deriveType(scope, node);
+    RelDataType type = super.deriveType(scope, node);
+    return node.getKind() == SqlKind.OVER
+        ? WindowTypes.validated((SqlCall) node, type, scope)
+        : type;
   }
 
   /** A list works out the types of its operands together with its own. */

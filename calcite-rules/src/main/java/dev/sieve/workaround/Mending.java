@@ -45,6 +45,7 @@ public final class Mending {
         new ArithmeticTypes(Nodes.rex(plan)).applyToTree(CanonicalKeys.mendWindows(plan));
     mended = new RowCases(Nodes.rex(plan)).applyToTree(mended);
     mended = new ArrayQuantifiers(Nodes.rex(plan)).applyToTree(mended);
+
     if (config.joins()) {
       mended = Intersections.restate(new GrandTotals(config).restore(mended));
     }

@@ -57,13 +57,19 @@ final class FromClauses {
     }
     From from = table();
     for (int joins = 2 + dice.below(3); joins > 0; joins--) {
-      From right =
-          dice.percent(20)
-              ? linked(table(), dice.pick(JOIN_TYPES), table()).inParentheses()
-              : table();
+      From right = dice.percent(20) ? nested() : table();
       from = linked(from, dice.pick(JOIN_TYPES), right);
     }
     return from;
+  }
+
+  private From nested() {
+    From left = table();
+    From joined =
+        using && dice.percent(30)
+            ? linked(left, dice.pick("INNER", "LEFT"), derived("LATERAL ", left.columns()))
+            : linked(left, dice.pick(JOIN_TYPES), table());
+    return joined.inParentheses();
   }
 
   From joinKeepingLeft(From left) {

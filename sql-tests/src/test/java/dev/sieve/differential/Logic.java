@@ -40,25 +40,35 @@ final class Logic {
     return of(operator.contains(order == 0 ? "=" : order < 0 ? "<" : ">"));
   }
 
-  /** Returns {@code row operator SOME (rows)}. Only {@code =} takes rows of several fields. */
+  /** Compares rows. The first fields that are not equal decide their order. */
+  static @Nullable Integer compare(
+      String operator, List<@Nullable Integer> a, List<@Nullable Integer> b) {
+    Integer first = compare(operator, a.get(0), b.get(0));
+    if (a.size() == 1) {
+      return first;
+    }
+    Integer rest = compare(operator, a.subList(1, a.size()), b.subList(1, b.size()));
+    return switch (operator) {
+      case "=", "IS NOT DISTINCT FROM" -> and(first, rest);
+      case "<>", "IS DISTINCT FROM" -> or(first, rest);
+      default -> TRUE.equals(compare("=", a.get(0), b.get(0))) ? rest : first;
+    };
+  }
+
   static @Nullable Integer some(
       String operator, List<@Nullable Integer> row, List<List<@Nullable Integer>> rows) {
     Integer any = FALSE;
     for (List<@Nullable Integer> other : rows) {
-      Integer all = TRUE;
-      for (int i = 0; i < row.size(); i++) {
-        all = and(all, compare(operator, row.get(i), other.get(i)));
-      }
-      any = or(any, all);
+      any = or(any, compare(operator, row, other));
     }
     return any;
   }
 
   static @Nullable Integer all(
-      String operator, @Nullable Integer value, List<List<@Nullable Integer>> rows) {
+      String operator, List<@Nullable Integer> row, List<List<@Nullable Integer>> rows) {
     Integer all = TRUE;
     for (List<@Nullable Integer> other : rows) {
-      all = and(all, compare(operator, value, other.get(0)));
+      all = and(all, compare(operator, row, other));
     }
     return all;
   }

@@ -10,7 +10,9 @@ import com.google.common.base.Preconditions;
 import com.google.common.collect.Sets;
 import dev.sieve.Sieve;
 import dev.sieve.SieveConfig;
+import dev.sieve.data.HeapTable;
 import dev.sieve.embedding.Host;
+import dev.sieve.embedding.Jdbc;
 import dev.sieve.logical.Nodes;
 import dev.sieve.plan.Phase;
 import dev.sieve.plan.Plans;
@@ -19,12 +21,14 @@ import dev.sieve.workaround.ArithmeticTypes;
 import dev.sieve.workaround.Intersections;
 import dev.sieve.workaround.Mending;
 import dev.sieve.workaround.converter.NullableReferences;
+import dev.sieve.workaround.planner.IntersectMetadata;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.calcite.adapter.java.ReflectiveSchema;
 import org.apache.calcite.jdbc.CalciteConnection;
 import org.apache.calcite.plan.MulticastRelOptListener;
@@ -50,6 +54,7 @@ import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * The faults of Calcite's planner that need assertions, or the joins of a sub-query, to show. Each
@@ -127,8 +132,8 @@ class PlannerFaultsTest {
           .unwrap(CalciteConnection.class)
           .getRootSchema()
           .add("j", new ReflectiveSchema(new Boxes()));
-      assertEquals(List.of("0"), dev.sieve.embedding.Jdbc.rows(stock, sql));
-      assertEquals(List.of("1"), dev.sieve.embedding.Jdbc.rows(sieve, sql));
+      assertEquals(List.of("0"), Jdbc.rows(stock, sql));
+      assertEquals(List.of("1"), Jdbc.rows(sieve, sql));
     }
   }
 
@@ -191,6 +196,51 @@ class PlannerFaultsTest {
     assertThrows(AssertionError.class, () -> Plans.apply(plan, toCalc));
     assertEquals(
         plan.getRowType(), Plans.apply(NullableReferences.mend(plan), toCalc).getRowType());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"CAST(s AS VARCHAR(9))", "CASE WHEN n > 0 THEN s ELSE 'y' END"})
+  void calciteStillFailsInASafeCast(String operand) throws SQLException {
+    String sql = "select safe_cast(v as integer) from (select %s as v from t)".formatted(operand);
+    try (Connection stock = DriverManager.getConnection("jdbc:calcite:fun=bigquery");
+        Connection sieve = Sieve.wrap(stock)) {
+      stock
+          .unwrap(CalciteConnection.class)
+          .getRootSchema()
+          .add(
+              "T",
+              HeapTable.of(
+                  "N INTEGER, S VARCHAR(3)",
+                  List.of(new Object[] {1, "x"}, new Object[] {1, "7"})));
+      assertThrows(Throwable.class, () -> Jdbc.rows(stock, sql));
+      assertEquals(List.of("7", "null"), Jdbc.rows(sieve, sql));
+    }
+  }
+
+  @Test
+  void calciteStillMistypesThePredicatesOfAnIntersect() {
+    RelBuilder b = RelBuilder.create(Frameworks.newConfigBuilder().build());
+    RelNode nullable = b.values(new String[] {"A"}, 1, 2, 3, null).build();
+    RelNode plain = b.values(new String[] {"A"}, 1, 2, 4).build();
+    RelNode intersect =
+        LogicalIntersect.create(
+            Stream.of(nullable, plain)
+                .map(
+                    rows ->
+                        Nodes.filter(
+                            rows,
+                            List.of(
+                                b.greaterThan(
+                                    Nodes.field(rows, 0), b.literal(rows == plain ? 0 : 1)))))
+                .toList(),
+            false);
+    assertThrows(
+        AssertionError.class,
+        () -> b.getCluster().getMetadataQuery().getPulledUpPredicates(intersect));
+    IntersectMetadata.useIn(b.getCluster());
+    assertTrue(
+        RelOptPredicateList.isEmpty(
+            b.getCluster().getMetadataQuery().getPulledUpPredicates(intersect)));
   }
 
   @Test

@@ -38,6 +38,10 @@ final class Queries {
     return conditionsLeft-- > 0;
   }
 
+  boolean isForSieve() {
+    return dialect == Statements.Dialect.SIEVE;
+  }
+
   boolean mayNest() {
     return nestingsLeft > 0;
   }
@@ -50,7 +54,9 @@ final class Queries {
   Query setOperation(List<String> outer, int width) {
     Query left = dice.percent(20) ? setOperation(outer, width) : block(outer, width);
     return left.combine(
-        dice.pick("UNION", "UNION", "INTERSECT", "EXCEPT"), dice.percent(50), block(outer, width));
+        dice.pick("UNION", "UNION", "INTERSECT", "EXCEPT"),
+        dice.percent(50),
+        dice.percent(8) ? setOperation(outer, width) : block(outer, width));
   }
 
   /** Returns a query of one column and at most one row. */
@@ -111,8 +117,9 @@ final class Queries {
     Scope scope =
         new Scope(
             groups.columns(),
-            dialect == Statements.Dialect.SIEVE ? outer : List.of(),
-            Scope.of(keys, outer).forSubQueries());
+            isForSieve() ? outer : List.of(),
+            Scope.of(Stream.concat(keys.stream(), lent(folds, from)).toList(), outer)
+                .forSubQueries());
     List<Term> columns =
         new ArrayList<>(
             List.of(Term.column(keyed ? dice.pick(groups.columns()) : folds.get(0).sql())));
@@ -126,6 +133,20 @@ final class Queries {
       groups = groups.keep("HAVING", terms.condition(scope));
     }
     return select(groups, columns);
+  }
+
+  /**
+   * The aggregates that sub-queries may name. One without a column of this query would be theirs.
+   */
+  private Stream<String> lent(List<Fold> folds, From from) {
+    return folds.stream()
+        .filter(
+            fold ->
+                isForSieve()
+                    && fold.argument() != null
+                    && from.columns().contains(fold.argument().sql())
+                    && dice.percent(30))
+        .map(Fold::sql);
   }
 
   private Fold fold(List<String> own, List<String> outer) {
@@ -146,11 +167,9 @@ final class Queries {
         new Fold(
             terms.type(),
             dice.pick("COUNT", "SUM", "MAX"),
-            false,
+            dice.percent(10),
             Term.column(dice.pick(from.columns())));
-    List<String> partition = dice.percent(60) ? List.of(dice.pick(from.columns())) : List.of();
-    Windowing window =
-        new Windowing(partition, dice.percent(30) ? dice.pick(from.columns()) : null, fold);
+    Windowing window = Windowing.of(dice, from.columns(), fold, dialect);
     columns.add(Term.column(window.sql()));
     return window.apply(from);
   }

@@ -27,9 +27,7 @@ record Query(String sql, Function<Row, List<List<@Nullable Integer>>> function) 
 
   /** Orders by all columns, so that the rows that pass are certain. */
   Query limit(int width, boolean descending, boolean nullsFirst, int offset, int fetch) {
-    Comparator<Integer> values = descending ? Comparator.reverseOrder() : Comparator.naturalOrder();
-    Comparator<@Nullable Integer> withNulls =
-        nullsFirst ? Comparator.nullsFirst(values) : Comparator.nullsLast(values);
+
     String direction = (descending ? " DESC" : "") + (nullsFirst ? " NULLS FIRST" : " NULLS LAST");
     String keys =
         IntStream.range(0, width)
@@ -39,10 +37,15 @@ record Query(String sql, Function<Row, List<List<@Nullable Integer>>> function) 
         sql + " ORDER BY " + keys + " LIMIT " + fetch + (offset > 0 ? " OFFSET " + offset : ""),
         outer ->
             rows(outer).stream()
-                .sorted(Comparators.lexicographical(withNulls))
+                .sorted(Comparators.lexicographical(order(descending, nullsFirst)))
                 .skip(offset)
                 .limit(fetch)
                 .toList());
+  }
+
+  static Comparator<@Nullable Integer> order(boolean descending, boolean nullsFirst) {
+    Comparator<Integer> values = descending ? Comparator.reverseOrder() : Comparator.naturalOrder();
+    return nullsFirst ? Comparator.nullsFirst(values) : Comparator.nullsLast(values);
   }
 
   Query combine(String operator, boolean all, Query other) {

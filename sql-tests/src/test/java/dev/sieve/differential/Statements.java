@@ -55,7 +55,10 @@ final class Statements {
       case 6 ->
           queries.grouped(
               queries.where(sources.from(List.of()), List.of()), List.of(), 3, true, false);
-      case 7 -> total(sources.from(List.of()));
+      case 7 ->
+          queries.isForSieve() && dice.percent(30)
+              ? totalInSubQuery(sources.from(List.of()))
+              : total(sources.from(List.of()));
       default -> rows(sources.from(List.of()), 100);
     };
   }
@@ -71,6 +74,21 @@ final class Statements {
     return new Query(
         "SELECT %s FROM %s".formatted(fold.sql(), from.sql()),
         outer -> List.of(Collections.singletonList(fold.over(from.rows(outer)))));
+  }
+
+  /** A query that has one row only because its sub-query holds an aggregate of its columns. */
+  private Query totalInSubQuery(From from) {
+    Fold fold =
+        new Fold(
+            terms.type(),
+            dice.pick("COUNT", "SUM", "MAX"),
+            false,
+            Term.column(dice.pick(from.columns())));
+    From inner = sources.table();
+    Term link = terms.link(inner.columns(), List.of(fold.sql()));
+    Query query = queries.grouped(inner.where(link), List.of(fold.sql()), 1, false, false);
+    return Queries.select(
+        Grouping.of(dice, List.of(), List.of(fold)).apply(from), List.of(Terms.scalar(query)));
   }
 
   /** Selects what tells the rows apart, and by some chance has a sub-query in a clause. */

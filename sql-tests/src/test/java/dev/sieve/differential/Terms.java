@@ -48,7 +48,10 @@ record Terms(Dice dice, Queries queries, ValueType type, boolean inAndExists) {
       case 6 -> isNull(number(scope));
       case 7 -> list(number(scope));
       case 8, 9, 10 -> compare(dice.pick(ORDERINGS), number(scope), constant(0));
-      default -> compare(operator(), number(scope), number(scope));
+      default ->
+          queries.isForSieve() && dice.percent(8)
+              ? compareRows(scope)
+              : compare(operator(), number(scope), number(scope));
     };
   }
 
@@ -115,7 +118,7 @@ record Terms(Dice dice, Queries queries, ValueType type, boolean inAndExists) {
     }
     int width = dice.pick(List.of(1, 1, 1, 1, 2, 2, 3));
     Query query = queries.query(scope.forSubQueries(), width);
-    List<Term> operands = Stream.generate(() -> number(scope)).limit(width).toList();
+    List<Term> operands = numbers(scope, width);
     boolean quantifier = width == 1 && dice.percent(20);
     String operator = negated ? (quantifier ? "<> ALL" : "NOT IN") : (quantifier ? "= ANY" : "IN");
     return new Term(
@@ -124,16 +127,32 @@ record Terms(Dice dice, Queries queries, ValueType type, boolean inAndExists) {
   }
 
   private Term quantified(Scope scope) {
-    Query query = queries.query(scope.forSubQueries(), 1);
-    Term operand = number(scope);
+    int width = dice.percent(20) ? 2 : 1;
+    Query query = queries.query(scope.forSubQueries(), width);
+    List<Term> operands = numbers(scope, width);
     String operator = dice.pick(ORDERINGS);
     boolean all = dice.percent(50);
     return new Term(
-        "(%s %s %s (%s))".formatted(operand.sql(), operator, all ? "ALL" : "SOME", query.sql()),
+        "((%s) %s %s (%s))"
+            .formatted(Term.sql(operands), operator, all ? "ALL" : "SOME", query.sql()),
         row ->
             all
-                ? Logic.all(operator, operand.value(row), query.rows(row))
-                : Logic.some(operator, Term.values(List.of(operand), row), query.rows(row)));
+                ? Logic.all(operator, Term.values(operands, row), query.rows(row))
+                : Logic.some(operator, Term.values(operands, row), query.rows(row)));
+  }
+
+  private Term compareRows(Scope scope) {
+    int width = 2 + dice.below(2);
+    List<Term> a = numbers(scope, width);
+    List<Term> b = numbers(scope, width);
+    String operator = operator();
+    return new Term(
+        "((%s) %s (%s))".formatted(Term.sql(a), operator, Term.sql(b)),
+        row -> Logic.compare(operator, Term.values(a, row), Term.values(b, row)));
+  }
+
+  private List<Term> numbers(Scope scope, int count) {
+    return Stream.generate(() -> number(scope)).limit(count).toList();
   }
 
   private Term list(Term operand) {
@@ -207,7 +226,7 @@ record Terms(Dice dice, Queries queries, ValueType type, boolean inAndExists) {
         row -> (when.holds(row) ? then : otherwise).value(row));
   }
 
-  private static Term scalar(Query query) {
+  static Term scalar(Query query) {
     return new Term(
         "(" + query.sql() + ")",
         row -> {

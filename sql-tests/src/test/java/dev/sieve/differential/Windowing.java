@@ -1,43 +1,109 @@
 package dev.sieve.differential;
 
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
-import java.util.function.ToIntFunction;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** RANK if there is an order, and otherwise an aggregate over the whole partition. */
-record Windowing(List<String> partition, @Nullable String order, Fold fold) {
+/**
+ * A window function whose value does not depend on the order of peers: a rank, or an aggregate over
+ * a RANGE.
+ *
+ * @param order a column, or null for a frame of the whole partition
+ * @param function RANK or DENSE_RANK, or null for the aggregate
+ */
+record Windowing(
+    List<String> partition,
+    @Nullable String order,
+    boolean descending,
+    boolean nullsFirst,
+    @Nullable String function,
+    Fold fold,
+    String from,
+    String to,
+    String exclusion) {
+  private static final String FIRST = "UNBOUNDED PRECEDING";
+  private static final String CURRENT = "CURRENT ROW";
+  private static final String LAST = "UNBOUNDED FOLLOWING";
+
+  /** Calcite's own converter gets no exclusion, for which it derives wrong types. */
+  static Windowing of(Dice dice, List<String> columns, Fold fold, Statements.Dialect dialect) {
+    String order = dice.percent(60) ? dice.pick(columns) : null;
+    boolean excludes = dialect == Statements.Dialect.SIEVE && dice.percent(30);
+    return new Windowing(
+        dice.percent(60) ? List.of(dice.pick(columns)) : List.of(),
+        order,
+        dice.percent(50),
+        dice.percent(50),
+        order != null && dice.percent(40) ? dice.pick("RANK", "DENSE_RANK") : null,
+        fold,
+        dice.pick(FIRST, FIRST, CURRENT),
+        dice.pick(CURRENT, LAST),
+        excludes ? dice.pick(CURRENT, "TIES", "GROUP") : "");
+  }
+
   String sql() {
-    String by = partition.isEmpty() ? "" : "PARTITION BY " + String.join(", ", partition);
-    return order == null
-        ? fold.sql(" OVER (" + by + ")")
-        : fold.type()
-            .encode(
-                "RANK() OVER (%s ORDER BY COALESCE(%s, %s))"
-                    .formatted(by, order, fold.type().literal(2)));
+    String window = partition.isEmpty() ? "" : "PARTITION BY " + String.join(", ", partition);
+    if (order == null) {
+      return fold.sql(" OVER (" + window + ")");
+    }
+    window +=
+        " ORDER BY "
+            + order
+            + (descending ? " DESC" : "")
+            + (nullsFirst ? " NULLS FIRST" : " NULLS LAST");
+    return function != null
+        ? fold.type().encode("%s() OVER (%s)".formatted(function, window))
+        : fold.sql(
+            " OVER (%s RANGE BETWEEN %s AND %s%s)"
+                .formatted(window, from, to, exclusion.isEmpty() ? "" : " EXCLUDE " + exclusion));
   }
 
   /** Adds the function's value to each row, under its SQL text. */
-  From apply(From from) {
+  From apply(From input) {
     return new From(
-        from.sql(),
-        from.columns(),
+        input.sql(),
+        input.columns(),
         outer -> {
-          List<Row> rows = from.rows(outer);
-          return rows.stream()
-              .map(row -> row.with(List.of(sql()), Collections.singletonList(value(row, rows))))
+          List<Row> rows = input.rows(outer);
+          return IntStream.range(0, rows.size())
+              .mapToObj(
+                  i -> rows.get(i).with(List.of(sql()), Collections.singletonList(value(i, rows))))
               .toList();
         });
   }
 
-  private @Nullable Integer value(Row row, List<Row> rows) {
-    List<Row> peers =
-        rows.stream().filter(r -> r.get(partition).equals(row.get(partition))).toList();
-    if (order == null) {
-      return fold.over(peers);
+  private @Nullable Integer value(int current, List<Row> rows) {
+    Row row = rows.get(current);
+    List<Row> frame = new ArrayList<>();
+    List<@Nullable Integer> before = new ArrayList<>();
+    for (int i = 0; i < rows.size(); i++) {
+      Row other = rows.get(i);
+      if (other.get(partition).equals(row.get(partition))) {
+        int sign =
+            order == null
+                ? 0
+                : Query.order(descending, nullsFirst).compare(other.get(order), row.get(order));
+        if (order == null || inFrame(sign, i == current)) {
+          frame.add(other);
+        }
+        if (sign < 0) {
+          before.add(other.get(order));
+        }
+      }
     }
-    ToIntFunction<Row> key = r -> Objects.requireNonNullElse(r.get(order), 2);
-    return 1 + (int) peers.stream().filter(r -> key.applyAsInt(r) < key.applyAsInt(row)).count();
+    if (function == null) {
+      return fold.over(frame);
+    }
+    return 1 + (function.equals("RANK") ? before.size() : new HashSet<>(before).size());
+  }
+
+  private boolean inFrame(int sign, boolean self) {
+    if (sign != 0) {
+      return sign < 0 ? from.equals(FIRST) : to.equals(LAST);
+    }
+    return exclusion.isEmpty() || exclusion.equals(self ? "TIES" : CURRENT);
   }
 }

@@ -108,12 +108,7 @@ class GroupingTest {
               connection,
               "SELECT AVG(x) OVER (), COUNT(DISTINCT x) OVER (), VAR_SAMP(x) OVER (PARTITION BY k) FROM "
                   + LARGE));
-      assertContains(
-          assertThrows(
-                  SQLException.class,
-                  () -> Jdbc.rows(connection, "SELECT LISTAGG(DISTINCT x) OVER () FROM " + LARGE))
-              .getMessage(),
-          "LISTAGG(DISTINCT ...) cannot be a window function");
+
       for (String sum : List.of("SUM(x)", "SUM(x) OVER ()", "SUM(x), LISTAGG(x)")) {
         SQLException e =
             assertThrows(

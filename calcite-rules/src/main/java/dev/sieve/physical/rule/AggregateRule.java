@@ -1,6 +1,5 @@
 package dev.sieve.physical.rule;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sieve.SieveConfig;
@@ -11,29 +10,21 @@ import dev.sieve.plan.RuleConfig;
 import java.util.List;
 import org.apache.calcite.adapter.enumerable.EnumerableAggregate;
 import org.apache.calcite.adapter.enumerable.EnumerableAggregateBase;
-import org.apache.calcite.adapter.enumerable.EnumerableCalc;
 import org.apache.calcite.adapter.enumerable.EnumerableConvention;
 import org.apache.calcite.adapter.enumerable.EnumerableRel;
-import org.apache.calcite.adapter.enumerable.EnumerableRules;
-import org.apache.calcite.adapter.enumerable.EnumerableWindow;
 import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.plan.RelOptRuleCall;
 import org.apache.calcite.plan.RelRule;
 import org.apache.calcite.rel.InvalidRelException;
 import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.SingleRel;
-import org.apache.calcite.rel.convert.ConverterRule;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.AggregateCall;
-import org.apache.calcite.rel.core.Window;
-import org.apache.calcite.rel.logical.LogicalWindow;
-import org.apache.calcite.rex.RexProgram;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Replaces Calcite's aggregate by a {@link SieveAggregate}. An aggregate that stays Calcite's, and
- * any window, gets an {@link ExactFunction} for each sum, so that none wraps around.
+ * Replaces Calcite's aggregate by a {@link SieveAggregate}. An aggregate that stays Calcite's gets
+ * an {@link ExactFunction} for each sum, so that none wraps around.
  *
  * <pre>
  * EnumerableAggregate(group=[{0}], SUM($1))   =&gt;   SieveAggregate(group=[{0}], SUM($1))
@@ -45,7 +36,7 @@ public final class AggregateRule extends RelRule<RuleConfig> {
   }
 
   static RelOptRule of(SieveConfig sieve) {
-    return RuleConfig.matching(SingleRel.class, "SieveAggregateRule", sieve, AggregateRule::new)
+    return RuleConfig.matching(Aggregate.class, "SieveAggregateRule", sieve, AggregateRule::new)
         .toRule();
   }
 
@@ -85,13 +76,8 @@ public final class AggregateRule extends RelRule<RuleConfig> {
 
   @Override
   public void onMatch(RelOptRuleCall call) {
-    RelNode rel = call.rel(0);
-    RelNode replacement = null;
-    if (rel instanceof EnumerableWindow window) {
-      replacement = withExactSums(window);
-    } else if (rel instanceof Aggregate aggregate && rel instanceof EnumerableRel) {
-      replacement = replace(aggregate);
-    }
+    Aggregate aggregate = call.rel(0);
+    RelNode replacement = aggregate instanceof EnumerableRel ? replace(aggregate) : null;
     if (replacement != null) {
       call.transformTo(replacement);
     }
@@ -115,31 +101,5 @@ public final class AggregateRule extends RelRule<RuleConfig> {
             aggregate.getGroupSet(),
             aggregate.getGroupSets(),
             calls);
-  }
-
-  /** Only Calcite's rule can make its window. */
-  private static @Nullable RelNode withExactSums(Window window) {
-    List<Window.Group> groups = ExactFunction.groupsOf(window);
-    if (groups == null) {
-      return null;
-    }
-    // The rule fails on an input with several collations, so it is shown one with none.
-    RelNode input = window.getInput();
-    RelNode plain =
-        new EnumerableCalc(
-            input.getCluster(),
-            input.getTraitSet().simplify(),
-            input,
-            RexProgram.createIdentity(input.getRowType()));
-    RelNode exact =
-        LogicalWindow.create(
-            window.getTraitSet(),
-            window.getHints(),
-            plain,
-            window.constants,
-            window.getRowType(),
-            groups);
-    return requireNonNull(((ConverterRule) EnumerableRules.ENUMERABLE_WINDOW_RULE).convert(exact))
-        .copy(window.getTraitSet(), List.of(input));
   }
 }

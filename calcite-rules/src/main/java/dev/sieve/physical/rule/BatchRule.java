@@ -6,6 +6,7 @@ import dev.sieve.SieveConfig;
 import dev.sieve.codegen.EarlyStop;
 import dev.sieve.codegen.ExpressionTraits;
 import dev.sieve.codegen.SieveRel;
+import dev.sieve.logical.Fallibility;
 import dev.sieve.logical.Variables;
 import dev.sieve.physical.SieveCalc;
 import dev.sieve.physical.SieveHashJoin;
@@ -30,6 +31,11 @@ import org.apache.calcite.rel.core.Calc;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.SetOp;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexLocalRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexProgram;
+import org.apache.calcite.sql.SqlKind;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,7 +57,21 @@ public final class BatchRule extends RelRule<RuleConfig> {
   /** Whether a node has an expression that only one of Sieve's nodes can run. */
   static boolean needsSieve(RelNode rel) {
     return rel instanceof EnumerableCalc calc
-        && calc.getProgram().getExprList().stream().anyMatch(ExpressionTraits::needsSieve);
+        && calc.getProgram().getExprList().stream()
+            .anyMatch(
+                part -> ExpressionTraits.needsSieve(part) || isGuarded(part, calc.getProgram()));
+  }
+
+  /** Calcite's code may evaluate all operands of AND and OR, whatever the first ones say. */
+  private static boolean isGuarded(RexNode part, RexProgram program) {
+    return part instanceof RexCall call
+        && (call.isA(SqlKind.AND) || call.isA(SqlKind.OR))
+        && call.operands.stream()
+            .skip(1)
+            .anyMatch(
+                operand ->
+                    operand instanceof RexLocalRef local
+                        && Fallibility.of(program.expandLocalRef(local)) == Fallibility.KNOWN);
   }
 
   @Override

@@ -27,6 +27,7 @@ public final class PhysicalRules {
         .add(
             HashJoinRule.of(config),
             AggregateRule.of(config),
+            WindowRule.of(config),
             SetOperationRule.of(config),
             SortRule.of(config),
             BatchRule.of(config))

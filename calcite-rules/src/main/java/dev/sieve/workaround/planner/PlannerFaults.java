@@ -19,7 +19,7 @@ public final class PlannerFaults {
     }
     TypeSafeRule.substitute(context);
     RelNode mended = new NullTests(Nodes.rex(plan)).applyToTree(plan);
-    mended = ConstantGrouping.fold(mended);
+    mended = WindowDigests.distinguish(ConstantGrouping.fold(mended));
     return NestedConjunctions.avoid(
         config.joins() ? new WindowInputs(config).hideOrder(mended) : mended, context);
   }

@@ -16,9 +16,9 @@ import org.apache.calcite.sql.validate.SqlValidatorScope;
 /**
  * Spells tests of ROW values as Calcite can take them.
  *
- * <p>The fault: Calcite takes {@code (a, b) IS NULL} for FALSE, whatever the fields are. And on the
- * left of {@code IN (SELECT ...)} it knows a row only by its constructor, with one field for each
- * of the query's columns.
+ * <p>The fault: Calcite takes {@code (a, NULL) IS NOT NULL} for TRUE. And on the left of {@code IN
+ * (SELECT ...)} it knows a row only by its constructor, with one field for each of the query's
+ * columns.
  */
 public final class RowOperands {
   private RowOperands() {}

@@ -10,4 +10,9 @@ public final class Choices {
       boolean condition, @Nullable Object then, @Nullable Object otherwise) {
     return condition ? then : otherwise;
   }
+
+  /** Returns its argument. */
+  public static @Nullable Object same(@Nullable Object value) {
+    return value;
+  }
 }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 public record SortKey(
     int column, ValueOrder order, int scale, boolean descending, boolean nullsFirst) {
   /** What stands for a value in {@link #compare}. */
-  @Nullable Object key(@Nullable Object value) {
+  public @Nullable Object key(@Nullable Object value) {
     if (value == null) {
       return null;
     }
@@ -20,7 +20,7 @@ public record SortKey(
   }
 
   /** Negative if the row with key {@code a} comes first. */
-  int compare(@Nullable Object a, @Nullable Object b) {
+  public int compare(@Nullable Object a, @Nullable Object b) {
     if (a == null || b == null) {
       return nullsFirst
           ? Boolean.compare(a != null, b != null)

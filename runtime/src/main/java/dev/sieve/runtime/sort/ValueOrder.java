@@ -1,8 +1,11 @@
 package dev.sieve.runtime.sort;
 
+import dev.sieve.runtime.vector.ComparableItems;
 import dev.sieve.runtime.vector.DecimalVector;
 import dev.sieve.runtime.vector.LongVector;
 import java.text.Collator;
+import java.util.Arrays;
+import java.util.List;
 import org.apache.calcite.avatica.util.ByteString;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +40,7 @@ public record ValueOrder(Kind kind, @Nullable Collator collator) {
       case DECIMAL -> DecimalVector.toDecimal(value);
       case TEXT -> collator == null ? value.toString() : collationKey(collator, value);
       case BINARY -> value instanceof byte[] bytes ? new ByteString(bytes) : value;
-      case NATURAL -> value;
+      case NATURAL -> comparable(value);
     };
   }
 
@@ -58,6 +61,18 @@ public record ValueOrder(Kind kind, @Nullable Collator collator) {
   /** The inverse of {@link #sortable}. */
   public static long bitsOf(long sortable) {
     return sortable ^ (sortable >> (Long.SIZE - 1) >>> 1);
+  }
+
+  /** A ROW or an ARRAY is ordered by its items, of which NULL is the least. */
+  private static Object comparable(Object value) {
+    if (value instanceof Object[] fields) {
+      return comparable(Arrays.asList(fields));
+    } else if (value instanceof List<?> items) {
+      ComparableItems key = new ComparableItems();
+      items.forEach(item -> key.add(item == null ? null : comparable(item)));
+      return key;
+    }
+    return value;
   }
 
   private static Object collationKey(Collator shared, Object value) {

@@ -1,32 +1,28 @@
 package dev.sieve.runtime.aggregate.exact;
 
 import java.math.BigDecimal;
-import org.jspecify.annotations.Nullable;
 
 /**
- * One group's state where Calcite runs the aggregate or the window, a row at a time. Generated code
- * calls it with values that are not NULL.
+ * The state of one frame, or of one group where Calcite runs the aggregate. Generated code calls it
+ * a row at a time, with values that are not NULL.
  */
 public final class RunningTotals {
   private final Formula formula;
   private final Total x = new Total();
   private final Total y;
   private final Total products;
-  private final @Nullable DistinctValues seen;
+
   private long count;
 
-  public RunningTotals(Formula formula, boolean distinct) {
+  public RunningTotals(Formula formula) {
     this.formula = formula;
     this.y = formula == Formula.COVAR_POP || formula == Formula.COVAR_SAMP ? new Total() : x;
     this.products = formula.isQuadratic() ? new Total() : x;
-    this.seen = distinct ? new DistinctValues() : null;
   }
 
   public void add(Object value) {
     Number number = (Number) value;
-    if (seen != null && !seen.add(number)) {
-      return;
-    }
+
     count++;
     add(x, number);
     if (formula.isQuadratic()) {
@@ -45,6 +41,18 @@ public final class RunningTotals {
         add(y, (Number) second);
         addProduct((Number) first, (Number) second);
       }
+    }
+  }
+
+  /** Adds the values of other totals of the same formula. */
+  public void addAll(RunningTotals other) {
+    count += other.count;
+    x.add(other.x);
+    if (y != x) {
+      y.add(other.y);
+    }
+    if (products != x) {
+      products.add(other.products);
     }
   }
 

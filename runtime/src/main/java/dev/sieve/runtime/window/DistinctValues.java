@@ -1,4 +1,4 @@
-package dev.sieve.runtime.aggregate.exact;
+package dev.sieve.runtime.window;
 
 import java.math.BigDecimal;
 import java.util.Arrays;
@@ -7,20 +7,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/**
- * The values that a DISTINCT function has seen in one frame of Calcite's window, which ignores
- * DISTINCT.
- */
-public final class DistinctValues {
+/** The arguments that a DISTINCT function has seen in one frame. */
+final class DistinctValues {
   private final Set<Object> seen = new HashSet<>();
 
   /** Returns whether no equal value was there. */
-  public boolean add(Object value) {
+  boolean add(Object value) {
     return seen.add(canonical(value));
-  }
-
-  public long count() {
-    return seen.size();
   }
 
   /** A value that {@code equals} another exactly when they are not distinct in SQL. */
