@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sieve.codegen.EarlyStop;
 import dev.sieve.runtime.scan.rows.FirstRows;
+import dev.sieve.runtime.sort.SortOperator;
 import java.util.List;
 import org.apache.calcite.DataContext;
 import org.apache.calcite.adapter.enumerable.EnumerableLimit;
@@ -50,7 +51,10 @@ public final class SieveLimit extends EnumerableLimit {
         fetch instanceof RexDynamicParam parameter
             ? Expressions.call(
                 DataContext.ROOT, "get", Expressions.constant("?" + parameter.getIndex()))
-            : Expressions.box(Expressions.constant(RexLiteral.longValue(requireNonNull(fetch))));
+            : Expressions.box(
+                Expressions.constant(
+                    SortOperator.count(
+                        "LIMIT", RexLiteral.bigDecimalValue(requireNonNull(fetch)))));
     BlockBuilder block = new BlockBuilder();
     block.add(
         Expressions.return_(

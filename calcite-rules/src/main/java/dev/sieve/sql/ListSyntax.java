@@ -3,6 +3,7 @@ package dev.sieve.sql;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.apache.calcite.sql.SqlBasicCall;
 import org.apache.calcite.sql.SqlBasicTypeNameSpec;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlCollectionTypeNameSpec;
@@ -126,5 +127,16 @@ final class ListSyntax {
                 select.getOffset(),
                 select.getFetch())
             .allMatch(Objects::isNull);
+  }
+
+  /** The validator coerces the operands of IN as for {@code =}, but not those of its synonyms. */
+  static void spellAsIn(SqlNode node) {
+    if (node instanceof SqlBasicCall call
+        && (call.getOperator().equals(SqlStdOperatorTable.SOME_EQ)
+            || call.getOperator().equals(SqlStdOperatorTable.ALL_NE))
+        && call.operand(1).isA(SqlKind.QUERY)) {
+      call.setOperator(
+          call.getKind() == SqlKind.SOME ? SqlStdOperatorTable.IN : SqlStdOperatorTable.NOT_IN);
+    }
   }
 }

@@ -3,27 +3,19 @@ package dev.sieve.sql;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableList;
-import com.google.common.collect.Sets;
 import dev.sieve.SieveConfig;
 import dev.sieve.aggregate.WindowConvertlets;
 import dev.sieve.finetime.FineTimeSyntax;
 import dev.sieve.logical.Nodes;
 import dev.sieve.plan.PlanningContext;
 import dev.sieve.unnest.SubQueryRules;
-import dev.sieve.workaround.FalseTests;
 import dev.sieve.workaround.FloatOrder;
-import dev.sieve.workaround.RowComparisons;
-import dev.sieve.workaround.UnorderedAll;
 import dev.sieve.workaround.converter.OuterReferences;
 import dev.sieve.workaround.converter.RepeatedSets;
-import dev.sieve.workaround.converter.SafeCasts;
-import dev.sieve.workaround.converter.WindowTypes;
-import dev.sieve.workaround.planner.IntersectMetadata;
-import dev.sieve.workaround.validator.OuterValue;
+import dev.sieve.workaround.converter.ZippedUnnest;
+import dev.sieve.workaround.planner.MendedMetadata;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Set;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.RelOptTable;
 import org.apache.calcite.plan.RelOptUtil;
@@ -33,26 +25,21 @@ import org.apache.calcite.rel.RelRoot;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.RepeatUnion;
-import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.schema.TransientTable;
-import org.apache.calcite.sql.SqlBasicCall;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.SqlSpecialOperator;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql2rel.SqlRexConvertletTable;
 import org.apache.calcite.sql2rel.SqlToRelConverter;
 import org.apache.calcite.util.ImmutableBitSet;
-import org.apache.calcite.util.Litmus;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,12 +52,8 @@ public final class SieveConverter extends SqlToRelConverter {
       new SqlSpecialOperator("WITH_AGGREGATES", SqlKind.OTHER);
 
   private final SieveConfig sieve;
-  private final Set<SqlNode> converting = Sets.newIdentityHashSet();
-  private final IdentityHashMap<SqlNode, Converted> converted = new IdentityHashMap<>();
+  private final ExpressionConverter expressions;
   private @Nullable OuterReferences references;
-
-  /** A sub-query's expression, which holds for the same text over the same rows. */
-  private record Converted(SqlNode node, Blackboard rows, @Nullable RelNode root, RexNode value) {}
 
   public SieveConverter(
       RelOptTable.ViewExpander views,
@@ -88,8 +71,9 @@ public final class SieveConverter extends SqlToRelConverter {
         sieve.enabled() ? WindowConvertlets.wrap(convertlets) : convertlets,
         config);
     this.sieve = sieve;
+    this.expressions = new ExpressionConverter(rexBuilder);
     if (sieve.enabled()) {
-      IntersectMetadata.useIn(cluster);
+      MendedMetadata.useIn(cluster);
     }
   }
 
@@ -138,17 +122,16 @@ public final class SieveConverter extends SqlToRelConverter {
 
   @Override
   protected void convertFrom(Blackboard bb, @Nullable SqlNode from, @Nullable List<String> names) {
-    if (references == null || from == null) {
-      super.convertFrom(bb, from, names);
-      return;
+    if (references != null && from != null) {
+      references.enter(from, requireNonNull(validator));
     }
-    references.from(
-        from,
-        requireNonNull(validator),
-        () -> {
-          super.convertFrom(bb, from, names);
-          return bb.root();
-        });
+    super.convertFrom(bb, from, names);
+    if (ZippedUnnest.isMarked(from)) {
+      bb.setRoot(ZippedUnnest.mend(bb.root()), true);
+    }
+    if (references != null && from != null) {
+      references.leave(from, bb.root());
+    }
   }
 
   @Override
@@ -196,77 +179,9 @@ public final class SieveConverter extends SqlToRelConverter {
       return FineTimeSyntax.convert(node, bb, cluster, () -> node.accept(bb));
     } else if (call.getOperator().equals(WITH_AGGREGATES)) {
       return bb.convertExpression(call.operand(0));
-    } else if (call.getOperator() instanceof OuterValue outer) {
-      return outerValue(outer, bb);
-    } else if (call.getKind() == SqlKind.OVER && converting.add(call)) {
-      RexNode value = bb.convertExpression(call);
-      converting.remove(call);
-      return WindowTypes.converted(call, value, bb.scope, rexBuilder);
-    } else if (call.getKind() == SqlKind.SAFE_CAST) {
-      return SafeCasts.mend(rexBuilder, node.accept(bb), bb.root);
-    } else if (FalseTests.isFalseTest(node.getKind())) {
-      return new FalseTests(rexBuilder, bb.root).respell(node.accept(bb));
-    } else if (node.isA(SqlKind.BINARY_COMPARISON) || node.getKind() == SqlKind.BETWEEN) {
-      return FloatOrder.hide(rexBuilder, comparison(call, bb));
     }
-    SqlNode query = queryOf(call);
-    return references == null || query == null || converting.contains(node)
-        ? null
-        : subQuery(call, query, bb, references);
-  }
-
-  private RexNode comparison(SqlCall call, Blackboard bb) {
-    RelDataType type = bb.getValidator().getValidatedNodeTypeIfKnown(call.operand(0));
-    if (type == null || !type.isStruct()) {
-      return call.accept(bb);
-    }
-    RowComparisons rows = new RowComparisons(rexBuilder);
-    return call.getKind() == SqlKind.IS_DISTINCT_FROM
-            || call.getKind() == SqlKind.IS_NOT_DISTINCT_FROM
-        ? rows.compare(
-            call.getOperator(),
-            bb.convertExpression(call.operand(0)),
-            bb.convertExpression(call.operand(1)))
-        : call.accept(bb).accept(rows);
-  }
-
-  private RexNode outerValue(OuterValue outer, Blackboard bb) {
-    SqlSelect owner = outer.aggregatedBy();
-    if (owner == null) {
-      return bb.convertExpression(outer.expression());
-    } else if (references == null) {
-      throw new UnsupportedOperationException(
-          "The aggregate "
-              + outer.expression()
-              + " of an outer query needs a converter that does not expand sub-queries");
-    }
-    return references.aggregate(outer.expression(), requireNonNull(validator).getWhereScope(owner));
-  }
-
-  /** Calcite converts an operand of COALESCE or BETWEEN several times. A sub-query stays one. */
-  @SuppressWarnings("ReferenceEquality")
-  private RexNode subQuery(SqlCall call, SqlNode query, Blackboard bb, OuterReferences outer) {
-    Converted earlier = converted.get(query);
-    if (earlier != null
-        && earlier.rows == bb
-        && earlier.root == bb.root
-        && earlier.node.equalsDeep(call, Litmus.IGNORE)) {
-      return earlier.value;
-    }
-    // The call comes back to this class, finds the node in the set, and goes on to Calcite's code.
-    converting.add(call);
-    RexNode value =
-        outer.subQuery(
-            query,
-            bb.scope,
-            bb,
-            () ->
-                call.getKind() == SqlKind.ALL
-                    ? UnorderedAll.mend(rexBuilder, bb.convertExpression(call), outer::operand)
-                    : bb.convertExpression(call));
-    converting.remove(call);
-    converted.put(query, new Converted(call, bb, bb.root, value));
-    return value;
+    return expressions.convert(
+        call, new ExpressionConverter.Site(bb, bb.scope, bb.root, bb), references);
   }
 
   @Override
@@ -278,31 +193,5 @@ public final class SieveConverter extends SqlToRelConverter {
   @Override
   public RelNode trimUnusedFields(boolean ordered, RelNode rootRel) {
     return bindsOuterColumns() ? rootRel : super.trimUnusedFields(ordered, rootRel);
-  }
-
-  /** The validator coerces the operands of IN as for {@code =}, but not those of its synonyms. */
-  static void spellAsIn(SqlNode node) {
-    if (node instanceof SqlBasicCall call
-        && (call.getOperator().equals(SqlStdOperatorTable.SOME_EQ)
-            || call.getOperator().equals(SqlStdOperatorTable.ALL_NE))
-        && call.operand(1).isA(SqlKind.QUERY)) {
-      call.setOperator(
-          call.getKind() == SqlKind.SOME ? SqlStdOperatorTable.IN : SqlStdOperatorTable.NOT_IN);
-    }
-  }
-
-  /** Returns the query of a sub-query expression, or null for any other call. */
-  private static @Nullable SqlNode queryOf(SqlCall call) {
-    return switch (call.getKind()) {
-      case IN, NOT_IN, SOME, ALL -> call.operand(1) instanceof SqlNodeList ? null : call.operand(1);
-      case EXISTS,
-          UNIQUE,
-          SCALAR_QUERY,
-          ARRAY_QUERY_CONSTRUCTOR,
-          MAP_QUERY_CONSTRUCTOR,
-          MULTISET_QUERY_CONSTRUCTOR ->
-          call.operand(0);
-      default -> null;
-    };
   }
 }

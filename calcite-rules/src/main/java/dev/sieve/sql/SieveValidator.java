@@ -8,6 +8,7 @@ import dev.sieve.aggregate.SampleOperatorTable;
 import dev.sieve.finetime.FineTimeSyntax;
 import dev.sieve.recursion.Recursions;
 import dev.sieve.workaround.converter.WindowTypes;
+import dev.sieve.workaround.converter.ZippedUnnest;
 import dev.sieve.workaround.validator.AggregateOwners;
 import dev.sieve.workaround.validator.ClonedQueries;
 import dev.sieve.workaround.validator.CommaPrecedence;
@@ -150,9 +151,10 @@ public final class SieveValidator extends CalciteSqlValidator {
       return WideLiteral.of(number, typeFactory);
     } else if (node != null) {
       FineTimeSyntax.protectValues(node);
+      ZippedUnnest.mark(node);
     }
     if (joins && node != null) {
-      SieveConverter.spellAsIn(node);
+      ListSyntax.spellAsIn(node);
     }
     if (!lists || node == null) {
       return super.performUnconditionalRewrites(node, underFrom);

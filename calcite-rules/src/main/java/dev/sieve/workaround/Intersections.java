@@ -12,7 +12,7 @@ import org.apache.calcite.rel.logical.LogicalMinus;
 /**
  * Restates a correlated {@code a INTERSECT b} as {@code a EXCEPT (a EXCEPT b)}. Calcite's metadata
  * compiles the predicates of an INTERSECT's inputs, and cannot compile a correlation variable. A
- * host with metadata of its own does not get {@code IntersectMetadata}, which would prevent that.
+ * host with metadata of its own does not get {@code MendedMetadata}, which would prevent that.
  */
 public final class Intersections {
   private Intersections() {}

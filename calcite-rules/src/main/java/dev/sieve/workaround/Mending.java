@@ -6,7 +6,7 @@ import dev.sieve.plan.Phase;
 import dev.sieve.recursion.Recursions;
 import dev.sieve.workaround.converter.ConverterFaults;
 import dev.sieve.workaround.converter.NullableReferences;
-import dev.sieve.workaround.planner.IntersectMetadata;
+import dev.sieve.workaround.planner.MendedMetadata;
 import dev.sieve.workaround.planner.PlannerFaults;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexBuilder;
@@ -27,10 +27,10 @@ public final class Mending {
   private Mending() {}
 
   private static RelNode beforeUnnesting(RelNode plan, SieveConfig config) {
-    IntersectMetadata.useIn(plan.getCluster());
+    MendedMetadata.useIn(plan.getCluster());
     RelNode repaired =
         NullableReferences.mend(config.joins() ? ConverterFaults.repair(plan) : plan);
-    return expressions(Recursions.replace(repaired));
+    return expressions(AsofJoins.replace(Recursions.replace(repaired)));
   }
 
   /** Mends scalar expressions. Doing so again changes nothing. */

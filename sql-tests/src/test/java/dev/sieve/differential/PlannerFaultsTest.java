@@ -21,7 +21,7 @@ import dev.sieve.workaround.ArithmeticTypes;
 import dev.sieve.workaround.Intersections;
 import dev.sieve.workaround.Mending;
 import dev.sieve.workaround.converter.NullableReferences;
-import dev.sieve.workaround.planner.IntersectMetadata;
+import dev.sieve.workaround.planner.MendedMetadata;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -237,7 +237,7 @@ class PlannerFaultsTest {
     assertThrows(
         AssertionError.class,
         () -> b.getCluster().getMetadataQuery().getPulledUpPredicates(intersect));
-    IntersectMetadata.useIn(b.getCluster());
+    MendedMetadata.useIn(b.getCluster());
     assertTrue(
         RelOptPredicateList.isEmpty(
             b.getCluster().getMetadataQuery().getPulledUpPredicates(intersect)));

@@ -32,6 +32,7 @@ import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexLocalRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexProgram;
@@ -56,6 +57,9 @@ public final class BatchRule extends RelRule<RuleConfig> {
 
   /** Whether a node has an expression that only one of Sieve's nodes can run. */
   static boolean needsSieve(RelNode rel) {
+    if (rel instanceof EnumerableLimit limit) {
+      return hasLongCount(limit);
+    }
     return rel instanceof EnumerableCalc calc
         && calc.getProgram().getExprList().stream()
             .anyMatch(
@@ -95,10 +99,16 @@ public final class BatchRule extends RelRule<RuleConfig> {
     if (rel instanceof EnumerableLimit limit
         && !(rel instanceof SieveLimit)
         && limit.fetch != null
-        && !EarlyStop.fragmentsFeeding(limit.getInput()).isEmpty()) {
+        && (hasLongCount(limit) || !EarlyStop.fragmentsFeeding(limit.getInput()).isEmpty())) {
       return new SieveLimit(rel.getTraitSet(), limit.getInput(), limit.offset, limit.fetch);
     }
     return null;
+  }
+
+  /** Calcite's limit counts in an {@code int}. */
+  private static boolean hasLongCount(EnumerableLimit limit) {
+    return limit.fetch instanceof RexLiteral count
+        && RexLiteral.bigDecimalValue(count).doubleValue() > Integer.MAX_VALUE;
   }
 
   private @Nullable RelNode withBatchInputs(RelNode rel) {

@@ -147,19 +147,25 @@ public final class OuterReferences {
     return parameter(frames.element().parameters, value, value.getType());
   }
 
-  /** Converts a part of a FROM clause. */
-  public void from(SqlNode from, SqlValidator validator, Supplier<RelNode> convert) {
-    boolean joined = from instanceof SqlJoin && !(from instanceof SqlAsofJoin);
-    if (joined) {
+  /** Notes that a part of a FROM clause is about to be converted. */
+  public void enter(SqlNode from, SqlValidator validator) {
+    if (mayBeLateral(from)) {
       joins.push(new LateralJoin((SqlJoin) from, validator, rex));
     }
-    RelNode rows = convert.get();
-    if (joined) {
+  }
+
+  /** Notes that it has been. */
+  public void leave(SqlNode from, RelNode rows) {
+    if (mayBeLateral(from)) {
       joins.pop();
     }
     if (!joins.isEmpty()) {
       joins.element().converted(from, rows);
     }
+  }
+
+  private static boolean mayBeLateral(SqlNode from) {
+    return from instanceof SqlJoin && !(from instanceof SqlAsofJoin);
   }
 
   /**

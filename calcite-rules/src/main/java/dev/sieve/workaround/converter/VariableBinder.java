@@ -178,7 +178,7 @@ final class VariableBinder {
       }
       Map<RexNode, RexNode> values = new HashMap<>();
       for (int i = 1; i < call.operands.size(); i += 2) {
-        values.put(call.operands.get(i), throughVariable(call.operands.get(i + 1)));
+        values.put(call.operands.get(i), throughVariable(call.operands.get(i + 1).accept(this)));
       }
       return call.operands.get(0).accept(this).accept(substitute(rex, values));
     }

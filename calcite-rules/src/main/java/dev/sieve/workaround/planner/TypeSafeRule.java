@@ -10,6 +10,7 @@ import org.apache.calcite.plan.RelRule;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.rules.CoreRules;
 import org.apache.calcite.rel.rules.TransformationRule;
+import org.apache.calcite.util.Util;
 
 /**
  * One of Calcite's rules, less the rewrites that change a field's type.
@@ -47,15 +48,21 @@ final class TypeSafeRule extends RelRule<RelRule.Config> implements Transformati
 
   @Override
   public void onMatch(RelOptRuleCall call) {
-    stock.onMatch(
-        new RelOptRuleCall(call.getPlanner(), call.getOperand0(), call.rels, Map.of()) {
-          @Override
-          public void transformTo(
-              RelNode rel, Map<RelNode, RelNode> equivalences, RelHintsPropagator hints) {
-            if (RelOptUtil.areRowTypesEqual(rel.getRowType(), call.rel(0).getRowType(), false)) {
+    try {
+      stock.onMatch(
+          new RelOptRuleCall(call.getPlanner(), call.getOperand0(), call.rels, Map.of()) {
+            @Override
+            public void transformTo(
+                RelNode rel, Map<RelNode, RelNode> equivalences, RelHintsPropagator hints) {
+              if (!RelOptUtil.areRowTypesEqual(rel.getRowType(), call.rel(0).getRowType(), false)) {
+                // A rule that went on would prune the node that it believes it has replaced.
+                throw new Util.FoundOne(rel);
+              }
               call.transformTo(rel, equivalences, hints);
             }
-          }
-        });
+          });
+    } catch (Util.FoundOne mistyped) {
+      Util.swallow(mistyped, null);
+    }
   }
 }

@@ -10,18 +10,22 @@ import org.apache.calcite.rel.metadata.RelMetadataQuery;
 import org.apache.calcite.rel.metadata.RelMetadataQueryBase;
 
 /**
- * Calcite's metadata, which here knows no predicates of an INTERSECT.
+ * Calcite's metadata, less the answers that fail a statement.
  *
- * <p>The fault: Calcite compiles the predicates of the inputs to see which implies which. It does
- * so over the row type of the INTERSECT, and fails where a column's type differs from its input's.
+ * <p>The faults: it compiles the predicates of an INTERSECT's inputs to see which implies which,
+ * and fails where a column's type differs from its input's. And the row count of many large joins
+ * can grow until a cost is infinite, which the planner takes to mean that there is no plan.
  */
-public final class IntersectMetadata extends RelMetadataQuery {
-  private IntersectMetadata() {}
+public final class MendedMetadata extends RelMetadataQuery {
+  /** More than any real input has, and little enough that a product of two counts is finite. */
+  private static final double MAX_ROWS = 1e100;
+
+  private MendedMetadata() {}
 
   /** Has a statement planned with this metadata, unless its host has brought its own. */
   public static void useIn(RelOptCluster cluster) {
     PlanningContext.of(cluster)
-        .adaptMetadata(query -> isStock(query) ? new IntersectMetadata() : query);
+        .adaptMetadata(query -> isStock(query) ? new MendedMetadata() : query);
     cluster.invalidateMetadataQuery();
   }
 
@@ -34,5 +38,11 @@ public final class IntersectMetadata extends RelMetadataQuery {
   @Override
   public RelOptPredicateList getPulledUpPredicates(RelNode rel) {
     return rel instanceof Intersect ? RelOptPredicateList.EMPTY : super.getPulledUpPredicates(rel);
+  }
+
+  @Override
+  public Double getRowCount(RelNode rel) {
+    Double rows = super.getRowCount(rel);
+    return rows != null && rows > MAX_ROWS ? Double.valueOf(MAX_ROWS) : rows;
   }
 }
