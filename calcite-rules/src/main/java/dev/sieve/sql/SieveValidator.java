@@ -14,6 +14,7 @@ import dev.sieve.workaround.validator.ClonedQueries;
 import dev.sieve.workaround.validator.CommaPrecedence;
 import dev.sieve.workaround.validator.HavingWindows;
 import dev.sieve.workaround.validator.MergedColumns;
+import dev.sieve.workaround.validator.NullResults;
 import dev.sieve.workaround.validator.OuterNames;
 import dev.sieve.workaround.validator.RowOperands;
 import java.util.HashSet;
@@ -137,6 +138,7 @@ public final class SieveValidator extends CalciteSqlValidator {
           query, () -> requireNonNull(super.performUnconditionalRewrites(query, underFrom)));
     }
     SqlNode rewritten = rewriteExpression(node, underFrom);
+    NullResults.allowNull(rewritten);
     if (rewritten instanceof SqlCase expanded && !(node instanceof SqlCase)) {
       clonedQueries.unify(expanded);
     }

@@ -4,6 +4,7 @@ import dev.sieve.logical.Nodes;
 import dev.sieve.logical.Scalars;
 import dev.sieve.plan.Plans;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLambda;
@@ -11,10 +12,10 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
 
 /**
- * Gives a projection's references the types of the columns that they read.
+ * Gives the references of a projection or a filter the types of the columns that they read.
  *
- * <p>The fault: a projection may refer to a NOT NULL column as nullable, as conversion leaves it
- * above a sum of a rolled-up key. Calcite accepts that, and then fails as it makes a Calc of it.
+ * <p>The fault: either may refer to a NOT NULL column as nullable, as conversion leaves it above a
+ * sum of a rolled-up key. Calcite accepts that, and then fails as it makes a Calc of it.
  *
  * <pre>
  * Project($1:INTEGER)                     becomes   Project(CAST($1:INTEGER NOT NULL):INTEGER)
@@ -28,16 +29,17 @@ public final class NullableReferences {
     RelNode rel =
         Plans.mapInputs(
             Nodes.mapSubQueries(plan, NullableReferences::mend), NullableReferences::mend);
-    if (!(rel instanceof Project project)) {
+    if (!(rel instanceof Project || rel instanceof Filter)) {
       return rel;
     }
-    return project.accept(
+    return Nodes.accept(
+        rel,
         new RexShuttle() {
           @Override
           public RexNode visitInputRef(RexInputRef ref) {
-            RexNode column = Nodes.field(project.getInput(), ref.getIndex());
+            RexNode column = Nodes.field(rel.getInput(0), ref.getIndex());
             return ref.getType().isNullable() && !column.getType().isNullable()
-                ? Scalars.fit(Nodes.rex(project), column, ref.getType())
+                ? Scalars.fit(Nodes.rex(rel), column, ref.getType())
                 : ref;
           }
 
