@@ -3,12 +3,14 @@ package dev.sieve.direct;
 import dev.sieve.SieveConfig;
 import dev.sieve.codegen.SieveRel;
 import dev.sieve.logical.Nodes;
+import dev.sieve.logical.PerRowJoin;
 import dev.sieve.logical.Scalars;
 import dev.sieve.logical.Spool;
 import dev.sieve.logical.SubQueryJoin;
 import dev.sieve.physical.rule.AggregateRule;
 import dev.sieve.plan.Orders;
 import dev.sieve.plan.Plans;
+import dev.sieve.recursion.Recursions;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -79,14 +81,26 @@ public final class DirectConversion {
 
   /** The Enumerable plan, or null if Calcite's planner is needed or could make a better one. */
   public static @Nullable RelNode convert(RelNode plan, RelTraitSet required, SieveConfig config) {
-    if (Plans.anyNode(plan, node -> !isSimple(node))) {
+    return Plans.anyNode(plan, node -> !canConvert(node) || mayGainFromPlanner(node))
+        ? null
+        : asLastResort(plan, required, config);
+  }
+
+  /** The Enumerable plan, or null if Calcite's planner is needed. */
+  public static @Nullable RelNode asLastResort(
+      RelNode plan, RelTraitSet required, SieveConfig config) {
+    if (Plans.anyNode(plan, node -> !canConvert(node))) {
       return null;
     }
     RelNode converted = new DirectConversion(plan.getCluster(), config).convert(plan);
     return converted != null && converted.getTraitSet().satisfies(required) ? converted : null;
   }
 
-  private static boolean isSimple(RelNode rel) {
+  private static boolean mayGainFromPlanner(RelNode rel) {
+    return rel instanceof PerRowJoin || (rel instanceof LogicalTableScan && Orders.isOrdered(rel));
+  }
+
+  private static boolean canConvert(RelNode rel) {
     if (isImplemented(rel)) {
       return true;
     }
@@ -95,12 +109,11 @@ public final class DirectConversion {
       return rel instanceof LogicalTableScan
           && table != null
           && !(table instanceof FilterableTable || table instanceof ProjectableFilterableTable)
-          && EnumerableTableScan.canHandle(scan.getTable())
-          && !Orders.isOrdered(scan);
+          && EnumerableTableScan.canHandle(scan.getTable());
     }
     List<RexNode> expressions = Nodes.expressions(rel);
     return rel.getConvention() == Convention.NONE
-        && rel.getVariablesSet().isEmpty()
+        && (rel.getVariablesSet().isEmpty() || rel instanceof PerRowJoin)
         && Scalars.subQueries(expressions).isEmpty()
         && !MEASURES.anyContain(expressions);
   }
@@ -151,6 +164,10 @@ public final class DirectConversion {
       return apply(EnumerableRules.ENUMERABLE_JOIN_RULE, rel, inputs);
     } else if (rel instanceof SubQueryJoin join) {
       return join.implement(inputs.get(0), inputs.get(1));
+    } else if (rel instanceof PerRowJoin join) {
+      return join.implement(inputs.get(0), inputs.get(1));
+    } else if (Recursions.isOwn(rel)) {
+      return rel.copy(unordered, inputs);
     } else if (rel instanceof LogicalAggregate aggregate) {
       return AggregateRule.implement(aggregate, inputs.get(0), config);
     } else if (rel instanceof LogicalSort sort) {
@@ -212,6 +229,6 @@ public final class DirectConversion {
 
   /** A leaf of Sieve's own, such as the scan of a remote query, for which Calcite has no rule. */
   private static boolean isImplemented(RelNode rel) {
-    return rel instanceof SieveRel && rel.getInputs().isEmpty();
+    return (rel instanceof SieveRel || Recursions.isOwn(rel)) && rel.getInputs().isEmpty();
   }
 }

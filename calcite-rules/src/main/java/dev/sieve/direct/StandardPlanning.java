@@ -1,9 +1,10 @@
 package dev.sieve.direct;
 
-import java.util.HashSet;
+import dev.sieve.plan.PlanningContext;
 import java.util.List;
 import java.util.Set;
 import org.apache.calcite.adapter.enumerable.EnumerableRules;
+import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.RelOptLattice;
 import org.apache.calcite.plan.RelOptMaterialization;
 import org.apache.calcite.plan.RelOptPlanner;
@@ -36,12 +37,13 @@ public enum StandardPlanning implements Program {
   }
 
   /** Whether no host has given the planner a rule, or taken from it one that implements a node. */
-  public static boolean hasStockRules(RelOptPlanner planner) {
+  public static boolean hasStockRules(RelOptCluster cluster) {
+    RelOptPlanner planner = cluster.getPlanner();
     if (!(planner instanceof VolcanoPlanner volcano)
         || planner.getClass() != VolcanoPlanner.class) {
       return false;
     }
-    Set<RelOptRule> rules = new HashSet<>(planner.getRules());
+    Set<RelOptRule> rules = PlanningContext.of(cluster).rules();
     return rules.containsAll(EnumerableRules.ENUMERABLE_RULES)
         && EnumerableRules.ENUMERABLE_RULES.stream().noneMatch(volcano::isRuleExcluded)
         && rules.stream().allMatch(rule -> STOCK_RULES.contains(rule) || isSieves(rule));

@@ -1,5 +1,6 @@
 package dev.sieve.joinorder;
 
+import com.google.common.base.Throwables;
 import dev.sieve.SieveConfig;
 import dev.sieve.direct.DirectConversion;
 import dev.sieve.direct.StandardPlanning;
@@ -26,7 +27,10 @@ import org.apache.calcite.rel.rules.CoreRules;
 import org.apache.calcite.rel.rules.JoinPushThroughJoinRule;
 import org.apache.calcite.tools.Program;
 
-/** Runs Calcite's planner, without the rules whose search Sieve has no use for. */
+/**
+ * Runs Calcite's planner, without the rules whose search Sieve has no use for. Those rules fail on
+ * a rare statement. A plan that needs none of them then runs as it is.
+ */
 public record CalcitePlanning(SieveConfig config, Program planning) implements Program {
   private static final List<RelOptRule> JOIN_SEARCH =
       List.of(
@@ -57,10 +61,9 @@ public record CalcitePlanning(SieveConfig config, Program planning) implements P
     boolean mayUseView = PlanOwnership.mayUseView(plan);
     boolean settled =
         placed && !mayUseView && !Nodes.any(plan, CalcitePlanning::hasUnplacedConditions);
-    if (settled
-        && config.lists()
-        && planning == StandardPlanning.INSTANCE
-        && StandardPlanning.hasStockRules(planner)) {
+    boolean stock =
+        planning == StandardPlanning.INSTANCE && StandardPlanning.hasStockRules(plan.getCluster());
+    if (settled && config.lists() && stock) {
       RelNode direct = DirectConversion.convert(plan, required, config);
       if (direct != null) {
         return direct;
@@ -82,7 +85,24 @@ public record CalcitePlanning(SieveConfig config, Program planning) implements P
       }
     }
     AggregatePlanning.prepare(plan, config);
-    return new MaterializedParts(planning).run(planner, plan, required, views, lattices);
+    try {
+      return new MaterializedParts(planning).run(planner, plan, required, views, lattices);
+    } catch (RuntimeException | AssertionError failure) {
+      PlanningContext context = PlanningContext.of(plan.getCluster());
+      context.checkStop();
+      RelNode direct =
+          stock && (placed || !Plans.anyNode(plan, CalcitePlanning::isProduct))
+              ? DirectConversion.asLastResort(plan, required, config)
+              : null;
+      if (direct == null) {
+        throw failure;
+      }
+      context.decline(
+          "planning",
+          "the plan runs without its rules, which failed with "
+              + Throwables.getRootCause(failure).toString().lines().findFirst().orElse(""));
+      return direct;
+    }
   }
 
   /**
@@ -93,5 +113,10 @@ public record CalcitePlanning(SieveConfig config, Program planning) implements P
     return rel instanceof Correlate
         || (rel instanceof Join && (join == null || !join.isMovable()))
         || !Scalars.subQueries(Nodes.expressions(rel)).isEmpty();
+  }
+
+  /** A join that still waits for its condition, and might never end without it. */
+  private static boolean isProduct(RelNode rel) {
+    return rel instanceof Join join && join.getCondition().isAlwaysTrue();
   }
 }

@@ -101,6 +101,12 @@ public final class PerRowJoin extends BiRel {
         .item("joinType", type.lowerName);
   }
 
+  /** The physical join, over inputs that are Enumerable. */
+  public RelNode implement(RelNode enumerableLeft, RelNode enumerableRight) {
+    return EnumerableCorrelate.create(
+        enumerableLeft, enumerableRight, variable, ImmutableBitSet.range(Nodes.width(left)), type);
+  }
+
   private static final class ToCorrelate extends ConverterRule {
     ToCorrelate(Config config) {
       super(config);
@@ -110,12 +116,7 @@ public final class PerRowJoin extends BiRel {
     public RelNode convert(RelNode rel) {
       PerRowJoin join = (PerRowJoin) rel;
       RelTraitSet traits = join.getTraitSet().replace(EnumerableConvention.INSTANCE);
-      return EnumerableCorrelate.create(
-          convert(join.left, traits),
-          convert(join.right, traits),
-          join.variable,
-          ImmutableBitSet.range(Nodes.width(join.left)),
-          join.type);
+      return join.implement(convert(join.left, traits), convert(join.right, traits));
     }
   }
 }

@@ -2,9 +2,11 @@ package dev.sieve.plan;
 
 import com.google.common.base.Ascii;
 import com.google.common.collect.MutableClassToInstanceMap;
+import com.google.common.collect.Sets;
 import dev.sieve.runtime.pipeline.StopSignal;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -27,6 +29,7 @@ public final class PlanningContext {
   private final RelOptPlanner planner;
   private final Set<String> declined = new LinkedHashSet<>();
   private final Deque<Runnable> ruleChanges = new ArrayDeque<>();
+  private final Set<RelOptRule> withdrawn = new HashSet<>();
   private final MutableClassToInstanceMap<Object> facts = MutableClassToInstanceMap.create();
   private StopSignal stop = StopSignal.interruptOnly();
   private UnaryOperator<RelMetadataQuery> metadata = UnaryOperator.identity();
@@ -130,6 +133,7 @@ public final class PlanningContext {
   public boolean withdrawRule(RelOptRule rule) {
     boolean removed = planner.getRules().contains(rule) && planner.removeRule(rule);
     if (removed) {
+      withdrawn.add(rule);
       ruleChanges.push(() -> planner.addRule(rule));
     }
     return removed;
@@ -142,10 +146,16 @@ public final class PlanningContext {
     }
   }
 
+  /** The rules that the host gave the planner, and those that have been lent to it. */
+  public Set<RelOptRule> rules() {
+    return Sets.union(Set.copyOf(planner.getRules()), withdrawn);
+  }
+
   /** Leaves the planner with the rules that its host gave it. */
   public void restoreRules() {
     while (!ruleChanges.isEmpty()) {
       ruleChanges.pop().run();
     }
+    withdrawn.clear();
   }
 }

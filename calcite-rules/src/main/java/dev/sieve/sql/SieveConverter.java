@@ -25,6 +25,7 @@ import org.apache.calcite.rel.RelRoot;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.RepeatUnion;
+import org.apache.calcite.rel.logical.LogicalAggregate;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.schema.TransientTable;
 import org.apache.calcite.sql.SqlCall;
@@ -163,8 +164,14 @@ public final class SieveConverter extends SqlToRelConverter {
       ImmutableBitSet keys,
       ImmutableList<ImmutableBitSet> sets,
       List<AggregateCall> calls) {
-    return sieve.enabled() && RepeatedSets.areIn(keys, sets)
-        ? RepeatedSets.aggregate(requireNonNull(bb.root), keys, sets, calls)
+    if (sieve.enabled() && RepeatedSets.areIn(keys, sets)) {
+      return RepeatedSets.aggregate(bb.root(), keys, sets, calls);
+    }
+    // Over unique keys, Calcite's builder would turn GROUPING into a zero of another type.
+    return sieve.enabled()
+            && sets.size() == 1
+            && calls.stream().anyMatch(call -> call.getAggregation().kind == SqlKind.GROUPING)
+        ? LogicalAggregate.create(bb.root(), List.of(), keys, sets, calls)
         : super.createAggregate(bb, keys, sets, calls);
   }
 

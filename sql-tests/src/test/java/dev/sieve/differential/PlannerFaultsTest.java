@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.google.common.base.Preconditions;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
 import dev.sieve.Sieve;
 import dev.sieve.SieveConfig;
@@ -241,6 +242,16 @@ class PlannerFaultsTest {
     assertTrue(
         RelOptPredicateList.isEmpty(
             b.getCluster().getMetadataQuery().getPulledUpPredicates(intersect)));
+  }
+
+  /** Calcite's trimmer fails on a correlated join whose one column is not used. */
+  @Test
+  void aPlanOnWhichCalcitesPlannerFailsStillRuns() throws IOException, SQLException {
+    Trial trial = Iterables.getLast(Trial.read("planner-faults.txt"));
+    assertNull(trial.check());
+    Jdbc.assertContains(
+        trial.storage().run("explain analyze " + trial.sql(), trial.tables()).toString(),
+        "the plan runs without its rules");
   }
 
   @Test

@@ -5,6 +5,7 @@ import dev.sieve.logical.Variables;
 import dev.sieve.plan.PlanningContext;
 import java.util.List;
 import java.util.function.Predicate;
+import org.apache.calcite.adapter.enumerable.EnumerableRules;
 import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
@@ -67,7 +68,15 @@ enum FaultyRule {
    * {@code (a EXCEPT ALL b) EXCEPT c} becomes one EXCEPT, which drops a row that b has fewer times
    * than a.
    */
-  MIXED_EXCEPT(rel -> rel instanceof Minus minus && minus.all, CoreRules.MINUS_MERGE);
+  MIXED_EXCEPT(rel -> rel instanceof Minus minus && minus.all, CoreRules.MINUS_MERGE),
+
+  /** These rules leave out a sort whose input is taken for sorted. */
+  FALSE_ORDER(
+      FalseOrders::mayBeClaimed,
+      CoreRules.SORT_REMOVE,
+      CoreRules.SORT_PROJECT_TRANSPOSE,
+      EnumerableRules.ENUMERABLE_MERGE_UNION_RULE,
+      EnumerableRules.ENUMERABLE_SORTED_AGGREGATE_RULE);
 
   private final Predicate<RelNode> trigger;
   private final List<RelOptRule> rules;

@@ -14,6 +14,7 @@ import org.apache.calcite.rex.RexSimplify;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.type.SqlTypeUtil;
 
 /**
  * Turns {@code (a < b) IS NULL} into {@code a IS NULL OR b IS NULL}.
@@ -40,6 +41,13 @@ final class NullTests extends DeepShuttle {
       return call.isA(SqlKind.IS_NULL)
           ? RexUtil.composeDisjunction(rex, tests)
           : RexUtil.composeConjunction(rex, tests);
+    }
+    if ((call.isA(SqlKind.IS_NULL) || call.isA(SqlKind.IS_NOT_NULL))
+        && call.operands.get(0) instanceof RexCall tested
+        && Strong.policy(tested) == Strong.Policy.NOT_NULL
+        && SqlTypeUtil.isBoolean(tested.getType())) {
+      // Calcite fails the same assertion on IS TRUE and its kin, once it has simplified them.
+      return rex.makeLiteral(call.isA(SqlKind.IS_NOT_NULL));
     }
     if (call.isA(Scalars.NULL_ON_NULL) && call.operands.stream().anyMatch(this::isAlwaysNull)) {
       // Calcite's metadata refuses a predicate that compares with NULL.
