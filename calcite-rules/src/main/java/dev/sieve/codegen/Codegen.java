@@ -227,7 +227,7 @@ public final class Codegen {
             !Consumers.isDrained(top));
     Expression rows =
         Expressions.call(
-            implementor.stash(fragment, Fragment.class),
+            fragment.stash(implementor),
             "bind",
             DataContext.ROOT,
             Expressions.newArrayInit(Object.class, generated));

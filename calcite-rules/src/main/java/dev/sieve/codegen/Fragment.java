@@ -7,11 +7,17 @@ import dev.sieve.runtime.pipeline.Operator;
 import dev.sieve.runtime.scan.rows.RowFormat;
 import dev.sieve.runtime.scan.rows.RowOutput;
 import dev.sieve.runtime.scan.rows.RowSources;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import org.apache.calcite.DataContext;
+import org.apache.calcite.adapter.enumerable.EnumerableRelImplementor;
 import org.apache.calcite.linq4j.AbstractEnumerable;
 import org.apache.calcite.linq4j.Enumerable;
 import org.apache.calcite.linq4j.Enumerator;
+import org.apache.calcite.linq4j.tree.Expression;
+import org.apache.calcite.linq4j.tree.Expressions;
+import org.apache.calcite.linq4j.tree.Types;
 
 /**
  * A connected group of Sieve's operators, as the generated code of a statement finds it.
@@ -43,4 +49,25 @@ public record Fragment(
       }
     };
   }
+
+  /**
+   * The code that gives this fragment at run time. A statement's fragments share one variable,
+   * since Janino passes every variable to every inner class, and a constructor takes at most 255.
+   */
+  Expression stash(EnumerableRelImplementor implementor) {
+    List<Fragment> all =
+        ((Stash)
+                implementor.map.computeIfAbsent(
+                    "sieve.fragments", key -> new Stash(new ArrayList<>())))
+            .fragments;
+    all.add(this);
+    return Expressions.convert_(
+        Expressions.call(
+            implementor.stash(all, List.class),
+            Types.lookupMethod(List.class, "get", int.class),
+            Expressions.constant(all.size() - 1)),
+        Fragment.class);
+  }
+
+  private record Stash(List<Fragment> fragments) {}
 }
