@@ -1,6 +1,7 @@
 package dev.sieve.sql;
 
 import com.google.common.collect.Sets;
+import dev.sieve.logical.Scalars;
 import dev.sieve.workaround.FalseTests;
 import dev.sieve.workaround.FloatOrder;
 import dev.sieve.workaround.RowComparisons;
@@ -8,8 +9,10 @@ import dev.sieve.workaround.UnorderedAll;
 import dev.sieve.workaround.converter.OuterReferences;
 import dev.sieve.workaround.converter.SafeCasts;
 import dev.sieve.workaround.converter.WindowTypes;
+import dev.sieve.workaround.validator.NullResults;
 import dev.sieve.workaround.validator.OuterValue;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Set;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.type.RelDataType;
@@ -66,6 +69,10 @@ final class ExpressionConverter {
       return null;
     } else if (call.getOperator() instanceof OuterValue outer) {
       return outerValue(outer, site, references);
+    } else if (call.getOperator() instanceof NullResults) {
+      RexNode value = site.context.convertExpression(call.operand(0));
+      RelDataType type = rex.deriveReturnType(call.getOperator(), List.of(value));
+      return Scalars.fit(rex, value, type);
     } else if (call.getKind() == SqlKind.OVER) {
       return WindowTypes.converted(call, byCalcite(call, site), site.scope, rex);
     } else if (call.getKind() == SqlKind.SAFE_CAST) {

@@ -146,7 +146,7 @@ final class WindowCalls {
   /** The column of a value in another type. */
   private int cast(int column, RelDataType type) {
     RexNode value = columns.get(column);
-    if (SqlTypeUtil.equalSansNullability(value.getType(), type)) {
+    if (!SqlTypeUtil.isAtomic(type) || SqlTypeUtil.equalSansNullability(value.getType(), type)) {
       return column;
     }
     columns.add(codegen.current().getCluster().getRexBuilder().makeCast(type, value, true, false));

@@ -75,6 +75,10 @@ final class SubQueryWriter {
       test = "IN";
     } else if (query.getOperator() instanceof SqlQuantifyOperator quantified) {
       scope.require(Capability.QUANTIFIED_COMPARISONS);
+      if (key.size() > 1 && scope.dialect().product() != Product.POSTGRESQL) {
+        // The others refuse it, or take the NULLs in their own ways.
+        throw new Unwritable("a quantified comparison of rows");
+      }
       test = quantified.comparisonKind.sql + (query.isA(SqlKind.ALL) ? " ALL" : " ANY");
     } else {
       throw new Unwritable("the sub-query operator " + query.getOperator().getName());

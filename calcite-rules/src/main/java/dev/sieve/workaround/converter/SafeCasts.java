@@ -6,6 +6,8 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.linq4j.tree.Types;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactoryImpl;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
@@ -16,6 +18,7 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.ReturnTypes;
+import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.sql.validate.SqlUserDefinedFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +47,11 @@ public final class SafeCasts {
         || !cast.isA(SqlKind.SAFE_CAST)
         || RexUtil.isConstant(cast)
         || (rows != null && !Sources.isLocal(rows))) {
+      return value;
+    }
+    RelDataType from = cast.operands.get(0).getType();
+    if (RelDataTypeFactoryImpl.isJavaType(from) && SqlTypeUtil.isDatetime(from)) {
+      // Calcite holds such a value in another class than a function is expected to return.
       return value;
     }
     List<RexNode> operands = new ArrayList<>(cast.operands);
