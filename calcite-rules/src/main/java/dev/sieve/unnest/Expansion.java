@@ -9,6 +9,7 @@ import dev.sieve.logical.Scalars;
 import dev.sieve.unnest.decorrelate.BranchConditions;
 import dev.sieve.unnest.decorrelate.CorrelatedSelect;
 import dev.sieve.unnest.decorrelate.DependentJoin;
+import dev.sieve.workaround.DecidingRows;
 import dev.sieve.workaround.RowComparisons;
 import java.util.ArrayList;
 import java.util.List;
@@ -160,7 +161,7 @@ final class Expansion {
       return joinTotal(
           total, Scalars.and(rex, total.restate(tests)), rex.makeLiteral(false), guards);
     }
-    rows = dependentJoin(guards).exists(type, right, tests);
+    rows = dependentJoin(guards).exists(type, DecidingRows.of(subQuery, right, false), tests);
     return type == JoinRelType.LEFT_MARK ? lastField() : null;
   }
 

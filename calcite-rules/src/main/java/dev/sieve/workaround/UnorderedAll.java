@@ -59,7 +59,8 @@ public final class UnorderedAll {
       return rex.makeCall(
           SqlStdOperatorTable.NOT,
           RexSubQuery.in(
-              Nodes.project(some.rel, List.of(holds)), ImmutableList.of(rex.makeLiteral(false))));
+              Nodes.project(DecidingRows.of(some, some.rel, true), List.of(holds)),
+              ImmutableList.of(rex.makeLiteral(false))));
     }
     RexNode unordered =
         RexSubQuery.some(

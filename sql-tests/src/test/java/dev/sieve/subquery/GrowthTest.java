@@ -82,7 +82,8 @@ class GrowthTest {
       List.of(
           "select a.id from a where exists (select 1 from b, c where b.g = a.g and c.g = a.g)",
           "select a.id from a where a.v in (select b.v from b join c on b.g = c.g where b.g = a.g and c.g = a.g)",
-          "select a.id from a where exists (select 1 from b where b.g = a.g or b.k = a.k)");
+          "select a.id from a where exists (select 1 from b where b.g = a.g or b.k = a.k)",
+          "select a.id from a where (a.k, a.v) < all (select k, v from b)");
 
   static List<String> shapes() {
     Random random = new Random(1);

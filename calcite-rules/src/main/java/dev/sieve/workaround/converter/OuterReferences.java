@@ -1,6 +1,7 @@
 package dev.sieve.workaround.converter;
 
 import com.google.common.collect.Sets;
+import dev.sieve.logical.DeepShuttle;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -15,6 +16,7 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexDynamicParam;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlAsofJoin;
 import org.apache.calcite.sql.SqlCall;
@@ -196,6 +198,19 @@ public final class OuterReferences {
             ? rex.getTypeFactory().createTypeWithNullability(value.getType(), true)
             : value.getType();
     return parameters.computeIfAbsent(value, key -> rex.makeDynamicParam(type, --lastParameter));
+  }
+
+  /** Whether a tree that is not finished yet uses a column of an enclosing query. */
+  public static boolean areIn(RelNode tree) {
+    boolean[] found = {false};
+    new DeepShuttle() {
+      @Override
+      public RexNode visitDynamicParam(RexDynamicParam parameter) {
+        found[0] |= parameter.getIndex() < 0;
+        return parameter;
+      }
+    }.applyToTree(tree);
+    return found[0];
   }
 
   /** Returns the finished tree with correlation variables in place of the parameters. */
