@@ -142,6 +142,7 @@ public final class RemoteRules {
             plan,
             rel ->
                 rel.getInputs().size() > 1
+                    || (rel instanceof Project project && project.containsOver())
                     || (change && rel instanceof TableScan && !(rel instanceof JdbcTableScan))
                     || Nodes.expressions(rel).stream()
                         .anyMatch(StatementWriter::callsLocalFunction));

@@ -152,6 +152,26 @@ class WholeQueryTest {
     assertContains(Iterables.getOnlyElement(db.sent()), "SELECT t0.ID FROM TY");
   }
 
+  /** Calcite's planner fails on a window that its adapter could send. */
+  @ParameterizedTest
+  @CsvSource({"count(region), 3, 1", "count(distinct region * 0), 1, 3"})
+  void aWindowOverOneTableGoesWhereItCanRun(String function, String value, int pulled)
+      throws SQLException {
+    assertEquals(
+        value,
+        db.rows(
+            "select " + function + " over () from plain.dim where cust < 3 order by 1 limit 1"));
+    assertEquals(pulled, db.pulled());
+  }
+
+  @Test
+  void comparesAColumnOfRowsItself() throws SQLException {
+    assertEquals(
+        "1",
+        db.rows(
+            "select count(*) from r.dim where cust < 3 and (cust, 1) in (select row(cust, cust) from r.dim where cust < 3)"));
+  }
+
   @Test
   void cutsAnAverageOfIntegersAsCalciteDoes() throws SQLException {
     assertEquals(

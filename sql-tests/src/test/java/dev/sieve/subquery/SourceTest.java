@@ -178,6 +178,7 @@ class SourceTest {
           select g, (select count(*) from i where i.x = o.x) from o group by g        | Expression 'O.X' is not being grouped
           select g from o where exists (select 1 from i where i.x = max(o.x)) group by g | Aggregate expression is illegal in WHERE
           select id, (select max(o.x) from i limit 1) from o                           | Expression 'ID' is not being grouped
+          select sum((select max(o.x))) from o                                         | Aggregate expressions cannot be nested
           select 1 from o full join lateral (select x from i where i.g = o.g) on true  | Only an INNER or a LEFT JOIN
           select 1 from o join (select 1 as y) using (x)                               | Column 'X' not found
           select 1 from o join (select true as x) using (x)                            | has incompatible types

@@ -25,6 +25,7 @@ import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexProgram;
 import org.apache.calcite.rex.RexSubQuery;
 import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.rex.RexWindowExclusion;
 import org.apache.calcite.sql.SqlFunction;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
@@ -127,6 +128,9 @@ final class ExpressionWriter extends SqlImplementor.Context {
   }
 
   private SqlNode value(RexNode expression) {
+    if (expression.isA(SqlKind.ROW)) {
+      throw new Unwritable("a ROW as a column, which each driver gives in a class of its own");
+    }
     if (SqlTypeUtil.isBoolean(expression.getType())) {
       scope.require(Capability.BOOLEAN_VALUES);
     }
@@ -202,6 +206,8 @@ final class ExpressionWriter extends SqlImplementor.Context {
     }
     if (value instanceof Number number && literal.getType().getSqlTypeName() == SqlTypeName.REAL) {
       return scope.place(new ValuePlaceholder.Literal(number.floatValue(), literal.getType()));
+    } else if (value instanceof Double number && !Double.isFinite(number)) {
+      return scope.place(new ValuePlaceholder.Literal(number, literal.getType()));
     }
     boolean unquotable =
         value instanceof NlsString text
@@ -228,8 +234,7 @@ final class ExpressionWriter extends SqlImplementor.Context {
     } else if (operator instanceof ExactText) {
       return Syntax.format(
           requireNonNull(scope.dialect().product().exactText()), toSql(null, operands.get(0)));
-    } else if (!isStandard(operator)
-        || (call instanceof RexOver && !scope.syntax().supportsWindowFunctions())) {
+    } else if (!isStandard(operator) || (call instanceof RexOver over && !canRun(over))) {
       throw new Unwritable(
           call instanceof RexOver ? "a window" : "the function " + operator.getName());
     }
@@ -262,6 +267,17 @@ final class ExpressionWriter extends SqlImplementor.Context {
         && !INTERNAL.contains(operator.getKind())
         && !operator.equals(SqlStdOperatorTable.DIVIDE_INTEGER)
         && (!operator.getName().startsWith("$") || operator.getKind() == SqlKind.SUM0);
+  }
+
+  /**
+   * Many databases with windows lack DISTINCT, IGNORE NULLS and EXCLUDE, and no dialect says which.
+   */
+  private boolean canRun(RexOver over) {
+    return scope.syntax().supportsWindowFunctions()
+        && !over.isDistinct()
+        && !over.ignoreNulls()
+        && (over.getWindow().getExclude() == RexWindowExclusion.EXCLUDE_NO_OTHER
+            || scope.dialect().product() == Product.POSTGRESQL);
   }
 
   private SqlNode comparison(RexCall call) {

@@ -87,7 +87,7 @@ final class JoinWriter {
     List<SqlColumn> row = pair(left, right);
     // PostgreSQL refuses a full join that it can neither hash nor merge.
     if (scope.dialect().product() == Product.POSTGRESQL
-        && ((Join) join).analyzeCondition().leftKeys.isEmpty()) {
+        && !((Join) join).analyzeCondition().nullExclusionFlags.contains(true)) {
       throw new Unwritable("a full join without keys");
     }
     return joined(left, JoinType.FULL, right, outerCondition(row), row);

@@ -66,6 +66,9 @@ final class SubQueryWriter {
     } else if (query.isA(SqlKind.EXISTS)) {
       return Syntax.format("EXISTS (%s)", subQuery(query, null));
     }
+    if (query.operands.stream().anyMatch(operand -> operand.getType().isStruct())) {
+      throw new Unwritable("a sub-query whose column is a ROW");
+    }
     List<SqlNode> key =
         query.operands.stream()
             .map(operand -> Syntax.operand(expressions.compared(operand)))

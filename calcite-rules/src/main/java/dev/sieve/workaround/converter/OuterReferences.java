@@ -71,6 +71,8 @@ public final class OuterReferences {
   public void grouping(SqlSelect select) {
     forEachQuery(select.getSelectList(), afterGrouping::add);
     forEachQuery(select.getHaving(), afterGrouping::add);
+    forEachQuery(select.getQualify(), afterGrouping::add);
+    forEachQuery(select.getWindowList(), afterGrouping::add);
     forEachQuery(select.getOrderList(), afterGrouping::add);
     forEachQuery(select.getGroup(), afterGrouping::remove);
   }
@@ -81,6 +83,13 @@ public final class OuterReferences {
     } else if (clause instanceof SqlCall call) {
       if (call.isA(SqlKind.QUERY)) {
         action.accept(call);
+      } else if (call.getKind() == SqlKind.OVER) {
+        SqlCall function = call.operand(0);
+        while (function.isA(Set.of(SqlKind.IGNORE_NULLS, SqlKind.RESPECT_NULLS))) {
+          function = function.operand(0);
+        }
+        function.getOperandList().forEach(operand -> forEachQuery(operand, action));
+        forEachQuery(call.operand(1), action);
       } else if (!call.getOperator().isAggregator()
           && !call.isA(Set.of(SqlKind.FILTER, SqlKind.WITHIN_GROUP, SqlKind.WITHIN_DISTINCT))) {
         call.getOperandList().forEach(operand -> forEachQuery(operand, action));
@@ -140,6 +149,9 @@ public final class OuterReferences {
   /** Returns the parameter for an aggregate of the enclosing query that has this scope. */
   public RexNode aggregate(SqlNode call, SqlValidatorScope owner) {
     Frame frame = frames.stream().filter(f -> f.scope == owner).findFirst().orElseThrow();
+    if (!frame.grouped) {
+      throw owner.getValidator().newValidationError(call, Static.RESOURCE.nestedAggIllegal());
+    }
     RexNode value = frame.context.convertExpression(call);
     return parameter(frame.parameters, value, value.getType());
   }

@@ -10,6 +10,7 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactoryImpl;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.schema.impl.ScalarFunctionImpl;
@@ -41,12 +42,17 @@ public final class SafeCasts {
 
   private SafeCasts() {}
 
-  /** Mends a SAFE_CAST over some rows. One that a database may run stays as it is. */
+  /**
+   * Mends a SAFE_CAST over some rows. One of an adapter's column stays as it is, for the adapter to
+   * take.
+   */
   public static RexNode mend(RexBuilder rex, RexNode value, @Nullable RelNode rows) {
     if (!(value instanceof RexCall cast)
         || !cast.isA(SqlKind.SAFE_CAST)
         || RexUtil.isConstant(cast)
-        || (rows != null && !Sources.isLocal(rows))) {
+        || (rows != null
+            && !Sources.isLocal(rows)
+            && cast.operands.get(0) instanceof RexInputRef)) {
       return value;
     }
     RelDataType from = cast.operands.get(0).getType();
