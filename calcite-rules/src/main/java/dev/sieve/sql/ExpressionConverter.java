@@ -119,8 +119,7 @@ final class ExpressionConverter {
               + outer.expression()
               + " of an outer query needs a converter that does not expand sub-queries");
     }
-    return references.aggregate(
-        outer.expression(), site.context.getValidator().getWhereScope(owner));
+    return references.aggregate(outer, site.context.getValidator().getWhereScope(owner));
   }
 
   /** Calcite converts an operand of COALESCE or BETWEEN several times. A sub-query stays one. */

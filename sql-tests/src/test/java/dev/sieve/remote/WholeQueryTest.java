@@ -15,6 +15,7 @@ import org.apache.calcite.jdbc.CalciteConnection;
 import org.apache.calcite.schema.impl.ScalarFunctionImpl;
 import org.apache.calcite.sql.SqlDialect;
 import org.apache.calcite.sql.dialect.H2SqlDialect;
+import org.apache.calcite.sql.dialect.PostgresqlSqlDialect;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -31,6 +32,7 @@ class WholeQueryTest {
     db = new Federation("", Federation.SALES + ";" + Federation.TYPES);
     db.addKeys("LOC", "INTEGER", List.of(1, 2, 7, 14));
     db.addDatabase("PLAIN", Federation.SALES, new SqlDialect(H2SqlDialect.DEFAULT_CONTEXT));
+    db.addDatabase("PG", Federation.SALES, PostgresqlSqlDialect.DEFAULT);
     db.connection()
         .unwrap(CalciteConnection.class)
         .getRootSchema()
@@ -162,6 +164,14 @@ class WholeQueryTest {
         db.rows(
             "select " + function + " over () from plain.dim where cust < 3 order by 1 limit 1"));
     assertEquals(pulled, db.pulled());
+  }
+
+  @Test
+  void keepsGroupingSetsOnTwoCopiesOfAColumn() throws SQLException {
+    String sql =
+        "select count(a), count(b) from (select a, b from (select cust a, %s b from pg.dim where cust = 1) group by rollup (a, b))";
+    assertContains(db.plan(String.format(sql, "region")), "GROUPING SETS");
+    assertEquals("2|1", db.rows(String.format(sql, "cust")));
   }
 
   @Test

@@ -92,6 +92,12 @@ final class AggregateWriter {
     if (!ImmutableBitSet.union(aggregate.getGroupSets()).equals(aggregate.getGroupSet())) {
       throw new Unwritable("a key that is in no grouping set");
     }
+    // A database takes two keys of one name for one, so no set could leave out just one of them.
+    List<Integer> fields = aggregate.getGroupSet().asList();
+    if (fields.stream().map(key -> writer.field(key).toString()).distinct().count()
+        < fields.size()) {
+      throw new Unwritable("grouping sets on two copies of a column");
+    }
     List<String> sets = new ArrayList<>();
     List<SqlNode> keys = new ArrayList<>();
     for (ImmutableBitSet set : aggregate.getGroupSets()) {

@@ -10,6 +10,7 @@ import java.util.List;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.JoinInfo;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.JoinConditionType;
@@ -87,7 +88,9 @@ final class JoinWriter {
     List<SqlColumn> row = pair(left, right);
     // PostgreSQL refuses a full join that it can neither hash nor merge.
     if (scope.dialect().product() == Product.POSTGRESQL
-        && !((Join) join).analyzeCondition().nullExclusionFlags.contains(true)) {
+        && !JoinInfo.of(join.getInput(0), join.getInput(1), condition)
+            .nullExclusionFlags
+            .contains(true)) {
       throw new Unwritable("a full join without keys");
     }
     return joined(left, JoinType.FULL, right, outerCondition(row), row);

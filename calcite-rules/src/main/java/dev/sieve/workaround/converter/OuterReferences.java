@@ -2,6 +2,7 @@ package dev.sieve.workaround.converter;
 
 import com.google.common.collect.Sets;
 import dev.sieve.logical.DeepShuttle;
+import dev.sieve.workaround.validator.OuterValue;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -146,10 +147,11 @@ public final class OuterReferences {
     return null;
   }
 
-  /** Returns the parameter for an aggregate of the enclosing query that has this scope. */
-  public RexNode aggregate(SqlNode call, SqlValidatorScope owner) {
+  /** Returns the parameter for an aggregate or a key of the enclosing query that has this scope. */
+  public RexNode aggregate(OuterValue outer, SqlValidatorScope owner) {
+    SqlNode call = outer.expression();
     Frame frame = frames.stream().filter(f -> f.scope == owner).findFirst().orElseThrow();
-    if (!frame.grouped) {
+    if (outer.isAggregate() && !frame.grouped) {
       throw owner.getValidator().newValidationError(call, Static.RESOURCE.nestedAggIllegal());
     }
     RexNode value = frame.context.convertExpression(call);

@@ -45,6 +45,11 @@ public final class OuterValue extends SqlSpecialOperator {
     return aggregatedBy;
   }
 
+  /** Whether this is an aggregate, and no column. */
+  public boolean isAggregate() {
+    return expression instanceof SqlCall call && ColumnOwners.isAggregate(call);
+  }
+
   @Override
   public RelDataType deriveType(SqlValidator validator, SqlValidatorScope inner, SqlCall call) {
     return validator.deriveType(scope, expression);
