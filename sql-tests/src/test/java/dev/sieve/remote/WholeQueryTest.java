@@ -174,6 +174,18 @@ class WholeQueryTest {
     assertEquals("2|1", db.rows(String.format(sql, "cust")));
   }
 
+  /** PostgreSQL would take it for text. */
+  @Test
+  void sendsNoCaseWhoseResultsAreAllNull() throws SQLException {
+    String sql =
+        """
+        select count(*) from r.tiny a full join r.dim b
+          on a.k = b.cust and a.k in (select k from r.tiny where k > b.region)
+        where b.cust >= case when b.region > 3 then a.k else -a.k end or b.cust < 5""";
+    db.rows(sql);
+    assertContains(db.sent().toString(), "CUST >= NULL");
+  }
+
   @Test
   void comparesAColumnOfRowsItself() throws SQLException {
     assertEquals(

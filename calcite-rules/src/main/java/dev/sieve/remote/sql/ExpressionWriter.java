@@ -181,6 +181,8 @@ final class ExpressionWriter extends SqlImplementor.Context {
       return literal(literal);
     } else if (node instanceof RexSubQuery query) {
       return subQueries().write(query);
+    } else if (node instanceof RexCall && NullCalls.isNull(node)) {
+      return literal(rex.makeNullLiteral(node.getType()));
     } else if (node instanceof RexCall call) {
       SqlNode own = call(call);
       return own != null ? own : super.toSql(null, call);
