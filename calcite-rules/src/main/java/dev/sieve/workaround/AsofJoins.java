@@ -2,11 +2,11 @@ package dev.sieve.workaround;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Iterables;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.OuterComparison;
 import dev.sieve.logical.Scalars;
+import dev.sieve.logical.Windows;
 import dev.sieve.plan.Plans;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +20,6 @@ import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexFieldCollation;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
-import org.apache.calcite.rex.RexWindowBounds;
 import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
@@ -154,18 +153,6 @@ final class AsofJoins {
 
   private RexNode running(
       SqlAggFunction function, RexNode value, List<RexNode> keys, RexFieldCollation... order) {
-    return rex.makeOver(
-        value.getType(),
-        function,
-        List.of(value),
-        keys,
-        ImmutableList.copyOf(order),
-        RexWindowBounds.UNBOUNDED_PRECEDING,
-        RexWindowBounds.CURRENT_ROW,
-        true,
-        true,
-        false,
-        false,
-        false);
+    return Windows.running(rex, value.getType(), function, List.of(value), keys, List.of(order));
   }
 }

@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Streams;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.Variables;
+import dev.sieve.logical.Windows;
 import dev.sieve.workaround.converter.OuterReferences;
 import java.math.BigDecimal;
 import java.util.List;
@@ -15,11 +16,9 @@ import org.apache.calcite.rex.RexFieldCollation;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexSubQuery;
 import org.apache.calcite.rex.RexUtil;
-import org.apache.calcite.rex.RexWindowBounds;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlQuantifyOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 
 /**
@@ -98,18 +97,6 @@ public final class DecidingRows {
           new RexFieldCollation(
               field, greatest ? Set.of(nulls, SqlKind.DESCENDING) : Set.of(nulls)));
     }
-    return rex.makeOver(
-        rex.getTypeFactory().createSqlType(SqlTypeName.BIGINT),
-        SqlStdOperatorTable.ROW_NUMBER,
-        List.of(),
-        List.of(),
-        order.build(),
-        RexWindowBounds.UNBOUNDED_PRECEDING,
-        RexWindowBounds.CURRENT_ROW,
-        true,
-        true,
-        false,
-        false,
-        false);
+    return Windows.rowNumber(rex, List.of(), order.build());
   }
 }

@@ -3,6 +3,7 @@ package dev.sieve.unnest.decorrelate;
 import com.google.common.collect.ImmutableList;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.Scalars;
+import dev.sieve.logical.Windows;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.LinkedHashSet;
@@ -20,10 +21,8 @@ import org.apache.calcite.rex.RexFieldCollation;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexWindow;
-import org.apache.calcite.rex.RexWindowBounds;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /**
@@ -115,19 +114,6 @@ record Partitioned(RelNode rel, int keyCount) {
       flags.add(nullsFirst ? SqlKind.NULLS_FIRST : SqlKind.NULLS_LAST);
       order.add(new RexFieldCollation(Nodes.field(rel, key.getFieldIndex()), flags));
     }
-    RexBuilder rex = Nodes.rex(rel);
-    return rex.makeOver(
-        rex.getTypeFactory().createSqlType(SqlTypeName.BIGINT),
-        SqlStdOperatorTable.ROW_NUMBER,
-        List.of(),
-        keys(),
-        order.build(),
-        RexWindowBounds.UNBOUNDED_PRECEDING,
-        RexWindowBounds.CURRENT_ROW,
-        true,
-        true,
-        false,
-        false,
-        false);
+    return Windows.rowNumber(Nodes.rex(rel), keys(), order.build());
   }
 }

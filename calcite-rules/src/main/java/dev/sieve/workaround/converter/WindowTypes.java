@@ -1,5 +1,6 @@
 package dev.sieve.workaround.converter;
 
+import dev.sieve.logical.Windows;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.calcite.rel.type.RelDataType;
@@ -7,7 +8,6 @@ import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexShuttle;
-import org.apache.calcite.rex.RexWindow;
 import org.apache.calcite.rex.RexWindowExclusion;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlKind;
@@ -53,22 +53,11 @@ public final class WindowTypes {
             if (call.type.isNullable() || call.isA(TOTAL) || call.isA(SqlKind.SUM)) {
               return call;
             }
-            RexWindow window = call.getWindow();
-            return rex.makeOver(
-                call.getParserPosition(),
+            return Windows.with(
+                rex,
+                call,
                 rex.getTypeFactory().createTypeWithNullability(call.type, true),
-                call.getAggOperator(),
-                call.operands,
-                window.partitionKeys,
-                window.orderKeys,
-                window.getLowerBound(),
-                window.getUpperBound(),
-                window.getExclude(),
-                window.isRows(),
-                true,
-                false,
-                call.isDistinct(),
-                call.ignoreNulls());
+                call.getWindow().partitionKeys);
           }
         });
   }

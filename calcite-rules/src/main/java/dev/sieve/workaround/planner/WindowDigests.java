@@ -2,6 +2,7 @@ package dev.sieve.workaround.planner;
 
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.Scalars;
+import dev.sieve.logical.Windows;
 import dev.sieve.plan.Plans;
 import java.util.HashMap;
 import java.util.List;
@@ -50,20 +51,6 @@ final class WindowDigests extends RexShuttle {
       return over;
     }
     RexNode mark = marks.computeIfAbsent(over, key -> rex.makeLiteral("window " + ++lastMark));
-    return rex.makeOver(
-        over.getParserPosition(),
-        over.type,
-        over.getAggOperator(),
-        over.operands,
-        Scalars.concat(window.partitionKeys, List.of(mark)),
-        window.orderKeys,
-        window.getLowerBound(),
-        window.getUpperBound(),
-        window.getExclude(),
-        window.isRows(),
-        true,
-        false,
-        over.isDistinct(),
-        over.ignoreNulls());
+    return Windows.with(rex, over, over.type, Scalars.concat(window.partitionKeys, List.of(mark)));
   }
 }
