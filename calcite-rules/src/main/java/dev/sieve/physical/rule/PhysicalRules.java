@@ -38,7 +38,7 @@ public final class PhysicalRules {
     if (!Plans.anyNode(rel, PhysicalRules::concernsSieve)) {
       return rel;
     }
-    RelNode plan = new BottomUpPass(rules(config)).apply(rel);
+    RelNode plan = LoneRecord.padAll(new BottomUpPass(rules(config)).apply(rel));
     HashJoinRule.noteDeclined(plan, config);
     noteDeclined(plan, config);
     return plan;
