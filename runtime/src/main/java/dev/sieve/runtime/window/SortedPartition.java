@@ -15,54 +15,41 @@ final class SortedPartition {
   /** A sort asks whether to stop once in this many comparisons. */
   private static final int COMPARISONS_PER_CHECK = 1 << 16;
 
-  private static final @Nullable Object[] NO_KEYS = {};
-
   private final Column[] columns;
   private final int[] rows;
   private final List<SortKey> keys;
 
-  /** For each position, that of its first peer and that after its last. Empty without keys. */
-  private final int[] peerStarts;
+  /** For each sort key, its value at each position. */
+  private final @Nullable Object[][] values;
 
-  private final int[] peerEnds;
+  /** The positions of the peers that were last asked for: the first, and that after the last. */
+  private int peerStart;
 
-  /** For each position, its first sort key. */
-  private final @Nullable Object[] firstKeys;
-
+  private int peerEnd;
   private int comparisons;
 
-  /** A row with its sort keys. The first stands apart, since it decides most comparisons. */
-  @SuppressWarnings("ArrayRecordComponent") // Entries are compared only by their keys.
-  private record Keyed(int row, @Nullable Object first, @Nullable Object[] rest) {}
+  /** A position before the sort, with its first key, which decides most comparisons. */
+  private record Keyed(int position, @Nullable Object first) {}
 
   /** Takes the numbers of some rows of the columns, and sorts them in place. */
   SortedPartition(Column[] columns, int[] rows, List<SortKey> keys, Execution execution) {
     this.columns = columns;
     this.rows = rows;
     this.keys = keys;
-    Keyed[] sorted = new Keyed[keys.isEmpty() ? 0 : rows.length];
-    this.peerStarts = new int[sorted.length];
-    this.peerEnds = new int[sorted.length];
-    this.firstKeys = new Object[sorted.length];
-    for (int i = 0; i < sorted.length; i++) {
-      sorted[i] = keyed(rows[i]);
+    this.values = new Object[keys.size()][rows.length];
+    for (int k = 0; k < values.length; k++) {
+      SortKey key = keys.get(k);
+      Column column = columns[key.column()];
+      for (int i = 0; i < rows.length; i++) {
+        values[k][i] = key.key(column.get(rows[i]));
+      }
     }
-    Arrays.sort(
-        sorted,
-        (a, b) -> {
-          if (++comparisons % COMPARISONS_PER_CHECK == 0) {
-            execution.checkStop();
-          }
-          return compare(a, b);
-        });
-    for (int i = 0; i < sorted.length; i++) {
-      rows[i] = sorted[i].row;
-      firstKeys[i] = sorted[i].first;
-      peerStarts[i] = i > 0 && compare(sorted[i - 1], sorted[i]) == 0 ? peerStarts[i - 1] : i;
+    int ordered = 1;
+    while (ordered < rows.length && compare(ordered - 1, ordered, 0) <= 0) {
+      ordered++;
     }
-    for (int i = sorted.length - 1; i >= 0; i--) {
-      peerEnds[i] =
-          i + 1 < sorted.length && peerStarts[i + 1] == peerStarts[i] ? peerEnds[i + 1] : i + 1;
+    if (ordered < rows.length) {
+      sort(execution);
     }
   }
 
@@ -84,11 +71,13 @@ final class SortedPartition {
   }
 
   int peerStart(int position) {
-    return keys.isEmpty() ? 0 : peerStarts[position];
+    findPeers(position);
+    return peerStart;
   }
 
   int peerEnd(int position) {
-    return keys.isEmpty() ? rows.length : peerEnds[position];
+    findPeers(position);
+    return peerEnd;
   }
 
   List<SortKey> keys() {
@@ -97,25 +86,55 @@ final class SortedPartition {
 
   /** The first sort key of a row, as {@link SortKey#key} gives it. */
   @Nullable Object firstKey(int position) {
-    return firstKeys[position];
+    return values[0][position];
   }
 
-  private Keyed keyed(int row) {
-    @Nullable Object[] rest = keys.size() == 1 ? NO_KEYS : new Object[keys.size() - 1];
-    for (int k = 1; k < keys.size(); k++) {
-      rest[k - 1] = key(k, row);
+  /** Positions are asked for in their order, so each group of peers is found once. */
+  private void findPeers(int position) {
+    if (position >= peerStart && position < peerEnd) {
+      return;
     }
-    return new Keyed(row, key(0, row), rest);
+    peerStart = position;
+    while (peerStart > 0 && compare(peerStart - 1, position, 0) == 0) {
+      peerStart--;
+    }
+    peerEnd = position + 1;
+    while (peerEnd < rows.length && compare(position, peerEnd, 0) == 0) {
+      peerEnd++;
+    }
   }
 
-  private @Nullable Object key(int k, int row) {
-    return keys.get(k).key(columns[keys.get(k).column()].get(row));
+  private void sort(Execution execution) {
+    Keyed[] sorted = new Keyed[rows.length];
+    Arrays.setAll(sorted, i -> new Keyed(i, values[0][i]));
+    SortKey first = keys.get(0);
+    Arrays.sort(
+        sorted,
+        (a, b) -> {
+          if (++comparisons % COMPARISONS_PER_CHECK == 0) {
+            execution.checkStop();
+          }
+          int sign = first.compare(a.first, b.first);
+          return sign != 0 ? sign : compare(a.position, b.position, 1);
+        });
+    int[] unsorted = rows.clone();
+    for (int i = 0; i < sorted.length; i++) {
+      rows[i] = unsorted[sorted[i].position];
+      values[0][i] = sorted[i].first;
+    }
+    for (int k = 1; k < values.length; k++) {
+      @Nullable Object[] before = values[k].clone();
+      for (int i = 0; i < sorted.length; i++) {
+        values[k][i] = before[sorted[i].position];
+      }
+    }
   }
 
-  private int compare(Keyed a, Keyed b) {
-    int sign = keys.get(0).compare(a.first, b.first);
-    for (int k = 1; sign == 0 && k < keys.size(); k++) {
-      sign = keys.get(k).compare(a.rest[k - 1], b.rest[k - 1]);
+  /** Compares the rows at two positions, by the keys from the one with this index on. */
+  private int compare(int a, int b, int fromKey) {
+    int sign = 0;
+    for (int k = fromKey; sign == 0 && k < values.length; k++) {
+      sign = keys.get(k).compare(values[k][a], values[k][b]);
     }
     return sign;
   }
