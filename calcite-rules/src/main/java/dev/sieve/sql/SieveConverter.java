@@ -12,6 +12,7 @@ import dev.sieve.unnest.SubQueryRules;
 import dev.sieve.workaround.FloatOrder;
 import dev.sieve.workaround.converter.OuterReferences;
 import dev.sieve.workaround.converter.RepeatedSets;
+import dev.sieve.workaround.converter.ResultNulls;
 import dev.sieve.workaround.converter.ZippedUnnest;
 import dev.sieve.workaround.planner.MendedMetadata;
 import java.util.ArrayList;
@@ -26,6 +27,7 @@ import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.RepeatUnion;
 import org.apache.calcite.rel.logical.LogicalAggregate;
+import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.schema.TransientTable;
 import org.apache.calcite.sql.SqlCall;
@@ -95,6 +97,17 @@ public final class SieveConverter extends SqlToRelConverter {
     } finally {
       references = null;
     }
+  }
+
+  @Override
+  protected RelRoot convertQueryRecursive(
+      SqlNode query, boolean top, @Nullable RelDataType target) {
+    RelRoot root = super.convertQueryRecursive(query, top, target);
+    return sieve.enabled() && top && target == null && query.isA(SqlKind.QUERY)
+        ? root.withRel(
+            ResultNulls.mend(
+                root.rel, requireNonNull(validator).getValidatedNodeTypeIfKnown(query)))
+        : root;
   }
 
   private boolean bindsOuterColumns() {

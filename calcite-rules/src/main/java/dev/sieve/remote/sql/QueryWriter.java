@@ -185,12 +185,23 @@ final class QueryWriter {
   }
 
   /** Whether a block's columns may be written out in the expressions of a node above it. */
-  private static boolean takes(SelectBlock block, RelNode rel, List<RexNode> expressions) {
+  private boolean takes(SelectBlock block, RelNode rel, List<RexNode> expressions) {
+    if (block.groupBy != null
+        && scope.dialect().product() == Product.H2
+        && readsOuterRow(expressions)) {
+      // If the outer query groups too, H2 wants such a column to be one of its keys.
+      return false;
+    }
     // An aggregate that is written inside a sub-query would be that sub-query's.
     return !block.sealed
         && (block.groupBy == null || rel.getVariablesSet().isEmpty())
         && (block.columns.stream().allMatch(column -> column.size() == 1)
             || expressions.stream().allMatch(e -> growth(e, block.columns) <= MAX_EXPRESSION_SIZE));
+  }
+
+  private boolean readsOuterRow(List<RexNode> expressions) {
+    return Variables.freeIn(expressions).stream()
+        .anyMatch(use -> outerRows.containsKey(Variables.variable(use).id));
   }
 
   private static int growth(RexNode expression, List<SqlColumn> row) {

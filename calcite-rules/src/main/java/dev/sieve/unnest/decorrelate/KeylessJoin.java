@@ -45,7 +45,8 @@ record KeylessJoin(DependentJoin join, JoinRelType type, RelNode right, List<Rex
         return perBranch(condition, branches);
       }
     }
-    ImmutableBitSet fields = join.outer().fieldsUsedBy(and(conditions));
+    ImmutableBitSet fields =
+        ImmutableBitSet.union(conditions.stream().map(join.outer()::fieldsUsedBy).toList());
     OuterDomain domain =
         fields.isEmpty() || !Scalars.isPure(and(conditions))
             ? null
