@@ -3,6 +3,7 @@ package dev.sieve.runtime.window;
 import dev.sieve.runtime.pipeline.Execution;
 import dev.sieve.runtime.sort.SortKey;
 import dev.sieve.runtime.vector.Column;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +21,7 @@ final class SortedPartition {
   private final List<SortKey> keys;
 
   /** For each sort key, its value at each position. */
-  private final @Nullable Object[][] values;
+  private final List<@Nullable Object[]> values = new ArrayList<>();
 
   /** The positions of the peers that were last asked for: the first, and that after the last. */
   private int peerStart;
@@ -36,13 +37,13 @@ final class SortedPartition {
     this.columns = columns;
     this.rows = rows;
     this.keys = keys;
-    this.values = new Object[keys.size()][rows.length];
-    for (int k = 0; k < values.length; k++) {
-      SortKey key = keys.get(k);
+    for (SortKey key : keys) {
       Column column = columns[key.column()];
+      @Nullable Object[] ofKey = new Object[rows.length];
       for (int i = 0; i < rows.length; i++) {
-        values[k][i] = key.key(column.get(rows[i]));
+        ofKey[i] = key.key(column.get(rows[i]));
       }
+      values.add(ofKey);
     }
     int ordered = 1;
     while (ordered < rows.length && compare(ordered - 1, ordered, 0) <= 0) {
@@ -86,7 +87,7 @@ final class SortedPartition {
 
   /** The first sort key of a row, as {@link SortKey#key} gives it. */
   @Nullable Object firstKey(int position) {
-    return values[0][position];
+    return values.get(0)[position];
   }
 
   /** Positions are asked for in their order, so each group of peers is found once. */
@@ -106,7 +107,8 @@ final class SortedPartition {
 
   private void sort(Execution execution) {
     Keyed[] sorted = new Keyed[rows.length];
-    Arrays.setAll(sorted, i -> new Keyed(i, values[0][i]));
+    @Nullable Object[] firstKeys = values.get(0);
+    Arrays.setAll(sorted, i -> new Keyed(i, firstKeys[i]));
     SortKey first = keys.get(0);
     Arrays.sort(
         sorted,
@@ -120,12 +122,13 @@ final class SortedPartition {
     int[] unsorted = rows.clone();
     for (int i = 0; i < sorted.length; i++) {
       rows[i] = unsorted[sorted[i].position];
-      values[0][i] = sorted[i].first;
+      firstKeys[i] = sorted[i].first;
     }
-    for (int k = 1; k < values.length; k++) {
-      @Nullable Object[] before = values[k].clone();
+    for (int k = 1; k < values.size(); k++) {
+      @Nullable Object[] after = values.get(k);
+      @Nullable Object[] before = after.clone();
       for (int i = 0; i < sorted.length; i++) {
-        values[k][i] = before[sorted[i].position];
+        after[i] = before[sorted[i].position];
       }
     }
   }
@@ -133,8 +136,8 @@ final class SortedPartition {
   /** Compares the rows at two positions, by the keys from the one with this index on. */
   private int compare(int a, int b, int fromKey) {
     int sign = 0;
-    for (int k = fromKey; sign == 0 && k < values.length; k++) {
-      sign = keys.get(k).compare(values[k][a], values[k][b]);
+    for (int k = fromKey; sign == 0 && k < values.size(); k++) {
+      sign = keys.get(k).compare(values.get(k)[a], values.get(k)[b]);
     }
     return sign;
   }
