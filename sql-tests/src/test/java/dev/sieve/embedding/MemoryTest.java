@@ -46,10 +46,10 @@ class MemoryTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"spilling, 200000, Serial"})
+  @CsvSource({"spilling, 400000, Serial", "manyClients, 40000, Parallel", "besideHost, 200000, G1"})
   void spillsInATinyHeap(String scenario, String rows, String collector, @TempDir Path folder)
       throws Exception {
-    runInSmallHeap(folder, "-Xmx64m", collector, scenario, rows);
+    runInSmallHeap(folder, "-Xmx80m", collector, scenario, rows);
   }
 
   @ParameterizedTest

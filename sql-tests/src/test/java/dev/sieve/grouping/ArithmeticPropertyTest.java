@@ -103,9 +103,7 @@ class ArithmeticPropertyTest {
   private static final Map<List<Object>, Optional<BigDecimal>> EXACT = new HashMap<>();
 
   @ParameterizedTest
-  @EnumSource(
-      mode = EnumSource.Mode.EXCLUDE,
-      names = {"ARROW", "SPILLED_ROWS"})
+  @EnumSource
   void groupsHaveExactResults(Setup setup) throws SQLException {
     try (Connection connection = setup.open(TABLE)) {
       for (NumericColumn column : NumericColumn.values()) {

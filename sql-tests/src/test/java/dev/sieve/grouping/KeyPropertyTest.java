@@ -119,9 +119,7 @@ class KeyPropertyTest {
   }
 
   @ParameterizedTest
-  @EnumSource(
-      mode = EnumSource.Mode.EXCLUDE,
-      names = {"CALCITES_OPERATORS", "SPILLED_ROWS"})
+  @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "CALCITES_OPERATORS")
   void groupingSetsHaveTheirOwnDistinctValues(Setup setup) throws SQLException {
     Map<String, List<List<Integer>>> clauses =
         Map.of(
@@ -150,9 +148,7 @@ class KeyPropertyTest {
   }
 
   @ParameterizedTest
-  @EnumSource(
-      mode = EnumSource.Mode.EXCLUDE,
-      names = {"CALCITES_OPERATORS", "SPILLED_ROWS"})
+  @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "CALCITES_OPERATORS")
   void setOperationsCountEachRow(Setup setup) throws SQLException {
     Map<String, IntBinaryOperator> operations =
         Map.of(
@@ -188,9 +184,7 @@ class KeyPropertyTest {
   }
 
   @ParameterizedTest
-  @EnumSource(
-      mode = EnumSource.Mode.EXCLUDE,
-      names = {"CALCITES_OPERATORS", "SPILLED_ROWS"})
+  @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "CALCITES_OPERATORS")
   void theTopRowsAreTheFirstOfTheWholeOrder(Setup setup) throws SQLException {
     Random random = new Random(16);
     try (Connection connection = setup.open(TABLE)) {
@@ -236,9 +230,7 @@ class KeyPropertyTest {
 
   /** Many rows join each row of the build, whose columns are the keys. Some rows join none. */
   @ParameterizedTest
-  @EnumSource(
-      mode = EnumSource.Mode.EXCLUDE,
-      names = {"CALCITES_OPERATORS", "SPILLED_ROWS"})
+  @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "CALCITES_OPERATORS")
   void keysMayComeFromAJoinsBuild(Setup setup) throws SQLException {
     List<Optional<Object>> unmatched = Collections.nCopies(3, Optional.empty());
     Map<List<Object>, Long> counts =
