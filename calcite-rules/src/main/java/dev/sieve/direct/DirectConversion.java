@@ -81,7 +81,7 @@ public final class DirectConversion {
 
   /** The Enumerable plan, or null if Calcite's planner is needed or could make a better one. */
   public static @Nullable RelNode convert(RelNode plan, RelTraitSet required, SieveConfig config) {
-    return Plans.anyNode(plan, node -> !canConvert(node) || mayGainFromPlanner(node))
+    return Plans.anyNode(plan, DirectConversion::mayGainFromPlanner)
         ? null
         : asLastResort(plan, required, config);
   }

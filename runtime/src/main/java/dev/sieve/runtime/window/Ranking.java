@@ -39,13 +39,16 @@ public final class Ranking extends WindowFunction {
 
       @Override
       public @Nullable Object at(SortedPartition partition, int position, FrameRows frame) {
-        int before = partition.peerStart(position);
-        groups = (position == 0 ? 0 : groups) + (before == position ? 1 : 0);
         return switch (kind) {
           case ROW_NUMBER -> type.box(position + 1L);
-          case RANK -> type.box(before + 1L);
-          case DENSE_RANK -> type.box(groups);
-          case PERCENT_RANK -> share(before, Math.max(partition.size() - 1, 1));
+          case RANK -> type.box(partition.peerStart(position) + 1L);
+          case DENSE_RANK -> {
+            groups =
+                (position == 0 ? 0 : groups) + (partition.peerStart(position) == position ? 1 : 0);
+            yield type.box(groups);
+          }
+          case PERCENT_RANK ->
+              share(partition.peerStart(position), Math.max(partition.size() - 1, 1));
           case CUME_DIST -> share(partition.peerEnd(position), partition.size());
           case NTILE -> tile(partition, position);
         };
