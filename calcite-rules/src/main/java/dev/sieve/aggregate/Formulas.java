@@ -8,6 +8,7 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactoryImpl;
 import org.apache.calcite.rel.type.RelDataTypeSystem;
 import org.apache.calcite.sql.SqlAggFunction;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.validate.SqlUserDefinedAggFunction;
@@ -76,5 +77,10 @@ public final class Formulas {
         decimal ? type.getScale() : 0,
         system.getMaxPrecision(SqlTypeName.DECIMAL),
         system.roundingMode());
+  }
+
+  /** Whether a function gives zero for no values. A SUM does if its type has no NULL. */
+  public static boolean isZeroIfEmpty(SqlKind kind, RelDataType type) {
+    return kind == SqlKind.SUM0 || (kind == SqlKind.SUM && !type.isNullable());
   }
 }

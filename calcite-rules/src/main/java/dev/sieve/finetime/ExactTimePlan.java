@@ -2,6 +2,7 @@ package dev.sieve.finetime;
 
 import com.google.common.collect.ImmutableList;
 import dev.sieve.logical.Nodes;
+import dev.sieve.plan.Plans;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -256,7 +257,7 @@ final class ExactTimePlan {
               ? convert(input, (field, i) -> times.rounded(field, typeAt(before.getRowType(), i)))
               : unrounded(input, before, rel.getRelTypeName().replace("Logical", "")));
     }
-    RelNode node = declared.equals(rel.getInputs()) ? rel : rel.copy(rel.getTraitSet(), declared);
+    RelNode node = Plans.withInputs(rel, declared);
     return within(rel, declared, over -> node.accept(over.rounding()));
   }
 

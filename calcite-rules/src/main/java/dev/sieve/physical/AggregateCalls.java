@@ -144,7 +144,7 @@ final class AggregateCalls {
           operand,
           Formulas.numberType(call.type, system),
           boxed(call.type),
-          kind == SqlKind.SUM0 || (kind == SqlKind.SUM && !call.type.isNullable()));
+          Formulas.isZeroIfEmpty(kind, call.type));
     }
     return switch (kind) {
       case SINGLE_VALUE -> new Measure.SingleValue(columns.get(0));

@@ -25,8 +25,8 @@ import org.jspecify.annotations.Nullable;
 
 /** GROUP BY on batches, with DISTINCT, FILTER and any number of grouping sets in one pass. */
 public final class SieveAggregate extends Aggregate implements SieveRel {
-  /** Enough to win against Calcite's aggregate, and too little to win against an adapter's. */
-  static final double COST_SHARE = 0.99;
+  /** Enough to win against Calcite's node, and too little to win against an adapter's. */
+  public static final double COST_SHARE = 0.99;
 
   private final Settings settings;
 

@@ -104,9 +104,7 @@ final class TableClaim {
       inputs.add(claim(input, ignoresDuplicates(node, inputs.size())));
       outerRows.removeAll(bound);
     }
-    RelNode claimed =
-        inputs.equals(node.getInputs()) ? node : node.copy(node.getTraitSet(), inputs);
-    return Nodes.mapSubQueries(claimed, this::claim);
+    return Nodes.mapSubQueries(Plans.withInputs(node, inputs), this::claim);
   }
 
   private @Nullable RelNode sendable(RelNode rel) {

@@ -5,6 +5,7 @@ import dev.sieve.codegen.Codegen;
 import dev.sieve.codegen.SieveRel;
 import dev.sieve.codegen.expr.ExpressionCompiler;
 import dev.sieve.physical.GroupKeys;
+import dev.sieve.physical.SieveAggregate;
 import dev.sieve.runtime.Settings;
 import dev.sieve.runtime.expr.ProjectOperator;
 import dev.sieve.runtime.pipeline.Operator;
@@ -29,8 +30,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Window functions on batches, with every kind of frame. */
 public final class SieveWindow extends Window implements SieveRel {
-  /** Enough to win against Calcite's window, and too little to win against an adapter's. */
-  private static final double COST_SHARE = 0.99;
 
   private final Settings settings;
 
@@ -90,7 +89,7 @@ public final class SieveWindow extends Window implements SieveRel {
   @Override
   public @Nullable RelOptCost computeSelfCost(RelOptPlanner planner, RelMetadataQuery mq) {
     RelOptCost stock = super.computeSelfCost(planner, mq);
-    return stock == null ? null : stock.multiplyBy(COST_SHARE);
+    return stock == null ? null : stock.multiplyBy(SieveAggregate.COST_SHARE);
   }
 
   /**

@@ -140,7 +140,7 @@ final class WindowCalls {
         formula,
         Formulas.numberType(call.type, codegen.typeFactory().getTypeSystem()),
         boxing(call.type),
-        call.isA(SqlKind.SUM0) || (call.isA(SqlKind.SUM) && !call.type.isNullable()));
+        Formulas.isZeroIfEmpty(call.getKind(), call.type));
   }
 
   /** The column of a value in another type. */

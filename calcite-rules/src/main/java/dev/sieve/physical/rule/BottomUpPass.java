@@ -1,5 +1,6 @@
 package dev.sieve.physical.rule;
 
+import dev.sieve.plan.Plans;
 import java.util.List;
 import java.util.Map;
 import org.apache.calcite.plan.RelHintsPropagator;
@@ -15,8 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 record BottomUpPass(List<RelOptRule> rules) {
   RelNode apply(RelNode rel) {
-    List<RelNode> inputs = rel.getInputs().stream().map(this::apply).toList();
-    RelNode result = inputs.equals(rel.getInputs()) ? rel : rel.copy(rel.getTraitSet(), inputs);
+    RelNode result = Plans.mapInputs(rel, this::apply);
     for (RelNode next = rewrite(result); next != null; next = rewrite(result)) {
       result = next;
     }

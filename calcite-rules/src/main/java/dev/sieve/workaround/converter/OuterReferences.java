@@ -85,11 +85,9 @@ public final class OuterReferences {
       if (call.isA(SqlKind.QUERY)) {
         action.accept(call);
       } else if (call.getKind() == SqlKind.OVER) {
-        SqlCall function = call.operand(0);
-        while (function.isA(Set.of(SqlKind.IGNORE_NULLS, SqlKind.RESPECT_NULLS))) {
-          function = function.operand(0);
-        }
-        function.getOperandList().forEach(operand -> forEachQuery(operand, action));
+        WindowTypes.function(call)
+            .getOperandList()
+            .forEach(operand -> forEachQuery(operand, action));
         forEachQuery(call.operand(1), action);
       } else if (!call.getOperator().isAggregator()
           && !call.isA(Set.of(SqlKind.FILTER, SqlKind.WITHIN_GROUP, SqlKind.WITHIN_DISTINCT))) {

@@ -78,8 +78,12 @@ public final class WindowTypes {
             != RexWindowExclusion.EXCLUDE_NO_OTHER;
   }
 
-  private static SqlCall function(SqlCall over) {
+  /** The function of an OVER, without what it says of NULLs. */
+  static SqlCall function(SqlCall over) {
     SqlCall call = over.operand(0);
-    return call.isA(Set.of(SqlKind.IGNORE_NULLS, SqlKind.RESPECT_NULLS)) ? call.operand(0) : call;
+    while (call.isA(Set.of(SqlKind.IGNORE_NULLS, SqlKind.RESPECT_NULLS))) {
+      call = call.operand(0);
+    }
+    return call;
   }
 }

@@ -216,13 +216,7 @@ final class GroupTable implements Resource {
     BatchStream groups = inMemory();
     for (Batch batch = groups.next(); batch != null; batch = groups.next()) {
       context.execution().checkStop();
-      @Nullable Batch[] parts = partitioner.split(batch);
-      for (int p = 0; p < parts.length; p++) {
-        Batch part = parts[p];
-        if (part != null) {
-          runs.get(p).add(part);
-        }
-      }
+      SpillRun.addEach(runs, partitioner.split(batch));
     }
     release();
   }

@@ -9,6 +9,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Rows on disk, in the order in which they were added. They may be read any number of times. */
 @SuppressWarnings("ByteBufferBackingArray") // A block is always a whole array.
@@ -96,5 +97,15 @@ public final class SpillRun implements Resource {
     ByteBuffer block = format.encode(batch);
     blocks.add(file.write(block.array(), block.position()));
     bytes += block.position();
+  }
+
+  /** Adds each piece of a split batch to the run at its index. A null has no rows. */
+  public static void addEach(List<SpillRun> runs, @Nullable Batch[] pieces) {
+    for (int p = 0; p < pieces.length; p++) {
+      Batch piece = pieces[p];
+      if (piece != null) {
+        runs.get(p).add(piece);
+      }
+    }
   }
 }

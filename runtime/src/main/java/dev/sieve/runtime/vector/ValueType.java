@@ -40,6 +40,15 @@ public enum ValueType {
     };
   }
 
+  /** Boxes the result of a calculation. A decimal is its own box. */
+  public Object boxNumber(Number value) {
+    if (this == DECIMAL) {
+      return value;
+    }
+    return box(
+        isFloatingPoint() ? Double.doubleToRawLongBits(value.doubleValue()) : value.longValue());
+  }
+
   /** Boxes a string or a binary that {@link BytesVector#encode} made. */
   public Object box(byte[] data, int start, int end) {
     return this == TEXT

@@ -175,15 +175,7 @@ public abstract class FrameSummary extends FrameState {
       if (!totals.hasResult() && !calculation.zeroIfEmpty) {
         return null;
       }
-      Number number = totals.result(calculation.type);
-      ValueType boxed = calculation.boxed;
-      if (boxed == ValueType.DECIMAL) {
-        return number;
-      }
-      return boxed.box(
-          boxed.isFloatingPoint()
-              ? Double.doubleToRawLongBits(number.doubleValue())
-              : number.longValue());
+      return calculation.boxed.boxNumber(totals.result(calculation.type));
     }
   }
 }

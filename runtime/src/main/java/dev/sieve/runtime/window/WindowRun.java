@@ -23,7 +23,7 @@ final class WindowRun implements Resource {
   /** One split serves this many times the rows that fit in memory. */
   private static final int PARTS = 32;
 
-  /** A row's place in the order, among its peers, and in the array that is sorted. */
+  /** A row's place in the order, and in the array that is sorted. */
   private static final int ROW_BYTES = 32;
 
   /** A boxed sort key or result, and the reference to it. */
@@ -127,13 +127,7 @@ final class WindowRun implements Resource {
 
   private void write(Batch batch, Partitioner partitioner) {
     context.execution().checkStop();
-    @Nullable Batch[] pieces = partitioner.split(batch);
-    for (int p = 0; p < PARTS; p++) {
-      Batch piece = pieces[p];
-      if (piece != null) {
-        parts.get(p).add(piece);
-      }
-    }
+    SpillRun.addEach(parts, partitioner.split(batch));
   }
 
   private BatchStream take(SpillRun rows, long ofAll) {

@@ -7,7 +7,6 @@ import dev.sieve.runtime.aggregate.exact.Moments;
 import dev.sieve.runtime.aggregate.exact.Total;
 import dev.sieve.runtime.vector.Batch;
 import dev.sieve.runtime.vector.Column;
-import dev.sieve.runtime.vector.ValueType;
 import java.math.BigDecimal;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
@@ -67,12 +66,13 @@ abstract class SumAccumulator extends Accumulator {
             return null;
           }
           Total sum = sums.apply(row);
-          return box(
-              measure.boxed(),
-              formula.isQuadratic()
-                  ? Moments.quadratic(
-                      formula, measure.type(), counts[row], sum, sum, products.apply(row))
-                  : Moments.linear(formula, measure.type(), counts[row], sum));
+          return measure
+              .boxed()
+              .boxNumber(
+                  formula.isQuadratic()
+                      ? Moments.quadratic(
+                          formula, measure.type(), counts[row], sum, sum, products.apply(row))
+                      : Moments.linear(formula, measure.type(), counts[row], sum));
         });
   }
 
@@ -96,15 +96,5 @@ abstract class SumAccumulator extends Accumulator {
       }
       return total;
     };
-  }
-
-  private static Object box(ValueType type, Number value) {
-    if (type == ValueType.DECIMAL) {
-      return value;
-    }
-    return type.box(
-        type.isFloatingPoint()
-            ? Double.doubleToRawLongBits(value.doubleValue())
-            : value.longValue());
   }
 }
