@@ -1,11 +1,11 @@
 package dev.sieve;
 
-import dev.sieve.direct.StandardPlanning;
 import dev.sieve.jdbc.SieveConnection;
 import dev.sieve.jdbc.connection.CalciteVersion;
 import dev.sieve.jdbc.connection.Connections;
 import dev.sieve.jdbc.run.SupervisedPlan;
-import dev.sieve.plan.phases.SieveProgram;
+import dev.sieve.prepare.SieveProgram;
+import dev.sieve.prepare.direct.StandardPlanning;
 import dev.sieve.profile.QueryListener;
 import dev.sieve.sql.SievePlanner;
 import java.sql.Connection;

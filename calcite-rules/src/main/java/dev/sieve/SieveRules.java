@@ -1,7 +1,7 @@
 package dev.sieve;
 
 import dev.sieve.jdbc.connection.CalciteVersion;
-import dev.sieve.plan.phases.Phases;
+import dev.sieve.prepare.Phases;
 import java.util.List;
 import org.apache.calcite.plan.RelOptRule;
 import org.apiguardian.api.API;

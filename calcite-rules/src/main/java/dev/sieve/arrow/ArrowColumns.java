@@ -2,13 +2,13 @@ package dev.sieve.arrow;
 
 import com.google.common.base.Strings;
 import com.google.common.collect.MapMaker;
+import dev.sieve.logical.stats.ColumnStatistics;
 import dev.sieve.runtime.scan.arrow.ArrowInput;
 import dev.sieve.runtime.scan.arrow.ArrowScan;
 import dev.sieve.runtime.scan.arrow.ColumnSample;
 import dev.sieve.runtime.scan.arrow.ScanColumn;
 import dev.sieve.runtime.scan.arrow.column.ColumnFormat;
 import dev.sieve.runtime.vector.Column;
-import dev.sieve.stats.ColumnStatistics;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;

@@ -1,11 +1,11 @@
 package dev.sieve.arrow;
 
-import dev.sieve.finetime.FineTimeTable;
-import dev.sieve.physical.ColumnarScan;
-import dev.sieve.physical.ColumnarTable;
+import dev.sieve.logical.stats.ColumnStatistics;
+import dev.sieve.logical.stats.TableStatistics;
+import dev.sieve.optimizer.finetime.FineTimeTable;
+import dev.sieve.physical.scans.ColumnarScan;
+import dev.sieve.physical.scans.ColumnarTable;
 import dev.sieve.runtime.Settings;
-import dev.sieve.stats.ColumnStatistics;
-import dev.sieve.stats.TableStatistics;
 import java.util.Map;
 import org.apache.calcite.rel.core.TableScan;
 import org.jspecify.annotations.Nullable;

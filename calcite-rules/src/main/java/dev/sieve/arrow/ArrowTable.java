@@ -3,7 +3,7 @@ package dev.sieve.arrow;
 import static com.google.common.base.Preconditions.checkArgument;
 
 import com.google.common.base.Suppliers;
-import dev.sieve.finetime.FineTimeSyntax;
+import dev.sieve.optimizer.finetime.FineTimeSyntax;
 import dev.sieve.runtime.scan.arrow.ArrowInput;
 import dev.sieve.runtime.scan.arrow.ArrowScan;
 import java.nio.file.Path;

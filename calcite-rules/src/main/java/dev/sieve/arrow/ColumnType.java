@@ -4,7 +4,7 @@ import static org.apache.calcite.avatica.util.DateTimeUtils.MILLIS_PER_DAY;
 
 import com.google.common.base.Strings;
 import com.google.common.base.Utf8;
-import dev.sieve.list.WideDecimals;
+import dev.sieve.logical.list.WideDecimals;
 import dev.sieve.runtime.scan.arrow.column.ColumnFormat;
 import dev.sieve.runtime.scan.arrow.column.Decoding;
 import dev.sieve.runtime.vector.ValueType;

@@ -1,7 +1,7 @@
 package dev.sieve.arrow;
 
 import dev.sieve.codegen.Codegen;
-import dev.sieve.physical.ColumnarScan;
+import dev.sieve.physical.scans.ColumnarScan;
 import dev.sieve.runtime.Settings;
 import dev.sieve.runtime.scan.Scan;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.sieve.codegen;
 
-import dev.sieve.plan.Phase;
-import dev.sieve.plan.PlanningContext;
+import dev.sieve.logical.context.Phase;
+import dev.sieve.logical.context.PlanningContext;
 import java.util.IdentityHashMap;
 import java.util.List;
 import org.apache.calcite.adapter.enumerable.EnumerableHashJoin;

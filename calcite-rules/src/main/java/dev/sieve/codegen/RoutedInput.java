@@ -1,6 +1,6 @@
 package dev.sieve.codegen;
 
-import dev.sieve.plan.Plans;
+import dev.sieve.logical.context.Plans;
 import dev.sieve.runtime.Settings;
 import dev.sieve.runtime.pipeline.Operator;
 import java.util.ArrayList;

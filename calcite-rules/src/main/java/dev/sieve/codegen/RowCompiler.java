@@ -5,6 +5,8 @@ import dev.sieve.runtime.expr.RowCode;
 import dev.sieve.runtime.expr.RowExpression;
 import dev.sieve.runtime.expr.ScalarFunction;
 import dev.sieve.runtime.vector.Column;
+import dev.sieve.scalar.ExpressionTraits;
+import dev.sieve.scalar.RuntimeCall;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Type;
 import java.util.ArrayList;

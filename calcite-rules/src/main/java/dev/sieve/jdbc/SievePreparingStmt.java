@@ -1,8 +1,8 @@
 package dev.sieve.jdbc;
 
 import dev.sieve.SieveConfig;
-import dev.sieve.direct.StandardPlanning;
 import dev.sieve.jdbc.prepare.Preparation;
+import dev.sieve.prepare.direct.StandardPlanning;
 import dev.sieve.sql.ListConvertlets;
 import dev.sieve.sql.SieveConverter;
 import dev.sieve.sql.SieveValidator;

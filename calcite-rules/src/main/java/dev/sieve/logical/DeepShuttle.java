@@ -1,6 +1,6 @@
 package dev.sieve.logical;
 
-import dev.sieve.plan.Plans;
+import dev.sieve.logical.context.Plans;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;

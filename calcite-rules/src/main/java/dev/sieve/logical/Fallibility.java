@@ -1,7 +1,7 @@
 package dev.sieve.logical;
 
 import com.google.common.collect.Comparators;
-import dev.sieve.codegen.ExpressionTraits;
+import dev.sieve.scalar.ExpressionTraits;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;

@@ -3,7 +3,7 @@ package dev.sieve.logical;
 import static java.util.Objects.requireNonNull;
 
 import dev.sieve.SieveConfig;
-import dev.sieve.plan.RuleConfig;
+import dev.sieve.logical.context.RuleConfig;
 import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.plan.RelOptRuleCall;
 import org.apache.calcite.plan.RelOptUtil;

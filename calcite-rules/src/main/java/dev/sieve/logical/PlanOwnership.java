@@ -1,8 +1,8 @@
 package dev.sieve.logical;
 
 import dev.sieve.SieveConfig;
-import dev.sieve.plan.PlanningContext;
-import dev.sieve.plan.Plans;
+import dev.sieve.logical.context.PlanningContext;
+import dev.sieve.logical.context.Plans;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;

@@ -1,6 +1,6 @@
 package dev.sieve.logical;
 
-import dev.sieve.plan.Plans;
+import dev.sieve.logical.context.Plans;
 import org.apache.calcite.adapter.enumerable.EnumerableConvention;
 import org.apache.calcite.adapter.jdbc.JdbcConvention;
 import org.apache.calcite.interpreter.BindableConvention;

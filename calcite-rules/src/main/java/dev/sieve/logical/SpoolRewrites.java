@@ -1,7 +1,7 @@
 package dev.sieve.logical;
 
+import dev.sieve.logical.context.Plans;
 import dev.sieve.physical.SieveSpool;
-import dev.sieve.plan.Plans;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.UnaryOperator;

@@ -1,8 +1,8 @@
 package dev.sieve.logical;
 
 import dev.sieve.SieveConfig;
-import dev.sieve.physical.SieveHashJoin;
-import dev.sieve.stats.JoinLike;
+import dev.sieve.logical.stats.JoinLike;
+import dev.sieve.physical.joins.SieveHashJoin;
 import java.util.List;
 import org.apache.calcite.adapter.enumerable.EnumerableConvention;
 import org.apache.calcite.plan.Convention;

@@ -1,6 +1,6 @@
 package dev.sieve.logical;
 
-import dev.sieve.physical.SieveHashJoin;
+import dev.sieve.physical.joins.SieveHashJoin;
 import org.apache.calcite.adapter.enumerable.EnumerableConvention;
 import org.apache.calcite.plan.Convention;
 import org.apache.calcite.plan.RelOptRule;

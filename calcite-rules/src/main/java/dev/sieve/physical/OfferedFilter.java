@@ -5,7 +5,7 @@ import dev.sieve.codegen.Codegen;
 import dev.sieve.codegen.OfferedScan;
 import dev.sieve.codegen.ScanRel;
 import dev.sieve.codegen.expr.ExpressionCompiler;
-import dev.sieve.list.ListTerms;
+import dev.sieve.logical.list.ListTerms;
 import dev.sieve.runtime.Settings;
 import dev.sieve.runtime.scan.Scan;
 import java.util.List;

@@ -3,7 +3,7 @@ package dev.sieve.physical;
 import dev.sieve.codegen.Codegen;
 import dev.sieve.codegen.SieveRel;
 import dev.sieve.codegen.expr.ExpressionCompiler;
-import dev.sieve.list.ListTerms;
+import dev.sieve.logical.list.ListTerms;
 import dev.sieve.runtime.Settings;
 import dev.sieve.runtime.expr.FilterOperator;
 import dev.sieve.runtime.pipeline.Operator;

@@ -2,7 +2,7 @@ package dev.sieve.physical;
 
 import dev.sieve.codegen.Codegen;
 import dev.sieve.codegen.SieveRel;
-import dev.sieve.plan.PlanningContext;
+import dev.sieve.logical.context.PlanningContext;
 import dev.sieve.runtime.Settings;
 import dev.sieve.runtime.pipeline.Operator;
 import dev.sieve.runtime.scan.SpoolOperator;

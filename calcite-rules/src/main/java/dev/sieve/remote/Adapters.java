@@ -3,7 +3,7 @@ package dev.sieve.remote;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.PerRowJoin;
 import dev.sieve.logical.SubQueryJoin;
-import dev.sieve.plan.Plans;
+import dev.sieve.logical.context.Plans;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;

@@ -6,7 +6,7 @@ import dev.sieve.logical.Nodes;
 import dev.sieve.logical.Scalars;
 import dev.sieve.logical.Spool;
 import dev.sieve.logical.Variables;
-import dev.sieve.plan.Plans;
+import dev.sieve.logical.context.Plans;
 import dev.sieve.remote.run.RemoteDatabase;
 import dev.sieve.remote.sql.StatementWriter;
 import dev.sieve.remote.sql.Unwritable;

@@ -1,8 +1,8 @@
 package dev.sieve.remote;
 
-import dev.sieve.finetime.TimeFunction;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.Scalars;
+import dev.sieve.optimizer.finetime.TimeFunction;
 import java.util.List;
 import java.util.Set;
 import org.apache.calcite.adapter.jdbc.JdbcTable;

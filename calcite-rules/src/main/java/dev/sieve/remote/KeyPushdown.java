@@ -3,7 +3,7 @@ package dev.sieve.remote;
 import dev.sieve.codegen.FilterRouting;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.SubQueryJoin;
-import dev.sieve.plan.Plans;
+import dev.sieve.logical.context.Plans;
 import dev.sieve.remote.sql.KeyTest;
 import java.util.ArrayList;
 import java.util.EnumSet;

@@ -2,12 +2,12 @@ package dev.sieve.remote;
 
 import com.google.common.collect.ImmutableSet;
 import dev.sieve.SieveConfig;
-import dev.sieve.list.KeyedItems;
-import dev.sieve.list.ListOperator;
 import dev.sieve.logical.Fallibility;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.Scalars;
-import dev.sieve.plan.Orders;
+import dev.sieve.logical.context.Orders;
+import dev.sieve.logical.list.KeyedItems;
+import dev.sieve.logical.list.ListOperator;
 import dev.sieve.remote.run.RemoteDatabase;
 import dev.sieve.remote.text.StatementLimits;
 import java.util.ArrayList;

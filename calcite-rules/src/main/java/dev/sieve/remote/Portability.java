@@ -1,9 +1,9 @@
 package dev.sieve.remote;
 
 import com.google.common.collect.Sets;
-import dev.sieve.list.ListOperator;
 import dev.sieve.logical.Nodes;
-import dev.sieve.workaround.FloatOrder;
+import dev.sieve.logical.list.ListOperator;
+import dev.sieve.optimizer.workaround.FloatOrder;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;

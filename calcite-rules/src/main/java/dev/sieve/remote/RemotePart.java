@@ -3,7 +3,7 @@ package dev.sieve.remote;
 import static java.util.Objects.requireNonNull;
 
 import dev.sieve.logical.Nodes;
-import dev.sieve.stats.Estimator;
+import dev.sieve.logical.stats.Estimator;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.adapter.jdbc.JdbcTableScan;

@@ -3,13 +3,13 @@ package dev.sieve.remote;
 import static java.util.Objects.requireNonNull;
 
 import dev.sieve.SieveConfig;
-import dev.sieve.list.ListOperator;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.PlanOwnership;
 import dev.sieve.logical.Scalars;
-import dev.sieve.plan.Phase;
-import dev.sieve.plan.PlanningContext;
-import dev.sieve.plan.Plans;
+import dev.sieve.logical.context.Phase;
+import dev.sieve.logical.context.PlanningContext;
+import dev.sieve.logical.context.Plans;
+import dev.sieve.logical.list.ListOperator;
 import dev.sieve.remote.run.RemoteDatabase;
 import dev.sieve.remote.sql.StatementWriter;
 import dev.sieve.remote.sql.Unwritable;

@@ -6,7 +6,7 @@ import dev.sieve.codegen.RowLayouts;
 import dev.sieve.codegen.SieveRel;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.Variables;
-import dev.sieve.plan.Plans;
+import dev.sieve.logical.context.Plans;
 import dev.sieve.remote.run.RemoteChange;
 import dev.sieve.remote.run.RemoteDatabase;
 import dev.sieve.remote.sql.LocalRows;

@@ -1,7 +1,7 @@
 package dev.sieve.remote;
 
 import dev.sieve.logical.Nodes;
-import dev.sieve.plan.Plans;
+import dev.sieve.logical.context.Plans;
 import dev.sieve.remote.run.RemoteDatabase;
 import dev.sieve.remote.text.Capability;
 import org.apache.calcite.adapter.jdbc.JdbcTableScan;

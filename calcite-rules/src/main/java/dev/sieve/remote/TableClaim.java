@@ -11,7 +11,7 @@ import dev.sieve.logical.PerRowJoin;
 import dev.sieve.logical.Scalars;
 import dev.sieve.logical.Spool;
 import dev.sieve.logical.Variables;
-import dev.sieve.plan.Plans;
+import dev.sieve.logical.context.Plans;
 import dev.sieve.remote.run.RemoteDatabase;
 import java.util.ArrayList;
 import java.util.HashSet;

@@ -1,6 +1,6 @@
 package dev.sieve.sql;
 
-import dev.sieve.list.WideDecimals;
+import dev.sieve.logical.list.WideDecimals;
 import java.util.List;
 import org.apache.calcite.DataContext;
 import org.apache.calcite.adapter.java.JavaTypeFactory;

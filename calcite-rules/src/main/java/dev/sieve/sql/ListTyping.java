@@ -2,8 +2,8 @@ package dev.sieve.sql;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sieve.list.Comparison;
-import dev.sieve.list.KeyedItems;
+import dev.sieve.logical.list.Comparison;
+import dev.sieve.logical.list.KeyedItems;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;

@@ -3,7 +3,7 @@ package dev.sieve.sql;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import com.google.common.collect.Lists;
-import dev.sieve.list.KeyedItems;
+import dev.sieve.logical.list.KeyedItems;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

@@ -2,7 +2,7 @@ package dev.sieve.sql;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sieve.list.WideDecimals;
+import dev.sieve.logical.list.WideDecimals;
 import java.math.BigDecimal;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;

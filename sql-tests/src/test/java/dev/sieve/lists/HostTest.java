@@ -8,7 +8,7 @@ import dev.sieve.Sieve;
 import dev.sieve.SieveConfig;
 import dev.sieve.SieveRules;
 import dev.sieve.data.HeapTable;
-import dev.sieve.list.rule.ListRules;
+import dev.sieve.optimizer.lists.ListRules;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;

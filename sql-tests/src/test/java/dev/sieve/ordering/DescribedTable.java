@@ -2,8 +2,8 @@ package dev.sieve.ordering;
 
 import com.google.common.collect.Range;
 import dev.sieve.data.HeapTable;
-import dev.sieve.stats.ColumnStatistics;
-import dev.sieve.stats.TableStatistics;
+import dev.sieve.logical.stats.ColumnStatistics;
+import dev.sieve.logical.stats.TableStatistics;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

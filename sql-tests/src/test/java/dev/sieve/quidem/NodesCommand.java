@@ -1,9 +1,9 @@
 package dev.sieve.quidem;
 
-import dev.sieve.codegen.RuntimeCall;
 import dev.sieve.physical.SieveCalc;
-import dev.sieve.physical.SieveHashJoin;
+import dev.sieve.physical.joins.SieveHashJoin;
 import dev.sieve.runtime.pipeline.Context;
+import dev.sieve.scalar.RuntimeCall;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;

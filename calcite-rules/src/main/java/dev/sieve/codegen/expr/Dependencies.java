@@ -1,6 +1,6 @@
 package dev.sieve.codegen.expr;
 
-import dev.sieve.codegen.ExpressionTraits;
+import dev.sieve.scalar.ExpressionTraits;
 import java.util.IdentityHashMap;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexFieldAccess;

@@ -1,9 +1,9 @@
 package dev.sieve.codegen.expr;
 
 import com.google.common.collect.Sets;
-import dev.sieve.codegen.ExpressionTraits;
-import dev.sieve.codegen.OperatorAlias;
 import dev.sieve.runtime.expr.compare.Order;
+import dev.sieve.scalar.ExpressionTraits;
+import dev.sieve.scalar.OperatorAlias;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;

@@ -1,7 +1,6 @@
 package dev.sieve.codegen.expr;
 
 import dev.sieve.codegen.Codegen;
-import dev.sieve.codegen.ExpressionTraits;
 import dev.sieve.codegen.RowCompiler;
 import dev.sieve.codegen.SingleRows;
 import dev.sieve.runtime.expr.CompiledCondition;
@@ -10,6 +9,7 @@ import dev.sieve.runtime.expr.ProjectOperator;
 import dev.sieve.runtime.expr.RowExpression;
 import dev.sieve.runtime.expr.branch.RowOrBatchCondition;
 import dev.sieve.runtime.pipeline.Operator;
+import dev.sieve.scalar.ExpressionTraits;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,10 +1,10 @@
 package dev.sieve.codegen.expr;
 
-import dev.sieve.codegen.ExpressionTraits;
 import dev.sieve.codegen.RowCompiler;
 import dev.sieve.runtime.expr.Expression;
 import dev.sieve.runtime.expr.GeneratedCall;
 import dev.sieve.runtime.vector.ValueType;
+import dev.sieve.scalar.ExpressionTraits;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;

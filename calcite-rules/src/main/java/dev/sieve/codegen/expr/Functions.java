@@ -1,6 +1,5 @@
 package dev.sieve.codegen.expr;
 
-import dev.sieve.codegen.RuntimeCall;
 import dev.sieve.runtime.expr.Constant;
 import dev.sieve.runtime.expr.Expression;
 import dev.sieve.runtime.expr.branch.Case;
@@ -10,6 +9,7 @@ import dev.sieve.runtime.expr.function.IntegerKernels;
 import dev.sieve.runtime.expr.function.Kernel;
 import dev.sieve.runtime.expr.function.TextKernels;
 import dev.sieve.runtime.vector.ValueType;
+import dev.sieve.scalar.RuntimeCall;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;

@@ -4,8 +4,6 @@ import static dev.sieve.runtime.vector.Truth.FALSE;
 import static dev.sieve.runtime.vector.Truth.TRUE;
 
 import com.google.common.base.Suppliers;
-import dev.sieve.codegen.ExpressionTraits;
-import dev.sieve.codegen.RuntimeCall;
 import dev.sieve.runtime.expr.Condition;
 import dev.sieve.runtime.expr.Junction;
 import dev.sieve.runtime.expr.KeyedCondition;
@@ -14,6 +12,8 @@ import dev.sieve.runtime.expr.branch.Conjunction;
 import dev.sieve.runtime.expr.compare.LikeCondition;
 import dev.sieve.runtime.expr.compare.NullCondition;
 import dev.sieve.runtime.vector.ValueType;
+import dev.sieve.scalar.ExpressionTraits;
+import dev.sieve.scalar.RuntimeCall;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

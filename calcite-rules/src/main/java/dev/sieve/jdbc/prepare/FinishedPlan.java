@@ -1,7 +1,7 @@
 package dev.sieve.jdbc.prepare;
 
 import dev.sieve.codegen.SieveRel;
-import dev.sieve.plan.Plans;
+import dev.sieve.logical.context.Plans;
 import java.util.List;
 import org.apache.calcite.adapter.enumerable.EnumerableCalc;
 import org.apache.calcite.adapter.enumerable.EnumerableRel;

@@ -1,6 +1,6 @@
 package dev.sieve.jdbc.prepare;
 
-import dev.sieve.plan.PlanningContext;
+import dev.sieve.logical.context.PlanningContext;
 import dev.sieve.runtime.pipeline.StopSignal;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.RelOptListener;

@@ -2,9 +2,9 @@ package dev.sieve.jdbc.prepare;
 
 import dev.sieve.SieveConfig;
 import dev.sieve.codegen.Consumers;
-import dev.sieve.direct.StandardPlanning;
 import dev.sieve.jdbc.run.StoppableScan;
-import dev.sieve.plan.phases.SieveProgram;
+import dev.sieve.prepare.SieveProgram;
+import dev.sieve.prepare.direct.StandardPlanning;
 import dev.sieve.runtime.pipeline.StopSignal;
 import java.util.function.Consumer;
 import java.util.function.Supplier;

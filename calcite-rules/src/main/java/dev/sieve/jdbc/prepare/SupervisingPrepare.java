@@ -5,7 +5,7 @@ import dev.sieve.jdbc.run.PlanOutline;
 import dev.sieve.jdbc.run.StatementCall;
 import dev.sieve.jdbc.run.SupervisedPlan;
 import dev.sieve.jdbc.run.Supervisor;
-import dev.sieve.plan.PlanningContext;
+import dev.sieve.logical.context.PlanningContext;
 import dev.sieve.runtime.Resource;
 import dev.sieve.runtime.pipeline.StopSignal;
 import dev.sieve.sql.ExactTypeFactory;

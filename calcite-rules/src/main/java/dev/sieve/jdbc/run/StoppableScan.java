@@ -1,7 +1,7 @@
 package dev.sieve.jdbc.run;
 
 import dev.sieve.codegen.SieveRel;
-import dev.sieve.plan.Plans;
+import dev.sieve.logical.context.Plans;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.DataContext;

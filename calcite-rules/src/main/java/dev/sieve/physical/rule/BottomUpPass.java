@@ -1,6 +1,6 @@
 package dev.sieve.physical.rule;
 
-import dev.sieve.plan.Plans;
+import dev.sieve.logical.context.Plans;
 import java.util.List;
 import java.util.Map;
 import org.apache.calcite.plan.RelHintsPropagator;

@@ -1,6 +1,6 @@
 package dev.sieve.physical.rule;
 
-import dev.sieve.plan.Plans;
+import dev.sieve.logical.context.Plans;
 import org.apache.calcite.adapter.enumerable.EnumerableAggregateBase;
 import org.apache.calcite.adapter.enumerable.EnumerableCalc;
 import org.apache.calcite.adapter.enumerable.EnumerableLimit;

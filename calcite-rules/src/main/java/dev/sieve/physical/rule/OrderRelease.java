@@ -3,12 +3,13 @@ package dev.sieve.physical.rule;
 import static java.util.Objects.requireNonNull;
 
 import dev.sieve.codegen.SieveRel;
-import dev.sieve.physical.SieveAggregate;
-import dev.sieve.physical.SieveHashJoin;
-import dev.sieve.plan.Orders;
-import dev.sieve.plan.Phase;
-import dev.sieve.plan.PlanningContext;
-import dev.sieve.plan.Plans;
+import dev.sieve.logical.context.Orders;
+import dev.sieve.logical.context.Phase;
+import dev.sieve.logical.context.PlanningContext;
+import dev.sieve.logical.context.Plans;
+import dev.sieve.physical.aggregates.SieveAggregate;
+import dev.sieve.physical.joins.SieveHashJoin;
+import dev.sieve.physical.sorts.SortRule;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.adapter.enumerable.EnumerableAggregate;
@@ -28,7 +29,6 @@ import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rel.core.Sort;
-import org.apache.calcite.rex.RexUtil;
 
 /**
  * Frees the joins of a finished plan from an order on which nothing above them relies, so that they
@@ -51,7 +51,7 @@ public final class OrderRelease {
   /** Looks at the limits of the logical plan. */
   public static void noteLimits(RelNode logical) {
     limits(logical).sorted =
-        Plans.anyNode(logical, node -> isSortedLimit(node) || hasSubQuery(node));
+        Plans.anyNode(logical, node -> isSortedLimit(node) || Plans.hasSubQuery(node));
   }
 
   private static RelNode release(RelNode plan) {
@@ -69,12 +69,6 @@ public final class OrderRelease {
     return rel instanceof Sort sort
         && !sort.collation.getFieldCollations().isEmpty()
         && (sort.fetch != null || sort.offset != null);
-  }
-
-  static boolean hasSubQuery(RelNode rel) {
-    return (rel instanceof Filter filter && RexUtil.SubQueryFinder.containsSubQuery(filter))
-        || (rel instanceof Project project && RexUtil.SubQueryFinder.containsSubQuery(project))
-        || (rel instanceof Join join && RexUtil.SubQueryFinder.containsSubQuery(join));
   }
 
   private RelNode visit(RelNode rel, boolean orderNeeded, boolean feedsJoin) {

@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sieve.SieveConfig;
 import dev.sieve.codegen.SieveRel;
+import dev.sieve.logical.context.Phase;
+import dev.sieve.logical.context.PlanningContext;
+import dev.sieve.logical.context.Plans;
 import dev.sieve.physical.SieveCalc;
 import dev.sieve.physical.SieveSpool;
-import dev.sieve.plan.Phase;
-import dev.sieve.plan.PlanningContext;
-import dev.sieve.plan.Plans;
 import java.util.List;
 import org.apache.calcite.adapter.enumerable.EnumerableRel;
 import org.apache.calcite.rel.RelNode;

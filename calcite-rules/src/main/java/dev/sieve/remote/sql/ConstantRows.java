@@ -1,6 +1,6 @@
 package dev.sieve.remote.sql;
 
-import dev.sieve.list.ListOperator;
+import dev.sieve.logical.list.ListOperator;
 import dev.sieve.remote.text.ItemSource;
 import dev.sieve.remote.text.Product;
 import dev.sieve.remote.text.RemoteDialect;

@@ -2,13 +2,13 @@ package dev.sieve.remote.sql;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sieve.list.ListOperator;
 import dev.sieve.logical.Scalars;
 import dev.sieve.logical.Variables;
+import dev.sieve.logical.list.ListOperator;
+import dev.sieve.optimizer.workaround.FloatOrder;
 import dev.sieve.remote.text.Capability;
 import dev.sieve.remote.text.Product;
 import dev.sieve.remote.text.ValuePlaceholder;
-import dev.sieve.workaround.FloatOrder;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;

@@ -2,10 +2,10 @@ package dev.sieve.remote.sql;
 
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.Scalars;
+import dev.sieve.optimizer.workaround.FloatOrder;
 import dev.sieve.remote.text.ItemSource;
 import dev.sieve.remote.text.RemoteDialect;
 import dev.sieve.remote.text.SqlTemplate;
-import dev.sieve.workaround.FloatOrder;
 import java.util.List;
 import java.util.Map;
 import org.apache.calcite.adapter.jdbc.JdbcTable;

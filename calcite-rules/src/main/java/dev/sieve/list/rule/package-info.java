@@ -1,8 +1,0 @@
-/**
- * The rules for IN lists. Calls {@code list}, {@code physical}, {@code remote}, {@code workaround}
- * and {@code plan}.
- */
-@NullMarked
-package dev.sieve.list.rule;
-
-import org.jspecify.annotations.NullMarked;

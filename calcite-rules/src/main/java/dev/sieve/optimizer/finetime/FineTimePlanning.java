@@ -1,0 +1,134 @@
+package dev.sieve.optimizer.finetime;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sieve.SieveConfig;
+import dev.sieve.logical.DeepShuttle;
+import dev.sieve.logical.Nodes;
+import dev.sieve.logical.context.Phase;
+import dev.sieve.logical.context.PlanningContext;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.calcite.adapter.enumerable.EnumerableCalc;
+import org.apache.calcite.adapter.enumerable.EnumerableConvention;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.logical.LogicalTableScan;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexProgram;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The phases that carry micro- and nanosecond times through a plan as decimals of milliseconds.
+ *
+ * <pre>
+ *                                            Calc(TIME_TO_RESULT($0))
+ * Filter($0 > 2024-01-01 00:00:00)     =>      Filter($0 > 1704067200000.000)
+ *   Scan(ts TIMESTAMP(3))                        Scan(ts DECIMAL(19, 3))
+ * </pre>
+ */
+public final class FineTimePlanning {
+  /** Goes first, before any phase has reasoned about the rounded values. */
+  public static final Phase CARRY = new Phase("carry fine times", FineTimePlanning::carry);
+
+  /** Goes on the physical plan, so that the order that was asked for is that of the exact times. */
+  public static final Phase RETURN = new Phase("return fine times", FineTimePlanning::giveBack);
+
+  private FineTimePlanning() {}
+
+  /** The row type that the caller expects, while the plan has another. */
+  private static final class Expected {
+    @Nullable RelDataType rowType;
+
+    static Expected of(RelNode plan) {
+      return PlanningContext.of(plan.getCluster()).fact(Expected.class, Expected::new);
+    }
+  }
+
+  private static RelNode carry(RelNode plan, SieveConfig config) {
+    Expected.of(plan).rowType = null;
+    int scale = isEnumerable(plan) ? scale(plan) : 0;
+    if (scale > 0) {
+      ExactTimePlan exact =
+          new ExactTimePlan(
+              new ExactTimes(Nodes.rex(plan), scale),
+              goesToJdbc(plan),
+              FineTimeSyntax.Seen.in(plan.getCluster()).casts);
+      RelNode rewritten = exact.rewrite(plan);
+      if (exact.readsExactTime() || exact.hasExactTime(plan, rewritten)) {
+        Expected.of(plan).rowType = plan.getRowType();
+        return rewritten;
+      }
+    }
+    return FineTimeSyntax.Seen.in(plan.getCluster()).marks ? withoutMarks(plan) : plan;
+  }
+
+  /** The most digits beyond milliseconds that a table of the plan has. */
+  private static int scale(RelNode plan) {
+    int[] scale = {0};
+    Nodes.any(
+        plan,
+        node -> {
+          FineTimeTable table =
+              node instanceof LogicalTableScan scan
+                  ? scan.getTable().unwrap(FineTimeTable.class)
+                  : null;
+          if (table != null) {
+            scale[0] = table.finerDigits().values().stream().reduce(scale[0], Math::max);
+          }
+          return false;
+        });
+    return scale[0];
+  }
+
+  private static RelNode withoutMarks(RelNode plan) {
+    return new DeepShuttle() {
+      @Override
+      public RexNode visitCall(RexCall call) {
+        return FineTimeSyntax.isMark(call)
+            ? call.getOperands().get(0).accept(this)
+            : super.visitCall(call);
+      }
+    }.applyToTree(plan);
+  }
+
+  private static RelNode giveBack(RelNode plan, SieveConfig config) {
+    RelDataType expected = Expected.of(plan).rowType;
+    if (expected == null) {
+      return plan;
+    }
+    ExactTimes times = new ExactTimes(Nodes.rex(plan), 0);
+    List<RexNode> fields = new ArrayList<>();
+    for (RexNode field : Nodes.fields(plan)) {
+      RelDataType declared = expected.getFieldList().get(fields.size()).getType();
+      // Avatica reads a time from any number, but an interval only from a Long.
+      boolean keepsDigits =
+          goesToJdbc(plan)
+              && ExactTimes.isExact(declared, field.getType())
+              && !SqlTypeUtil.isInterval(declared);
+      fields.add(
+          keepsDigits
+              ? TimeFunction.TO_RESULT.call(times.rex(), field.getType(), field)
+              : times.rounded(field, declared));
+    }
+    return RexUtil.isIdentity(fields, plan.getRowType())
+        ? plan
+        : EnumerableCalc.create(
+            plan,
+            RexProgram.create(
+                plan.getRowType(), fields, null, expected.getFieldNames(), times.rex()));
+  }
+
+  private static boolean isEnumerable(RelNode plan) {
+    PlanningContext.Goal goal = PlanningContext.of(plan.getCluster()).goal();
+    return goal != null && goal.traits().contains(EnumerableConvention.INSTANCE);
+  }
+
+  /** A caller that sees the plan gets the types that it declares, and binds its own parameters. */
+  private static boolean goesToJdbc(RelNode plan) {
+    return !requireNonNull(PlanningContext.of(plan.getCluster()).goal()).callerSeesPlan();
+  }
+}

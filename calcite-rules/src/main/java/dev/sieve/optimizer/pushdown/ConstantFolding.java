@@ -1,0 +1,76 @@
+package dev.sieve.optimizer.pushdown;
+
+import dev.sieve.scalar.LiteralArithmetic;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexExecutor;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+
+/**
+ * Replaces the constant parts of a condition by literals.
+ *
+ * <pre>d &lt; DATE '1998-01-01' + INTERVAL '1' YEAR  becomes  d &lt; DATE '1999-01-01'</pre>
+ *
+ * <p>Calcite compiles a class to evaluate a constant, which takes milliseconds, so the usual ones
+ * are left to {@link LiteralArithmetic}. A constant that fails stays, and fails if it is reached.
+ */
+final class ConstantFolding extends RexShuttle {
+  private final RexBuilder rex;
+  private final RexExecutor executor;
+
+  ConstantFolding(RelOptCluster cluster) {
+    this.rex = cluster.getRexBuilder();
+    this.executor =
+        Objects.requireNonNullElse(cluster.getPlanner().getExecutor(), RexUtil.EXECUTOR);
+  }
+
+  /** The conjuncts of the folded conditions. */
+  List<RexNode> fold(List<RexNode> conditions) {
+    return conditions.stream()
+        .flatMap(c -> RelOptUtil.conjunctions(c.accept(this)).stream())
+        .toList();
+  }
+
+  @Override
+  public RexNode visitCall(RexCall original) {
+    RexNode visited = super.visitCall(original);
+    if (!(visited instanceof RexCall call) || !isConstant(call)) {
+      return visited;
+    }
+    RexNode value = LiteralArithmetic.evaluate(rex, call);
+    if (value != null) {
+      return value;
+    }
+
+    List<RexNode> reduced = new ArrayList<>();
+    executor.reduce(rex, List.of(call), reduced);
+    RexNode result = RexUtil.removeNullabilityCast(rex.getTypeFactory(), reduced.get(0));
+    return result instanceof RexLiteral
+            && SqlTypeUtil.equalSansNullability(result.getType(), call.getType())
+        ? result
+        : call;
+  }
+
+  private static boolean isConstant(RexCall call) {
+    RelDataType type = call.getType();
+    return !call.operands.isEmpty()
+        && call.operands.stream().allMatch(RexLiteral.class::isInstance)
+        && call.getOperator().isDeterministic()
+        && !call.getOperator().isDynamicFunction()
+        && (SqlTypeUtil.isNumeric(type)
+            || SqlTypeUtil.isString(type)
+            || SqlTypeUtil.isDatetime(type)
+            || SqlTypeUtil.isBoolean(type)
+            || SqlTypeUtil.isInterval(type));
+  }
+}

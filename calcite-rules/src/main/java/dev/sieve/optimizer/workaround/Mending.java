@@ -1,0 +1,54 @@
+package dev.sieve.optimizer.workaround;
+
+import dev.sieve.SieveConfig;
+import dev.sieve.logical.Nodes;
+import dev.sieve.logical.context.Phase;
+import dev.sieve.optimizer.workaround.planner.MendedMetadata;
+import dev.sieve.optimizer.workaround.planner.PlannerFaults;
+import dev.sieve.physical.recursion.Recursions;
+import dev.sieve.sql.converter.ConverterFaults;
+import dev.sieve.sql.converter.NullableReferences;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexBuilder;
+
+/** The phases that step around faults of Calcite. They apply to every statement. */
+public final class Mending {
+  /** Repairs what the converter has left, before anything is simplified or moved. */
+  public static final Phase BEFORE_UNNESTING = new Phase("mend", Mending::beforeUnnesting);
+
+  /** Keeps from Calcite's planner and operators what they would get wrong. */
+  public static final Phase BEFORE_CALCITE =
+      new Phase("prepare for Calcite", Mending::beforeCalcite);
+
+  /** Mends the keys of the groupings and set operations that Calcite still runs. */
+  public static final Phase AFTER_PHYSICAL =
+      new Phase("mend keys", (plan, config) -> CanonicalKeys.mendOperators(plan));
+
+  private Mending() {}
+
+  private static RelNode beforeUnnesting(RelNode plan, SieveConfig config) {
+    MendedMetadata.useIn(plan.getCluster());
+    RelNode repaired =
+        NullableReferences.mend(config.joins() ? ConverterFaults.repair(plan) : plan);
+    return expressions(AsofJoins.replace(Recursions.replace(repaired)));
+  }
+
+  /** Mends scalar expressions. Doing so again changes nothing. */
+  public static RelNode expressions(RelNode plan) {
+    RexBuilder rex = Nodes.rex(plan);
+    RelNode mended = new RowComparisons(rex).applyToTree(plan);
+    return new DistinctOperands(rex).applyToTree(CaseBranches.mend(FloatOrder.mend(mended)));
+  }
+
+  private static RelNode beforeCalcite(RelNode plan, SieveConfig config) {
+    RelNode mended =
+        new ArithmeticTypes(Nodes.rex(plan)).applyToTree(CanonicalKeys.mendWindows(plan));
+    mended = new RowCases(Nodes.rex(plan)).applyToTree(mended);
+    mended = new ArrayQuantifiers(Nodes.rex(plan)).applyToTree(mended);
+
+    if (config.joins()) {
+      mended = Intersections.restate(new GrandTotals(config).restore(mended));
+    }
+    return PlannerFaults.avoid(mended, config);
+  }
+}

@@ -1,8 +1,0 @@
-/**
- * What all phases of planning share: the context of a statement, and the means to search and
- * rewrite a plan. Calls Calcite, and the runtime's stop signal.
- */
-@NullMarked
-package dev.sieve.plan;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,7 +1,0 @@
-/**
- * The phases in their order, and the program that runs them. Calls each package that has a phase.
- */
-@NullMarked
-package dev.sieve.plan.phases;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,8 +1,0 @@
-/**
- * The faults of Calcite's converter from SQL to a plan: repaired where that can be done, and
- * otherwise refused. Calls {@code logical}.
- */
-@NullMarked
-package dev.sieve.workaround.converter;
-
-import org.jspecify.annotations.NullMarked;
