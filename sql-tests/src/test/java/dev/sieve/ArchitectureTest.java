@@ -14,6 +14,7 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -25,6 +26,28 @@ import org.junit.jupiter.api.Test;
 class ArchitectureTest {
   private static final String RUNTIME = "dev.sieve.runtime..";
   private static final int MAX_FILES = 25;
+
+  /** The packages that users name, and those that read files for them. */
+  private static final List<String> API =
+      List.of(
+          "dev.sieve",
+          "dev.sieve.jdbc..",
+          "dev.sieve.arrow..",
+          "dev.sieve.parquet..",
+          "dev.sieve.files..",
+          "dev.sieve.profile..");
+
+  private static final List<String> STAGES =
+      List.of(
+          "prepare",
+          "sql",
+          "optimizer",
+          "remote",
+          "physical",
+          "codegen",
+          "logical",
+          "scalar",
+          "runtime");
 
   /** The packages of the sieve command. */
   private static final DescribedPredicate<JavaClass> COMMAND =
@@ -72,6 +95,38 @@ class ArchitectureTest {
         .beFreeOfCycles()
         .ignoreDependency(alwaysTrue(), equivalentTo(SieveConfig.class))
         .check(LIBRARIES);
+  }
+
+  /** A stage, with its sub-packages, may use only the stages after it. */
+  @Test
+  void importsFollowTheStages() {
+    List<String> earlier = new ArrayList<>(API);
+    for (String stage : STAGES) {
+      String packages = "dev.sieve." + stage + "..";
+      noClasses()
+          .that()
+          .resideInAPackage(packages)
+          .should()
+          .dependOnClassesThat(
+              JavaClass.Predicates.resideInAnyPackage(earlier.toArray(String[]::new))
+                  .and(not(equivalentTo(SieveConfig.class))))
+          .check(LIBRARIES);
+      earlier.add(packages);
+    }
+    classes().should().resideInAnyPackage(earlier.toArray(String[]::new)).check(LIBRARIES);
+  }
+
+  /** Within a stage, each package is a slice together with its sub-packages. */
+  @Test
+  void noGroupsOfPackagesFormACycle() {
+    for (String stage : STAGES) {
+      slices()
+          .matching("dev.sieve." + stage + ".(*)..")
+          .should()
+          .beFreeOfCycles()
+          .allowEmptyShould(true)
+          .check(LIBRARIES);
+    }
   }
 
   @Test

@@ -1,25 +1,22 @@
 package dev.sieve.logical;
 
+import dev.sieve.logical.context.PlanningContext;
 import java.util.List;
 import java.util.Set;
 import java.util.function.IntUnaryOperator;
-import org.apache.calcite.adapter.enumerable.EnumerableConvention;
 import org.apache.calcite.adapter.enumerable.EnumerableCorrelate;
 import org.apache.calcite.plan.Convention;
 import org.apache.calcite.plan.RelOptPlanner;
-import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.plan.RelTraitSet;
 import org.apache.calcite.rel.BiRel;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelWriter;
-import org.apache.calcite.rel.convert.ConverterRule;
 import org.apache.calcite.rel.core.CorrelationId;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.metadata.RelMetadataQuery;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
-import org.apache.calcite.util.ImmutableBitSet;
 
 /**
  * A logical join that runs its right input once for each left row. It becomes Calcite's {@link
@@ -27,16 +24,6 @@ import org.apache.calcite.util.ImmutableBitSet;
  * decorrelators.
  */
 public final class PerRowJoin extends BiRel {
-  public static final RelOptRule TO_CORRELATE =
-      ConverterRule.Config.INSTANCE
-          .withConversion(
-              PerRowJoin.class,
-              Convention.NONE,
-              EnumerableConvention.INSTANCE,
-              "SievePerRowJoinRule")
-          .withRuleFactory(ToCorrelate::new)
-          .toRule();
-
   private final JoinRelType type;
   private final CorrelationId variable;
 
@@ -75,7 +62,7 @@ public final class PerRowJoin extends BiRel {
 
   @Override
   public void register(RelOptPlanner planner) {
-    planner.addRule(TO_CORRELATE);
+    PlanningContext.of(getCluster()).implementations().forEach(planner::addRule);
   }
 
   @Override
@@ -99,24 +86,5 @@ public final class PerRowJoin extends BiRel {
     return super.explainTerms(writer)
         .item("correlation", variable)
         .item("joinType", type.lowerName);
-  }
-
-  /** The physical join, over inputs that are Enumerable. */
-  public RelNode implement(RelNode enumerableLeft, RelNode enumerableRight) {
-    return EnumerableCorrelate.create(
-        enumerableLeft, enumerableRight, variable, ImmutableBitSet.range(Nodes.width(left)), type);
-  }
-
-  private static final class ToCorrelate extends ConverterRule {
-    ToCorrelate(Config config) {
-      super(config);
-    }
-
-    @Override
-    public RelNode convert(RelNode rel) {
-      PerRowJoin join = (PerRowJoin) rel;
-      RelTraitSet traits = join.getTraitSet().replace(EnumerableConvention.INSTANCE);
-      return join.implement(convert(join.left, traits), convert(join.right, traits));
-    }
   }
 }

@@ -1,7 +1,6 @@
 package dev.sieve.logical;
 
 import dev.sieve.logical.context.Plans;
-import dev.sieve.physical.SieveSpool;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.UnaryOperator;
@@ -9,7 +8,7 @@ import org.apache.calcite.rel.RelNode;
 
 /** Lets one pass over a plan rewrite each spool's input once, however many places the spool has. */
 public final class SpoolRewrites {
-  private final Map<SieveSpool.Name, RelNode> done = new HashMap<>();
+  private final Map<Spool.Name, RelNode> done = new HashMap<>();
 
   /** The spool over its rewritten input, which is the same node for all copies of the spool. */
   public RelNode rewrite(Spool spool, UnaryOperator<RelNode> function) {

@@ -1,10 +1,9 @@
 package dev.sieve.logical;
 
 import dev.sieve.SieveConfig;
+import dev.sieve.logical.context.PlanningContext;
 import dev.sieve.logical.stats.JoinLike;
-import dev.sieve.physical.joins.SieveHashJoin;
 import java.util.List;
-import org.apache.calcite.adapter.enumerable.EnumerableConvention;
 import org.apache.calcite.plan.Convention;
 import org.apache.calcite.plan.RelOptPlanner;
 import org.apache.calcite.plan.RelTraitSet;
@@ -70,7 +69,7 @@ public final class SubQueryJoin extends BiRel implements JoinLike {
 
   @Override
   public void register(RelOptPlanner planner) {
-    planner.addRule(SubQueryJoinRule.INSTANCE);
+    PlanningContext.of(getCluster()).implementations().forEach(planner::addRule);
     planner.addRule(FilterSubQueryJoinRule.of(config));
   }
 
@@ -97,16 +96,5 @@ public final class SubQueryJoin extends BiRel implements JoinLike {
   @Override
   public RelWriter explainTerms(RelWriter writer) {
     return super.explainTerms(writer).item("condition", condition).item("joinType", type.lowerName);
-  }
-
-  /** The physical join, over inputs that are Enumerable. */
-  public RelNode implement(RelNode enumerableLeft, RelNode enumerableRight) {
-    return SieveHashJoin.create(
-        traitSet.replace(EnumerableConvention.INSTANCE),
-        enumerableLeft,
-        enumerableRight,
-        condition,
-        type,
-        config.settings());
   }
 }

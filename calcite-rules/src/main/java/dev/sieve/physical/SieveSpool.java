@@ -2,13 +2,12 @@ package dev.sieve.physical;
 
 import dev.sieve.codegen.Codegen;
 import dev.sieve.codegen.SieveRel;
-import dev.sieve.logical.context.PlanningContext;
+import dev.sieve.logical.Spool;
 import dev.sieve.runtime.Settings;
 import dev.sieve.runtime.pipeline.Operator;
 import dev.sieve.runtime.scan.SpoolOperator;
 import dev.sieve.runtime.spill.SpilledColumns;
 import java.util.List;
-import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.RelTraitSet;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelWriter;
@@ -17,32 +16,10 @@ import org.apache.calcite.util.ImmutableBitSet;
 
 /** Runs its input once in an execution, and keeps the rows for all the nodes that have its name. */
 public final class SieveSpool extends SingleRel implements SieveRel {
-  private final Name name;
+  private final Spool.Name name;
   private final Settings settings;
 
-  /** Tells the spools of a statement apart. It is compared by identity. */
-  public static final class Name {
-    private final int number;
-
-    private Name(int number) {
-      this.number = number;
-    }
-
-    public static Name next(RelOptCluster cluster) {
-      return new Name(++PlanningContext.of(cluster).fact(Count.class, Count::new).names);
-    }
-
-    @Override
-    public String toString() {
-      return "#" + number;
-    }
-  }
-
-  private static final class Count {
-    int names;
-  }
-
-  public SieveSpool(RelTraitSet traits, RelNode input, Name name, Settings settings) {
+  public SieveSpool(RelTraitSet traits, RelNode input, Spool.Name name, Settings settings) {
     super(input.getCluster(), traits, input);
     this.name = name;
     this.settings = settings;

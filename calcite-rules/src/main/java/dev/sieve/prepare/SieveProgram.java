@@ -4,6 +4,7 @@ import dev.sieve.SieveConfig;
 import dev.sieve.logical.context.Phase;
 import dev.sieve.logical.context.PlanningContext;
 import dev.sieve.physical.rule.OrderRelease;
+import dev.sieve.physical.rule.OwnNodeRule;
 import java.util.List;
 import org.apache.calcite.plan.RelOptLattice;
 import org.apache.calcite.plan.RelOptMaterialization;
@@ -34,6 +35,7 @@ public record SieveProgram(SieveConfig config, Program planning, boolean callerS
     }
     PlanningContext context = PlanningContext.of(rel.getCluster());
     context.start(new PlanningContext.Goal(required, callerSeesPlan, views, lattices));
+    context.implementWith(OwnNodeRule.RULES);
     try {
       RelNode logical = run(Phases.LOGICAL, rel, context);
       OrderRelease.noteLimits(logical);

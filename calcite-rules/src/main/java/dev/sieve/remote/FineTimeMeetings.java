@@ -2,7 +2,7 @@ package dev.sieve.remote;
 
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.Scalars;
-import dev.sieve.optimizer.finetime.TimeFunction;
+import dev.sieve.scalar.TimeFunction;
 import java.util.List;
 import java.util.Set;
 import org.apache.calcite.adapter.jdbc.JdbcTable;

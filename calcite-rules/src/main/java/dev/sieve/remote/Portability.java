@@ -3,7 +3,7 @@ package dev.sieve.remote;
 import com.google.common.collect.Sets;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.list.ListOperator;
-import dev.sieve.optimizer.workaround.FloatOrder;
+import dev.sieve.scalar.HiddenComparison;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -49,7 +49,7 @@ final class Portability {
 
   /** Whether a call is itself a comparison that a database may make by other rules. */
   static boolean needsDatabase(RexNode node) {
-    return FloatOrder.reveal(node) instanceof RexCall call
+    return HiddenComparison.revealed(node) instanceof RexCall call
         && (call.isA(COMPARING) || ListOperator.of(call) != null)
         && !call.operands.stream().allMatch(operand -> isPortable(operand.getType()));
   }

@@ -33,6 +33,8 @@ public final class PlanningContext {
   private final MutableClassToInstanceMap<Object> facts = MutableClassToInstanceMap.create();
   private StopSignal stop = StopSignal.interruptOnly();
   private UnaryOperator<RelMetadataQuery> metadata = UnaryOperator.identity();
+  private List<RelOptRule> implementations = List.of();
+  private int spools;
   private boolean convertedBySieve;
   private @Nullable Goal goal;
 
@@ -107,6 +109,20 @@ public final class PlanningContext {
 
   public void markConvertedBySieve() {
     convertedBySieve = true;
+  }
+
+  /** Names the rules that implement Sieve's logical nodes, before any such node is made. */
+  public void implementWith(List<RelOptRule> rules) {
+    implementations = rules;
+  }
+
+  /** The rules that Sieve's logical nodes give to any planner that meets them. */
+  public List<RelOptRule> implementations() {
+    return implementations;
+  }
+
+  public int nextSpoolNumber() {
+    return ++spools;
   }
 
   /** What one phase keeps for a later one, in an object of a class of its own. */

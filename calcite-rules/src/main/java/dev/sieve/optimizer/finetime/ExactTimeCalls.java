@@ -1,6 +1,7 @@
 package dev.sieve.optimizer.finetime;
 
 import dev.sieve.runtime.expr.list.FineTimes;
+import dev.sieve.scalar.TimeFunction;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;

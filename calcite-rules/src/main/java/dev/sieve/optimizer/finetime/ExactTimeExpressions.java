@@ -3,6 +3,7 @@ package dev.sieve.optimizer.finetime;
 import com.google.common.collect.Sets;
 import dev.sieve.logical.list.ListOperator;
 import dev.sieve.runtime.expr.list.FineTimes;
+import dev.sieve.scalar.TimeFunction;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.EnumSet;

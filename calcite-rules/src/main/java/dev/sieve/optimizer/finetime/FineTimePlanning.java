@@ -7,6 +7,7 @@ import dev.sieve.logical.DeepShuttle;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.context.Phase;
 import dev.sieve.logical.context.PlanningContext;
+import dev.sieve.scalar.TimeFunction;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.adapter.enumerable.EnumerableCalc;

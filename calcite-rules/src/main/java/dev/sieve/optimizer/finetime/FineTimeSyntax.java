@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.sieve.logical.context.PlanningContext;
 import dev.sieve.runtime.expr.list.FineTimes;
 import dev.sieve.runtime.vector.DecimalVector;
+import dev.sieve.scalar.TimeFunction;
 import java.math.BigDecimal;
 import java.util.Set;
 import java.util.function.Supplier;

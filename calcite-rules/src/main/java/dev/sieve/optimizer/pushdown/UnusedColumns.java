@@ -11,7 +11,6 @@ import dev.sieve.logical.Spool;
 import dev.sieve.logical.SubQueryJoin;
 import dev.sieve.logical.context.Phase;
 import dev.sieve.logical.context.Plans;
-import dev.sieve.physical.SieveSpool;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -45,9 +44,9 @@ public final class UnusedColumns {
 
   /** A spool keeps the columns that any of its uses needs, which a first pass finds. */
   private static RelNode prune(RelNode plan, SieveConfig config) {
-    Map<SieveSpool.Name, Spool> innerFirst = new LinkedHashMap<>();
+    Map<Spool.Name, Spool> innerFirst = new LinkedHashMap<>();
     findSpools(plan, innerFirst);
-    Map<SieveSpool.Name, ImmutableBitSet> used = new HashMap<>();
+    Map<Spool.Name, ImmutableBitSet> used = new HashMap<>();
     Function<Spool, ImmutableBitSet> usedOf =
         spool -> used.getOrDefault(spool.name(), ImmutableBitSet.of());
     if (!innerFirst.isEmpty()) {
@@ -63,7 +62,7 @@ public final class UnusedColumns {
       Lists.reverse(List.copyOf(innerFirst.values()))
           .forEach(spool -> trial.exactly(spool.getInput(), usedOf.apply(spool)));
     }
-    Map<SieveSpool.Name, Pruned> pruned = new HashMap<>();
+    Map<Spool.Name, Pruned> pruned = new HashMap<>();
     ColumnNarrowing pruner =
         new ColumnNarrowing(
             Nodes.rex(plan), config, (spool, columns) -> requireNonNull(pruned.get(spool.name())));
@@ -76,7 +75,7 @@ public final class UnusedColumns {
     return pruner.whole(plan);
   }
 
-  private static void findSpools(RelNode rel, Map<SieveSpool.Name, Spool> found) {
+  private static void findSpools(RelNode rel, Map<Spool.Name, Spool> found) {
     if (rel instanceof Spool spool && found.containsKey(spool.name())) {
       return;
     }

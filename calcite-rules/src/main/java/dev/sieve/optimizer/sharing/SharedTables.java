@@ -13,7 +13,6 @@ import dev.sieve.logical.stats.Estimator;
 import dev.sieve.optimizer.joinorder.JoinOrdering;
 import dev.sieve.optimizer.pushdown.FilterPushdown;
 import dev.sieve.optimizer.pushdown.Implications;
-import dev.sieve.physical.SieveSpool;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -92,7 +91,7 @@ public final class SharedTables {
   /** By now every table that has this one in its body is decided, so all of its uses are known. */
   private void decide(RepeatedTable table) {
     List<List<RexNode>> uses = new ArrayList<>();
-    Set<SieveSpool.Name> seen = new HashSet<>();
+    Set<Spool.Name> seen = new HashSet<>();
     trees.forEach(tree -> findUses(tree, table, seen, uses));
     List<RexNode> common = uses.size() > 1 ? impliedByAll(table, uses) : List.of();
     if (uses.size() > 1 && isCheaperOnce(table, uses, common)) {
@@ -147,7 +146,7 @@ public final class SharedTables {
   }
 
   private static void findUses(
-      RelNode rel, RepeatedTable table, Set<SieveSpool.Name> seen, List<List<RexNode>> uses) {
+      RelNode rel, RepeatedTable table, Set<Spool.Name> seen, List<List<RexNode>> uses) {
     List<RexNode> conditions = asUse(rel, table);
     if (conditions != null) {
       uses.add(conditions);

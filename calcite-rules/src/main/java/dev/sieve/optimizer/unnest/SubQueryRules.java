@@ -2,12 +2,10 @@ package dev.sieve.optimizer.unnest;
 
 import dev.sieve.SieveConfig;
 import dev.sieve.logical.Nodes;
-import dev.sieve.logical.PerRowJoin;
-import dev.sieve.logical.Spool;
-import dev.sieve.logical.SubQueryJoinRule;
 import dev.sieve.logical.Variables;
 import dev.sieve.logical.context.Phase;
 import dev.sieve.logical.context.PlanningContext;
+import dev.sieve.physical.rule.OwnNodeRule;
 import dev.sieve.remote.Adapters;
 import java.util.List;
 import java.util.Set;
@@ -43,7 +41,7 @@ public final class SubQueryRules {
    * planner themselves, so only a host that clears its planner's rules in between needs these.
    */
   private static List<RelOptRule> physical() {
-    return List.of(SubQueryJoinRule.INSTANCE, PerRowJoin.TO_CORRELATE, Spool.RULE);
+    return OwnNodeRule.RULES;
   }
 
   /** Whether the plan has a sub-query, and {@link #UNNEST} rather than Calcite will remove it. */

@@ -3,10 +3,12 @@ package dev.sieve.optimizer.unnest;
 import dev.sieve.SieveConfig;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.Variables;
+import dev.sieve.logical.context.PlanningContext;
 import dev.sieve.logical.context.Plans;
 import dev.sieve.logical.context.RuleConfig;
 import dev.sieve.optimizer.pushdown.UnusedColumns;
 import dev.sieve.optimizer.workaround.Mending;
+import dev.sieve.physical.rule.OwnNodeRule;
 import org.apache.calcite.plan.Convention;
 import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.plan.RelOptRuleCall;
@@ -58,6 +60,7 @@ final class SubQueryToJoinRule extends RelRule<RuleConfig> {
     if (!SubQueryRules.takesOver(tree, config.sieve())) {
       return Nodes.any(tree, Unnester::isDependent) ? tree : Mending.expressions(tree);
     }
+    PlanningContext.of(tree.getCluster()).implementWith(OwnNodeRule.RULES);
     RelNode mended = Mending.BEFORE_UNNESTING.rewrite().apply(tree, config.sieve());
     RelNode unnested = SubQueryRules.UNNEST.rewrite().apply(mended, config.sieve());
     if (unnested == mended) {

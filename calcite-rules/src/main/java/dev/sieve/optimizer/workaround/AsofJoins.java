@@ -8,6 +8,7 @@ import dev.sieve.logical.OuterComparison;
 import dev.sieve.logical.Scalars;
 import dev.sieve.logical.Windows;
 import dev.sieve.logical.context.Plans;
+import dev.sieve.scalar.HiddenComparison;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -59,7 +60,7 @@ final class AsofJoins {
       tests.add(
           requireNonNull(
               OuterComparison.of(
-                  FloatOrder.reveal(test),
+                  HiddenComparison.revealed(test),
                   side -> Scalars.inputs(side).length() <= leftWidth,
                   side -> Scalars.inputs(side).nextSetBit(0) >= leftWidth),
               () -> "An ASOF join must compare a column of each side, and has " + test));

@@ -2,16 +2,17 @@ package dev.sieve.optimizer.workaround;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Streams;
+import dev.sieve.logical.DeepShuttle;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.Variables;
 import dev.sieve.logical.Windows;
-import dev.sieve.sql.converter.OuterReferences;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Set;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexDynamicParam;
 import org.apache.calcite.rex.RexFieldCollation;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexSubQuery;
@@ -47,7 +48,7 @@ public final class DecidingRows {
                 some.operands.stream(), Nodes.fields(rows).stream(), DecidingRows::compareAsSorted)
             .allMatch(same -> same)
         || !Variables.freeIn(rows).isEmpty()
-        || OuterReferences.areIn(rows)) {
+        || readsOuterQuery(rows)) {
       return rows;
     }
     RexBuilder rex = Nodes.rex(rows);
@@ -69,6 +70,19 @@ public final class DecidingRows {
     return Nodes.project(
         Nodes.filter(numbered, List.of(RexUtil.composeDisjunction(rex, isFirst))),
         Nodes.fields(rows));
+  }
+
+  /** Whether a tree that the converter has not finished uses a column of an enclosing query. */
+  private static boolean readsOuterQuery(RelNode tree) {
+    boolean[] found = {false};
+    new DeepShuttle() {
+      @Override
+      public RexNode visitDynamicParam(RexDynamicParam parameter) {
+        found[0] |= parameter.getIndex() < 0;
+        return parameter;
+      }
+    }.applyToTree(tree);
+    return found[0];
   }
 
   /** A cast that rounds could make values tie that the sort tells apart. */

@@ -5,6 +5,7 @@ import dev.sieve.logical.Nodes;
 import dev.sieve.logical.Scalars;
 import dev.sieve.logical.Sources;
 import dev.sieve.logical.context.Plans;
+import dev.sieve.scalar.HiddenComparison;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -67,13 +68,6 @@ public final class FloatOrder {
     return node instanceof RexCall call && isAtRisk(call) ? HiddenComparison.of(rex, call) : node;
   }
 
-  /** Returns the ordinary form of a hidden comparison, and any other node as it is. */
-  public static RexNode reveal(RexNode node) {
-    return node instanceof RexCall call && call.op instanceof HiddenComparison hidden
-        ? hidden.reveal(call)
-        : node;
-  }
-
   /** Whether some value of the expression could be NaN. */
   public static boolean mayBeNan(RexNode value) {
     return SqlTypeUtil.isApproximateNumeric(value.getType())
@@ -101,7 +95,7 @@ public final class FloatOrder {
         new RexVisitorImpl<Boolean>(true) {
           @Override
           public Boolean visitCall(RexCall call) {
-            RexCall plain = (RexCall) reveal(call);
+            RexCall plain = (RexCall) HiddenComparison.revealed(call);
             if (isAtRisk(plain)) {
               plain.operands.stream().filter(FloatOrder::mayBeNan).forEach(found::add);
             }
@@ -127,7 +121,7 @@ public final class FloatOrder {
 
     @Override
     public RexNode visitCall(RexCall original) {
-      RexCall call = (RexCall) reveal(original);
+      RexCall call = (RexCall) HiddenComparison.revealed(original);
       // What stands before a sub-query is negated to guard it.
       boolean guards =
           (call.isA(SqlKind.OR) || call.isA(SqlKind.CASE)) && Scalars.hasSubQuery(call);
@@ -137,7 +131,7 @@ public final class FloatOrder {
         boolean safe =
             switch (call.getKind()) {
               case AND, IS_TRUE -> plain;
-              case OR -> plain && !hasOpposite(reveal(operand), compared);
+              case OR -> plain && !hasOpposite(HiddenComparison.revealed(operand), compared);
               case CASE -> !SqlTypeUtil.isBoolean(call.getType());
               default -> false;
             };

@@ -3,11 +3,11 @@ package dev.sieve.optimizer.workaround;
 import dev.sieve.SieveConfig;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.context.Phase;
+import dev.sieve.optimizer.workaround.conversion.ConverterFaults;
+import dev.sieve.optimizer.workaround.conversion.NullableReferences;
 import dev.sieve.optimizer.workaround.planner.MendedMetadata;
 import dev.sieve.optimizer.workaround.planner.PlannerFaults;
 import dev.sieve.physical.recursion.Recursions;
-import dev.sieve.sql.converter.ConverterFaults;
-import dev.sieve.sql.converter.NullableReferences;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexBuilder;
 

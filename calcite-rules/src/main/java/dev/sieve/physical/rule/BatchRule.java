@@ -6,6 +6,7 @@ import dev.sieve.SieveConfig;
 import dev.sieve.codegen.EarlyStop;
 import dev.sieve.codegen.SieveRel;
 import dev.sieve.logical.Fallibility;
+import dev.sieve.logical.Spool;
 import dev.sieve.logical.Variables;
 import dev.sieve.logical.context.RuleConfig;
 import dev.sieve.physical.SieveCalc;
@@ -151,10 +152,7 @@ public final class BatchRule extends RelRule<RuleConfig> {
             List.of(
                 loops.getLeft(),
                 new SieveSpool(
-                    right.getTraitSet(),
-                    right,
-                    SieveSpool.Name.next(loops.getCluster()),
-                    settings)));
+                    right.getTraitSet(), right, Spool.Name.next(loops.getCluster()), settings)));
   }
 
   /** Whether reading a node again would run one of Sieve's groupings again. */

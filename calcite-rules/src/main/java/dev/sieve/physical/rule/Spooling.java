@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sieve.SieveConfig;
 import dev.sieve.codegen.SieveRel;
+import dev.sieve.logical.Spool;
 import dev.sieve.logical.context.Phase;
 import dev.sieve.logical.context.PlanningContext;
 import dev.sieve.logical.context.Plans;
@@ -58,7 +59,7 @@ public final class Spooling {
     RelNode rows = modify.getInput();
     RelNode spool =
         new SieveSpool(
-            rows.getTraitSet(), rows, SieveSpool.Name.next(rel.getCluster()), config.settings());
+            rows.getTraitSet(), rows, Spool.Name.next(rel.getCluster()), config.settings());
     return modify.copy(modify.getTraitSet(), List.of(spool));
   }
 

@@ -11,6 +11,7 @@ import dev.sieve.logical.context.Orders;
 import dev.sieve.logical.context.Plans;
 import dev.sieve.physical.aggregates.AggregateRule;
 import dev.sieve.physical.recursion.Recursions;
+import dev.sieve.physical.rule.OwnNodeRule;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -128,7 +129,7 @@ public final class DirectConversion {
     } else if (rel instanceof Spool spool) {
       if (!spools.containsKey(spool)) {
         RelNode input = convert(spool.getInput());
-        spools.put(spool, input == null ? null : spool.implement(input));
+        spools.put(spool, input == null ? null : OwnNodeRule.implement(spool, List.of(input)));
       }
       return spools.get(spool);
     }
@@ -162,10 +163,8 @@ public final class DirectConversion {
               : List.of(input.copy(single, input.getInputs())));
     } else if (rel instanceof LogicalJoin) {
       return apply(EnumerableRules.ENUMERABLE_JOIN_RULE, rel, inputs);
-    } else if (rel instanceof SubQueryJoin join) {
-      return join.implement(inputs.get(0), inputs.get(1));
-    } else if (rel instanceof PerRowJoin join) {
-      return join.implement(inputs.get(0), inputs.get(1));
+    } else if (rel instanceof SubQueryJoin || rel instanceof PerRowJoin) {
+      return OwnNodeRule.implement(rel, inputs);
     } else if (Recursions.isOwn(rel)) {
       return rel.copy(unordered, inputs);
     } else if (rel instanceof LogicalAggregate aggregate) {

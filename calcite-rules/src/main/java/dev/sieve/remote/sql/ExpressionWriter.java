@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.sieve.logical.Scalars;
 import dev.sieve.logical.Variables;
 import dev.sieve.logical.list.ListOperator;
-import dev.sieve.optimizer.workaround.FloatOrder;
 import dev.sieve.remote.text.Capability;
 import dev.sieve.remote.text.Product;
 import dev.sieve.remote.text.ValuePlaceholder;
+import dev.sieve.scalar.HiddenComparison;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -168,7 +168,8 @@ final class ExpressionWriter extends SqlImplementor.Context {
 
   @Override
   public SqlNode toSql(@Nullable RexProgram program, RexNode original) {
-    RexNode node = scope.syntax().prepareUnparse(FloatOrder.reveal(withoutNeedlessCasts(original)));
+    RexNode node =
+        scope.syntax().prepareUnparse(HiddenComparison.revealed(withoutNeedlessCasts(original)));
     if (node instanceof RexDynamicParam parameter) {
       int index = parameter.getIndex();
       return scope.place(

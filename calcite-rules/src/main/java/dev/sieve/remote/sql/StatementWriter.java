@@ -2,10 +2,10 @@ package dev.sieve.remote.sql;
 
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.Scalars;
-import dev.sieve.optimizer.workaround.FloatOrder;
 import dev.sieve.remote.text.ItemSource;
 import dev.sieve.remote.text.RemoteDialect;
 import dev.sieve.remote.text.SqlTemplate;
+import dev.sieve.scalar.HiddenComparison;
 import java.util.List;
 import java.util.Map;
 import org.apache.calcite.adapter.jdbc.JdbcTable;
@@ -46,7 +46,7 @@ public final class StatementWriter {
 
   /** Whether an expression calls a function that only Calcite, Sieve or the host has. */
   public static boolean callsLocalFunction(RexNode node) {
-    return FloatOrder.reveal(node) instanceof RexCall call
+    return HiddenComparison.revealed(node) instanceof RexCall call
         && (!ExpressionWriter.isStandard(call.getOperator())
             || call.operands.stream().anyMatch(StatementWriter::callsLocalFunction));
   }

@@ -1,7 +1,6 @@
 package dev.sieve.sql.converter;
 
 import com.google.common.collect.Sets;
-import dev.sieve.logical.DeepShuttle;
 import dev.sieve.sql.validator.OuterValue;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -17,7 +16,6 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
-import org.apache.calcite.rex.RexDynamicParam;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlAsofJoin;
 import org.apache.calcite.sql.SqlCall;
@@ -210,19 +208,6 @@ public final class OuterReferences {
             ? rex.getTypeFactory().createTypeWithNullability(value.getType(), true)
             : value.getType();
     return parameters.computeIfAbsent(value, key -> rex.makeDynamicParam(type, --lastParameter));
-  }
-
-  /** Whether a tree that is not finished yet uses a column of an enclosing query. */
-  public static boolean areIn(RelNode tree) {
-    boolean[] found = {false};
-    new DeepShuttle() {
-      @Override
-      public RexNode visitDynamicParam(RexDynamicParam parameter) {
-        found[0] |= parameter.getIndex() < 0;
-        return parameter;
-      }
-    }.applyToTree(tree);
-    return found[0];
   }
 
   /** Returns the finished tree with correlation variables in place of the parameters. */

@@ -1,4 +1,4 @@
-package dev.sieve.sql.converter;
+package dev.sieve.optimizer.workaround.conversion;
 
 import static java.util.stream.Collectors.groupingBy;
 

@@ -1,4 +1,4 @@
-package dev.sieve.optimizer.finetime;
+package dev.sieve.scalar;
 
 import dev.sieve.runtime.SieveException;
 import dev.sieve.runtime.expr.list.FineTimes;
@@ -90,13 +90,13 @@ public enum TimeFunction {
   }
 
   /** A call that gives this type, which is nullable if an operand is. */
-  RexNode call(RexBuilder rex, RelDataType type, RexNode... operands) {
+  public RexNode call(RexBuilder rex, RelDataType type, RexNode... operands) {
     return rex.makeCall(
         TimeOperator.of(this, rex.getTypeFactory().createTypeWithNullability(type, false)),
         operands);
   }
 
-  boolean isCalledBy(RexNode node) {
+  public boolean isCalledBy(RexNode node) {
     return node instanceof RexCall call
         && call.getOperator() instanceof TimeOperator operator
         && operator.function() == this;

@@ -1,4 +1,4 @@
-package dev.sieve.sql.converter;
+package dev.sieve.optimizer.workaround.conversion;
 
 import dev.sieve.logical.Nodes;
 import org.apache.calcite.plan.RelOptUtil;

@@ -1,11 +1,10 @@
-package dev.sieve.optimizer.workaround;
+package dev.sieve.scalar;
 
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
 import dev.sieve.runtime.scalar.FloatComparisons;
-import dev.sieve.scalar.OperatorAlias;
 import java.util.List;
 import java.util.Map;
 import org.apache.calcite.linq4j.tree.Types;
@@ -31,7 +30,7 @@ import org.apache.calcite.sql.validate.SqlUserDefinedFunction;
  * A comparison of floating-point numbers that is a function to the planner, and an operator again
  * in SQL text.
  */
-final class HiddenComparison extends SqlUserDefinedFunction implements OperatorAlias {
+public final class HiddenComparison extends SqlUserDefinedFunction implements OperatorAlias {
   private static final Map<SqlKind, HiddenComparison> BY_KIND =
       Maps.uniqueIndex(
           List.of(
@@ -57,7 +56,14 @@ final class HiddenComparison extends SqlUserDefinedFunction implements OperatorA
     this.plain = plain;
   }
 
-  static RexNode of(RexBuilder rex, RexCall comparison) {
+  /** Returns the ordinary form of a hidden comparison, and any other node as it is. */
+  public static RexNode revealed(RexNode node) {
+    return node instanceof RexCall call && call.op instanceof HiddenComparison hidden
+        ? hidden.reveal(call)
+        : node;
+  }
+
+  public static RexNode of(RexBuilder rex, RexCall comparison) {
     RelDataType type =
         Iterables.find(RexUtil.types(comparison.operands), SqlTypeUtil::isApproximateNumeric);
     List<RexNode> operands =

@@ -1,11 +1,10 @@
-package dev.sieve.optimizer.finetime;
+package dev.sieve.scalar;
 
 import dev.sieve.runtime.expr.ScalarFunction;
 import dev.sieve.runtime.expr.function.BoxedFunction;
 import dev.sieve.runtime.expr.function.Kernel;
 import dev.sieve.runtime.expr.function.TimeKernels;
 import dev.sieve.runtime.vector.ValueType;
-import dev.sieve.scalar.RuntimeCall;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
