@@ -1,8 +1,8 @@
 package dev.sieve.codegen;
 
-import java.text.Collator;
+import dev.sieve.scalar.CastEffect;
+import dev.sieve.scalar.KeyTypes;
 import java.util.List;
-import java.util.Objects;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
@@ -19,13 +19,8 @@ import org.apache.calcite.rel.core.Union;
 import org.apache.calcite.rel.core.Window;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
-import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.rex.RexUtil;
-import org.apache.calcite.sql.SqlCollation;
 import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.type.SqlTypeName;
-import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,15 +65,15 @@ public final class FilterRouting {
 
   private static int into(RelNode rel, int input, int column) {
     if (rel instanceof Calc calc) {
-      return column(
+      return CastEffect.keyColumn(
           calc.getProgram().expandLocalRef(calc.getProgram().getProjectList().get(column)));
     } else if (rel instanceof Project project) {
-      return project.containsOver() ? -1 : column(project.getProjects().get(column));
+      return project.containsOver() ? -1 : CastEffect.keyColumn(project.getProjects().get(column));
     } else if (rel instanceof Filter
         || (rel instanceof Sort sort && sort.fetch == null && sort.offset == null)) {
       return column;
     } else if (rel instanceof SetOp) {
-      return haveSameKeys(type(rel, column), type(rel.getInput(input), column)) ? column : -1;
+      return KeyTypes.areAlike(type(rel, column), type(rel.getInput(input), column)) ? column : -1;
     } else if (rel instanceof Aggregate aggregate) {
       int key = column < aggregate.getGroupCount() ? aggregate.getGroupSet().nth(column) : -1;
       return key >= 0 && aggregate.getGroupSets().stream().allMatch(set -> set.get(key)) ? key : -1;
@@ -112,10 +107,10 @@ public final class FilterRouting {
     for (RexNode conjunct : RelOptUtil.conjunctions(join.getCondition())) {
       if (conjunct instanceof RexCall call
           && call.isA(SqlKind.EQUALS)
-          && haveSameKeys(
+          && KeyTypes.areAlike(
               call.getOperands().get(0).getType(), call.getOperands().get(1).getType())) {
-        int a = column(call.getOperands().get(0));
-        int b = column(call.getOperands().get(1));
+        int a = CastEffect.keyColumn(call.getOperands().get(0));
+        int b = CastEffect.keyColumn(call.getOperands().get(1));
         int other = a == column ? b : b == column ? a : -1;
         if (other >= 0 && (other < leftWidth) != (column < leftWidth)) {
           return other;
@@ -123,39 +118,6 @@ public final class FilterRouting {
       }
     }
     return -1;
-  }
-
-  /** The column that an expression is, under casts that change no key, or -1. */
-  private static int column(RexNode expression) {
-    if (expression instanceof RexCall cast && cast.isA(SqlKind.CAST)) {
-      RexNode operand = cast.getOperands().get(0);
-      boolean keepsValues =
-          SqlTypeUtil.equalSansNullability(operand.getType(), cast.getType())
-              || RexUtil.isLosslessCast(cast);
-      return keepsValues && haveSameKeys(operand.getType(), cast.getType()) ? column(operand) : -1;
-    }
-    return expression instanceof RexInputRef ref ? ref.getIndex() : -1;
-  }
-
-  /**
-   * Whether equal values of two types read alike, and sort alike. The two zeros of a DOUBLE do not.
-   */
-  private static boolean haveSameKeys(RelDataType a, RelDataType b) {
-    SqlTypeName name = a.getSqlTypeName();
-    if (SqlTypeName.INT_TYPES.contains(name)) {
-      return SqlTypeName.INT_TYPES.contains(b.getSqlTypeName());
-    }
-    return name == b.getSqlTypeName()
-        && !SqlTypeName.APPROX_TYPES.contains(name)
-        && !a.isStruct()
-        && name != SqlTypeName.ANY
-        && (name != SqlTypeName.CHAR || a.getPrecision() == b.getPrecision())
-        && Objects.equals(collator(a), collator(b));
-  }
-
-  private static @Nullable Collator collator(RelDataType type) {
-    SqlCollation collation = type.getCollation();
-    return collation == null ? null : collation.getCollator();
   }
 
   private static RelDataType type(RelNode rel, int column) {

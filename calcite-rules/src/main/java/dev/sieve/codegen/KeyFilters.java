@@ -8,6 +8,7 @@ import com.google.common.collect.TreeRangeSet;
 import dev.sieve.runtime.pipeline.DynamicFilter;
 import dev.sieve.runtime.pipeline.Execution;
 import dev.sieve.runtime.scan.ScanFilter;
+import dev.sieve.scalar.KeyTypes;
 import java.math.BigDecimal;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
@@ -135,7 +136,7 @@ record KeyFilters(RexBuilder rex, RelDataType rowType, List<Integer> projects, i
     return fits
             && charset != null
             && collation != null
-            && collation.getCollator() == null
+            && KeyTypes.collator(type) == null
             && charset.newEncoder().canEncode(text)
         ? new NlsString(text, charset.name(), collation)
         : null;

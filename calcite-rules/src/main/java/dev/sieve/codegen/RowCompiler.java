@@ -5,8 +5,9 @@ import dev.sieve.runtime.expr.RowCode;
 import dev.sieve.runtime.expr.RowExpression;
 import dev.sieve.runtime.expr.ScalarFunction;
 import dev.sieve.runtime.vector.Column;
-import dev.sieve.scalar.ExpressionTraits;
+import dev.sieve.scalar.CastEffect;
 import dev.sieve.scalar.RuntimeCall;
+import dev.sieve.scalar.Volatility;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
@@ -49,7 +50,9 @@ public final class RowCompiler {
   private static final ParameterExpression FUNCTIONS =
       parameter(ScalarFunction[].class, "sieveFunctions");
 
-  private static final List<ParameterExpression> PARAMETERS = List.of(COLUMNS, ROW, FUNCTIONS);
+  private static final ParameterExpression STATE = parameter(Object[].class, "sieveState");
+  private static final List<ParameterExpression> PARAMETERS =
+      List.of(COLUMNS, ROW, FUNCTIONS, STATE);
 
   /** What a generated method must be passed to {@link #read} a row. */
   public static final ImmutableList<ParameterExpression> ROW_PARAMETERS =
@@ -112,8 +115,10 @@ public final class RowCompiler {
 
   /** Declares the class, whose method returns this expression. */
   private RowExpression finish(Expression result, Codegen codegen) {
+    KeptObjects kept = new KeptObjects(STATE);
+    Expression code = instance(result).accept(kept);
     return new RowExpression(
-        codegen.slot(instance(result), RowCode.class), List.copyOf(functions), threadSafe);
+        codegen.slot(code, RowCode.class), List.copyOf(functions), kept.makers(), threadSafe);
   }
 
   /** A predicate's value, from a method of its own. */
@@ -134,7 +139,7 @@ public final class RowCompiler {
 
   private List<Expression> translate(
       List<? extends RexNode> expressions, @Nullable List<Type> storageTypes) {
-    threadSafe &= expressions.stream().allMatch(ExpressionTraits::isThreadSafe);
+    threadSafe &= expressions.stream().allMatch(Volatility::isPure);
     RexToLixTranslator translator =
         RexToLixTranslator.forAggregation(
                 implementor.getTypeFactory(), body, this::field, implementor.getConformance())
@@ -182,7 +187,7 @@ public final class RowCompiler {
     @Override
     public RexNode visitCall(RexCall call) {
       // Calcite's cast takes every collection for a List, which an array in a field is not.
-      if (ExpressionTraits.withoutNullableCast(call) instanceof RexInputRef column) {
+      if (CastEffect.withoutNullableCast(call) instanceof RexInputRef column) {
         return column;
       }
       List<RexNode> operands = call.getOperands().stream().map(this::visitOperand).toList();

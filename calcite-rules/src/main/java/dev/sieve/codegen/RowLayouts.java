@@ -4,6 +4,7 @@ import dev.sieve.runtime.pipeline.Context;
 import dev.sieve.runtime.scan.rows.FieldReader;
 import dev.sieve.runtime.scan.rows.RowLayout;
 import dev.sieve.runtime.vector.ValueType;
+import dev.sieve.scalar.KeyTypes;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Type;
 import java.util.HashMap;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sieve.SieveConfig;
 import dev.sieve.logical.context.RuleConfig;
+import dev.sieve.scalar.Fallibility;
 import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.plan.RelOptRuleCall;
 import org.apache.calcite.plan.RelOptUtil;
@@ -32,7 +33,7 @@ final class FilterSubQueryJoinRule extends RelRule<RuleConfig> implements Transf
   @Override
   public void onMatch(RelOptRuleCall call) {
     Filter filter = call.rel(0);
-    if (!Scalars.isPure(filter.getCondition())
+    if (!Scalars.isDeterministic(filter.getCondition())
         || Fallibility.of(filter.getCondition()) == Fallibility.KNOWN
         || !filter.getVariablesSet().isEmpty()) {
       return;

@@ -61,7 +61,8 @@ public record JoinParts(RelNode node, JoinRelType type, List<RexNode> conditions
    * filter} applies conditions to an input.
    */
   public RelNode filter(List<RexNode> above, BiFunction<RelNode, List<RexNode>, RelNode> filter) {
-    boolean inner = type == JoinRelType.INNER && conditions.stream().allMatch(Scalars::isPure);
+    boolean inner =
+        type == JoinRelType.INNER && conditions.stream().allMatch(Scalars::isDeterministic);
     List<RexNode> onLeft = new ArrayList<>();
     List<RexNode> onRight = new ArrayList<>();
     List<RexNode> rest = new ArrayList<>();

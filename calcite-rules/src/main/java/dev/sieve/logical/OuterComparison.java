@@ -1,5 +1,6 @@
 package dev.sieve.logical;
 
+import dev.sieve.scalar.KeyKind;
 import java.util.List;
 import java.util.function.Predicate;
 import org.apache.calcite.rex.RexBuilder;
@@ -22,7 +23,7 @@ public record OuterComparison(SqlOperator operator, RexNode inner, RexNode outer
       RexNode condition, Predicate<RexNode> isInner, Predicate<RexNode> isOuter) {
     if (!(condition instanceof RexCall call)
         || !call.isA(SqlKind.BINARY_COMPARISON)
-        || !Scalars.isPure(call)) {
+        || !Scalars.isDeterministic(call)) {
       return null;
     }
     RexNode first = call.operands.get(0);

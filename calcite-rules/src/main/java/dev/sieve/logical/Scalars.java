@@ -1,6 +1,8 @@
 package dev.sieve.logical;
 
 import com.google.common.collect.Sets;
+import dev.sieve.scalar.FunctionTable;
+import dev.sieve.scalar.Volatility;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -154,8 +156,8 @@ public final class Scalars {
   }
 
   /** Whether the value depends on its row alone, so that it may be moved and copied. */
-  public static boolean isPure(RexNode expression) {
-    return RexUtil.isDeterministic(expression) && !RexOver.containsOver(expression);
+  public static boolean isDeterministic(RexNode expression) {
+    return Volatility.isDeterministic(expression) && !RexOver.containsOver(expression);
   }
 
   /** Returns the sub-queries in the expressions, but not those in the sub-queries' own trees. */
@@ -183,7 +185,7 @@ public final class Scalars {
   public static boolean isMovable(RexNode expression) {
     if (expression instanceof RexCall call) {
       return !(call instanceof RexOver || call instanceof RexSubQuery)
-          && call.getOperator().isDeterministic()
+          && FunctionTable.volatility(call) != Volatility.VOLATILE
           && call.operands.stream().allMatch(Scalars::isMovable);
     }
     return expression instanceof RexFieldAccess access

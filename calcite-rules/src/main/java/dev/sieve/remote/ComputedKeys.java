@@ -1,12 +1,12 @@
 package dev.sieve.remote;
 
-import dev.sieve.logical.Fallibility;
 import dev.sieve.logical.JoinParts;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.Scalars;
 import dev.sieve.remote.run.RemoteDatabase;
 import dev.sieve.remote.sql.Casts;
 import dev.sieve.remote.text.Product;
+import dev.sieve.scalar.Fallibility;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;

@@ -2,7 +2,6 @@ package dev.sieve.remote;
 
 import com.google.common.collect.ImmutableSet;
 import dev.sieve.SieveConfig;
-import dev.sieve.logical.Fallibility;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.Scalars;
 import dev.sieve.logical.context.Orders;
@@ -10,6 +9,7 @@ import dev.sieve.logical.list.KeyedItems;
 import dev.sieve.logical.list.ListOperator;
 import dev.sieve.remote.run.RemoteDatabase;
 import dev.sieve.remote.text.StatementLimits;
+import dev.sieve.scalar.Fallibility;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

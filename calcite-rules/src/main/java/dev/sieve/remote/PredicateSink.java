@@ -1,10 +1,10 @@
 package dev.sieve.remote;
 
-import dev.sieve.logical.Fallibility;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.OuterRow;
 import dev.sieve.logical.Scalars;
 import dev.sieve.logical.Variables;
+import dev.sieve.scalar.Fallibility;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.plan.RelOptUtil;
@@ -123,7 +123,7 @@ final class PredicateSink extends RexShuttle {
   /** Whether an expression may be computed for rows that would not have reached it. */
   private boolean isMovable(RexNode expression, boolean unguarded) {
     if (Portability.isPortable(expression)
-        || !Scalars.isPure(expression)
+        || !Scalars.isDeterministic(expression)
         || fields(expression).isEmpty()) {
       return false;
     } else if (!Variables.freeIn(List.of(expression)).stream().allMatch(ownRow::isUsedBy)) {

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.ImmutableSet;
 import dev.sieve.SieveConfig;
-import dev.sieve.logical.Fallibility;
 import dev.sieve.logical.JoinParts;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.PerRowJoin;
@@ -13,6 +12,7 @@ import dev.sieve.logical.Spool;
 import dev.sieve.logical.Variables;
 import dev.sieve.logical.context.Plans;
 import dev.sieve.remote.run.RemoteDatabase;
+import dev.sieve.scalar.Fallibility;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -134,7 +134,7 @@ final class TableClaim {
       boolean unguarded = kept.isEmpty() || Fallibility.of(conjunct) != Fallibility.KNOWN;
       boolean sendable =
           unguarded
-              && Scalars.isPure(conjunct)
+              && Scalars.isDeterministic(conjunct)
               && !Scalars.hasSubQuery(conjunct)
               && sendable(Nodes.filter(input, List.of(conjunct))) != null;
       (sendable ? sent : kept).add(conjunct);
@@ -167,7 +167,7 @@ final class TableClaim {
       JoinRelType type = join.type();
       return input == 1
           && (type == JoinRelType.SEMI || type == JoinRelType.ANTI || type == JoinRelType.LEFT_MARK)
-          && join.conditions().stream().allMatch(Scalars::isPure);
+          && join.conditions().stream().allMatch(Scalars::isDeterministic);
     }
     return rel instanceof SetOp operation && !operation.all;
   }

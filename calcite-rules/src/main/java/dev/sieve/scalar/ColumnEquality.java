@@ -6,7 +6,6 @@ import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeUtil;
@@ -21,8 +20,8 @@ public record ColumnEquality(RexInputRef first, RexInputRef second) {
   public static @Nullable ColumnEquality of(RexNode condition) {
     if (condition instanceof RexCall call
         && call.isA(SqlKind.EQUALS)
-        && withoutWidening(call.operands.get(0)) instanceof RexInputRef first
-        && withoutWidening(call.operands.get(1)) instanceof RexInputRef second
+        && CastEffect.bareKey(call.operands.get(0)) instanceof RexInputRef first
+        && CastEffect.bareKey(call.operands.get(1)) instanceof RexInputRef second
         && first.getIndex() != second.getIndex()
         && compareExactly(first.getType(), second.getType())) {
       return new ColumnEquality(first, second);
@@ -64,34 +63,12 @@ public record ColumnEquality(RexInputRef first, RexInputRef second) {
             column);
   }
 
-  private static RexNode withoutWidening(RexNode node) {
-    if (!(node instanceof RexCall cast && cast.isA(SqlKind.CAST))) {
-      return node;
-    }
-    RexNode operand = cast.operands.get(0);
-    boolean widens =
-        (isInteger(operand.getType()) && isInteger(cast.getType()) && RexUtil.isLosslessCast(cast))
-            || SqlTypeUtil.equalSansNullability(operand.getType(), cast.getType());
-    return widens ? withoutWidening(operand) : node;
-  }
-
   private static boolean compareExactly(RelDataType a, RelDataType b) {
-    if (isInteger(a) && isInteger(b)) {
-      return true;
-    }
-    return a.getSqlTypeName() == b.getSqlTypeName()
-        && Objects.equals(a.getCollation(), b.getCollation())
-        && switch (a.getSqlTypeName()) {
-          case DATE, BOOLEAN, VARCHAR -> true;
-          case CHAR, DECIMAL, TIME, TIMESTAMP ->
-              a.getPrecision() == b.getPrecision() && a.getScale() == b.getScale();
-          default -> false;
-        };
-  }
-
-  private static boolean isInteger(RelDataType type) {
-    return switch (type.getSqlTypeName()) {
-      case TINYINT, SMALLINT, INTEGER, BIGINT -> true;
+    return switch (a.getSqlTypeName()) {
+      case DECIMAL, TIME, TIMESTAMP ->
+          SqlTypeUtil.equalSansNullability(a, b) && KeyTypes.areAlike(a, b);
+      case TINYINT, SMALLINT, INTEGER, BIGINT, DATE, BOOLEAN, CHAR, VARCHAR ->
+          KeyTypes.areAlike(a, b) && Objects.equals(a.getCollation(), b.getCollation());
       default -> false;
     };
   }

@@ -145,7 +145,7 @@ public final class LiteralArithmetic {
   private static boolean isPlainText(RexLiteral literal) {
     return SqlTypeUtil.isCharacter(literal.getType())
         && !text(literal).endsWith(" ")
-        && requireNonNull(literal.getType().getCollation()).getCollator() == null;
+        && KeyTypes.collator(literal.getType()) == null;
   }
 
   private static String text(RexLiteral literal) {

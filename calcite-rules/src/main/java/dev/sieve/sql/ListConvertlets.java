@@ -3,7 +3,6 @@ package dev.sieve.sql;
 import static java.util.Objects.requireNonNull;
 
 import dev.sieve.SieveConfig;
-import dev.sieve.logical.list.Comparison;
 import dev.sieve.logical.list.KeyedItems;
 import dev.sieve.logical.list.ListBuilder;
 import dev.sieve.logical.list.ListOperator;
@@ -11,6 +10,7 @@ import dev.sieve.optimizer.workaround.CaseBranches;
 import dev.sieve.runtime.expr.list.Items;
 import dev.sieve.runtime.expr.list.NoMatch;
 import dev.sieve.runtime.expr.list.Parameter;
+import dev.sieve.scalar.KeyTypes;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.rel.type.RelDataType;
@@ -126,7 +126,7 @@ public final class ListConvertlets implements SqlRexConvertletTable {
    */
   private static boolean suitsPlanner(RexBuilder rex, RexNode field) {
     RelDataType type = field.getType();
-    return Comparison.collator(type) == null
+    return KeyTypes.collator(type) == null
         && !CaseBranches.needsMending(rex, field)
         && type.getSqlTypeName() != SqlTypeName.REAL
         && type.getSqlTypeName() != SqlTypeName.UUID

@@ -2,8 +2,9 @@ package dev.sieve.sql;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sieve.logical.list.Comparison;
 import dev.sieve.logical.list.KeyedItems;
+import dev.sieve.scalar.Comparison;
+import dev.sieve.scalar.KeyTypes;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -123,7 +124,7 @@ final class ListTyping {
     }
     return SqlTypeUtil.isDate(keyType)
         ? SqlTypeUtil.isDate(itemType)
-        : keyType.getSqlTypeName() == SqlTypeName.VARCHAR && Comparison.collator(keyType) == null;
+        : keyType.getSqlTypeName() == SqlTypeName.VARCHAR && KeyTypes.collator(keyType) == null;
   }
 
   private RelDataType handBack() {

@@ -10,6 +10,8 @@ import dev.sieve.runtime.expr.compare.Order;
 import dev.sieve.runtime.expr.compare.PairCondition;
 import dev.sieve.runtime.expr.compare.RangeCondition;
 import dev.sieve.runtime.vector.ValueType;
+import dev.sieve.scalar.CastEffect;
+import dev.sieve.scalar.KeyTypes;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,8 +22,6 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.rex.RexUtil;
-import org.apache.calcite.sql.SqlCollation;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
@@ -48,34 +48,6 @@ final class Comparisons {
 
   /** {@code key <comparison> other}, where only {@code other} may be the one constant. */
   private record Parsed(Key key, ComparisonOperator comparison, RexNode other) {}
-
-  /** How Calcite compares two types, or null if no kernel does. */
-  static @Nullable Order order(RelDataType left, RelDataType right) {
-    SqlTypeName a = left.getSqlTypeName();
-    SqlTypeName b = right.getSqlTypeName();
-    if (SqlTypeUtil.isExactNumeric(left) && SqlTypeUtil.isExactNumeric(right)) {
-      if (a == SqlTypeName.DECIMAL || b == SqlTypeName.DECIMAL) {
-        return Order.DECIMAL;
-      } else if (a == SqlTypeName.UBIGINT || b == SqlTypeName.UBIGINT) {
-        return isUnsigned(a) && isUnsigned(b) ? Order.UNSIGNED : Order.DECIMAL;
-      }
-      return Order.INTEGER;
-    } else if (SqlTypeUtil.isNumeric(left) && SqlTypeUtil.isNumeric(right)) {
-      boolean roundsToReal =
-          (a == SqlTypeName.REAL && SqlTypeUtil.isExactNumeric(right))
-              || (b == SqlTypeName.REAL && SqlTypeUtil.isExactNumeric(left));
-      return roundsToReal || isUnsigned(a) || isUnsigned(b) ? null : Order.FLOAT;
-    } else if (SqlTypeUtil.isCharacter(left) && SqlTypeUtil.isCharacter(right)) {
-      return isCollated(left) || isCollated(right) ? null : Order.TEXT;
-    } else if (SqlTypeUtil.isBinary(left) && SqlTypeUtil.isBinary(right)) {
-      return Order.BINARY;
-    }
-    boolean words =
-        SqlTypeUtil.isInterval(left)
-            ? a.getFamily() == b.getFamily()
-            : a == b && (a == SqlTypeName.BOOLEAN || SqlTypeName.DATETIME_TYPES.contains(a));
-    return words ? Order.INTEGER : null;
-  }
 
   /** The comparison of this kind between the call's operands, or null if no kernel does it. */
   @Nullable Condition of(RexCall call, SqlKind kind) {
@@ -152,13 +124,13 @@ final class Comparisons {
   private @Nullable Parsed parse(RexCall call, SqlKind kind) {
     List<RexNode> operands = call.getOperands();
     if (operands.size() != 2
-        || order(operands.get(0).getType(), operands.get(1).getType()) == null) {
+        || KeyTypes.order(operands.get(0).getType(), operands.get(1).getType()) == null) {
       return null;
     }
     boolean swap = translator.dependencies().isConstant(operands.get(0));
     RexNode left = uncast(operands.get(swap ? 1 : 0));
     RexNode right = uncast(operands.get(swap ? 0 : 1));
-    Order order = order(left.getType(), right.getType());
+    Order order = KeyTypes.order(left.getType(), right.getType());
     if (order == Order.DECIMAL
         && right instanceof RexLiteral literal
         && literal.getValue() instanceof BigDecimal number
@@ -188,7 +160,7 @@ final class Comparisons {
   private RangeCondition.Bound bound(Parsed parsed) {
     // Generated code has no literals of the unsigned types.
     Constant constant =
-        parsed.other instanceof RexLiteral literal && isUnsigned(literal.getType().getSqlTypeName())
+        parsed.other instanceof RexLiteral literal && KeyTypes.isUnsigned(literal.getType())
             ? Constant.of(ValueType.DECIMAL, literal.getValue())
             : translator.constant(parsed.other);
     return new RangeCondition.Bound(parsed.comparison, constant);
@@ -199,28 +171,12 @@ final class Comparisons {
         && cast.isA(SqlKind.CAST)
         && cast.getOperands().size() == 1) {
       RexNode inner = cast.getOperands().get(0);
-      if (keepsValues(inner.getType(), cast.getType()) || standsForItself(inner, cast.getType())) {
+      if (CastEffect.of(inner.getType(), cast.getType()).keepsValues()
+          || standsForItself(inner, cast.getType())) {
         return uncast(inner);
       }
     }
     return operand;
-  }
-
-  /** A DECIMAL is not among them, since its values may have more digits than it declares. */
-  private static boolean keepsValues(RelDataType from, RelDataType to) {
-    return switch (from.getSqlTypeName()) {
-      case TINYINT, SMALLINT, INTEGER, BIGINT, UTINYINT, USMALLINT, UINTEGER ->
-          SqlTypeUtil.isExactNumeric(to) && RexUtil.isLosslessCast(from, to);
-      case UBIGINT ->
-          SqlTypeUtil.isDecimal(to) && to.getPrecision() - to.getScale() > from.getPrecision();
-      case REAL, FLOAT, DOUBLE -> to.getSqlTypeName() == SqlTypeName.DOUBLE;
-      case VARCHAR, CHAR ->
-          to.getSqlTypeName() == SqlTypeName.VARCHAR
-              && !isCollated(from)
-              && SqlTypeUtil.comparePrecision(from.getPrecision(), to.getPrecision()) <= 0;
-      case DECIMAL -> false;
-      default -> SqlTypeUtil.equalSansNullability(from, to);
-    };
   }
 
   /**
@@ -247,14 +203,5 @@ final class Comparisons {
 
   private static boolean isLong(BigDecimal number) {
     return BigDecimal.valueOf(number.longValue()).compareTo(number) == 0;
-  }
-
-  private static boolean isUnsigned(SqlTypeName type) {
-    return SqlTypeName.UNSIGNED_TYPES.contains(type);
-  }
-
-  private static boolean isCollated(RelDataType type) {
-    SqlCollation collation = type.getCollation();
-    return collation != null && collation.getCollator() != null;
   }
 }

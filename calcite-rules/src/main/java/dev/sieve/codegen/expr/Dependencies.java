@@ -1,6 +1,6 @@
 package dev.sieve.codegen.expr;
 
-import dev.sieve.scalar.ExpressionTraits;
+import dev.sieve.scalar.FunctionTable;
 import java.util.IdentityHashMap;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexFieldAccess;
@@ -44,7 +44,7 @@ final class Dependencies {
     Integer result = known.get(node);
     if (result == null) {
       RexCall call = (RexCall) node;
-      result = ExpressionTraits.isPure(call) ? NO_COLUMN : IMPURE;
+      result = FunctionTable.volatility(call).isPure() ? NO_COLUMN : IMPURE;
       for (RexNode operand : call.getOperands()) {
         result = combine(result, of(operand));
       }

@@ -2,7 +2,8 @@ package dev.sieve.codegen.expr;
 
 import com.google.common.collect.Sets;
 import dev.sieve.runtime.expr.compare.Order;
-import dev.sieve.scalar.ExpressionTraits;
+import dev.sieve.scalar.Fallibility;
+import dev.sieve.scalar.KeyTypes;
 import dev.sieve.scalar.OperatorAlias;
 import java.util.ArrayList;
 import java.util.List;
@@ -86,7 +87,7 @@ final class Expander extends RexShuttle {
   private RexNode notDistinct(RexCall call, SqlOperator test) {
     RexNode a = call.getOperands().get(0);
     RexNode b = call.getOperands().get(1);
-    Order order = Comparisons.order(a.getType(), b.getType());
+    Order order = KeyTypes.order(a.getType(), b.getType());
     if (order == null) {
       return call;
     }
@@ -155,7 +156,7 @@ final class Expander extends RexShuttle {
           && !other.getType().isNullable()
           && !SqlTypeUtil.isDecimal(other.getType())
           && !dependencies.isConstant(other)
-          && !ExpressionTraits.cannotFail(other)) {
+          && !Fallibility.isHarmless(other)) {
         return rex.makeCall(
             call.getType(),
             SqlStdOperatorTable.CASE,

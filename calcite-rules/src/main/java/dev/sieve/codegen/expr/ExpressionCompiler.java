@@ -9,7 +9,10 @@ import dev.sieve.runtime.expr.ProjectOperator;
 import dev.sieve.runtime.expr.RowExpression;
 import dev.sieve.runtime.expr.branch.RowOrBatchCondition;
 import dev.sieve.runtime.pipeline.Operator;
-import dev.sieve.scalar.ExpressionTraits;
+import dev.sieve.scalar.CastEffect;
+import dev.sieve.scalar.Fallibility;
+import dev.sieve.scalar.FunctionTable;
+import dev.sieve.scalar.Volatility;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,7 +23,6 @@ import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
-import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
@@ -49,12 +51,12 @@ public final class ExpressionCompiler {
    * host's function, which may be slow or have a side effect, or if the rows come one at a time.
    */
   public boolean prefersRowByRow(RexNode expression) {
-    return expression instanceof RexCall && (singleRows || !new Dependencies().isPure(expression));
+    return expression instanceof RexCall && (singleRows || !Volatility.isPure(expression));
   }
 
   /** Whether Calcite's generated code gives what kernels do, with their guards. */
   public static boolean canGenerate(RexNode expression) {
-    return !ExpressionTraits.needsSieve(expression) && keepsGuards(expression);
+    return !FunctionTable.needsSieve(expression) && keepsGuards(expression);
   }
 
   /**
@@ -68,7 +70,7 @@ public final class ExpressionCompiler {
     Condition kernels =
         new CompiledCondition(condition, translator.isSharing(), translator.isThreadSafe());
     return singleRows
-            && ExpressionTraits.cannotFail(predicate)
+            && Fallibility.isHarmless(predicate)
             && canGenerate(predicate)
             && predicate.nodeCount() <= LONG_PREDICATE
         ? new RowOrBatchCondition(RowCompiler.compile(codegen, inputType, predicate), kernels)
@@ -109,17 +111,13 @@ public final class ExpressionCompiler {
   }
 
   private ProjectOperator.@Nullable Output pick(RexNode expression) {
-    if (ExpressionTraits.withoutNullableCast(expression) instanceof RexInputRef column) {
+    if (CastEffect.withoutNullableCast(expression) instanceof RexInputRef column) {
       return new ProjectOperator.Picked(column.getIndex(), null);
     }
-    if (expression instanceof RexCall cast
-        && cast.getKind() == SqlKind.CAST
-        && cast.getOperands().get(0) instanceof RexInputRef column
-        && SqlTypeName.INT_TYPES.contains(column.getType().getSqlTypeName())
-        && SqlTypeName.INT_TYPES.contains(cast.getType().getSqlTypeName())
-        && ExpressionTraits.cannotFail(cast)) {
+    if (SqlTypeName.INT_TYPES.contains(expression.getType().getSqlTypeName())
+        && CastEffect.bareKey(expression) instanceof RexInputRef column) {
       return new ProjectOperator.Picked(
-          column.getIndex(), ValueTypes.of(cast.getType(), codegen.typeFactory()));
+          column.getIndex(), ValueTypes.of(expression.getType(), codegen.typeFactory()));
     }
     return null;
   }
@@ -136,7 +134,7 @@ public final class ExpressionCompiler {
     return switch (call.getKind()) {
           case IS_DISTINCT_FROM, IS_NOT_DISTINCT_FROM -> false;
           case AND, OR, COALESCE ->
-              call.getOperands().stream().skip(1).allMatch(ExpressionTraits::cannotFail);
+              call.getOperands().stream().skip(1).allMatch(Fallibility::isHarmless);
           default -> true;
         }
         && call.getOperands().stream().allMatch(ExpressionCompiler::keepsGuards);

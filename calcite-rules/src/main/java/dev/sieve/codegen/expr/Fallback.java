@@ -4,7 +4,8 @@ import dev.sieve.codegen.RowCompiler;
 import dev.sieve.runtime.expr.Expression;
 import dev.sieve.runtime.expr.GeneratedCall;
 import dev.sieve.runtime.vector.ValueType;
-import dev.sieve.scalar.ExpressionTraits;
+import dev.sieve.scalar.Fallibility;
+import dev.sieve.scalar.FunctionTable;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -56,14 +57,17 @@ final class Fallback {
     Dependencies dependencies = translator.dependencies();
     if (!(operand instanceof RexCall) || translator.typeOf(operand) == ValueType.OBJECT) {
       return false;
-    } else if (ExpressionTraits.needsSieve(operand)) {
+    } else if (FunctionTable.needsSieve(operand)) {
       return true;
     }
     // Generated code skips an operand of a primitive type if another one is NULL.
     boolean guarded =
         !operand.getType().isNullable()
-            && !ExpressionTraits.cannotFail(operand)
+            && !Fallibility.isHarmless(operand)
             && call.getOperands().stream().anyMatch(other -> other.getType().isNullable());
-    return !guarded && dependencies.isPure(operand) && !dependencies.isConstant(operand);
+    return !guarded
+        && (dependencies.isPure(operand)
+            ? !dependencies.isConstant(operand)
+            : translator.hasRepeatedPart(operand));
   }
 }

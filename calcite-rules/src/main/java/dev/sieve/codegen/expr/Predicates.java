@@ -12,7 +12,7 @@ import dev.sieve.runtime.expr.branch.Conjunction;
 import dev.sieve.runtime.expr.compare.LikeCondition;
 import dev.sieve.runtime.expr.compare.NullCondition;
 import dev.sieve.runtime.vector.ValueType;
-import dev.sieve.scalar.ExpressionTraits;
+import dev.sieve.scalar.Fallibility;
 import dev.sieve.scalar.RuntimeCall;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -87,7 +87,7 @@ final class Predicates {
     List<Conjunction.Conjunct> conjuncts = new ArrayList<>();
     List<RexNode> movable = new ArrayList<>();
     for (RexNode operand : operands) {
-      if (ExpressionTraits.cannotFail(operand)) {
+      if (Fallibility.isHarmless(operand)) {
         movable.add(operand);
       } else {
         addCheapestFirst(movable, conjuncts);

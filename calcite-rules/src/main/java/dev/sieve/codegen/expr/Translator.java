@@ -170,8 +170,14 @@ final class Translator {
     }
   }
 
+  /** Whether it has a part that is shared. A host's function must run once for a row. */
+  boolean hasRepeatedPart(RexNode node) {
+    return node instanceof RexCall call
+        && (isRepeated(call) || call.getOperands().stream().anyMatch(this::hasRepeatedPart));
+  }
+
   private boolean isRepeated(RexNode node) {
-    return occurrences.count(node) > 1 && dependencies.isPure(node);
+    return occurrences.count(node) > 1;
   }
 
   /** Whether repeating a test takes no longer than keeping its result. */

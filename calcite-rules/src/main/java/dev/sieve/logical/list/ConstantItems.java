@@ -2,7 +2,9 @@ package dev.sieve.logical.list;
 
 import com.google.common.base.Suppliers;
 import dev.sieve.runtime.expr.list.Parameter;
+import dev.sieve.scalar.FunctionTable;
 import dev.sieve.scalar.LiteralArithmetic;
+import dev.sieve.scalar.Volatility;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -22,11 +24,9 @@ import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlOperator;
-import org.apache.calcite.sql.SqlSyntax;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.validate.SqlConformance;
 import org.apache.calcite.sql.validate.SqlConformanceEnum;
-import org.apache.calcite.sql.validate.SqlUserDefinedFunction;
 import org.apache.calcite.sql2rel.ConvertToChecked;
 import org.jspecify.annotations.Nullable;
 
@@ -72,11 +72,9 @@ public final class ConstantItems {
       return node instanceof RexLiteral
           || (node instanceof RexDynamicParam parameter && parameter.getIndex() >= 0);
     }
-    SqlOperator operator = ((RexCall) node).getOperator();
-    // CURRENT_DATE and the like are dynamic, but fixed for a statement.
     return depth > 0
-        && operator.isDeterministic()
-        && (!operator.isDynamicFunction() || operator.getSyntax() == SqlSyntax.FUNCTION_ID)
+        && !(((RexCall) node).getOperator() instanceof ListOperator)
+        && FunctionTable.volatility((RexCall) node) != Volatility.VOLATILE
         && ((RexCall) node).getOperands().stream().allMatch(o -> isConstant(o, depth - 1));
   }
 
@@ -100,7 +98,7 @@ public final class ConstantItems {
     ComputedItem item = compiler.compile(checked);
     // A host's function may give each execution another value, such as the current user's id.
     if (item.arguments().stream().anyMatch(Parameter.class::isInstance)
-        || calls(constant, SqlUserDefinedFunction.class::isInstance)) {
+        || !Volatility.isPure(constant)) {
       return item;
     }
     try {

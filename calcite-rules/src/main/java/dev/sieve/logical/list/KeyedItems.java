@@ -7,6 +7,7 @@ import dev.sieve.runtime.expr.list.NoMatch;
 import dev.sieve.runtime.expr.list.Parameter;
 import dev.sieve.runtime.expr.list.membership.InList;
 import dev.sieve.runtime.set.Strategy;
+import dev.sieve.scalar.Volatility;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -45,7 +46,7 @@ public record KeyedItems(List<RexNode> key, Items items, boolean nullable, boole
   public boolean canBeComparisons() {
     return !hasArray
         && items.domains().stream().noneMatch(FineTimeDomain.class::isInstance)
-        && key.stream().allMatch(RexUtil::isDeterministic)
+        && key.stream().allMatch(Volatility::isDeterministic)
         && items.values().stream()
             .noneMatch(
                 value -> value instanceof BigDecimal d && Math.abs(d.scale()) > MAX_EXPONENT);

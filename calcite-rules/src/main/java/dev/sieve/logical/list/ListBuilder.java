@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sieve.runtime.expr.list.Items;
 import dev.sieve.runtime.expr.list.Parameter;
+import dev.sieve.scalar.Comparison;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

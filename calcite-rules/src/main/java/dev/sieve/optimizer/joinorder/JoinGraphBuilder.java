@@ -2,7 +2,6 @@ package dev.sieve.optimizer.joinorder;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sieve.logical.Fallibility;
 import dev.sieve.logical.JoinParts;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.Scalars;
@@ -12,6 +11,7 @@ import dev.sieve.optimizer.joinorder.JoinGraph.Condition;
 import dev.sieve.optimizer.joinorder.JoinGraph.EqualColumns;
 import dev.sieve.optimizer.joinorder.JoinGraph.Relation;
 import dev.sieve.scalar.ColumnEquality;
+import dev.sieve.scalar.Fallibility;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;

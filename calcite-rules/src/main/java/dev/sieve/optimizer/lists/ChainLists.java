@@ -4,12 +4,14 @@ import static com.google.common.base.Preconditions.checkState;
 
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
-import dev.sieve.logical.list.Comparison;
 import dev.sieve.logical.list.ConstantItems;
 import dev.sieve.logical.list.ListBuilder;
 import dev.sieve.logical.list.ListParameter;
 import dev.sieve.runtime.set.Strategy;
-import dev.sieve.scalar.ExpressionTraits;
+import dev.sieve.scalar.CastEffect;
+import dev.sieve.scalar.Comparison;
+import dev.sieve.scalar.Fallibility;
+import dev.sieve.scalar.Volatility;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -18,7 +20,6 @@ import java.util.Set;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 import org.jspecify.annotations.Nullable;
 
@@ -87,10 +88,10 @@ final class ChainLists {
       }
       List<RexNode> sides = ((RexCall) field).getOperands();
       int itemSide = ConstantItems.isConstant(sides.get(1)) ? 1 : 0;
-      RexNode key = ListFinder.bareKey(sides.get(1 - itemSide));
+      RexNode key = CastEffect.bareValue(sides.get(1 - itemSide));
       RexNode item = sides.get(itemSide);
       // All the fields of a row are evaluated, so none may need another as its guard.
-      boolean evaluable = row ? ExpressionTraits.cannotFail(key) : RexUtil.isDeterministic(key);
+      boolean evaluable = row ? Fallibility.isHarmless(key) : Volatility.isDeterministic(key);
       if (!evaluable || !ConstantItems.isConstant(item) || !hasSet(key, item)) {
         return null;
       }

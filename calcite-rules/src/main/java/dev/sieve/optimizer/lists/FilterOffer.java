@@ -1,7 +1,7 @@
 package dev.sieve.optimizer.lists;
 
 import dev.sieve.logical.list.ListOperator;
-import dev.sieve.scalar.ExpressionTraits;
+import dev.sieve.scalar.Fallibility;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.rex.RexBuilder;
@@ -22,7 +22,7 @@ record FilterOffer(List<RexNode> offered, List<RexNode> local) {
       List<RexNode> kept = new ArrayList<>();
       int before = local.size();
       for (RexNode conjunct : FilterChain.conjuncts(filter)) {
-        boolean guarded = !local.isEmpty() && !ExpressionTraits.cannotFail(conjunct);
+        boolean guarded = !local.isEmpty() && !Fallibility.isHarmless(conjunct);
         (guarded || ListOperator.isIn(conjunct) ? local : kept).add(conjunct);
       }
       if (local.size() == before) {

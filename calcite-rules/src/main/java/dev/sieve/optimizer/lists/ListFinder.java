@@ -1,14 +1,11 @@
 package dev.sieve.optimizer.lists;
 
 import dev.sieve.SieveConfig;
-import dev.sieve.logical.list.Comparison;
 import dev.sieve.logical.list.ListOperator;
 import dev.sieve.logical.list.ListParameter;
 import java.util.List;
-import java.util.Objects;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.RelOptUtil;
-import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexLambda;
@@ -16,8 +13,6 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexProgram;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.type.SqlTypeName;
-import org.apache.calcite.sql.type.SqlTypeUtil;
 
 /**
  * Finds the lists in an expression of a plan, where they are search arguments, or chains of
@@ -47,29 +42,6 @@ final class ListFinder extends FlatShuttle {
       }
     }
     return inequalities > 1;
-  }
-
-  /**
-   * The key without the casts that change no value, so that a column is read as it is. A cast from
-   * DECIMAL is not among them, since a value may have more digits than its type says.
-   */
-  static RexNode bareKey(RexNode key) {
-    if (!(key instanceof RexCall cast)
-        || !cast.isA(SqlKind.CAST)
-        || cast.getOperands().size() > 1) {
-      return key;
-    }
-    RexNode operand = cast.getOperands().get(0);
-    RelDataType from = operand.getType();
-    RelDataType to = cast.getType();
-    boolean same =
-        SqlTypeUtil.isIntType(from)
-            ? SqlTypeUtil.isExactNumeric(to) && RexUtil.isLosslessCast(cast)
-            : from.getSqlTypeName() == SqlTypeName.VARCHAR
-                && to.getSqlTypeName() == SqlTypeName.VARCHAR
-                && SqlTypeUtil.comparePrecision(from.getPrecision(), to.getPrecision()) <= 0
-                && Objects.equals(Comparison.collator(from), Comparison.collator(to));
-    return same && (to.isNullable() || !from.isNullable()) ? bareKey(operand) : key;
   }
 
   @Override

@@ -4,10 +4,11 @@ import com.google.common.base.Joiner;
 import dev.sieve.SieveConfig;
 import dev.sieve.logical.context.PlanningContext;
 import dev.sieve.logical.context.RuleConfig;
-import dev.sieve.logical.list.Comparison;
 import dev.sieve.logical.list.ConstantItems;
 import dev.sieve.logical.list.KeyedItems;
 import dev.sieve.logical.list.ListBuilder;
+import dev.sieve.scalar.CastEffect;
+import dev.sieve.scalar.Comparison;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptCluster;
@@ -63,7 +64,7 @@ final class ListSubQueryRule extends RelRule<RuleConfig> {
     }
     RelOptCluster cluster = query.rel.getCluster();
     RexBuilder rex = cluster.getRexBuilder();
-    List<RexNode> key = query.getOperands().stream().map(ListFinder::bareKey).toList();
+    List<RexNode> key = query.getOperands().stream().map(CastEffect::bareValue).toList();
     ListBuilder list = new ListBuilder(rex, key, Comparison.Origin.PLAN);
     if (!config.lists() || !items(query.rel).allMatch(list::add)) {
       PlanningContext.of(cluster)

@@ -5,9 +5,10 @@ import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
 import dev.sieve.logical.context.PlanningContext;
-import dev.sieve.logical.list.Comparison;
 import dev.sieve.logical.list.ListBuilder;
 import dev.sieve.runtime.set.Strategy;
+import dev.sieve.scalar.CastEffect;
+import dev.sieve.scalar.Comparison;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.plan.RelOptCluster;
@@ -113,7 +114,7 @@ final class SargLists {
   private <C extends Comparable<C>> RexNode list(
       RexNode key, List<Range<C>> points, RelDataType type, boolean negated) {
     ListBuilder list =
-        new ListBuilder(rex, List.of(ListFinder.bareKey(key)), Comparison.Origin.PLAN);
+        new ListBuilder(rex, List.of(CastEffect.bareValue(key)), Comparison.Origin.PLAN);
     points.forEach(point -> list.addPoint(point.lowerEndpoint(), type));
     return Iterables.getOnlyElement(list.build()).toCall(rex, negated, forced);
   }

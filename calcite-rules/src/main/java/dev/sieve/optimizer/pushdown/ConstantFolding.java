@@ -1,6 +1,8 @@
 package dev.sieve.optimizer.pushdown;
 
+import dev.sieve.scalar.FunctionTable;
 import dev.sieve.scalar.LiteralArithmetic;
+import dev.sieve.scalar.Volatility;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -63,10 +65,8 @@ final class ConstantFolding extends RexShuttle {
 
   private static boolean isConstant(RexCall call) {
     RelDataType type = call.getType();
-    return !call.operands.isEmpty()
-        && call.operands.stream().allMatch(RexLiteral.class::isInstance)
-        && call.getOperator().isDeterministic()
-        && !call.getOperator().isDynamicFunction()
+    return call.operands.stream().allMatch(RexLiteral.class::isInstance)
+        && FunctionTable.volatility(call) == Volatility.IMMUTABLE
         && (SqlTypeUtil.isNumeric(type)
             || SqlTypeUtil.isString(type)
             || SqlTypeUtil.isDatetime(type)

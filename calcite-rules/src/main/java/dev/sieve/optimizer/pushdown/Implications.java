@@ -1,8 +1,8 @@
 package dev.sieve.optimizer.pushdown;
 
-import dev.sieve.logical.Fallibility;
 import dev.sieve.logical.Scalars;
 import dev.sieve.scalar.ColumnEquality;
+import dev.sieve.scalar.Fallibility;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -1,12 +1,12 @@
 package dev.sieve.optimizer.pushdown;
 
-import dev.sieve.logical.Fallibility;
 import dev.sieve.logical.JoinParts;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.Scalars;
 import dev.sieve.logical.Sources;
 import dev.sieve.logical.SubQueryJoin;
 import dev.sieve.logical.stats.Estimator;
+import dev.sieve.scalar.Fallibility;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.sieve.optimizer.pushdown;
 
-import dev.sieve.logical.Fallibility;
 import dev.sieve.logical.Scalars;
+import dev.sieve.scalar.Fallibility;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntPredicate;

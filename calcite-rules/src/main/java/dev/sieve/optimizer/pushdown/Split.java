@@ -1,6 +1,6 @@
 package dev.sieve.optimizer.pushdown;
 
-import dev.sieve.logical.Fallibility;
+import dev.sieve.scalar.Fallibility;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;

@@ -9,6 +9,7 @@ import dev.sieve.logical.Sources;
 import dev.sieve.logical.Spool;
 import dev.sieve.logical.SpoolRewrites;
 import dev.sieve.logical.context.Plans;
+import dev.sieve.scalar.Volatility;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -147,7 +148,7 @@ record Repeats(RelNode plan, List<RepeatedTable> tables) {
         && Nodes.expressions(rel).stream()
             .allMatch(
                 e ->
-                    RexUtil.isDeterministic(e)
+                    Volatility.isDeterministic(e)
                         && !Scalars.hasSubQuery(e)
                         && !RexUtil.containsCorrelation(e));
   }

@@ -2,7 +2,6 @@ package dev.sieve.optimizer.sharing;
 
 import com.google.common.collect.Lists;
 import dev.sieve.SieveConfig;
-import dev.sieve.logical.Fallibility;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.PlanOwnership;
 import dev.sieve.logical.Scalars;
@@ -13,6 +12,7 @@ import dev.sieve.logical.stats.Estimator;
 import dev.sieve.optimizer.joinorder.JoinOrdering;
 import dev.sieve.optimizer.pushdown.FilterPushdown;
 import dev.sieve.optimizer.pushdown.Implications;
+import dev.sieve.scalar.Fallibility;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -43,7 +43,7 @@ record OnClause(JoinParts join, OuterRow outer) {
   /** Returns an equivalent tree that is one step nearer to having no sub-query in an ON. */
   RelNode withoutSubQueries() {
     for (RexNode condition : join.conditions()) {
-      if (Scalars.isPure(condition)) {
+      if (Scalars.isDeterministic(condition)) {
         RelNode filtered = filterInput(condition);
         if (filtered != null) {
           return filtered;

@@ -1,12 +1,12 @@
 package dev.sieve.optimizer.unnest;
 
-import dev.sieve.logical.Fallibility;
 import dev.sieve.logical.JoinParts;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.OuterRow;
 import dev.sieve.logical.Scalars;
 import dev.sieve.logical.Variables;
 import dev.sieve.logical.context.Plans;
+import dev.sieve.scalar.Fallibility;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.plan.RelOptUtil;
@@ -48,7 +48,7 @@ final class OuterRowFilters {
     for (RexNode condition : RelOptUtil.conjunctions(filter.getCondition())) {
       boolean unguarded = !mayFail(condition) || (staying.isEmpty() && input instanceof Project);
       (unguarded
-                  && Scalars.isPure(condition)
+                  && Scalars.isDeterministic(condition)
                   && !outer.isUsedBy(condition)
                   && passes(condition, input)
               ? moving
@@ -76,7 +76,7 @@ final class OuterRowFilters {
               .map(project.getProjects()::get)
               .allMatch(
                   column ->
-                      Scalars.isPure(column)
+                      Scalars.isDeterministic(column)
                           && !Scalars.hasSubQuery(column)
                           && Variables.freeIn(List.of(column)).isEmpty());
     } else if (rel instanceof Correlate lateral) {

@@ -2,10 +2,10 @@ package dev.sieve.optimizer.unnest;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sieve.logical.KeyKind;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.Scalars;
 import dev.sieve.optimizer.unnest.decorrelate.CorrelatedSelect;
+import dev.sieve.scalar.KeyKind;
 import java.math.BigDecimal;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
@@ -71,7 +71,7 @@ final class SubQueryShapes {
             || rel instanceof Filter
             || (rel instanceof Sort sort && keepsFirstRow(sort));
     CorrelatedSelect input =
-        passes && expressions.stream().allMatch(Scalars::isPure)
+        passes && expressions.stream().allMatch(Scalars::isDeterministic)
             ? overTotal(rel.getInput(0))
             : null;
     if (input == null || rel instanceof Sort) {

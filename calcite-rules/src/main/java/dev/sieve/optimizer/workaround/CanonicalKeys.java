@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableList;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.context.Plans;
 import dev.sieve.runtime.scalar.CanonicalValues;
+import dev.sieve.scalar.InternalFunction;
 import java.util.List;
 import org.apache.calcite.adapter.enumerable.EnumerableAggregate;
 import org.apache.calcite.adapter.enumerable.EnumerableCalc;
@@ -21,14 +22,9 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexProgram;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexWindow;
-import org.apache.calcite.schema.impl.ScalarFunctionImpl;
-import org.apache.calcite.sql.SqlIdentifier;
-import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlOperator;
-import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.ReturnTypes;
 import org.apache.calcite.sql.type.SqlTypeUtil;
-import org.apache.calcite.sql.validate.SqlUserDefinedFunction;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /**
@@ -45,13 +41,10 @@ import org.apache.calcite.util.ImmutableBitSet;
  */
 final class CanonicalKeys {
   private static final SqlOperator CANONICAL =
-      new SqlUserDefinedFunction(
-          new SqlIdentifier("CANONICAL", SqlParserPos.ZERO),
-          SqlKind.OTHER_FUNCTION,
+      new InternalFunction(
+          "CANONICAL",
           ReturnTypes.ARG0,
-          null,
-          null,
-          ScalarFunctionImpl.create(Types.lookupMethod(CanonicalValues.class, "of", Object.class)));
+          Types.lookupMethod(CanonicalValues.class, "of", Object.class));
 
   private CanonicalKeys() {}
 

@@ -3,6 +3,7 @@ package dev.sieve.optimizer.workaround;
 import com.google.common.collect.Sets;
 import dev.sieve.logical.DeepShuttle;
 import dev.sieve.logical.Nodes;
+import dev.sieve.scalar.Volatility;
 import java.util.Set;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Project;
@@ -61,7 +62,7 @@ public final class FalseTests extends DeepShuttle {
       return node;
     }
     boolean ifFalse = call.isA(SqlKind.IS_FALSE);
-    if (tested instanceof RexCall && !(hasFloat(tested) && RexUtil.isDeterministic(tested))) {
+    if (tested instanceof RexCall && !(hasFloat(tested) && Volatility.isDeterministic(tested))) {
       return rex.makeCall(
           SqlStdOperatorTable.CASE,
           not(tested),

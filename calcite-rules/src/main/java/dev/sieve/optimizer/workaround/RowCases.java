@@ -2,21 +2,18 @@ package dev.sieve.optimizer.workaround;
 
 import com.google.common.collect.Iterables;
 import dev.sieve.logical.DeepShuttle;
-import dev.sieve.logical.Fallibility;
 import dev.sieve.logical.Scalars;
 import dev.sieve.runtime.scalar.Choices;
+import dev.sieve.scalar.Fallibility;
+import dev.sieve.scalar.InternalFunction;
 import java.util.List;
 import org.apache.calcite.linq4j.tree.Types;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.schema.impl.ScalarFunctionImpl;
-import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlOperator;
-import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.ReturnTypes;
-import org.apache.calcite.sql.validate.SqlUserDefinedFunction;
 
 /**
  * Turns {@code CASE WHEN c THEN r ELSE s END} on ROW values into {@code CHOOSE(c, r, s)}, if only
@@ -27,15 +24,10 @@ import org.apache.calcite.sql.validate.SqlUserDefinedFunction;
  */
 final class RowCases extends DeepShuttle {
   private static final SqlOperator CHOOSE =
-      new SqlUserDefinedFunction(
-          new SqlIdentifier("CHOOSE", SqlParserPos.ZERO),
-          SqlKind.OTHER_FUNCTION,
+      new InternalFunction(
+          "CHOOSE",
           ReturnTypes.ARG1,
-          null,
-          null,
-          ScalarFunctionImpl.create(
-              Types.lookupMethod(
-                  Choices.class, "choose", boolean.class, Object.class, Object.class)));
+          Types.lookupMethod(Choices.class, "choose", boolean.class, Object.class, Object.class));
 
   private final RexBuilder rex;
 

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.google.common.collect.Iterables;
 import com.google.common.primitives.Primitives;
-import dev.sieve.codegen.KeyTypes;
 import dev.sieve.runtime.aggregate.AggregateOperator;
 import dev.sieve.runtime.aggregate.Feed;
 import dev.sieve.runtime.aggregate.GroupKey;
@@ -13,6 +12,7 @@ import dev.sieve.runtime.aggregate.exact.Formula;
 import dev.sieve.runtime.aggregate.exact.NumberType;
 import dev.sieve.runtime.aggregate.state.Measure;
 import dev.sieve.runtime.vector.ValueType;
+import dev.sieve.scalar.KeyTypes;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -2,9 +2,9 @@ package dev.sieve.physical.aggregates;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sieve.codegen.KeyTypes;
 import dev.sieve.codegen.SieveRel;
 import dev.sieve.runtime.aggregate.GroupKey;
+import dev.sieve.scalar.KeyTypes;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.type.RelDataType;

@@ -2,11 +2,11 @@ package dev.sieve.physical.aggregates;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.sieve.codegen.KeyTypes;
 import dev.sieve.runtime.aggregate.exact.NumberType;
 import dev.sieve.runtime.sort.SortKey;
 import dev.sieve.runtime.sort.ValueOrder;
 import dev.sieve.runtime.vector.KeyType;
+import dev.sieve.scalar.KeyTypes;
 import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.SqlCollation;

@@ -1,7 +1,7 @@
 package dev.sieve.physical.joins;
 
 import com.google.common.collect.Iterables;
-import dev.sieve.scalar.ExpressionTraits;
+import dev.sieve.scalar.Fallibility;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -45,7 +45,7 @@ public final class CommonFactors {
     for (RexNode branch : RelOptUtil.disjunctions(or)) {
       List<RexNode> conjuncts = RelOptUtil.conjunctions(pull(rex, branch));
       if (branches.isEmpty()) {
-        conjuncts.stream().filter(ExpressionTraits::cannotFail).forEach(common::add);
+        conjuncts.stream().filter(Fallibility::isHarmless).forEach(common::add);
         conjuncts.stream().filter(CommonFactors::isColumnEquality).forEach(common::add);
       }
       common.retainAll(new HashSet<>(conjuncts));

@@ -6,7 +6,7 @@ import dev.sieve.SieveConfig;
 import dev.sieve.codegen.SieveRel;
 import dev.sieve.logical.context.PlanningContext;
 import dev.sieve.logical.context.RuleConfig;
-import dev.sieve.scalar.ExpressionTraits;
+import dev.sieve.scalar.FunctionTable;
 import org.apache.calcite.adapter.enumerable.EnumerableHashJoin;
 import org.apache.calcite.adapter.enumerable.EnumerableMergeJoin;
 import org.apache.calcite.adapter.enumerable.EnumerableNestedLoopJoin;
@@ -62,7 +62,7 @@ public final class HashJoinRule extends RelRule<RuleConfig> {
   }
 
   private static @Nullable String reasonToLeave(Join join, SieveConfig sieve) {
-    if (ExpressionTraits.needsSieve(join.getCondition())) {
+    if (FunctionTable.needsSieve(join.getCondition())) {
       return null;
     }
     if (!sieve.joins()) {

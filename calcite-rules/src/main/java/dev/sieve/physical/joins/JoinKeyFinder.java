@@ -1,11 +1,12 @@
 package dev.sieve.physical.joins;
 
-import dev.sieve.codegen.KeyTypes;
 import dev.sieve.codegen.SieveRel;
 import dev.sieve.runtime.join.probe.JoinKey;
 import dev.sieve.runtime.join.probe.NullMode;
 import dev.sieve.runtime.vector.KeyType;
-import dev.sieve.scalar.ExpressionTraits;
+import dev.sieve.scalar.Fallibility;
+import dev.sieve.scalar.KeyTypes;
+import dev.sieve.scalar.Volatility;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.plan.RelOptUtil;
@@ -106,7 +107,7 @@ final class JoinKeyFinder {
    * chain for each row that fails it, in a join that should stop early.
    */
   private boolean addOneSided(RexNode conjunct) {
-    if ((join.getJoinType().projectsRight() && !mark) || !ExpressionTraits.cannotFail(conjunct)) {
+    if ((join.getJoinType().projectsRight() && !mark) || !Fallibility.isHarmless(conjunct)) {
       return false;
     }
     return addKey(
@@ -136,11 +137,11 @@ final class JoinKeyFinder {
 
   private boolean isOver(RexNode expression, boolean left, boolean orConstant) {
     ImmutableBitSet fields = RelOptUtil.InputFinder.bits(expression);
-    if (!RexUtil.isDeterministic(expression)) {
+    if (!Volatility.isDeterministic(expression)) {
       return false;
     }
     if (fields.isEmpty()) {
-      return orConstant && ExpressionTraits.cannotFail(expression);
+      return orConstant && Fallibility.isHarmless(expression);
     }
     return left ? fields.length() <= leftWidth : fields.nextSetBit(0) >= leftWidth;
   }

@@ -8,17 +8,12 @@ import dev.sieve.runtime.pipeline.Operator;
 import dev.sieve.runtime.scan.ScanFilter;
 import dev.sieve.runtime.spill.SpilledColumns;
 import dev.sieve.runtime.vector.KeyType;
-import dev.sieve.scalar.ExpressionTraits;
+import dev.sieve.scalar.CastEffect;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rex.RexCall;
-import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.rex.RexUtil;
-import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.util.ImmutableBitSet;
@@ -41,7 +36,7 @@ final class KeyedInput {
 
   /** The column that holds a key. */
   int column(RexNode key) {
-    int column = field(key);
+    int column = CastEffect.keyColumn(key);
     if (column < 0) {
       column = columns.size();
       columns.add(key);
@@ -56,7 +51,7 @@ final class KeyedInput {
    */
   void offerFilters(List<JoinCondition.Key> keys, boolean left) {
     List<Integer> fields =
-        keys.stream().map(key -> field(left ? key.left() : key.right())).toList();
+        keys.stream().map(key -> CastEffect.keyColumn(left ? key.left() : key.right())).toList();
     for (int k = 0; k < keys.size(); k++) {
       if (fields.get(k) >= 0) {
         offer(List.of(k), List.of(fields.get(k)), isDescribable(keys.get(k)));
@@ -103,28 +98,6 @@ final class KeyedInput {
     FilterChannel channel = new FilterChannel();
     channels.add(new JoinInput.Channel(channel, keys, describable));
     filters.add(new ScanFilter(channel, fields));
-  }
-
-  /** The field that a key is, under casts that change no key, or -1. */
-  private static int field(RexNode key) {
-    if (key instanceof RexCall cast
-        && cast.isA(SqlKind.CAST)
-        && ExpressionTraits.cannotFail(cast)) {
-      RelDataType from = cast.getOperands().get(0).getType();
-      RelDataType to = cast.getType();
-      boolean integers =
-          SqlTypeName.INT_TYPES.contains(from.getSqlTypeName())
-              && SqlTypeName.INT_TYPES.contains(to.getSqlTypeName());
-      boolean strings =
-          from.getSqlTypeName() == SqlTypeName.VARCHAR
-              && to.getSqlTypeName() == SqlTypeName.VARCHAR
-              && RexUtil.isLosslessCast(cast)
-              && Objects.equals(from.getCollation(), to.getCollation())
-              && (to.getPrecision() == RelDataType.PRECISION_NOT_SPECIFIED
-                  || from.getPrecision() != RelDataType.PRECISION_NOT_SPECIFIED);
-      return integers || strings ? field(cast.getOperands().get(0)) : -1;
-    }
-    return key instanceof RexInputRef ref ? ref.getIndex() : -1;
   }
 
   /**

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.sieve.SieveConfig;
 import dev.sieve.codegen.EarlyStop;
 import dev.sieve.codegen.SieveRel;
-import dev.sieve.logical.Fallibility;
 import dev.sieve.logical.Spool;
 import dev.sieve.logical.Variables;
 import dev.sieve.logical.context.RuleConfig;
@@ -15,7 +14,8 @@ import dev.sieve.physical.joins.SieveHashJoin;
 import dev.sieve.physical.sets.SetOperationRule;
 import dev.sieve.physical.sorts.SieveLimit;
 import dev.sieve.runtime.Settings;
-import dev.sieve.scalar.ExpressionTraits;
+import dev.sieve.scalar.Fallibility;
+import dev.sieve.scalar.FunctionTable;
 import java.util.List;
 import org.apache.calcite.adapter.enumerable.EnumerableCalc;
 import org.apache.calcite.adapter.enumerable.EnumerableLimit;
@@ -64,8 +64,7 @@ public final class BatchRule extends RelRule<RuleConfig> {
     }
     return rel instanceof EnumerableCalc calc
         && calc.getProgram().getExprList().stream()
-            .anyMatch(
-                part -> ExpressionTraits.needsSieve(part) || isGuarded(part, calc.getProgram()));
+            .anyMatch(part -> FunctionTable.needsSieve(part) || isGuarded(part, calc.getProgram()));
   }
 
   /** Calcite's code may evaluate all operands of AND and OR, whatever the first ones say. */

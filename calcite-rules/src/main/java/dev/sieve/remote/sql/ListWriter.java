@@ -7,6 +7,7 @@ import dev.sieve.remote.text.ItemSource;
 import dev.sieve.remote.text.ListPlaceholder;
 import dev.sieve.remote.text.SqlTemplate;
 import dev.sieve.remote.text.ValueRow;
+import dev.sieve.scalar.Volatility;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -72,7 +73,7 @@ final class ListWriter {
       keys.add(equality.operands.get(0));
       items.add(ValueRow.of(ConstantRows.value(item.getValueAs(Comparable.class), item.getType())));
     }
-    return keys.size() == 1 && keys.stream().allMatch(RexUtil::isDeterministic)
+    return keys.size() == 1 && keys.stream().allMatch(Volatility::isDeterministic)
         ? in(List.copyOf(keys), new ItemSource.Fixed(items))
         : null;
   }

@@ -9,6 +9,7 @@ import dev.sieve.remote.text.ItemSource;
 import dev.sieve.remote.text.Placeholder;
 import dev.sieve.remote.text.Product;
 import dev.sieve.remote.text.RowsPlaceholder;
+import dev.sieve.scalar.Volatility;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -36,7 +37,6 @@ import org.apache.calcite.rex.RexFieldAccess;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
@@ -180,7 +180,8 @@ final class QueryWriter {
     SelectBlock block = usable ? input : derive(input, project.getInput());
     ExpressionWriter writer = expressions(project, block.columns);
     block.columns = projects.stream().map(writer::column).toList();
-    block.sealed |= project.containsOver() || !projects.stream().allMatch(RexUtil::isDeterministic);
+    block.sealed |=
+        project.containsOver() || !projects.stream().allMatch(Volatility::isDeterministic);
     return block;
   }
 

@@ -53,6 +53,7 @@ public final class StatementWriter {
 
   /** Whether a node may give other rows each time that it is written into one statement. */
   public static boolean mayVary(RelNode rel) {
-    return Nodes.isLimit(rel) || !Nodes.expressions(rel).stream().allMatch(Scalars::isPure);
+    return Nodes.isLimit(rel)
+        || !Nodes.expressions(rel).stream().allMatch(Scalars::isDeterministic);
   }
 }

@@ -113,7 +113,7 @@ final class SubQueryWriter {
 
   /** Whether the sub-query may be written twice, and its key inside it. */
   private boolean canBeRepeated(RexSubQuery in) {
-    return Scalars.isPure(in)
+    return Scalars.isDeterministic(in)
         && in.operands.stream()
             .allMatch(key -> expressions.column(key).form() != SqlColumn.Form.NESTED)
         && !Nodes.any(in.rel, StatementWriter::mayVary);

@@ -6,6 +6,9 @@ import dev.sieve.runtime.vector.Batch;
 import dev.sieve.runtime.vector.Column;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,24 +16,36 @@ import org.jspecify.annotations.Nullable;
  *
  * @param code where a run finds the generated object
  * @param functions what the code calls
+ * @param state makes the objects that the code keeps, such as a compiled pattern or a seeded
+ *     generator
  * @param threadSafe whether several threads may evaluate it at once, in any order
  */
 public record RowExpression(
-    Context.Slot<RowCode> code, List<ScalarFunction.Factory> functions, boolean threadSafe) {
+    Context.Slot<RowCode> code,
+    List<ScalarFunction.Factory> functions,
+    List<Supplier<Object>> state,
+    boolean threadSafe) {
   public Bound open(Context context) {
     ScalarFunction[] opened = new ScalarFunction[functions.size()];
     Arrays.setAll(opened, i -> functions.get(i).open(context));
-    return new Bound(context.get(code), opened, context.execution());
+    return new Bound(this, context.get(code), opened, context.execution());
   }
 
   /** The expression in one run. */
   public static final class Bound {
+    private static final Object[] NO_STATE = {};
+
     private final RowCode code;
     private final ScalarFunction[] functions;
 
     private final Execution execution;
 
-    private Bound(RowCode code, ScalarFunction[] functions, Execution execution) {
+    private final RowExpression expression;
+    private final Map<Object, Object[]> states = new ConcurrentHashMap<>();
+
+    private Bound(
+        RowExpression expression, RowCode code, ScalarFunction[] functions, Execution execution) {
+      this.expression = expression;
       this.execution = execution;
       this.code = code;
       this.functions = functions;
@@ -42,9 +57,10 @@ public record RowExpression(
      */
     @Nullable Object[] applyToAll(Batch batch) {
       @Nullable Object[] values = new Object[batch.extent()];
+      Object[] state = state();
       for (int i = 0; i < batch.size(); i++) {
         int row = batch.rows()[i];
-        values[row] = apply(batch.columns(), row);
+        values[row] = code.apply(batch.columns(), row, functions, state);
         if ((i & 31) == 31) {
           execution.checkStop();
         }
@@ -53,7 +69,16 @@ public record RowExpression(
     }
 
     public @Nullable Object apply(Column[] columns, int row) {
-      return code.apply(columns, row, functions);
+      return code.apply(columns, row, functions, state());
+    }
+
+    /** Threads that run at once each have their own. Otherwise one state sees all the rows. */
+    private Object[] state() {
+      return expression.state.isEmpty()
+          ? NO_STATE
+          : states.computeIfAbsent(
+              expression.threadSafe ? Thread.currentThread() : this,
+              owner -> expression.state.stream().map(Supplier::get).toArray());
     }
   }
 }

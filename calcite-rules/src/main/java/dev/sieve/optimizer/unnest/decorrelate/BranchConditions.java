@@ -3,13 +3,14 @@ package dev.sieve.optimizer.unnest.decorrelate;
 import dev.sieve.logical.OuterComparison;
 import dev.sieve.logical.OuterRow;
 import dev.sieve.logical.Scalars;
+import dev.sieve.scalar.Fallibility;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.SqlKind;
 
 /**
  * The conditions on the outer row under which a sub-query's value matters. A join computes its keys
@@ -22,14 +23,15 @@ public record BranchConditions(RexBuilder rex, List<RexNode> conditions) {
 
   /** Adds a condition, unless it might come out differently the second time. */
   public BranchConditions and(RexNode condition) {
-    return Scalars.isPure(condition)
+    return Scalars.isDeterministic(condition)
         ? new BranchConditions(rex, Scalars.concat(conditions, List.of(condition)))
         : this;
   }
 
   /** Returns the value where the guards hold, and NULL elsewhere if computing it could fail. */
   public RexNode protect(RexNode value) {
-    return value instanceof RexCall call && !isWidening(call)
+    return value instanceof RexCall call
+            && !(call.isA(SqlKind.CAST) && Fallibility.isHarmless(call))
         ? Scalars.onlyIf(rex, Scalars.and(rex, conditions), value)
         : value;
   }
@@ -51,9 +53,5 @@ public record BranchConditions(RexBuilder rex, List<RexNode> conditions) {
       result.add(condition);
     }
     return new CorrelatedSelect(lifted.rel(), result, lifted.columns());
-  }
-
-  private static boolean isWidening(RexCall call) {
-    return RexUtil.isLosslessCast(call) && !(call.operands.get(0) instanceof RexCall);
   }
 }

@@ -126,7 +126,7 @@ record ExistenceJoins(RexBuilder rex, SieveConfig config) {
   }
 
   private static boolean isPure(List<RexNode> expressions) {
-    return expressions.stream().allMatch(Scalars::isPure);
+    return expressions.stream().allMatch(Scalars::isDeterministic);
   }
 
   private static List<RexNode> pick(List<RexNode> columns, ImmutableBitSet fields) {

@@ -35,11 +35,11 @@ record FilterSink(OuterRow outer) {
     if (!outer.isUsedBy(conditions) && !outer.isUsedBy(rel)) {
       return Nodes.filter(rel, conditions);
     }
-    if (rel instanceof Filter filter && Scalars.isPure(filter.getCondition())) {
+    if (rel instanceof Filter filter && Scalars.isDeterministic(filter.getCondition())) {
       return sink(filter.getInput(), Scalars.concat(conjuncts(filter.getCondition()), conditions));
     }
     if (rel instanceof Project project
-        && project.getProjects().stream().allMatch(Scalars::isPure)) {
+        && project.getProjects().stream().allMatch(Scalars::isDeterministic)) {
       List<RexNode> beneath = Scalars.substitute(outer.rex(), conditions, project.getProjects());
       return Nodes.project(
           sink(project.getInput(), beneath), project.getProjects(), project.getRowType());

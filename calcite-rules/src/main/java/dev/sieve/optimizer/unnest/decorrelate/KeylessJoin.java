@@ -48,7 +48,7 @@ record KeylessJoin(DependentJoin join, JoinRelType type, RelNode right, List<Rex
     ImmutableBitSet fields =
         ImmutableBitSet.union(conditions.stream().map(join.outer()::fieldsUsedBy).toList());
     OuterDomain domain =
-        fields.isEmpty() || !Scalars.isPure(and(conditions))
+        fields.isEmpty() || !Scalars.isDeterministic(and(conditions))
             ? null
             : OuterDomain.of(join.left(), fields, join.guards());
     return domain == null ? join.join(type, right, conditions) : perValue(domain);

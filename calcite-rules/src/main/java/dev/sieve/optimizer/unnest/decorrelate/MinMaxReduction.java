@@ -1,10 +1,10 @@
 package dev.sieve.optimizer.unnest.decorrelate;
 
-import dev.sieve.logical.KeyKind;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.OuterComparison;
 import dev.sieve.logical.OuterRow;
 import dev.sieve.logical.Scalars;
+import dev.sieve.scalar.KeyKind;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.plan.RelOptUtil;

@@ -1,11 +1,12 @@
 package dev.sieve.optimizer.unnest.decorrelate;
 
-import dev.sieve.logical.KeyKind;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.PerRowJoin;
 import dev.sieve.logical.Scalars;
 import dev.sieve.logical.SubQueryJoin;
 import dev.sieve.logical.Variables;
+import dev.sieve.scalar.InternalFunction;
+import dev.sieve.scalar.KeyKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -22,15 +23,10 @@ import org.apache.calcite.rel.stream.Delta;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.schema.impl.ScalarFunctionImpl;
-import org.apache.calcite.sql.SqlIdentifier;
-import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.ReturnTypes;
 import org.apache.calcite.sql.type.SqlTypeUtil;
-import org.apache.calcite.sql.validate.SqlUserDefinedFunction;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
@@ -42,13 +38,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class OuterDomain {
   private static final SqlOperator TEXT =
-      new SqlUserDefinedFunction(
-          new SqlIdentifier("EXACT_TEXT", SqlParserPos.ZERO),
-          SqlKind.OTHER_FUNCTION,
+      new InternalFunction(
+          "EXACT_TEXT",
           ReturnTypes.VARCHAR,
-          null,
-          null,
-          ScalarFunctionImpl.create(Types.lookupMethod(Objects.class, "toString", Object.class)));
+          Types.lookupMethod(Objects.class, "toString", Object.class));
 
   /**
    * Outer rows of more nodes than this give their values before the joins of earlier sub-queries. A
@@ -192,7 +185,7 @@ final class OuterDomain {
             || rel instanceof Sample
             || rel instanceof TableFunctionScan
             || rel instanceof Delta
-            || !Nodes.expressions(rel).stream().allMatch(Scalars::isPure);
+            || !Nodes.expressions(rel).stream().allMatch(Scalars::isDeterministic);
     return varies && !Variables.isClosed(rel);
   }
 

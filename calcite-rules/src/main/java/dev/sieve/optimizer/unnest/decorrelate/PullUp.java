@@ -1,11 +1,11 @@
 package dev.sieve.optimizer.unnest.decorrelate;
 
-import dev.sieve.logical.Fallibility;
 import dev.sieve.logical.JoinParts;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.OuterComparison;
 import dev.sieve.logical.OuterRow;
 import dev.sieve.logical.Scalars;
+import dev.sieve.scalar.Fallibility;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -94,7 +94,7 @@ record PullUp(OuterRow outer) {
       } else if (!(column instanceof RexInputRef) && !outer.isUsedBy(column)) {
         columns.add(new RexInputRef(computed.size(), column.getType()));
         computed.add(column);
-      } else if (Scalars.isPure(column)) {
+      } else if (Scalars.isDeterministic(column)) {
         columns.add(column);
       } else {
         return null;
@@ -113,7 +113,7 @@ record PullUp(OuterRow outer) {
     List<OuterComparison> keys = new ArrayList<>();
     for (RexNode condition : input.conditions()) {
       OuterComparison key = OuterComparison.of(condition, outer);
-      if (Scalars.inputs(condition).isEmpty() && Scalars.isPure(condition)) {
+      if (Scalars.inputs(condition).isEmpty() && Scalars.isDeterministic(condition)) {
         conditions.add(condition);
       } else if (key != null && key.selectsOneGroup()) {
         keys.add(key);

@@ -1,7 +1,6 @@
-package dev.sieve.logical;
+package dev.sieve.scalar;
 
 import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.sql.SqlCollation;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 
@@ -17,8 +16,7 @@ public enum KeyKind {
   public static KeyKind of(RelDataType type) {
     SqlTypeName name = type.getSqlTypeName();
     if (SqlTypeUtil.isCharacter(type)) {
-      SqlCollation collation = type.getCollation();
-      return collation == null || collation.getCollator() == null ? EXACT : INEXACT;
+      return KeyTypes.collator(type) == null ? EXACT : INEXACT;
     }
     if (SqlTypeUtil.isApproximateNumeric(type) || name == SqlTypeName.DECIMAL) {
       return INEXACT;

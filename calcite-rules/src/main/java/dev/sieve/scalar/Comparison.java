@@ -1,4 +1,4 @@
-package dev.sieve.logical.list;
+package dev.sieve.scalar;
 
 import dev.sieve.runtime.expr.list.AnyDomain;
 import dev.sieve.runtime.expr.list.BinaryDomain;
@@ -11,14 +11,12 @@ import dev.sieve.runtime.expr.list.IntervalDomain;
 import dev.sieve.runtime.expr.list.TemporalDomain;
 import dev.sieve.runtime.expr.list.TextDomain;
 import dev.sieve.runtime.expr.list.UuidDomain;
-import java.text.Collator;
 import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rel.type.RelDataTypeFactoryImpl;
-import org.apache.calcite.sql.SqlCollation;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
@@ -69,7 +67,8 @@ public record Comparison(Domain domain, @Nullable RelDataType keyCast) {
       case CHAR, VARCHAR ->
           text
               && Objects.equals(key.getCharset(), item.getCharset())
-              && (collator(item) == null || Objects.equals(collator(key), collator(item)));
+              && (KeyTypes.collator(item) == null
+                  || Objects.equals(KeyTypes.collator(key), KeyTypes.collator(item)));
       case BINARY, VARBINARY -> SqlTypeUtil.isBinary(item);
       case DATE, TIMESTAMP -> text || name == SqlTypeName.DATE || name == SqlTypeName.TIMESTAMP;
       case TIME, UUID -> text || name == key.getSqlTypeName();
@@ -112,19 +111,13 @@ public record Comparison(Domain domain, @Nullable RelDataType keyCast) {
       case DATE -> TemporalDomain.DATE;
       case TIME, TIME_WITH_LOCAL_TIME_ZONE -> TemporalDomain.TIME;
       case TIMESTAMP, TIMESTAMP_WITH_LOCAL_TIME_ZONE -> TemporalDomain.TIMESTAMP;
-      case CHAR -> new TextDomain(width, collator(key));
-      case VARCHAR -> new TextDomain(null, collator(key));
+      case CHAR -> new TextDomain(width, KeyTypes.collator(key));
+      case VARCHAR -> new TextDomain(null, KeyTypes.collator(key));
       case BINARY -> new BinaryDomain(width);
       case VARBINARY -> new BinaryDomain(null);
       case UUID -> new UuidDomain();
       case ANY -> new AnyDomain();
       default -> null;
     };
-  }
-
-  /** The collator of a string type that has a collation of its own. */
-  public static @Nullable Collator collator(RelDataType type) {
-    SqlCollation collation = type.getCollation();
-    return collation == null ? null : collation.getCollator();
   }
 }
