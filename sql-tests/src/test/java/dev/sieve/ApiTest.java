@@ -39,6 +39,7 @@ class ApiTest {
           "profile.QueryListener",
           "profile.QueryProfile",
           "profile.RemoteFigures",
+          "profile.SkipFigures",
           "profile.StorageFigures",
           "runtime.Settings",
           "runtime.SieveException");

@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apiguardian.api.API;
 import org.junit.jupiter.api.Test;
 
 /** Holds the direction of dependencies in the two libraries, and the size of their packages. */
@@ -80,6 +81,12 @@ class ArchitectureTest {
             "com.google..",
             "org.apache.calcite.linq4j..",
             "org.apache.calcite.avatica..",
+            "org.joou..",
+            "org.apache.parquet..",
+            "shaded.parquet..",
+            "org.xerial.snappy..",
+            "com.github.luben.zstd..",
+            "net.jpountz.lz4..",
             "org.apache.arrow..")
         .check(LIBRARIES);
   }

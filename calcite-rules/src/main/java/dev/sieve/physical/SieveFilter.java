@@ -5,8 +5,10 @@ import dev.sieve.codegen.SieveRel;
 import dev.sieve.codegen.expr.ExpressionCompiler;
 import dev.sieve.logical.list.ListTerms;
 import dev.sieve.runtime.Settings;
+import dev.sieve.runtime.expr.Condition;
 import dev.sieve.runtime.expr.FilterOperator;
 import dev.sieve.runtime.pipeline.Operator;
+import dev.sieve.runtime.scan.skip.ConditionPushdown;
 import org.apache.calcite.plan.RelOptCost;
 import org.apache.calcite.plan.RelOptPlanner;
 import org.apache.calcite.plan.RelOptUtil;
@@ -72,7 +74,7 @@ public final class SieveFilter extends Filter implements SieveRel {
   /** Makes the operator that tests an input's rows, and gives at least the needed columns. */
   static Operator operator(Codegen codegen, RelNode input, RexNode test, ImmutableBitSet needed) {
     Operator rows = codegen.input(input, needed.union(RelOptUtil.InputFinder.bits(test)));
-    return new FilterOperator(
-        rows, new ExpressionCompiler(codegen).condition(input.getRowType(), test));
+    Condition condition = new ExpressionCompiler(codegen).condition(input.getRowType(), test);
+    return new FilterOperator(ConditionPushdown.into(rows, condition), condition);
   }
 }

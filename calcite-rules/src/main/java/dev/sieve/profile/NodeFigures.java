@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param join what it built and probed, or null if it is no join or never started
  * @param storage how it laid out and spilled its rows, or null if it keeps none
  * @param remote what it asked of a remote database, or null if it asked nothing
+ * @param skipped what a scan did not have to read, or null if there is nothing
  */
 @API(status = API.Status.STABLE)
 public record NodeFigures(
@@ -27,7 +28,8 @@ public record NodeFigures(
     @Nullable String strategy,
     @Nullable JoinFigures join,
     @Nullable StorageFigures storage,
-    @Nullable RemoteFigures remote) {
+    @Nullable RemoteFigures remote,
+    @Nullable SkipFigures skipped) {
   @Override
   public String toString() {
     return describe("");
@@ -43,7 +45,7 @@ public record NodeFigures(
         + millis(time)
         + remark
         + (strategy == null ? "" : ", strategy = " + strategy)
-        + Stream.of(join, storage, remote)
+        + Stream.of(join, storage, remote, skipped)
             .filter(Objects::nonNull)
             .map(part -> ", " + part)
             .collect(Collectors.joining());

@@ -12,6 +12,7 @@ import dev.sieve.profile.NodeFigures;
 import dev.sieve.profile.NodeProfile;
 import dev.sieve.profile.QueryProfile;
 import dev.sieve.profile.RemoteFigures;
+import dev.sieve.profile.SkipFigures;
 import dev.sieve.profile.StorageFigures;
 import dev.sieve.runtime.Settings;
 import dev.sieve.runtime.pipeline.Execution;
@@ -100,7 +101,16 @@ public record PlanOutline(
           strategy == null ? attributes.get("strategy") : strategy,
           joinFigures(stats),
           storageFigures(stats),
-          remoteSql == null ? null : new RemoteFigures(remoteSql, stats.get(Counter.ROWS_PULLED)));
+          remoteSql == null ? null : new RemoteFigures(remoteSql, stats.get(Counter.ROWS_PULLED)),
+          skipFigures(stats));
+    }
+
+    private static @Nullable SkipFigures skipFigures(NodeStats stats) {
+      long files = stats.get(Counter.FILES_SKIPPED);
+      long rows = stats.get(Counter.ROWS_SKIPPED);
+      return files == 0 && rows == 0
+          ? null
+          : new SkipFigures(files, stats.get(Counter.GROUPS_SKIPPED), rows);
     }
 
     private static @Nullable StorageFigures storageFigures(NodeStats stats) {

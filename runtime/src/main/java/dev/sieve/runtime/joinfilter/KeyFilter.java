@@ -1,5 +1,6 @@
 package dev.sieve.runtime.joinfilter;
 
+import com.google.common.base.Suppliers;
 import dev.sieve.runtime.PrefilterSettings;
 import dev.sieve.runtime.Resource;
 import dev.sieve.runtime.Resources;
@@ -12,6 +13,7 @@ import dev.sieve.runtime.pipeline.DynamicFilter;
 import dev.sieve.runtime.pipeline.Execution;
 import dev.sieve.runtime.pipeline.NodeStats;
 import dev.sieve.runtime.pipeline.Stage;
+import dev.sieve.runtime.pipeline.ValueSet;
 import dev.sieve.runtime.set.KeyBitmap;
 import dev.sieve.runtime.set.KeyRange;
 import dev.sieve.runtime.set.PrefilterGate;
@@ -44,6 +46,9 @@ public final class KeyFilter implements DynamicFilter, Resource {
    */
   private static final int GAIN_BENEATH_WORK = 3;
 
+  /** Sorting this many keys for a scan takes about a quarter of a millisecond. */
+  private static final int LISTED_KEYS = 1 << 10;
+
   private final BuildKeys keys;
   private final Placement placement;
 
@@ -57,6 +62,7 @@ public final class KeyFilter implements DynamicFilter, Resource {
   private final Resources memory = new Resources();
   private volatile @Nullable KeyScreen screen;
   private volatile boolean tried;
+  private final Supplier<ValueSet> wanted = Suppliers.memoize(this::describe);
 
   /** Where a filter is applied, and so what dropping a row saves. */
   public enum Placement {
@@ -151,6 +157,22 @@ public final class KeyFilter implements DynamicFilter, Resource {
   @Override
   public DynamicFilter.@Nullable Summary summary(int maxValues) {
     return keys.summary(maxValues, context.execution());
+  }
+
+  @Override
+  public ValueSet wanted() {
+    return wanted.get();
+  }
+
+  /** Few keys as they are, and many integers as their range. */
+  private ValueSet describe() {
+    DynamicFilter.Summary few = keys.size() <= LISTED_KEYS ? summary(LISTED_KEYS) : null;
+    if (few != null && few.values() != null) {
+      return ValueSet.of(few.values()).orNull(few.nulls());
+    }
+    return range == null || !keys.describable()
+        ? ValueSet.ALL
+        : ValueSet.between(range.min(), range.min() + range.span() - 1).orNull(keys.passesNull());
   }
 
   @Override

@@ -29,6 +29,14 @@ public interface DynamicFilter {
     return null;
   }
 
+  /**
+   * For a filter on one key, the values that are wanted now, by which a scan skips parts of its
+   * table. It is asked for each batch, and is the same object for as long as they are the same.
+   */
+  default ValueSet wanted() {
+    return ValueSet.ALL;
+  }
+
   /** For a filter on one key, what another system can be told, with at most so many values. */
   default @Nullable Summary summary(int maxValues) {
     return null;

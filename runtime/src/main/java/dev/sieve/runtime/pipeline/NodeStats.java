@@ -26,6 +26,10 @@ public final class NodeStats {
     /** The partitions into which a build or a grouping was split, at all levels. */
     PARTITIONS,
     BYTES_SPILLED,
+    /** What a scan's conditions ruled out: files, row groups, and the rows of groups and pages. */
+    FILES_SKIPPED,
+    GROUPS_SKIPPED,
+    ROWS_SKIPPED,
     /** The rows that a remote database sent. */
     ROWS_PULLED
   }

@@ -7,7 +7,7 @@ import java.util.List;
  * Counts an operator's rows and time when asked to, for its plan node and for the node that
  * consumes it.
  */
-record ObservedOperator(Operator operator, int nodeId, int consumerId) implements Operator {
+public record ObservedOperator(Operator operator, int nodeId, int consumerId) implements Operator {
   @Override
   public Flow open(Context context) {
     return open(context, List.of());

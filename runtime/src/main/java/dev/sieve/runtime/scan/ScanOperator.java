@@ -7,12 +7,24 @@ import dev.sieve.runtime.pipeline.Flow;
 import dev.sieve.runtime.pipeline.Operator;
 import dev.sieve.runtime.pipeline.ValueTest;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Opens a scan with what is known about the wanted rows, and applies the join filters before any
  * other stage.
  */
-public record ScanOperator(Scan scan, List<ScanFilter> filters) implements Operator {
+public record ScanOperator(Scan scan, List<ScanFilter> filters, List<ScanCondition> conditions)
+    implements Operator {
+  public ScanOperator(Scan scan, List<ScanFilter> filters) {
+    this(scan, filters, List.of());
+  }
+
+  /** This scan, told of one more condition that is tested above it. */
+  public ScanOperator with(ScanCondition condition) {
+    return new ScanOperator(
+        scan, filters, Stream.concat(conditions.stream(), Stream.of(condition)).toList());
+  }
+
   @Override
   public Flow open(Context context) {
     return open(context, List.of());
@@ -28,7 +40,7 @@ public record ScanOperator(Scan scan, List<ScanFilter> filters) implements Opera
         return Flow.of(context, () -> null, () -> {});
       }
     }
-    Flow flow = scan.open(context, new ScanRequest(predicates, filters));
+    Flow flow = scan.open(context, new ScanRequest(predicates, filters, conditions));
     filters.forEach(filter -> flow.then(filter.stage(execution, true)));
     return flow;
   }

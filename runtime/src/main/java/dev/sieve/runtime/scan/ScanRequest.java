@@ -8,8 +8,10 @@ import java.util.List;
  * to read less, and may ignore it: every row is tested again.
  *
  * @param predicates follow from the query's conditions
- * @param filters follow from the joins' builds
+ * @param filters follow from the joins' builds, and from the cut-off of a top-N
+ * @param conditions the query's conditions as data
  */
-public record ScanRequest(List<ValueTest> predicates, List<ScanFilter> filters) {
-  public static final ScanRequest ALL_ROWS = new ScanRequest(List.of(), List.of());
+public record ScanRequest(
+    List<ValueTest> predicates, List<ScanFilter> filters, List<ScanCondition> conditions) {
+  public static final ScanRequest ALL_ROWS = new ScanRequest(List.of(), List.of(), List.of());
 }

@@ -84,26 +84,29 @@ public final class InList {
 
   /** The list as a condition over batches that have the key's fields in these columns. */
   public Condition condition(List<Integer> columns, int nodeId) {
-    return new Condition() {
-      @Override
-      public Supplier<Evaluator> open(Context context) {
-        return () -> {
-          Supplier<Evaluator> evaluator =
-              Suppliers.memoize(() -> InList.this.open(context, nodeId).newEvaluator(columns));
-          return (batch, truth) -> {
-            evaluator.get().evaluate(batch, truth);
-            if (negated) {
-              Truth.not(truth, batch.size());
-            }
-          };
-        };
-      }
+    return new OnColumns(this, columns, nodeId);
+  }
 
-      @Override
-      public @Nullable ValueTest valueTest(Context context) {
-        return columns.size() == 1 ? InList.this.valueTest(context, columns.get(0), nodeId) : null;
-      }
-    };
+  /** A list as a condition. */
+  public record OnColumns(InList list, List<Integer> columns, int nodeId) implements Condition {
+    @Override
+    public Supplier<Evaluator> open(Context context) {
+      return () -> {
+        Supplier<Evaluator> evaluator =
+            Suppliers.memoize(() -> list.open(context, nodeId).newEvaluator(columns));
+        return (batch, truth) -> {
+          evaluator.get().evaluate(batch, truth);
+          if (list.negated) {
+            Truth.not(truth, batch.size());
+          }
+        };
+      };
+    }
+
+    @Override
+    public @Nullable ValueTest valueTest(Context context) {
+      return columns.size() == 1 ? list.valueTest(context, columns.get(0), nodeId) : null;
+    }
   }
 
   /**
