@@ -8,9 +8,10 @@ import org.apiguardian.api.API;
  * The settings that running operators read.
  *
  * @param batchSize the most rows in a batch
- * @param threads how many threads may scan, filter and probe a columnar input
+ * @param threads how many threads may work on a columnar input
  * @param memoryLimit the bytes that a query may hold, or {@link #FOLLOW_HEAP}
  * @param prefilter when a join builds a prefilter, and when a probe keeps using it
+ * @param onlyIdleCores whether a query takes threads only when it is large and cores are idle
  */
 @API(status = API.Status.STABLE)
 public record Settings(
@@ -18,7 +19,8 @@ public record Settings(
     int threads,
     long memoryLimit,
     PrefilterSettings prefilter,
-    SpillSettings spill) {
+    SpillSettings spill,
+    boolean onlyIdleCores) {
   /** The memory limit that leaves a query to the budget that all queries share. */
   public static final long FOLLOW_HEAP = Long.MAX_VALUE;
 
@@ -34,6 +36,16 @@ public record Settings(
   public static final Settings DEFAULT =
       new Settings(
           DEFAULT_BATCH_SIZE, 1, FOLLOW_HEAP, PrefilterSettings.DEFAULT, SpillSettings.DEFAULT);
+
+  /** Settings under which a query takes its threads whatever else runs. */
+  public Settings(
+      int batchSize,
+      int threads,
+      long memoryLimit,
+      PrefilterSettings prefilter,
+      SpillSettings spill) {
+    this(batchSize, threads, memoryLimit, prefilter, spill, false);
+  }
 
   /** Settings under which nothing spills. */
   public Settings(int batchSize, int threads, long memoryLimit, PrefilterSettings prefilter) {

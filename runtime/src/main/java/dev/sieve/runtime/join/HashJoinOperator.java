@@ -33,7 +33,8 @@ public record HashJoinOperator(
   public Flow open(Context context) {
     JoinRun run = new JoinRun(this, context);
     try {
-      return run.start().holding(run);
+      Flow flow = run.start().holding(run);
+      return type.makesPairs() ? flow.bounded() : flow;
     } catch (RuntimeException | Error e) {
       Resources.closeAfter(e, run);
       throw e;

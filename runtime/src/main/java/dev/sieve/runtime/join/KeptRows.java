@@ -7,6 +7,7 @@ import dev.sieve.runtime.join.probe.KeyBuild;
 import dev.sieve.runtime.memory.Claim;
 import dev.sieve.runtime.memory.MemoryBudget;
 import dev.sieve.runtime.pipeline.Context;
+import dev.sieve.runtime.pipeline.Scheduler;
 import dev.sieve.runtime.store.RowStore;
 import dev.sieve.runtime.vector.Batch;
 import dev.sieve.runtime.vector.BatchStream;
@@ -21,10 +22,12 @@ final class KeptRows implements Resource {
   private final RowStore rows;
   private final @Nullable KeyBuild keys;
   private final Settings settings;
+  private final Scheduler scheduler;
   private long count;
 
   KeptRows(HashJoinOperator join, JoinInput input, boolean onlyKeys, Context context) {
     this.settings = context.settings();
+    this.scheduler = context.execution().scheduler();
     this.holder = context.execution().memory().reserve();
     this.rows = new RowStore(input.used().used(), holder.part(), settings.batchSize());
     this.keys =
@@ -80,7 +83,7 @@ final class KeptRows implements Resource {
    * can build a table.
    */
   boolean isBetterAsRows() {
-    if (keys == null || settings.threads() == 1) {
+    if (keys == null || scheduler.parallelism() == 1) {
       return false;
     }
     int size = keys.table().size();

@@ -7,6 +7,8 @@ import dev.sieve.runtime.Resources;
 import dev.sieve.runtime.join.probe.JoinType;
 import dev.sieve.runtime.memory.Claim;
 import dev.sieve.runtime.memory.MemoryBudget;
+import dev.sieve.runtime.partition.PartitionWriter;
+import dev.sieve.runtime.partition.SpilledPartitions;
 import dev.sieve.runtime.pipeline.Context;
 import dev.sieve.runtime.pipeline.Flow;
 import dev.sieve.runtime.pipeline.NodeStats;
@@ -40,7 +42,7 @@ import org.jspecify.annotations.Nullable;
  * splitting their range until a part fits in memory.
  */
 final class OrderedSpill implements BatchStream, Resource {
-  private static final int PARTS = 32;
+  private static final int PARTS = SpilledPartitions.FAN_OUT;
 
   private final HashJoinOperator join;
   private final Context context;
@@ -170,20 +172,21 @@ final class OrderedSpill implements BatchStream, Resource {
 
   private void split(BatchStream input, long first, long span) {
     long step = LongMath.divide(span, PARTS, RoundingMode.CEILING);
-    List<SpillRun> runs = context.execution().spill(PARTS, columns, stats);
-    runs.forEach(files::add);
-    try (PartitionWriter writer = new PartitionWriter(runs, columns, context.execution())) {
-      for (Batch batch = input.next(); batch != null; batch = input.next()) {
-        context.execution().checkStop();
-        long[] values = numbersOf(batch);
-        int[] assigned = new int[batch.size()];
-        Arrays.setAll(assigned, i -> (int) ((values[i] - first) / step));
-        writer.add(batch, assigned);
-      }
-      writer.flush();
-    }
+    SpilledPartitions.Assignment byRange =
+        (batch, into) -> {
+          long[] values = numbersOf(batch);
+          for (int i = 0; i < batch.size(); i++) {
+            into[i] = (int) ((values[i] - first) / step);
+          }
+        };
+    SpilledPartitions split =
+        new SpilledPartitions(columns, PARTS, () -> byRange, context.execution(), stats);
+    files.add(split);
+    PartitionWriter writer = split.newWriter();
+    writer.addAll(input);
+    writer.flush();
     for (int p = PARTS - 1; p >= 0; p--) {
-      parts.push(new Part(runs.get(p), first + p * step, step));
+      parts.push(new Part(split.runs().get(p), first + p * step, step));
     }
   }
 

@@ -2,15 +2,18 @@ package dev.sieve.runtime.join;
 
 import dev.sieve.runtime.Resource;
 import dev.sieve.runtime.Resources;
-import dev.sieve.runtime.hash.Partitioner;
 import dev.sieve.runtime.join.probe.JoinKey;
 import dev.sieve.runtime.join.probe.NullMode;
+import dev.sieve.runtime.partition.PartitionWriter;
+import dev.sieve.runtime.partition.SpilledPartitions;
 import dev.sieve.runtime.pipeline.Execution;
+import dev.sieve.runtime.pipeline.NodeStats;
 import dev.sieve.runtime.spill.SpillRun;
 import dev.sieve.runtime.spill.SpilledColumns;
 import dev.sieve.runtime.vector.Batch;
 import dev.sieve.runtime.vector.BatchStream;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,10 +21,9 @@ import org.jspecify.annotations.Nullable;
  * set apart: those with a NULL that matches nothing, and those with a NULL that matches anything.
  */
 final class SpilledSide implements Resource {
-  private final List<SpillRun> runs;
-  private final SpilledColumns columns;
-  private final int partitions;
-  private final Partitioner partitioner;
+  private final SpilledPartitions partitions;
+  private final List<SpillRun> apart;
+  private final Resources files = new Resources();
   private final int[] strictColumns;
   private final int[] awareColumns;
   private final boolean keepsUnmatched;
@@ -40,12 +42,22 @@ final class SpilledSide implements Resource {
       int partitions,
       int level,
       Execution execution) {
-    this.columns = join.input(left).used();
-    this.runs = execution.spill(partitions + 2, columns, execution.stats(join.nodeId()));
-    this.partitions = partitions;
-    this.partitioner =
-        new Partitioner(
-            by.stream().map(JoinKey::type).toList(), JoinKey.columns(by, left), partitions, level);
+    SpilledColumns columns = join.input(left).used();
+    NodeStats stats = execution.stats(join.nodeId());
+    this.partitions =
+        new SpilledPartitions(
+            columns,
+            partitions,
+            SpilledPartitions.byHash(
+                by.stream().map(JoinKey::type).toList(),
+                JoinKey.columns(by, left),
+                partitions,
+                level),
+            execution,
+            stats);
+    this.apart = execution.spill(2, columns, stats);
+    files.add(this.partitions);
+    apart.forEach(files::add);
     this.strictColumns =
         JoinKey.columns(
             join.keys().stream().filter(key -> key.nulls() == NullMode.STRICT).toList(), left);
@@ -55,17 +67,14 @@ final class SpilledSide implements Resource {
   }
 
   void write(BatchStream rows, Execution execution) {
-    try (PartitionWriter writer = new PartitionWriter(partitions(), columns, execution)) {
-      int[] assigned = new int[0];
+    try (PartitionWriter writer = partitions.newWriter()) {
       for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
         execution.checkStop();
         Batch rest = setApart(batch, strictColumns, keepsUnmatched ? unmatchable() : null);
         boolean enough = oneWildcardServes && wildcards().rows() > 0;
         rest = rest == null ? null : setApart(rest, awareColumns, enough ? null : wildcards());
         if (rest != null) {
-          assigned = assigned.length < rest.size() ? new int[rest.size()] : assigned;
-          partitioner.assign(rest, assigned);
-          writer.add(rest, assigned);
+          writer.add(rest);
         }
       }
       writer.flush();
@@ -75,28 +84,26 @@ final class SpilledSide implements Resource {
   }
 
   List<SpillRun> partitions() {
-    return runs.subList(0, partitions);
+    return partitions.runs();
   }
 
   /** The rows with a NULL that matches anything. */
   SpillRun wildcards() {
-    return runs.get(partitions);
+    return apart.get(0);
   }
 
   /** The rows with a NULL that matches nothing, if the join outputs them. */
   SpillRun unmatchable() {
-    return runs.get(partitions + 1);
+    return apart.get(1);
   }
 
   long rows() {
-    return runs.stream().mapToLong(SpillRun::rows).sum();
+    return Stream.concat(partitions().stream(), apart.stream()).mapToLong(SpillRun::rows).sum();
   }
 
   @Override
   public void close() {
-    Resources all = new Resources();
-    runs.forEach(all::add);
-    all.close();
+    files.close();
   }
 
   /**
@@ -119,10 +126,10 @@ final class SpilledSide implements Resource {
         kinds[i] = (byte) (kinds[i] | nulls[i]);
       }
     }
-    Batch apart = batch.where(kinds, (byte) 1, positions);
-    if (apart != null && run != null) {
-      run.add(apart);
+    Batch moved = batch.where(kinds, (byte) 1, positions);
+    if (moved != null && run != null) {
+      run.add(moved);
     }
-    return apart == null ? batch : batch.where(kinds, (byte) 0, positions);
+    return moved == null ? batch : batch.where(kinds, (byte) 0, positions);
   }
 }

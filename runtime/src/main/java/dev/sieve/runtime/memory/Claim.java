@@ -6,7 +6,10 @@ public enum Claim {
   TRY,
   /** A refusal fails the query. */
   NEED,
-  /** The structure is the least with which a spilling operator can go on, so it is not refused. */
+  /**
+   * The structure is the least with which a spilling operator can go on, so it may exceed the
+   * budget by a little. Beyond that a refusal fails the query.
+   */
   OVERDRAW;
 
   /** Sets the size of a reservation. Only {@link #TRY} ever returns false. */

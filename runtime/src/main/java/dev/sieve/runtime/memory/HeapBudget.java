@@ -1,17 +1,14 @@
 package dev.sieve.runtime.memory;
 
+import static dev.sieve.runtime.memory.HeapGauge.HEAP;
+
 import java.lang.ref.WeakReference;
 
 /**
  * The memory that all of Sieve's queries in a JVM share: most of the heap that the host leaves
- * free.
- *
- * <p>What the host holds is the heap in use less what the queries have reserved. That counts
- * garbage too, so the least figure since the last collection stands. Before a query is refused on
- * such a figure, the heap is collected, as the JDK does before it refuses direct memory.
+ * free. The host is taken to hold what survived the last collection, less what was reserved then.
  */
-final class HeapBudget {
-  static final long HEAP = Runtime.getRuntime().maxMemory();
+public final class HeapBudget {
   static final HeapBudget SHARED = new HeapBudget();
 
   /**
@@ -19,76 +16,101 @@ final class HeapBudget {
    */
   private static final double SHARE_OF_FREE = 0.6;
 
-  /**
-   * Queries may always hold this much, so that they go on beside a host that has filled the heap.
-   */
-  private static final long LEAST_CAPACITY = HEAP / 64;
+  /** The batches without which spilling operators cannot go on may fill it this far. */
+  private static final double OVERDRAWN_SHARE_OF_FREE = 0.75;
 
-  /** Collections that only spare a spill take at most one part of the time in this many. */
-  private static final int COLLECTION_SPACING = 20;
+  /** Below this, garbage costs the budget too little to be told from what the host holds. */
+  private static final long SLIGHT_USE = HEAP / 8;
 
   private long reserved;
+
+  /** It is negative if the queries have reserved more than they hold. */
   private long hostBytes;
+
+  private long collections;
+  private long lastUsed;
   private WeakReference<Object> untilCollection = new WeakReference<>(null);
 
   /**
-   * The host's bytes after the last collection that was asked for, which stand until {@link
-   * #trustedUntil}.
+   * The heap at one moment.
+   *
+   * @param collections changes with each collection that is noticed
+   * @param hostBytes what no query had reserved of the bytes that survived it
+   * @param unreserved what no query has reserved of the bytes in use, garbage included
    */
-  private long trustedHostBytes;
-
-  private long trustedUntil = System.nanoTime();
+  record Reading(long collections, long hostBytes, long unreserved) {}
 
   private HeapBudget() {}
 
-  /**
-   * Reserves memory, unless that would leave less than {@code spare} bytes of the budget.
-   *
-   * @param needed whether a refusal fails a query, and so is worth a collection at any time
-   */
-  synchronized boolean tryReserve(long bytes, long spare, boolean needed) {
-    if (free() < bytes + spare
-        && reserved + bytes + spare <= HEAP * SHARE_OF_FREE
-        && (needed || !isTrusted())) {
-      collect();
+  /** The bytes that all queries together may hold, beside what the host holds now. */
+  public static long limit() {
+    synchronized (SHARED) {
+      return SHARED.free() + SHARED.reserved;
     }
-    if (free() < bytes + spare) {
+  }
+
+  /** The bytes that all queries have reserved. A query's first 128 KiB are not counted. */
+  public static long used() {
+    synchronized (SHARED) {
+      return SHARED.reserved;
+    }
+  }
+
+  /** Reserves memory, unless that would leave less than {@code spare} bytes of the budget. */
+  synchronized boolean tryReserve(long bytes, long spare, Claim claim) {
+    measure();
+    // What the host has made since the last collection is not known to be garbage.
+    if (bytes + spare > capacity(claim, hostBytes) - reserved || bytes > HEAP - lastUsed) {
       return false;
     }
     reserved += bytes;
     return true;
   }
 
-  /** Changes what is reserved, whatever is free. */
+  /** Collects the heap for a query that fails otherwise, unless not even an empty heap would do. */
+  synchronized boolean collectFor(long bytes, Claim claim) {
+    if (bytes > capacity(claim, 0)) {
+      return false;
+    }
+    System.gc();
+    untilCollection.clear();
+    return true;
+  }
+
+  /** Changes what is reserved, whatever is free. It allocates nothing. */
   synchronized void add(long bytes) {
     reserved += bytes;
   }
 
-  /** What is left of the budget, by the figures at hand. It is negative if the host has grown. */
+  /** Turns bytes that are on the heap from the host's into reserved ones, or back if negative. */
+  synchronized void takeFromHost(long bytes) {
+    reserved += bytes;
+    hostBytes -= bytes;
+  }
+
+  /** What is left of the budget. It is negative if the host has grown. */
   synchronized long free() {
-    if (untilCollection.get() == null) {
+    measure();
+    return capacity(Claim.NEED, hostBytes) - reserved;
+  }
+
+  synchronized Reading read() {
+    measure();
+    return new Reading(collections, hostBytes, lastUsed - reserved);
+  }
+
+  private static long capacity(Claim claim, long hostBytes) {
+    double share = claim == Claim.OVERDRAW ? OVERDRAWN_SHARE_OF_FREE : SHARE_OF_FREE;
+    return (long) ((HEAP - Math.max(0, hostBytes)) * share);
+  }
+
+  private void measure() {
+    long used = HeapGauge.used();
+    if (used < lastUsed || untilCollection.get() == null) {
       untilCollection = new WeakReference<>(new Object());
-      hostBytes = Long.MAX_VALUE;
+      collections++;
+      hostBytes = (used < SLIGHT_USE ? used : Math.min(used, HeapGauge.survived())) - reserved;
     }
-    hostBytes = Math.min(hostBytes, measureHost());
-    long host = isTrusted() ? Math.min(hostBytes, trustedHostBytes) : hostBytes;
-    return Math.max(LEAST_CAPACITY, (long) ((HEAP - host) * SHARE_OF_FREE)) - reserved;
-  }
-
-  private boolean isTrusted() {
-    return System.nanoTime() - trustedUntil < 0;
-  }
-
-  private void collect() {
-    long start = System.nanoTime();
-    System.gc();
-    long end = System.nanoTime();
-    trustedHostBytes = measureHost();
-    trustedUntil = end + (end - start) * COLLECTION_SPACING;
-  }
-
-  private long measureHost() {
-    Runtime runtime = Runtime.getRuntime();
-    return Math.max(0, runtime.totalMemory() - runtime.freeMemory() - reserved);
+    lastUsed = used;
   }
 }

@@ -21,11 +21,24 @@ public final class MemoryBudget {
   /** One structure may take one part in this many of the memory on a guess. */
   private static final int GUESS_SHARE = 32;
 
+  /** The batches that spilling operators cannot do without may exceed the limit by this much. */
+  private static final long OVERDRAFT = 16L * (1 << 20);
+
+  /** About what the batches under way take, on one thread. */
+  private static final long THREAD_BYTES = 4L * (1 << 20);
+
+  /** The threads of a query leave this many bytes of the budget free for each that they take. */
+  private static final int FREE_PER_IN_FLIGHT = 4;
+
   private final long limit;
   private final boolean spills;
   private final HeapLease lease = new HeapLease();
   private final Deque<Spare> spares = new ArrayDeque<>();
   private long used;
+  private long boxed;
+  private long inFlight;
+  private int threads;
+  private int mostThreads;
 
   /** Creates the budget of a query that cannot spill. */
   public MemoryBudget(long limit) {
@@ -39,7 +52,7 @@ public final class MemoryBudget {
 
   /** The most that the query could hold, if it were alone. */
   public long capacity() {
-    return Math.min(limit, HeapBudget.HEAP);
+    return Math.min(limit, HeapGauge.HEAP);
   }
 
   /** About how much more the query could hold now. */
@@ -68,7 +81,7 @@ public final class MemoryBudget {
    * @return null if there is no room
    */
   public synchronized @Nullable Resource reserveOptional(long bytes, Runnable drop) {
-    if (!fits(bytes)) {
+    if (bytes > limit - used || !lease.tryCover(leased() + bytes, 0, Claim.TRY)) {
       return null;
     }
     change(bytes);
@@ -79,7 +92,51 @@ public final class MemoryBudget {
 
   /** Whether there is room for this many more bytes, without anything having to go. */
   public synchronized boolean fits(long bytes) {
-    return bytes <= limit - used && lease.couldCover(used + bytes);
+    return bytes <= limit - used && lease.couldCover(leased() + bytes);
+  }
+
+  /** Sets heap aside for the batches of one more thread, unless memory is too short for one. */
+  public synchronized boolean tryAddThread() {
+    if (!tryAddInFlight(THREAD_BYTES)) {
+      return false;
+    }
+    mostThreads = Math.max(mostThreads, ++threads);
+    return true;
+  }
+
+  /** Undoes {@link #tryAddThread}. */
+  public synchronized void removeThread() {
+    threads--;
+    removeInFlight(THREAD_BYTES);
+  }
+
+  /** Whether the shared budget has too little left for the threads that have been added. */
+  public synchronized boolean hasTooManyThreads() {
+    return HeapBudget.SHARED.free() < inFlight;
+  }
+
+  /**
+   * Sets heap aside for batches that threads work on ahead of their consumer, if there is plenty.
+   * They do not count against the query's limit.
+   */
+  public synchronized boolean tryAddInFlight(long bytes) {
+    if (!lease.tryCover(leased() + bytes, FREE_PER_IN_FLIGHT * (inFlight + bytes), Claim.TRY)) {
+      return false;
+    }
+    inFlight += bytes;
+    return true;
+  }
+
+  /** Undoes {@link #tryAddInFlight}. */
+  public synchronized void removeInFlight(long bytes) {
+    inFlight -= bytes;
+    lease.shrink(leased());
+  }
+
+  /** Gives the query's part of the shared budget back, whatever is still reserved. */
+  public synchronized void end() {
+    lease.end();
+    spares.clear();
   }
 
   /** The error for a query that has filled the heap. */
@@ -87,7 +144,7 @@ public final class MemoryBudget {
     return new SieveException(
         SieveException.Reason.OUT_OF_MEMORY,
         "The query's sets, hash tables and retained rows do not fit in the Java heap ("
-            + format(HeapBudget.HEAP)
+            + format(HeapGauge.HEAP)
             + "), which bounds sieve.memoryLimit. Raise -Xmx, or join fewer rows",
         cause);
   }
@@ -97,19 +154,30 @@ public final class MemoryBudget {
     return bytes >= 1 << 20 ? (bytes >> 20) + " MiB" : bytes + " bytes";
   }
 
-  /** Drops optional structures until there is room for this many bytes, with {@code spare} left. */
-  private boolean makeRoom(long bytes, long spare, boolean needed) {
-    while (bytes + spare > limit - used || !lease.tryCover(used + bytes, spare, needed)) {
-      if (spares.isEmpty()) {
-        return false;
+  /** Drops optional structures until a holder that has so many bytes can have some more. */
+  private boolean makeRoom(long more, long held, Claim claim) {
+    long spare = claim == Claim.TRY ? (held + more) / HELD_PER_FREE : 0;
+    long heapSpare = Math.min(spare, lease.onHeap(used + more) / HELD_PER_FREE);
+    while (!spares.isEmpty()) {
+      if (more + spare <= limit - used && lease.tryCover(leased() + more, heapSpare, Claim.TRY)) {
+        return true;
       }
       spares.getFirst().close();
     }
-    return true;
+    return more + spare - overdraft(claim) <= limit - used
+        && lease.tryCover(leased() + more, heapSpare, claim);
   }
 
-  private SieveException refusal(long bytes) {
-    return bytes <= limit - used
+  private long overdraft(Claim claim) {
+    return claim == Claim.OVERDRAW ? OVERDRAFT + THREAD_BYTES * mostThreads : 0;
+  }
+
+  private long leased() {
+    return used + inFlight;
+  }
+
+  private SieveException refusal(long bytes, Claim claim) {
+    return bytes - overdraft(claim) <= limit - used
         ? heapIsFull(null)
         : new SieveException(
             SieveException.Reason.OUT_OF_MEMORY,
@@ -120,13 +188,14 @@ public final class MemoryBudget {
 
   private void change(long bytes) {
     used += bytes;
-    lease.cover(used);
+    lease.shrink(leased());
   }
 
   /** The memory of one structure. Resize it before allocating. Any thread may do so. */
   public final class Reservation implements Resource {
     private final Reservation holder;
     private volatile long bytes;
+    private long boxedBytes;
 
     /** Of a holder: its own bytes, and those of all its parts. */
     private long total;
@@ -146,12 +215,7 @@ public final class MemoryBudget {
 
     /** Sets the size of something that cannot spill, or throws an error that names the limit. */
     public void resize(long newBytes) {
-      synchronized (MemoryBudget.this) {
-        if (newBytes > bytes && !makeRoom(newBytes - bytes, 0, true)) {
-          throw refusal(newBytes - bytes);
-        }
-        set(newBytes);
-      }
+      resize(newBytes, Claim.NEED);
     }
 
     /**
@@ -161,44 +225,58 @@ public final class MemoryBudget {
      * @return false, with nothing changed, if the holder must spill instead
      */
     public boolean tryResize(long newBytes) {
-      if (!spills) {
-        resize(newBytes);
-        return true;
+      return resize(newBytes, spills ? Claim.TRY : Claim.NEED);
+    }
+
+    /**
+     * Sets the size of the little without which a spilling operator cannot go on: what one bounded
+     * batch adds, once it has spilled all that it can. A query's overdrafts may together exceed its
+     * limit by 16 MiB, and 4 MiB for each further thread. Beyond that, or if the heap is full, or
+     * if the query may not spill, this throws as {@link #resize} does.
+     */
+    public void overdraw(long newBytes) {
+      resize(newBytes, spills ? Claim.OVERDRAW : Claim.NEED);
+    }
+
+    /**
+     * Says how much of the size that is set next is boxed values that exist already. Those that the
+     * host holds too take nothing of the shared budget.
+     */
+    public void setBoxed(long newBytes) {
+      synchronized (MemoryBudget.this) {
+        boxed += newBytes - boxedBytes;
+        boxedBytes = newBytes;
+        lease.setBoxed(boxed);
       }
+    }
+
+    @Override
+    public void close() {
+      synchronized (MemoryBudget.this) {
+        setBoxed(0);
+        set(0);
+      }
+    }
+
+    private boolean resize(long newBytes, Claim claim) {
       synchronized (MemoryBudget.this) {
         long more = newBytes - bytes;
-        if (more > 0 && !makeRoom(more, (holder.total + more) / HELD_PER_FREE, false)) {
-          return false;
+        if (more > 0 && !makeRoom(more, holder.total, claim)) {
+          if (claim == Claim.TRY) {
+            return false;
+          }
+          throw refusal(more, claim);
         }
         set(newBytes);
         return true;
       }
     }
 
-    /**
-     * Sets the size of the little without which a spilling operator cannot go on, such as one
-     * batch. It is never refused, unless the query may not spill.
-     */
-    public void overdraw(long newBytes) {
-      if (spills) {
-        set(newBytes);
-      } else {
-        resize(newBytes);
-      }
-    }
-
-    @Override
-    public void close() {
-      set(0);
-    }
-
     @SuppressWarnings("NonAtomicVolatileUpdate") // Writers hold the budget's lock.
     private void set(long newBytes) {
-      synchronized (MemoryBudget.this) {
-        change(newBytes - bytes);
-        holder.total += newBytes - bytes;
-        bytes = newBytes;
-      }
+      change(newBytes - bytes);
+      holder.total += newBytes - bytes;
+      bytes = newBytes;
     }
   }
 

@@ -3,7 +3,6 @@ package dev.sieve.runtime.memory;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Sets;
-import dev.sieve.runtime.vector.DecimalVector;
 import java.lang.reflect.Field;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
@@ -22,9 +21,12 @@ import org.jspecify.annotations.Nullable;
 /** Estimates the heap that a boxed value keeps alive. */
 public final class ObjectSizes {
   /** References are compressed in a heap below 32 GiB, unless ZGC collects it. */
-  public static final int REFERENCE = HeapBudget.HEAP < 32L << 30 ? Integer.BYTES : Long.BYTES;
+  public static final int REFERENCE = HeapGauge.HEAP < 32L << 30 ? Integer.BYTES : Long.BYTES;
 
   private static final int HEADER = 16;
+
+  /** A decimal of this many digits needs no {@code BigInteger}. */
+  private static final int COMPACT_DIGITS = 18;
 
   /**
    * An object of a host may lead to the whole application, so its fields are followed only this
@@ -67,7 +69,7 @@ public final class ObjectSizes {
     } else if (value == null || value instanceof Boolean) {
       return 0;
     } else if (value instanceof BigDecimal decimal) {
-      return decimal.precision() <= DecimalVector.NARROW_DIGITS ? 40 : 96 + decimal.precision() / 2;
+      return decimal.precision() <= COMPACT_DIGITS ? 40 : 96 + decimal.precision() / 2;
     } else if (value instanceof Number
         || value instanceof java.util.Date
         || value instanceof UUID

@@ -1,6 +1,6 @@
 /**
  * The memory budget of each query, within the one that all queries share, and the sizes of boxed
- * values. Calls {@code vector}.
+ * values. Calls no other package.
  */
 @NullMarked
 package dev.sieve.runtime.memory;

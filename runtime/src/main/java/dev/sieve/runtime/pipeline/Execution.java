@@ -7,12 +7,11 @@ import dev.sieve.runtime.memory.MemoryBudget;
 import dev.sieve.runtime.spill.SpillArea;
 import dev.sieve.runtime.spill.SpillRun;
 import dev.sieve.runtime.spill.SpilledColumns;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
@@ -25,10 +24,11 @@ public final class Execution implements AutoCloseable {
   private final MemoryBudget memory;
   private final @Nullable Map<Integer, NodeStats> stats;
   private final IdentityHashMap<Object, Object> memo = new IdentityHashMap<>(2);
-  private final Set<Resource> open = new LinkedHashSet<>();
+  private final List<Resource> open = new ArrayList<>();
   private final Map<FilterChannel, AtomicReference<@Nullable DynamicFilter>> filters =
       new HashMap<>();
-  private @Nullable Scheduler scheduler;
+  private final Scheduler scheduler;
+  private final boolean ownsMemory;
   private @Nullable SpillArea spillArea;
 
   /** Creates an execution, which keeps {@link NodeStats} only if {@code counting}. */
@@ -37,11 +37,23 @@ public final class Execution implements AutoCloseable {
         settings,
         stop,
         new MemoryBudget(settings.memoryLimit(), settings.spill().enabled()),
+        true,
         counting);
   }
 
   /** Creates an execution that shares its memory with others. */
   public Execution(Settings settings, StopSignal stop, MemoryBudget memory, boolean counting) {
+    this(settings, stop, memory, false, counting);
+  }
+
+  private Execution(
+      Settings settings,
+      StopSignal stop,
+      MemoryBudget memory,
+      boolean ownsMemory,
+      boolean counting) {
+    this.ownsMemory = ownsMemory;
+    this.scheduler = new Scheduler(settings, memory);
     this.settings = settings;
     this.stop = stop;
     this.memory = memory;
@@ -56,10 +68,7 @@ public final class Execution implements AutoCloseable {
     return memory;
   }
 
-  public synchronized Scheduler scheduler() {
-    if (scheduler == null) {
-      scheduler = new Scheduler(settings.threads());
-    }
+  public Scheduler scheduler() {
     return scheduler;
   }
 
@@ -120,27 +129,40 @@ public final class Execution implements AutoCloseable {
   }
 
   public synchronized void untrack(Resource resource) {
-    open.remove(resource);
+    int place = open.lastIndexOf(resource);
+    if (place >= 0) {
+      open.remove(place);
+    }
   }
 
-  /** Closes what is still open, as when a failure kept Calcite's operators from doing so. */
+  /**
+   * Closes what is still open, as when a failure kept Calcite's operators from doing so. It
+   * allocates nothing, so it works in a full heap.
+   */
   @Override
   public void close() {
-    Resources rest = new Resources();
-    synchronized (this) {
-      if (scheduler != null) {
-        rest.add(scheduler);
-      }
-      if (spillArea != null) {
-        rest.add(spillArea);
-      }
-      scheduler = null;
-      spillArea = null;
-      open.forEach(rest::add);
-      open.clear();
-      memo.clear();
+    Throwable failure = null;
+    for (Resource last = takeOpen(); last != null; last = takeOpen()) {
+      failure = Resources.closeAfter(failure, last);
     }
-    rest.close();
+    SpillArea files;
+    synchronized (this) {
+      files = spillArea;
+      spillArea = null;
+      memo.clear();
+      filters.clear();
+    }
+    if (files != null) {
+      failure = Resources.closeAfter(failure, files);
+    }
+    if (ownsMemory) {
+      memory.end();
+    }
+    Resources.rethrow(failure);
+  }
+
+  private synchronized @Nullable Resource takeOpen() {
+    return open.isEmpty() ? null : open.remove(open.size() - 1);
   }
 
   private synchronized AtomicReference<@Nullable DynamicFilter> cell(FilterChannel channel) {

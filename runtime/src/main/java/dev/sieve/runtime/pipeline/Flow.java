@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  * the next one is pulled.
  */
 public final class Flow implements BatchStream, Resource {
+  private static final BatchStream ENDED = () -> null;
+
   private final Context context;
   private final Source source;
   private final List<Stage> stages = new ArrayList<>();
@@ -47,6 +49,15 @@ public final class Flow implements BatchStream, Resource {
     return this;
   }
 
+  /**
+   * Cuts the batches to {@link Batch#MAX_BYTES}. An operator that gives out stored rows, repeats
+   * rows or adds values to them ends with this.
+   */
+  @Override
+  public Flow bounded() {
+    return then(BatchStream::bounded);
+  }
+
   /** The same batches, in a flow whose further stages run on the consumer's thread, in order. */
   public Flow serial() {
     return isParallel() ? new Flow(context, Source.atHand(this, this)) : this;
@@ -70,8 +81,8 @@ public final class Flow implements BatchStream, Resource {
    */
   public <P extends Sink.Part, R> R drainInto(Sink<P, R> sink) {
     List<P> parts;
-    try (Flow flow = this) {
-      flow.readAhead();
+    try {
+      readAhead();
       P own = sink.newPart();
       boolean parallel = body == null && source.isColumnar() && context.settings().threads() > 1;
       BatchStream first = parallel ? head : () -> next(false);
@@ -82,7 +93,11 @@ public final class Flow implements BatchStream, Resource {
           parallel && !own.isComplete()
               ? new ParallelDrain<>(context.execution(), source, List.copyOf(stages), sink).run(own)
               : List.of(own);
+    } catch (Throwable e) {
+      Resources.closeAfter(e, this);
+      throw e;
     }
+    close();
     return sink.finish(parts);
   }
 
@@ -118,13 +133,11 @@ public final class Flow implements BatchStream, Resource {
   @Override
   public void close() {
     head = null;
-    body = () -> null;
+    body = ENDED;
     stages.clear();
-    Resources all = new Resources();
-    all.add(resources);
-    all.add(source);
-    all.add(readers);
-    all.close();
+    Throwable failure = Resources.closeAfter(null, readers);
+    failure = Resources.closeAfter(failure, source);
+    Resources.rethrow(Resources.closeAfter(failure, resources));
   }
 
   private boolean isParallel() {

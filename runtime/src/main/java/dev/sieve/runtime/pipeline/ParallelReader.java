@@ -1,239 +1,288 @@
 package dev.sieve.runtime.pipeline;
 
-import com.google.common.base.Throwables;
 import dev.sieve.runtime.Resource;
 import dev.sieve.runtime.Resources;
 import dev.sieve.runtime.vector.Batch;
 import dev.sieve.runtime.vector.BatchStream;
+import dev.sieve.runtime.vector.Column;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.Condition;
-import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Runs a pipeline on several threads, a morsel each, and returns the results in the source's order.
  *
- * <p>The consumer is one of the threads: it takes a morsel whenever the next result is not ready.
- * Memory is bounded twice over. Only a window of morsels is under way, and a morsel that fans out
- * is set aside with its lane, for the consumer to finish at its own pace.
+ * <p>The consumer streams a morsel that no worker has begun, and works ahead while the next result
+ * is not ready. Memory is bounded twice over. Only a window of morsels is under way, and a morsel
+ * whose results are too large is set aside with its lane, for the consumer to finish.
  */
 final class ParallelReader implements BatchStream, Resource {
   private static final int MORSELS_PER_THREAD = 4;
-  private static final int MAX_BUFFERED_BATCHES = 128;
+
+  /** The results of one morsel may take this much while they wait, if the heap has room. */
+  private static final long MAX_RESULT_BYTES = 16 << 20;
+
+  /** A morsel that waits may hold a lane, with its buffers, and a batch that was not granted. */
+  private static final long LANE_BYTES = 2L * Batch.MAX_BYTES;
+
+  /** About what a value takes in a batch, beside its bytes of variable length. */
+  private static final int VALUE_BYTES = Long.BYTES;
 
   private final Execution execution;
+  private final Scheduler scheduler;
   private final Source source;
   private final List<Stage> stages;
-  private final int window;
-
-  private final Runner consumer = new Runner();
+  private final Crew crew;
 
   /** Held while a morsel is fetched and queued, so that the queue is in the source's order. */
-  private final ReentrantLock fetching = new ReentrantLock();
+  private final Object fetching = new Object();
 
-  private final ReentrantLock lock = new ReentrantLock();
-  private final Condition changed = lock.newCondition();
-  private final Deque<Task> tasks = new ArrayDeque<>();
+  private final Deque<Task> tasks;
+
+  /** The lanes that no morsel is going through. */
+  private final Deque<Lane> lanes = new ArrayDeque<>();
+
   private boolean exhausted;
   private volatile boolean closed;
-  private boolean started;
-  private Scheduler.@Nullable Help workers;
+  private volatile @Nullable Throwable workerFailure;
   private @Nullable Task current;
+  private long rows;
 
   ParallelReader(Execution execution, Source source, List<Stage> stages) {
     this.execution = execution;
+    this.scheduler = execution.scheduler();
     this.source = source;
     this.stages = stages;
-    this.window = MORSELS_PER_THREAD * execution.settings().threads();
+    this.tasks = new ArrayDeque<>(MORSELS_PER_THREAD * execution.settings().threads());
+    this.crew = new Crew(scheduler, this::help);
   }
 
   @Override
   public @Nullable Batch next() {
-    while (true) {
-      if (current != null) {
-        Batch batch = current.next();
-        if (batch != null) {
-          return batch;
+    scheduler.enter();
+    try {
+      while (true) {
+        if (current != null) {
+          Batch batch = current.next();
+          if (batch != null) {
+            return batch;
+          }
+          current.close();
         }
-        current.close();
+        current = awaitTask();
+        if (current == null) {
+          crew.close();
+          return null;
+        }
+        recruit();
       }
-      current = awaitTask();
-      if (current == null) {
-        joinWorkers();
-        return null;
-      }
+    } finally {
+      scheduler.exit();
     }
   }
 
   @Override
   public void close() {
     closed = true;
-    update(() -> {});
-    if (workers != null) {
-      workers.abandon();
+    crew.abandon();
+    crew.close();
+    Throwable failure = current == null ? null : Resources.closeAfter(null, current);
+    current = null;
+    for (Task task = tasks.poll(); task != null; task = tasks.poll()) {
+      failure = Resources.closeAfter(failure, task);
     }
-    joinWorkers();
-    Resources open = new Resources();
-    tasks.forEach(open::add);
-    tasks.clear();
-    if (current != null) {
-      open.add(current);
-    }
-    open.close();
+    lanes.clear();
+    Resources.rethrow(failure);
   }
 
   private @Nullable Task awaitTask() {
     while (true) {
       execution.checkStop();
-      lock.lock();
-      try {
+      Resources.rethrow(workerFailure);
+      synchronized (this) {
         Task first = tasks.peek();
-        if (first == null ? exhausted : first.ready) {
-          changed.signalAll();
+        if (first == null ? exhausted || closed : first.ready) {
           return tasks.poll();
         }
-        if (!hasRoom()) {
-          changed.await(50, TimeUnit.MILLISECONDS);
-          continue;
-        }
-      } catch (InterruptedException e) {
-        Thread.currentThread().interrupt();
-        continue;
-      } finally {
-        lock.unlock();
       }
-      consumer.run(fetch());
-    }
-  }
-
-  private void work() {
-    Runner runner = new Runner();
-    while (awaitRoom()) {
-      runner.run(fetch());
-    }
-  }
-
-  private boolean awaitRoom() {
-    lock.lock();
-    try {
-      while (!closed && !exhausted && !hasRoom()) {
-        changed.awaitUninterruptibly();
+      Task task = fetch();
+      if (task == null) {
+        pauseWhileFirstRuns();
+      } else if (isFirst(task)) {
+        task.setReady();
+      } else {
+        task.workAhead();
       }
-      return !closed && !exhausted;
-    } finally {
-      lock.unlock();
     }
   }
 
-  private boolean hasRoom() {
-    return !exhausted && tasks.size() < window;
+  @SuppressWarnings("WaitNotInLoop") // Its caller loops.
+  private synchronized void pauseWhileFirstRuns() {
+    try {
+      if (!tasks.isEmpty() && !tasks.peek().ready) {
+        wait(Scheduler.STOP_CHECK_MILLIS);
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
   }
 
-  /** Queues the next morsel. The end of the source, or its failure, is a task like any other. */
-  private Task fetch() {
-    Task task = new Task();
-    fetching.lock();
+  private void recruit() {
+    int wanted = scheduler.workersFor(rows);
+    if (wanted > 0 && hasRoom()) {
+      crew.recruit(wanted);
+    }
+  }
+
+  private void help() {
     try {
+      for (Task task; !scheduler.hasTooManyWorkers() && (task = fetch()) != null; ) {
+        task.workAhead();
+      }
+    } catch (Throwable e) {
+      workerFailure = e;
+    }
+  }
+
+  private synchronized boolean hasTasks() {
+    return !tasks.isEmpty();
+  }
+
+  private synchronized boolean isFirst(Task task) {
+    return tasks.peek() == task;
+  }
+
+  private synchronized boolean hasRoom() {
+    return !closed
+        && !exhausted
+        && tasks.size() < MORSELS_PER_THREAD * execution.settings().threads();
+  }
+
+  /**
+   * Queues the next morsel, if there is room. The end of the source, or its failure, is a task like
+   * any other.
+   */
+  private @Nullable Task fetch() {
+    synchronized (fetching) {
+      Task task = new Task();
+      if (!hasRoom() || (hasTasks() && !task.reserve(LANE_BYTES))) {
+        return null;
+      }
       try {
-        task.morsel = exhausted || closed ? null : source.next();
-      } catch (RuntimeException | Error e) {
+        task.morsel = source.next();
+      } catch (Throwable e) {
         task.failure = e;
       }
-      update(
-          () -> {
-            tasks.add(task);
-            exhausted = task.morsel == null;
-          });
-    } finally {
-      fetching.unlock();
-    }
-    if (!started && task.morsel != null) {
-      startWorkers();
-    }
-    return task;
-  }
-
-  private void startWorkers() {
-    started = true;
-    workers = execution.scheduler().ask(execution.settings().threads() - 1, this::work);
-  }
-
-  private void joinWorkers() {
-    if (workers != null) {
-      workers.close();
-    }
-  }
-
-  private void update(Runnable change) {
-    lock.lock();
-    try {
-      change.run();
-      changed.signalAll();
-    } finally {
-      lock.unlock();
-    }
-  }
-
-  /** One thread's lane. */
-  private final class Runner {
-    private @Nullable Lane lane;
-
-    void run(Task task) {
-      try {
-        if (task.morsel != null) {
-          fill(task, task.morsel);
-        }
-      } catch (RuntimeException | Error e) {
-        task.failure = e;
-        lane = null;
+      synchronized (this) {
+        tasks.add(task);
+        exhausted = task.morsel == null;
       }
-      update(() -> task.ready = true);
+      return task;
     }
+  }
 
-    private void fill(Task task, BatchStream morsel) {
-      Lane own = lane == null ? new Lane(execution, stages) : lane;
-      lane = own;
-      own.start(() -> closed ? null : morsel.next());
-      for (Batch batch = own.next(); batch != null; batch = own.next()) {
-        task.results.add(batch);
-        if (task.results.size() == MAX_BUFFERED_BATCHES) {
-          task.unfinished = own;
-          lane = null;
-          return;
-        }
-      }
-    }
+  private synchronized Lane takeLane() {
+    return lanes.isEmpty() ? new Lane(execution, stages) : lanes.pop();
   }
 
   /** A morsel and its results. It passes from its thread to the consumer when it is ready. */
-  private static final class Task implements BatchStream, Resource {
-    final Deque<Batch> results = new ArrayDeque<>();
-    Source.@Nullable Morsel morsel;
-    @Nullable Lane unfinished;
-    @Nullable Throwable failure;
-    boolean ready;
+  private final class Task implements BatchStream, Resource {
+    private final Deque<Batch> results = new ArrayDeque<>();
+    private Source.@Nullable Morsel morsel;
+    private @Nullable Lane lane;
+    private boolean finished;
+    private @Nullable Throwable failure;
+    private boolean ready;
+    private long reserved;
+
+    /** Gathers results for as long as there is room for them. */
+    void workAhead() {
+      try {
+        long bytes = 0;
+        for (Batch batch = pull(); batch != null; batch = pull()) {
+          results.add(batch);
+          bytes += weigh(batch);
+          if (bytes > MAX_RESULT_BYTES || !reserve(LANE_BYTES + bytes)) {
+            break;
+          }
+        }
+      } catch (Throwable e) {
+        failure = e;
+      }
+      setReady();
+    }
+
+    void setReady() {
+      synchronized (ParallelReader.this) {
+        ready = true;
+        ParallelReader.this.notifyAll();
+      }
+    }
+
+    boolean reserve(long bytes) {
+      if (bytes > reserved && !execution.memory().tryAddInFlight(bytes - reserved)) {
+        return false;
+      }
+      reserved = Math.max(reserved, bytes);
+      return true;
+    }
 
     @Override
     public @Nullable Batch next() {
       if (!results.isEmpty()) {
         return results.poll();
       }
-      if (failure != null) {
-        Throwables.throwIfUnchecked(failure);
-      }
-      return unfinished == null ? null : unfinished.next();
+      Resources.rethrow(failure);
+      return pull();
     }
 
     @Override
     public void close() {
       Resource last = morsel;
       morsel = null;
+      lane = null;
+      results.clear();
+      execution.memory().removeInFlight(reserved);
+      reserved = 0;
       if (last != null) {
         last.close();
       }
     }
+
+    private @Nullable Batch pull() {
+      if (finished || morsel == null) {
+        return null;
+      }
+      if (lane == null) {
+        lane = takeLane();
+        lane.start(this::nextInput);
+      }
+      Batch batch = lane.next();
+      if (batch == null) {
+        finished = true;
+        synchronized (ParallelReader.this) {
+          lanes.push(lane);
+        }
+      }
+      return batch;
+    }
+
+    private @Nullable Batch nextInput() {
+      Batch batch = closed || morsel == null ? null : morsel.next();
+      if (batch != null && this == current && scheduler.workersFor(rows) == 0) {
+        rows += batch.size();
+        recruit();
+      }
+      return batch;
+    }
+  }
+
+  private static long weigh(Batch batch) {
+    long bytes = 0;
+    for (Column column : batch.columns()) {
+      bytes += column == Column.NULL ? 0 : (long) VALUE_BYTES * batch.extent();
+    }
+    return bytes + batch.bytes();
   }
 }

@@ -33,13 +33,20 @@ final class RowOrderStream implements BatchStream {
           return result;
         }
       } catch (RuntimeException e) {
-        if (batch.size() == 1 || (e instanceof SieveException own && !own.reason().isAboutData())) {
+        if (batch.size() == 1 || !isAboutData(e)) {
           throw e;
         }
         failed = batch;
         position = 0;
       }
     }
+  }
+
+  /** Whether a value may have caused a failure, and not the state of the query or the machine. */
+  static boolean isAboutData(Throwable failure) {
+    return failure instanceof SieveException own
+        ? own.reason().isAboutData()
+        : failure instanceof RuntimeException;
   }
 
   private Batch nextRow(Batch batch) {

@@ -1,174 +1,153 @@
 package dev.sieve.runtime.pipeline;
 
-import com.google.common.base.Throwables;
-import com.google.common.util.concurrent.Uninterruptibles;
-import dev.sieve.runtime.Resource;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Deque;
-import java.util.HashSet;
-import java.util.List;
-import java.util.Set;
+import dev.sieve.runtime.Resources;
+import dev.sieve.runtime.Settings;
+import dev.sieve.runtime.memory.MemoryBudget;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.BooleanSupplier;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The threads of one execution, beside the caller's. They start when they are first wanted, and end
- * with the execution. Whoever asks for help also does the work itself, so nothing waits for a
- * thread that is busy elsewhere.
+ * Grants one execution its workers, from the pool of the JVM. It gets fewer than its settings allow
+ * when memory is short, and under {@code auto} when other queries use the cores.
  */
-public final class Scheduler implements Resource {
-  private final int maxWorkers;
-  private final List<Worker> workers = new ArrayList<>();
-  private final Deque<Help> waiting = new ArrayDeque<>();
-  private int idle;
-  private boolean closed;
+public final class Scheduler {
+  /** A thread that waits for others looks this often for a reason to stop. */
+  static final long STOP_CHECK_MILLIS = 50;
 
-  Scheduler(int threads) {
-    this.maxWorkers = threads - 1;
+  /** Under {@code auto}, a smaller input ends before a worker has been woken. */
+  private static final int ROWS_BEFORE_WORKERS = 1 << 14;
+
+  private final int maxWorkers;
+  private final boolean onlyIdleCores;
+  private final MemoryBudget memory;
+  private final AtomicInteger workers = new AtomicInteger();
+
+  /** How many of the execution's pipelines the caller is inside. */
+  private int depth;
+
+  Scheduler(Settings settings, MemoryBudget memory) {
+    this.maxWorkers = settings.threads() - 1;
+    this.onlyIdleCores = settings.onlyIdleCores();
+    this.memory = memory;
   }
 
   /**
-   * Runs the tasks from 0 to {@code count}, on this thread and any that are free. It throws the
-   * first failure.
+   * About how many threads would share a job that began now, this one included. An operator may
+   * choose its layout by it, but never its answer or the order of its rows.
+   */
+  public int parallelism() {
+    int free = maxWorkers - workers.get();
+    int idle = WorkerPool.idleCores() - (depth > 0 || onWorker() ? 0 : 1);
+    return 1 + Math.max(0, onlyIdleCores ? Math.min(free, idle) : free);
+  }
+
+  /**
+   * Runs the tasks from 0 to {@code count}, on this thread and any that can be had. It throws the
+   * first failure. Tasks must not wait for each other, since one thread may run them all.
    */
   public void forEach(int count, IntConsumer task) {
-    AtomicInteger next = new AtomicInteger();
-    AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
-    Runnable work =
-        () -> {
-          try {
-            for (int i; failure.get() == null && (i = next.getAndIncrement()) < count; ) {
-              task.accept(i);
-            }
-          } catch (RuntimeException | Error e) {
-            failure.compareAndSet(null, e);
+    new Tasks(count, task).runAll();
+  }
+
+  /** Counts the core of this thread as busy, until {@link #exit}. */
+  void enter() {
+    if (!onWorker() && depth++ == 0) {
+      WorkerPool.takeCore();
+    }
+  }
+
+  void exit() {
+    if (!onWorker() && --depth == 0) {
+      WorkerPool.releaseCore();
+    }
+  }
+
+  /** The workers that a pipeline should have, once its source has given this many rows. */
+  int workersFor(long rows) {
+    return onlyIdleCores && rows < ROWS_BEFORE_WORKERS ? 0 : maxWorkers;
+  }
+
+  /** Whether a worker should take no more work, because its core or its memory is wanted. */
+  boolean hasTooManyWorkers() {
+    return (onlyIdleCores && WorkerPool.idleCores() < 0) || memory.hasTooManyThreads();
+  }
+
+  boolean tryAddWorker() {
+    int count = workers.get();
+    if (count >= maxWorkers || (onlyIdleCores && !WorkerPool.tryTakeIdleCore())) {
+      return false;
+    }
+    if (!onlyIdleCores) {
+      WorkerPool.takeCore();
+    }
+    boolean added = false;
+    try {
+      if (memory.tryAddThread()) {
+        added = workers.compareAndSet(count, count + 1);
+        if (!added) {
+          memory.removeThread();
+        }
+      }
+    } finally {
+      if (!added) {
+        WorkerPool.releaseCore();
+      }
+    }
+    return added;
+  }
+
+  void removeWorker() {
+    workers.decrementAndGet();
+    memory.removeThread();
+    WorkerPool.releaseCore();
+  }
+
+  private static boolean onWorker() {
+    return Thread.currentThread() instanceof WorkerPool.Worker;
+  }
+
+  private final class Tasks {
+    private final int count;
+    private final IntConsumer task;
+    private final Crew crew = new Crew(Scheduler.this, () -> run(false));
+    private final AtomicInteger next = new AtomicInteger();
+    private volatile @Nullable Throwable failure;
+
+    Tasks(int count, IntConsumer task) {
+      this.count = count;
+      this.task = task;
+    }
+
+    void runAll() {
+      enter();
+      run(true);
+      exit();
+      crew.close();
+      Resources.rethrow(failure);
+    }
+
+    private void run(boolean leads) {
+      try {
+        for (int i; failure == null && (i = next.getAndIncrement()) < count; ) {
+          if (leads) {
+            crew.recruit(count - 1 - i);
           }
-        };
-    Help help = ask(count - 1, work);
-    work.run();
-    if (failure.get() != null) {
-      help.abandon();
-    }
-    help.close();
-    Throwable first = failure.get();
-    if (first != null) {
-      Throwables.throwIfUnchecked(first);
-    }
-  }
-
-  /** Has up to this many threads run some work, as they come free. The work must not throw. */
-  synchronized Help ask(int threads, Runnable work) {
-    Help help = new Help(work);
-    for (int i = 0; i < Math.min(threads, maxWorkers) && !closed; i++) {
-      waiting.add(help);
-      if (waiting.size() > idle && workers.size() < maxWorkers) {
-        Worker worker = new Worker(this::work, "sieve-worker-" + (workers.size() + 1));
-        worker.setDaemon(true);
-        worker.start();
-        workers.add(worker);
-        idle++;
-      }
-    }
-    notifyAll();
-    return help;
-  }
-
-  @Override
-  public void close() {
-    List<Thread> started;
-    synchronized (this) {
-      closed = true;
-      started = List.copyOf(workers);
-      notifyAll();
-    }
-    started.forEach(Uninterruptibles::joinUninterruptibly);
-  }
-
-  /** Whether this thread is a worker whose caller has failed, or has no more use for its work. */
-  static boolean isAbandoned() {
-    return Thread.currentThread() instanceof Worker worker && worker.abandoned;
-  }
-
-  private void work() {
-    for (Help help = take(); help != null; help = take()) {
-      try {
-        help.work.run();
-      } finally {
-        leave(help);
-      }
-    }
-  }
-
-  private synchronized @Nullable Help take() {
-    await(() -> closed || !waiting.isEmpty(), () -> {});
-    Help help = closed ? null : waiting.poll();
-    if (help != null) {
-      idle--;
-      Worker self = (Worker) Thread.currentThread();
-      self.abandoned = false;
-      help.running.add(self);
-    }
-    return help;
-  }
-
-  private synchronized void leave(Help help) {
-    idle++;
-    help.running.remove(Thread.currentThread());
-    notifyAll();
-  }
-
-  private synchronized void await(BooleanSupplier condition, Runnable onInterrupt) {
-    boolean interrupted = false;
-    while (!condition.getAsBoolean()) {
-      try {
-        wait();
-      } catch (InterruptedException e) {
-        interrupted = true;
-        onInterrupt.run();
-      }
-    }
-    if (interrupted) {
-      Thread.currentThread().interrupt();
-    }
-  }
-
-  /** A request for threads. Closing it withdraws it, and waits for those that have come. */
-  final class Help implements Resource {
-    private final Runnable work;
-    private final Set<Worker> running = new HashSet<>();
-
-    private Help(Runnable work) {
-      this.work = work;
-    }
-
-    /**
-     * Stops the threads that are at the work, at their next check. An interrupt could close a
-     * host's channel.
-     */
-    void abandon() {
-      synchronized (Scheduler.this) {
-        running.forEach(worker -> worker.abandoned = true);
+          task.accept(i);
+          if (!leads && hasTooManyWorkers()) {
+            return;
+          }
+        }
+      } catch (Throwable e) {
+        fail(e);
       }
     }
 
-    @Override
-    public void close() {
-      synchronized (Scheduler.this) {
-        waiting.removeIf(other -> other == this);
-        await(running::isEmpty, this::abandon);
+    private synchronized void fail(Throwable e) {
+      if (failure == null) {
+        failure = e;
       }
-    }
-  }
-
-  private static final class Worker extends Thread {
-    volatile boolean abandoned;
-
-    Worker(Runnable work, String name) {
-      super(work, name);
+      crew.abandon();
     }
   }
 }

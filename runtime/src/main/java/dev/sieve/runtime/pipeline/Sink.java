@@ -22,10 +22,17 @@ public interface Sink<P extends Sink.Part, R> {
 
   /** What one thread gathers. It gets its share of the batches in their order. */
   interface Part {
+    /**
+     * Says that the next batches are those of a morsel. Morsels are numbered in the source's order,
+     * so the number and a count of the rows since give each row its place in what one thread would
+     * have read. Batches that come before any call are those of morsel 0.
+     */
+    default void startMorsel(long number) {}
+
     /** Takes a batch, which is readable only until this returns. */
     void add(Batch batch);
 
-    /** Whether no more batches, in any part, could change the result. */
+    /** Whether no later batches, in any part, could change the result. */
     default boolean isComplete() {
       return false;
     }

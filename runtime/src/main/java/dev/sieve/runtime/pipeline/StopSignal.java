@@ -22,7 +22,7 @@ public record StopSignal(AtomicBoolean cancelled, long startMillis, long timeout
       throw new SieveException(
           SieveException.Reason.CANCELLED, "Statement canceled: the query was cancelled");
     }
-    if (Thread.currentThread().isInterrupted() || Scheduler.isAbandoned()) {
+    if (Thread.currentThread().isInterrupted() || Crew.isAbandoned()) {
       throw new SieveException(SieveException.Reason.INTERRUPTED, "The query was interrupted");
     }
     if (timeoutMillis > 0 && System.currentTimeMillis() - startMillis > timeoutMillis) {

@@ -13,11 +13,12 @@ import java.nio.file.FileStore;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.HashSet;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.LongConsumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The disk space of one execution. Any thread may use it. */
 public final class SpillArea implements Resource {
@@ -27,11 +28,13 @@ public final class SpillArea implements Resource {
   /** Others write to the disk too, so its free space is looked at again after this many bytes. */
   private static final long BYTES_BETWEEN_LOOKS = 16 << 20;
 
+  private static final LongAdder SPILLED = new LongAdder();
+
   private final SpillSettings settings;
   private final MemoryBudget memory;
   private final int batchSize;
   private final Opener opener;
-  private final Set<SpillFile> files = new HashSet<>();
+  private final List<SpillFile> files = new ArrayList<>();
   private long onDisk;
   private long allowance;
 
@@ -52,6 +55,11 @@ public final class SpillArea implements Resource {
     this.opener = opener;
   }
 
+  /** The bytes that all queries of this JVM have ever spilled. */
+  public static long bytesSpilled() {
+    return SPILLED.sum();
+  }
+
   /**
    * Starts some runs, such as the partitions of one input. They share a file, which is made when
    * one of them first needs it, and ends when all are closed.
@@ -70,11 +78,15 @@ public final class SpillArea implements Resource {
 
   @Override
   public void close() {
-    Resources open = new Resources();
-    synchronized (this) {
-      files.forEach(open::add);
+    Throwable failure = null;
+    for (SpillFile file = takeFile(); file != null; file = takeFile()) {
+      failure = Resources.closeAfter(failure, file);
     }
-    open.close();
+    Resources.rethrow(failure);
+  }
+
+  private synchronized @Nullable SpillFile takeFile() {
+    return files.isEmpty() ? null : files.remove(files.size() - 1);
   }
 
   FileChannel open() throws IOException {
@@ -106,6 +118,7 @@ public final class SpillArea implements Resource {
     }
     allowance -= bytes;
     onDisk += bytes;
+    SPILLED.add(bytes);
   }
 
   synchronized void release(SpillFile file, long bytes) {

@@ -7,8 +7,9 @@ import dev.sieve.runtime.vector.Batch;
 import dev.sieve.runtime.vector.BatchStream;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
+import java.util.PrimitiveIterator;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Rows on disk, in the order in which they were added. They may be read any number of times. */
@@ -28,10 +29,13 @@ public final class SpillRun implements Resource {
   private final RowStore buffer;
   private final long blockBytes;
   private final int batchSize;
-  private final List<SpillFile.Block> blocks = new ArrayList<>();
+  private final List<Stored> blocks = new ArrayList<>();
+  private long largestBlock;
   private long rows;
   private long bytes;
   private boolean closed;
+
+  private record Stored(SpillFile.Block block, int rows) {}
 
   SpillRun(SpillFile file, SpilledColumns columns, MemoryBudget memory, int runs, int batchSize) {
     this.file = file;
@@ -48,14 +52,32 @@ public final class SpillRun implements Resource {
     if (batch.size() > batchSize - buffer.size()) {
       flush();
     }
-    rows += batch.size();
-    if (buffer.size() == 0 && batch.size() > batchSize / 2) {
+    if (batch.size() > batchSize / 2 || batch.bytes() >= blockBytes) {
+      flush();
       write(batch);
       return;
     }
     buffer.overdraw(batch);
     if (buffer.bytes() >= blockBytes) {
       flush();
+    }
+  }
+
+  /**
+   * Writes rows at once, ahead of any that {@link #add} has gathered. Threads may do so at the same
+   * time.
+   */
+  public void write(Batch batch) {
+    BatchStream pieces = BatchStream.of(batch).boundedForCopying();
+    for (Batch piece = pieces.next(); piece != null; piece = pieces.next()) {
+      ByteBuffer encoded = format.encode(piece);
+      SpillFile.Block block = file.write(encoded.array(), encoded.position());
+      synchronized (this) {
+        blocks.add(new Stored(block, piece.size()));
+        largestBlock = Math.max(largestBlock, block.length());
+        rows += piece.size();
+        bytes += block.length();
+      }
     }
   }
 
@@ -68,7 +90,7 @@ public final class SpillRun implements Resource {
   }
 
   public synchronized long rows() {
-    return rows;
+    return rows + buffer.size();
   }
 
   /** The bytes on disk, which are about what the rows take in a store. */
@@ -76,11 +98,37 @@ public final class SpillRun implements Resource {
     return bytes;
   }
 
-  /** The rows so far. Each batch is on the heap, and stays readable. */
+  /** The rows so far. Each batch is bounded, is on the heap, and stays readable. */
   public synchronized BatchStream read() {
     flush();
-    Iterator<SpillFile.Block> rest = List.copyOf(blocks).iterator();
-    return () -> rest.hasNext() ? format.decode(file.read(rest.next())) : null;
+    PrimitiveIterator.OfInt rest = IntStream.range(0, blocks.size()).iterator();
+    return () -> rest.hasNext() ? block(rest.nextInt()) : null;
+  }
+
+  /** The number of batches that {@link #read} gives. */
+  public synchronized int blocks() {
+    flush();
+    return blocks.size();
+  }
+
+  /** The rows in one of those batches. */
+  public int rowsOf(int block) {
+    return stored(block).rows;
+  }
+
+  /** Reads one of those batches. Threads may do so at the same time. */
+  public Batch block(int index) {
+    return format.decode(file.read(stored(index).block));
+  }
+
+  /** The bytes on disk of the largest of those batches. */
+  public synchronized long largestBlock() {
+    flush();
+    return largestBlock;
+  }
+
+  private synchronized Stored stored(int index) {
+    return blocks.get(index);
   }
 
   @Override
@@ -91,12 +139,6 @@ public final class SpillRun implements Resource {
       blocks.clear();
       file.leave();
     }
-  }
-
-  private void write(Batch batch) {
-    ByteBuffer block = format.encode(batch);
-    blocks.add(file.write(block.array(), block.position()));
-    bytes += block.position();
   }
 
   /** Adds each piece of a split batch to the run at its index. A null has no rows. */

@@ -29,6 +29,7 @@ final class BytesStore extends ColumnStore {
 
   private int filled;
   private long pageBytes;
+  private int longest;
 
   BytesStore(ValueType type) {
     this.type = type;
@@ -48,6 +49,7 @@ final class BytesStore extends ColumnStore {
   }
 
   private long copy(byte[] from, int start, int length) {
+    longest = Math.max(longest, length);
     if (length >= WHOLE) {
       return (long) addPage(Arrays.copyOfRange(from, start, start + length)) << Integer.SIZE
           | WHOLE;
@@ -104,6 +106,20 @@ final class BytesStore extends ColumnStore {
   @Override
   public void readNulls(int[] rows, int count, byte[] into) {
     places.readNulls(rows, count, into);
+  }
+
+  @Override
+  public long maxBytes() {
+    return longest;
+  }
+
+  @Override
+  public long bytes(int[] rows, int count) {
+    long bytes = 0;
+    for (int i = 0; i < count; i++) {
+      bytes += length(places.get(rows[i]));
+    }
+    return bytes;
   }
 
   @Override

@@ -40,4 +40,9 @@ public abstract class ColumnStore extends Column {
    * rows.
    */
   public abstract long bytes(long rows);
+
+  /** The part of {@link #bytes} that is boxed values, which others may hold too. */
+  long boxedBytes() {
+    return 0;
+  }
 }

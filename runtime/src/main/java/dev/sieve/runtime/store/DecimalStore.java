@@ -83,4 +83,9 @@ final class DecimalStore extends ColumnStore {
   public ValueType type() {
     return ValueType.DECIMAL;
   }
+
+  @Override
+  long boxedBytes() {
+    return boxed.boxedBytes();
+  }
 }

@@ -125,6 +125,16 @@ final class DictionaryStore extends ColumnStore {
   }
 
   @Override
+  public long maxBytes() {
+    return entries.maxBytes();
+  }
+
+  @Override
+  public long bytes(int[] rows, int count) {
+    return decoded(rows, count).bytes(Batch.ALL, count);
+  }
+
+  @Override
   public @Nullable Encoding encoding() {
     return entries.size() == 0 || entries.size() > MAX_ENTRIES
         ? null
@@ -144,5 +154,10 @@ final class DictionaryStore extends ColumnStore {
       signs |= selected[i];
     }
     return new Gather(selected, count, signs < 0).apply(entries);
+  }
+
+  @Override
+  long boxedBytes() {
+    return entries.boxedBytes();
   }
 }

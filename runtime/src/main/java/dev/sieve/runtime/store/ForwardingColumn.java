@@ -44,4 +44,14 @@ final class ForwardingColumn extends Column {
   public ValueType type() {
     return base.type();
   }
+
+  @Override
+  public long maxBytes() {
+    return base.maxBytes();
+  }
+
+  @Override
+  public long bytes(int[] rows, int count) {
+    return base.bytes(rows, count);
+  }
 }

@@ -5,11 +5,16 @@ import dev.sieve.runtime.vector.Column;
 import dev.sieve.runtime.vector.LongVector;
 import org.jspecify.annotations.Nullable;
 
-/** Stores references to values of any type, and counts each value's size. */
+/**
+ * Stores references to values of any type, and counts the size of those that the host is not known
+ * to hold.
+ */
 final class ObjectStore extends ColumnStore {
   private Object[][] pages = new Object[0][];
   private int size;
   private long valueBytes;
+  private long longest;
+  private boolean heldByHost = true;
 
   @Override
   public void append(Column from, int[] rows, int count) {
@@ -19,8 +24,24 @@ final class ObjectStore extends ColumnStore {
     pages = Pages.grow(pages, size, size + count, Object[]::new);
     Pages.write(read, count, pages, size);
     size += count;
-    for (Object value : read) {
-      valueBytes += ObjectSizes.of(value);
+    if (from.isHeldByHost()) {
+      longest = UNKNOWN_BYTES;
+    } else {
+      heldByHost = false;
+      count(read);
+    }
+  }
+
+  /** Rows that share a value, as a join or a constant makes them, mostly follow each other. */
+  private void count(@Nullable Object[] values) {
+    Object previous = null;
+    for (Object value : values) {
+      if (value != previous) {
+        long bytes = ObjectSizes.of(value);
+        longest = Math.max(longest, bytes);
+        valueBytes += bytes;
+      }
+      previous = value;
     }
   }
 
@@ -51,5 +72,20 @@ final class ObjectStore extends ColumnStore {
     for (int i = 0; i < count; i++) {
       into[offset + i] = get(rows[i]);
     }
+  }
+
+  @Override
+  public long maxBytes() {
+    return longest;
+  }
+
+  @Override
+  long boxedBytes() {
+    return valueBytes;
+  }
+
+  @Override
+  public boolean isHeldByHost() {
+    return heldByHost;
   }
 }

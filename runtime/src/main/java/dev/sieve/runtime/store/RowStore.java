@@ -21,6 +21,7 @@ public final class RowStore implements Resource {
   private final MemoryBudget.Reservation memory;
   private final int batchSize;
   private final List<ColumnStore> stores = new ArrayList<>();
+  private Column[] empty;
   private Column[] columns;
   private int size;
 
@@ -34,7 +35,8 @@ public final class RowStore implements Resource {
     this.used = used;
     this.memory = memory;
     this.batchSize = batchSize;
-    this.columns = Column.nulls(used.isEmpty() ? 0 : Iterables.getLast(used) + 1);
+    this.empty = Column.nulls(used.isEmpty() ? 0 : Iterables.getLast(used) + 1);
+    this.columns = empty;
   }
 
   public int size() {
@@ -75,7 +77,7 @@ public final class RowStore implements Resource {
     memory.overdraw(bytesFor(size));
   }
 
-  /** The rows as batches again. */
+  /** The rows as bounded batches again. */
   public BatchStream replay() {
     return new BatchStream() {
       private int from;
@@ -89,10 +91,10 @@ public final class RowStore implements Resource {
         from += count;
         return slice(from - count, count);
       }
-    };
+    }.bounded();
   }
 
-  /** Some consecutive rows, no more than a batch may have. */
+  /** Some consecutive rows, no more than a batch may have. They may take any number of bytes. */
   public Batch slice(int from, int count) {
     if (from == 0) {
       return new Batch(columns, count);
@@ -106,7 +108,7 @@ public final class RowStore implements Resource {
   @Override
   public void close() {
     stores.clear();
-    columns = Column.nulls(columns.length);
+    columns = empty;
     size = 0;
     memory.close();
   }
@@ -142,13 +144,21 @@ public final class RowStore implements Resource {
       stores.get(i).append(batch.column(used.get(i)), batch.rows(), batch.size());
     }
     size += batch.size();
+    long boxed = 0;
+    for (ColumnStore store : stores) {
+      boxed += store.boxedBytes();
+    }
+    if (boxed > 0) {
+      memory.setBoxed(boxed);
+    }
   }
 
   private void createStores(Batch batch) {
     if (size > 0 || !stores.isEmpty()) {
       return;
     }
-    columns = Column.nulls(batch.columns().length);
+    empty = Column.nulls(batch.columns().length);
+    columns = empty.clone();
     for (int column : used) {
       ColumnStore store = ColumnStore.like(batch.column(column));
       stores.add(store);

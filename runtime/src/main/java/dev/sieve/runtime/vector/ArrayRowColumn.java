@@ -9,7 +9,14 @@ public final class ArrayRowColumn extends Column {
   private final @Nullable Object[] records;
   private final int field;
 
+  private final boolean heldByHost;
+
   public ArrayRowColumn(@Nullable Object[] records, int field) {
+    this(records, field, false);
+  }
+
+  public ArrayRowColumn(@Nullable Object[] records, int field, boolean heldByHost) {
+    this.heldByHost = heldByHost;
     this.records = records;
     this.field = field;
   }
@@ -42,5 +49,10 @@ public final class ArrayRowColumn extends Column {
     for (int i = 0; i < count; i++) {
       into[offset + i] = get(rows[i]);
     }
+  }
+
+  @Override
+  public boolean isHeldByHost() {
+    return heldByHost;
   }
 }

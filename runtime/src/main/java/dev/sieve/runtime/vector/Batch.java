@@ -11,11 +11,17 @@ import org.jspecify.annotations.Nullable;
  * <p>The first {@link #size} entries of {@link #rows} select the rows, in ascending order, all
  * below {@link Settings#MAX_BATCH_SIZE}. Keys and results are indexed by position in that
  * selection; columns are indexed by row. A batch is never empty.
+ *
+ * <p>A batch that one operator hands to another is <em>bounded</em>: it is one row, or its values
+ * of variable length take at most {@link #MAX_BYTES}. So any operator may copy it.
  */
 public final class Batch {
   /** The selection of every row. A column may recognise it, by identity, and read in bulk. */
   @SuppressWarnings("MutablePublicArray") // Hot loops index it; no one writes to it.
   public static final int[] ALL = IntStream.range(0, Settings.MAX_BATCH_SIZE).toArray();
+
+  /** A full batch stays whole while its rows have no more than 256 bytes of strings. */
+  public static final int MAX_BYTES = 1 << 20;
 
   private final Column[] columns;
   private final int[] rows;
@@ -55,6 +61,23 @@ public final class Batch {
 
   public Batch withColumns(Column[] newColumns) {
     return new Batch(newColumns, rows, size);
+  }
+
+  /** About what a copy of the rows' values of variable length takes. */
+  public long bytes() {
+    long bytes = 0;
+    for (Column column : columns) {
+      bytes += column.maxBytes() == 0 ? 0 : column.bytes(rows, size);
+    }
+    return bytes;
+  }
+
+  /** The rows at the positions from {@code from} on. */
+  public Batch slice(int from, int count) {
+    return count == size
+        ? this
+        : new Batch(
+            columns, from == 0 ? rows : Arrays.copyOfRange(rows, from, from + count), count);
   }
 
   /**

@@ -1,5 +1,7 @@
 package dev.sieve.runtime.vector;
 
+import java.util.Iterator;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Batches, pulled by one thread at a time. */
@@ -7,6 +9,25 @@ import org.jspecify.annotations.Nullable;
 public interface BatchStream {
   /** The next batch, or null when the input has no more. */
   @Nullable Batch next();
+
+  /** A stream of one batch. */
+  static BatchStream of(Batch batch) {
+    Iterator<Batch> only = List.of(batch).iterator();
+    return () -> only.hasNext() ? only.next() : null;
+  }
+
+  /**
+   * The same rows in {@linkplain Batch bounded} batches. Values that the host holds are left
+   * unread, and count as nothing.
+   */
+  default BatchStream bounded() {
+    return new BoundedStream(this, false);
+  }
+
+  /** Like {@link #bounded}, for a consumer that copies the values that the host holds too. */
+  default BatchStream boundedForCopying() {
+    return new BoundedStream(this, true);
+  }
 
   /** The batches of this stream, and then those of another. */
   default BatchStream andThen(BatchStream second) {

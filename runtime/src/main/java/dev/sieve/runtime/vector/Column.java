@@ -1,5 +1,6 @@
 package dev.sieve.runtime.vector;
 
+import dev.sieve.runtime.memory.ObjectSizes;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,12 +11,20 @@ import org.jspecify.annotations.Nullable;
  * keys that are already sized and hold no NULL.
  */
 public abstract class Column {
+  /** The {@link #maxBytes} of a column that would have to read its values to tell. */
+  public static final long UNKNOWN_BYTES = Integer.MAX_VALUE;
+
   /** NULL in every row. It also stands in for a field that no operator reads. */
   public static final Column NULL =
       new Column() {
         @Override
         public @Nullable Object get(int row) {
           return null;
+        }
+
+        @Override
+        public long maxBytes() {
+          return 0;
         }
       };
 
@@ -72,6 +81,34 @@ public abstract class Column {
     for (int i = 0; i < count; i++) {
       into[i] = (byte) (get(rows[i]) == null ? 1 : 0);
     }
+  }
+
+  /**
+   * A size that no value exceeds, found without reading any. It is 0 for values of fixed width,
+   * which the number of rows bounds.
+   */
+  public long maxBytes() {
+    return switch (type()) {
+      case TEXT, BINARY, OBJECT -> UNKNOWN_BYTES;
+      default -> 0;
+    };
+  }
+
+  /**
+   * About what a copy of the selected values takes, beyond a fixed width. A value counts once for
+   * each row that has it.
+   */
+  public long bytes(int[] rows, int count) {
+    long bytes = 0;
+    for (int i = 0, n = maxBytes() == 0 ? 0 : count; i < n; i++) {
+      bytes += ObjectSizes.of(get(rows[i]));
+    }
+    return bytes;
+  }
+
+  /** Whether the values are boxed, and the host is known to keep them alive anyway. */
+  public boolean isHeldByHost() {
+    return false;
   }
 
   /** The dictionary behind this column, if it has one. */

@@ -35,6 +35,20 @@ public final class PackedBytesColumn extends ArrayColumn {
   }
 
   @Override
+  public long maxBytes() {
+    return data.length;
+  }
+
+  @Override
+  public long bytes(int[] rows, int count) {
+    long bytes = 0;
+    for (int i = 0; i < count; i++) {
+      bytes += ends[rows[i]] - starts[rows[i]];
+    }
+    return bytes;
+  }
+
+  @Override
   public ValueType type() {
     return type;
   }

@@ -6,7 +6,15 @@ import org.jspecify.annotations.Nullable;
 public final class ValueColumn extends Column {
   private final @Nullable Object[] values;
 
+  private final long maxBytes;
+
   public ValueColumn(@Nullable Object[] values) {
+    this(values, UNKNOWN_BYTES);
+  }
+
+  /** For values of which none is known to take more than {@code maxBytes}. */
+  public ValueColumn(@Nullable Object[] values, long maxBytes) {
+    this.maxBytes = maxBytes;
     this.values = values;
   }
 
@@ -31,5 +39,10 @@ public final class ValueColumn extends Column {
     for (int i = 0; i < count; i++) {
       into.setInteger(i, values[rows[i]]);
     }
+  }
+
+  @Override
+  public long maxBytes() {
+    return maxBytes;
   }
 }

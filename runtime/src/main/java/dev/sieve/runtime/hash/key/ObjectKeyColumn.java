@@ -61,7 +61,8 @@ final class ObjectKeyColumn implements KeyColumn {
   @Override
   public void set(int entry, Vector keys, int position) {
     values[entry] = ((ObjectVector) keys).values()[position];
-    valueBytes += ObjectSizes.of(values[entry]);
+    // A string is its own key, and is counted with the row that has it.
+    valueBytes += values[entry] instanceof String ? 0 : ObjectSizes.of(values[entry]);
   }
 
   @Override

@@ -32,4 +32,9 @@ final class FieldColumn extends Column {
       values[i] = reader.getLong(records[rows[i]], field);
     }
   }
+
+  @Override
+  public boolean isHeldByHost() {
+    return true;
+  }
 }

@@ -3,7 +3,6 @@ package dev.sieve.runtime.scan.rows;
 import dev.sieve.runtime.pipeline.Context;
 import dev.sieve.runtime.vector.ArrayRowColumn;
 import dev.sieve.runtime.vector.Column;
-import dev.sieve.runtime.vector.ValueColumn;
 import dev.sieve.runtime.vector.ValueType;
 import java.util.List;
 import java.util.Map;
@@ -33,10 +32,8 @@ public record RowLayout(
     for (int field : used) {
       columns[field] =
           fields == FieldReader.ARRAYS
-              ? new ArrayRowColumn(rows, field)
-              : fields == FieldReader.SCALARS
-                  ? new ValueColumn(rows)
-                  : new FieldColumn(rows, fields, field);
+              ? new ArrayRowColumn(rows, field, true)
+              : new FieldColumn(rows, fields, field);
     }
     return columns;
   }

@@ -1,4 +1,4 @@
-package dev.sieve.runtime.join;
+package dev.sieve.runtime.partition;
 
 import dev.sieve.runtime.Resource;
 import dev.sieve.runtime.pipeline.Execution;
@@ -6,41 +6,61 @@ import dev.sieve.runtime.spill.SpillRun;
 import dev.sieve.runtime.spill.SpilledColumns;
 import dev.sieve.runtime.store.RowStore;
 import dev.sieve.runtime.vector.Batch;
+import dev.sieve.runtime.vector.BatchStream;
 import dev.sieve.runtime.vector.Column;
 import dev.sieve.runtime.vector.Gather;
 import java.util.Arrays;
 import java.util.List;
 
 /**
- * Writes rows to the runs of their partitions. Split on its own, a batch would give each partition
- * a few rows, which cost more to hand over than to copy. So the rows are gathered until each
- * partition has about a batch of them.
+ * Writes one thread's rows to their partitions. Split on its own, a batch would give each partition
+ * a few rows, which cost more to write and to read than to copy. So the rows are gathered until
+ * each partition has about a batch of them, or they have taken their share of the memory.
  */
-final class PartitionWriter implements Resource {
-  /** The gathered rows take at most one part in this many of the free memory. */
+public final class PartitionWriter implements Resource {
+  /** The rows that all threads gather take one part in this many of the free memory. */
   private static final int SHARE_OF_MEMORY = 6;
 
-  private static final long MAX_BYTES = 4 << 20;
+  private static final long LEAST_BYTES = 128 << 10;
+  private static final long MOST_BYTES = 4 << 20;
 
   private final List<SpillRun> runs;
+  private final SpilledPartitions.Assignment assignment;
+  private final Execution execution;
   private final RowStore gathered;
   private final int batchSize;
-  private final long maxBytes;
+  private long maxBytes;
+  private int[] assigned = new int[0];
   private int[] partitions = new int[0];
 
-  PartitionWriter(List<SpillRun> runs, SpilledColumns columns, Execution execution) {
+  PartitionWriter(
+      List<SpillRun> runs,
+      SpilledColumns columns,
+      SpilledPartitions.Assignment assignment,
+      Execution execution) {
     this.runs = runs;
+    this.assignment = assignment;
+    this.execution = execution;
     this.batchSize = execution.settings().batchSize();
     this.gathered = new RowStore(columns.used(), execution.memory().reserve(), batchSize);
-    this.maxBytes = Math.min(MAX_BYTES, execution.memory().available() / SHARE_OF_MEMORY);
   }
 
-  /** Takes a batch, and the partition of each of its positions. */
-  void add(Batch batch, int[] assigned) {
+  /** Takes a bounded batch, which need not stay readable afterwards. */
+  public void add(Batch batch) {
+    execution.checkStop();
     int size = gathered.size();
+    if (size == 0) {
+      long share =
+          execution.memory().available() / SHARE_OF_MEMORY / execution.settings().threads();
+      maxBytes = Math.max(LEAST_BYTES, Math.min(MOST_BYTES, share));
+    }
+    if (assigned.length < batch.size()) {
+      assigned = new int[batch.size()];
+    }
     if (partitions.length < size + batch.size()) {
       partitions = Arrays.copyOf(partitions, 2 * (size + batch.size()));
     }
+    assignment.assign(batch, assigned);
     System.arraycopy(assigned, 0, partitions, size, batch.size());
     gathered.overdraw(batch);
     // A little less than a batch for each leaves room for those that get more than their share.
@@ -50,12 +70,21 @@ final class PartitionWriter implements Resource {
     }
   }
 
-  /** Writes all rows so far, and frees the memory of the runs. */
-  void flush() {
-    write();
-    runs.forEach(SpillRun::flush);
+  /** Takes all of a stream's batches, which it bounds. */
+  public void addAll(BatchStream batches) {
+    BatchStream bounded = batches.bounded();
+    for (Batch batch = bounded.next(); batch != null; batch = bounded.next()) {
+      add(batch);
+    }
   }
 
+  /** Writes all rows so far, and frees their memory. More may be added afterwards. */
+  public void flush() {
+    write();
+    partitions = new int[0];
+  }
+
+  /** Drops the rows that have not been written. */
   @Override
   public void close() {
     gathered.close();
@@ -81,7 +110,7 @@ final class PartitionWriter implements Resource {
         Column[] part = new Column[columns.length];
         new Gather(Arrays.copyOfRange(sorted, from, from + count), count, false)
             .apply(columns, columns.length, part, 0);
-        runs.get(p).add(new Batch(part, count));
+        runs.get(p).write(new Batch(part, count));
         from += count;
       }
     }
