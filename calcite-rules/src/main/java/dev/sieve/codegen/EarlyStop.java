@@ -37,10 +37,8 @@ public final class EarlyStop {
   }
 
   /** Implements a limit, telling the fragments that feed its input. */
-  public static EnumerableRel.Result limiting(
-      EnumerableRelImplementor implementor,
-      RelNode input,
-      Supplier<EnumerableRel.Result> implementation) {
+  public static <T> T limiting(
+      EnumerableRelImplementor implementor, RelNode input, Supplier<T> implementation) {
 
     Limited limited =
         (Limited)

@@ -55,6 +55,7 @@ class GroupingTest {
       SELECT SUM(k) FROM (SELECT k FROM t UNION ALL SELECT id FROM t)        # SieveUnion(all=[true])
       SELECT k FROM t INTERSECT ALL SELECT id FROM t                         # SieveIntersect(all=[true])
       SELECT k FROM t EXCEPT SELECT id FROM t                                # SieveMinus(all=[false])
+      SELECT k FROM t ORDER BY name                                          # SieveSort(
       SELECT name FROM t ORDER BY k DESC LIMIT 3                             # SieveSort(
       """)
   void runsOnBatchesUnlessTurnedOff(String sql, String node) throws SQLException {
@@ -76,7 +77,6 @@ class GroupingTest {
       SELECT MAX(ARRAY[k]) FROM t                                  # Sieve does not run MAX on [INTEGER ARRAY]
       SELECT MAP['a', k] FROM t UNION SELECT MAP['a', id] FROM t   # Sieve does not hash keys of type
       SELECT k FROM t UNION ALL SELECT id FROM t                   # EnumerableUnion
-      SELECT k FROM t ORDER BY name                                # EnumerableSort
       """)
   void leavesTheRestToCalcite(String sql, String shown) throws SQLException {
     try (Connection connection = Setup.ROWS.open(TABLE)) {

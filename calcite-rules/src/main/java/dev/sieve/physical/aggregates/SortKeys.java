@@ -7,6 +7,9 @@ import dev.sieve.runtime.sort.SortKey;
 import dev.sieve.runtime.sort.ValueOrder;
 import dev.sieve.runtime.vector.KeyType;
 import dev.sieve.scalar.KeyTypes;
+import java.util.List;
+import org.apache.calcite.jdbc.JavaRecordType;
+import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.SqlCollation;
@@ -18,25 +21,32 @@ import org.jspecify.annotations.Nullable;
 public final class SortKeys {
   private SortKeys() {}
 
-  /** Returns null if Sieve does not order the field's type. */
-  public static @Nullable SortKey of(RelFieldCollation field, RelDataType row) {
-    return order(row.getFieldList().get(field.getFieldIndex()).getType()) == null
-        ? null
-        : orNatural(field, row);
-  }
-
-  /** The same, but the values of such a type are left to compare themselves. */
+  /** The key of a field of any type. */
   public static SortKey orNatural(RelFieldCollation field, RelDataType row) {
     RelDataType type = row.getFieldList().get(field.getFieldIndex()).getType();
     return new SortKey(
         field.getFieldIndex(),
-        requireNonNullElse(order(type), new ValueOrder(ValueOrder.Kind.NATURAL, null)),
+        anyOrder(type),
         scale(type),
         field.getDirection().isDescending(),
         field.nullDirection == RelFieldCollation.NullDirection.FIRST);
   }
 
-  /** Returns null if Sieve does not order the type. */
+  /** The order of any type. The values of one that Sieve does not know compare themselves. */
+  public static ValueOrder anyOrder(RelDataType type) {
+    List<RelDataType> items = List.of();
+    if (type.getSqlTypeName() == SqlTypeName.ARRAY && type.getComponentType() != null) {
+      items = List.of(type.getComponentType());
+    } else if (type.isStruct() && !(type instanceof JavaRecordType)) {
+      items = RelOptUtil.getFieldTypeList(type);
+    }
+    return items.isEmpty()
+        ? requireNonNullElse(order(type), new ValueOrder(ValueOrder.Kind.NATURAL, null))
+        : new ValueOrder(
+            ValueOrder.Kind.NESTED, null, items.stream().map(SortKeys::anyOrder).toList());
+  }
+
+  /** Returns null for a ROW, a collection, ANY and a host's own types. */
   public static @Nullable ValueOrder order(RelDataType type) {
     SqlTypeName name = type.getSqlTypeName();
     ValueOrder.Kind kind;

@@ -3,7 +3,6 @@ package dev.sieve.physical.rule;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sieve.SieveConfig;
-import dev.sieve.codegen.EarlyStop;
 import dev.sieve.codegen.SieveRel;
 import dev.sieve.logical.Spool;
 import dev.sieve.logical.Variables;
@@ -12,7 +11,6 @@ import dev.sieve.physical.SieveCalc;
 import dev.sieve.physical.SieveSpool;
 import dev.sieve.physical.joins.SieveHashJoin;
 import dev.sieve.physical.sets.SetOperationRule;
-import dev.sieve.physical.sorts.SieveLimit;
 import dev.sieve.runtime.Settings;
 import dev.sieve.scalar.Fallibility;
 import dev.sieve.scalar.FunctionTable;
@@ -43,9 +41,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps data in batches around Sieve's nodes, by replacing their neighbours: a Calc above or below
- * by a {@link SieveCalc}, a UNION ALL below by a {@link SieveUnion}, a limit above by a {@link
- * SieveLimit}, and a nested-loop join below, or above a grouping, by a {@link SieveHashJoin}
- * without keys.
+ * by a {@link SieveCalc}, a UNION ALL below by a {@link SieveUnion}, and a nested-loop join below,
+ * or above a grouping, by a {@link SieveHashJoin} without keys.
  */
 public final class BatchRule extends RelRule<RuleConfig> {
   private BatchRule(RuleConfig config) {
@@ -96,12 +93,6 @@ public final class BatchRule extends RelRule<RuleConfig> {
         && !(loops.getRight() instanceof RelSubset)
         && groups(loops.getRight())) {
       return readingRightOnce(loops);
-    }
-    if (rel instanceof EnumerableLimit limit
-        && !(rel instanceof SieveLimit)
-        && limit.fetch != null
-        && (hasLongCount(limit) || !EarlyStop.fragmentsFeeding(limit.getInput()).isEmpty())) {
-      return new SieveLimit(rel.getTraitSet(), limit.getInput(), limit.offset, limit.fetch);
     }
     return null;
   }

@@ -1,7 +1,5 @@
 package dev.sieve.physical.sorts;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.sieve.codegen.Codegen;
 import dev.sieve.codegen.SieveRel;
 import dev.sieve.physical.aggregates.SortKeys;
@@ -13,13 +11,10 @@ import dev.sieve.runtime.sort.SortKey;
 import dev.sieve.runtime.sort.SortOperator;
 import dev.sieve.runtime.spill.SpilledColumns;
 import java.util.List;
-import java.util.function.ToLongFunction;
 import org.apache.calcite.plan.RelTraitSet;
 import org.apache.calcite.rel.RelCollation;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Sort;
-import org.apache.calcite.rex.RexDynamicParam;
-import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
@@ -42,13 +37,6 @@ public final class SieveSort extends Sort implements SieveRel {
     this.settings = settings;
   }
 
-  /** Whether Sieve orders the type of each key. */
-  public static boolean canSort(Sort sort) {
-    return !sort.collation.getFieldCollations().isEmpty()
-        && sort.collation.getFieldCollations().stream()
-            .allMatch(field -> SortKeys.of(field, sort.getRowType()) != null);
-  }
-
   @Override
   public SieveSort copy(
       RelTraitSet traits,
@@ -64,38 +52,23 @@ public final class SieveSort extends Sort implements SieveRel {
     return settings;
   }
 
-  /** The rows that it keeps are boxed. */
-  @Override
-  public boolean isColumnar() {
-    return false;
-  }
-
   @Override
   public Operator implementBatches(Codegen codegen, ImmutableBitSet needed) {
     List<SortKey> keys =
         collation.getFieldCollations().stream()
-            .map(field -> requireNonNull(SortKeys.of(field, getRowType())))
+            .map(field -> SortKeys.orNatural(field, getRowType()))
             .toList();
     ImmutableBitSet used = needed.union(ImmutableBitSet.of(collation.getKeys()));
     FilterChannel channel = new FilterChannel();
+    List<ScanFilter> cutoff =
+        fetch == null ? List.of() : List.of(new ScanFilter(channel, List.of(keys.get(0).column())));
     return new SortOperator(
-        codegen.input(input, used, List.of(new ScanFilter(channel, List.of(keys.get(0).column())))),
+        codegen.input(input, used, cutoff),
         keys,
         new SpilledColumns(List.copyOf(used.asList()), getRowType().getFieldNames()),
-        count("OFFSET", offset, 0),
-        count("LIMIT", fetch, Long.MAX_VALUE),
+        SieveLimit.count("OFFSET", offset, 0),
+        SieveLimit.count("LIMIT", fetch, Long.MAX_VALUE),
         channel,
         getId());
-  }
-
-  private static ToLongFunction<dev.sieve.runtime.pipeline.Context> count(
-      String clause, @Nullable RexNode count, long absent) {
-    if (count instanceof RexDynamicParam parameter) {
-      String name = "?" + parameter.getIndex();
-      return context -> SortOperator.count(clause, context.variables().apply(name));
-    }
-    long constant =
-        count == null ? absent : SortOperator.count(clause, RexLiteral.bigDecimalValue(count));
-    return context -> constant;
   }
 }

@@ -1,33 +1,34 @@
 package dev.sieve.physical.sorts;
 
 import dev.sieve.SieveConfig;
+import dev.sieve.codegen.EarlyStop;
+import dev.sieve.codegen.SieveRel;
 import dev.sieve.logical.context.RuleConfig;
 import java.util.List;
+import org.apache.calcite.adapter.enumerable.EnumerableConvention;
 import org.apache.calcite.adapter.enumerable.EnumerableLimit;
 import org.apache.calcite.adapter.enumerable.EnumerableLimitSort;
 import org.apache.calcite.adapter.enumerable.EnumerableSort;
 import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.plan.RelOptRuleCall;
 import org.apache.calcite.plan.RelRule;
+import org.apache.calcite.plan.RelTraitSet;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.SingleRel;
 import org.apache.calcite.rel.core.Calc;
 import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Replaces a limit and the sort beneath it by one {@link SieveSort}, a top-N. A projection between
- * them moves above.
+ * Makes a {@link SieveSort} of every sort. A limit above becomes part of it, and a projection
+ * between them moves above. Any other limit over Sieve's nodes becomes a {@link SieveLimit}.
  *
  * <pre>
  * EnumerableLimit(fetch=[10])
  *   EnumerableSort(sort0=[$1])   =&gt;   SieveSort(sort0=[$1], fetch=[10])
  * </pre>
- *
- * <p>A sort without a limit stays Calcite's, unless it has a floating-point key. Calcite's fails on
- * an infinity or a NaN in its only key, and tells the two zeros apart in one of several.
  */
 public final class SortRule extends RelRule<RuleConfig> {
   private SortRule(RuleConfig config) {
@@ -38,16 +39,34 @@ public final class SortRule extends RelRule<RuleConfig> {
     return RuleConfig.matching(SingleRel.class, "SieveSortRule", sieve, SortRule::new).toRule();
   }
 
+  /**
+   * Sieve's node for a sort, a limit or both, of any convention, over a physical input.
+   *
+   * @return null if Sieve's sorts are switched off
+   */
+  public static @Nullable RelNode implement(Sort sort, RelNode input, SieveConfig sieve) {
+    if (sort.collation.getFieldCollations().isEmpty()) {
+      return sort.offset == null && sort.fetch == null
+          ? input
+          : limit(input.getTraitSet(), input, sort.offset, sort.fetch, sieve);
+    }
+    RelTraitSet traits =
+        input.getCluster().traitSetOf(EnumerableConvention.INSTANCE).replace(sort.collation);
+    return sieve.aggregates()
+        ? new SieveSort(traits, input, sort.collation, sort.offset, sort.fetch, sieve.settings())
+        : null;
+  }
+
   @Override
   public void onMatch(RelOptRuleCall call) {
     RelNode rel = call.rel(0);
     RelNode replacement = null;
-    if (rel instanceof EnumerableLimit limit && limit.fetch != null) {
-      replacement = over(limit.getInput().stripped(), limit);
-    } else if (rel instanceof EnumerableLimitSort sort) {
-      replacement = replace(sort, sort.offset, sort.fetch);
-    } else if (rel instanceof EnumerableSort sort && hasFloatKey(sort)) {
-      replacement = replace(sort, null, null);
+    if (rel instanceof EnumerableLimit limit && !(rel instanceof SieveLimit) && gains(limit)) {
+      replacement =
+          limit(limit.getTraitSet(), limit.getInput(), limit.offset, limit.fetch, config.sieve());
+    } else if (rel instanceof EnumerableLimitSort || rel instanceof EnumerableSort) {
+      Sort sort = (Sort) rel;
+      replacement = sort(sort, sort.offset, sort.fetch, config.sieve());
     }
     if (replacement != null) {
       call.transformTo(replacement);
@@ -61,33 +80,53 @@ public final class SortRule extends RelRule<RuleConfig> {
         && ((Sort) rel).offset == null;
   }
 
-  private @Nullable RelNode over(RelNode input, EnumerableLimit limit) {
-    if (isFullSort(input)) {
-      return replace((Sort) input, limit.offset, limit.fetch);
-    }
-    if (input instanceof Calc calc
-        && calc.getProgram().getCondition() == null
-        && isFullSort(calc.getInput().stripped())) {
-      RelNode first = replace((Sort) calc.getInput().stripped(), limit.offset, limit.fetch);
-      return first == null ? null : calc.copy(calc.getTraitSet(), List.of(first));
-    }
-    return null;
+  /**
+   * Whether a limit has Sieve's work to stop, or a count that Calcite's {@code int} cannot hold.
+   */
+  private static boolean gains(EnumerableLimit limit) {
+    return !EarlyStop.fragmentsFeeding(limit.getInput()).isEmpty()
+        || sortBeneath(limit.getInput()) != null
+        || limit.getInput().stripped() instanceof SieveRel
+        || !fitsInt(limit.offset)
+        || !fitsInt(limit.fetch);
   }
 
-  private @Nullable RelNode replace(Sort sort, @Nullable RexNode offset, @Nullable RexNode fetch) {
-    return config.sieve().aggregates() && SieveSort.canSort(sort)
+  private static boolean fitsInt(@Nullable RexNode count) {
+    return count == null
+        || (count instanceof RexLiteral
+            && RexLiteral.bigDecimalValue(count).doubleValue() <= Integer.MAX_VALUE);
+  }
+
+  private static RelNode limit(
+      RelTraitSet traits,
+      RelNode input,
+      @Nullable RexNode offset,
+      @Nullable RexNode fetch,
+      SieveConfig sieve) {
+    Sort beneath = sortBeneath(input);
+    RelNode first = beneath == null ? null : sort(beneath, offset, fetch, sieve);
+    if (first == null) {
+      return new SieveLimit(traits, input, offset, fetch, sieve.settings());
+    }
+    return input.stripped() instanceof Calc calc
+        ? calc.copy(calc.getTraitSet(), List.of(first))
+        : first;
+  }
+
+  /** The full sort that a node is, or only projects. */
+  private static @Nullable Sort sortBeneath(RelNode rel) {
+    RelNode node =
+        rel.stripped() instanceof Calc calc && calc.getProgram().getCondition() == null
+            ? calc.getInput().stripped()
+            : rel.stripped();
+    return isFullSort(node) ? (Sort) node : null;
+  }
+
+  private static @Nullable RelNode sort(
+      Sort sort, @Nullable RexNode offset, @Nullable RexNode fetch, SieveConfig sieve) {
+    return sieve.aggregates() && !sort.collation.getFieldCollations().isEmpty()
         ? new SieveSort(
-            sort.getTraitSet(),
-            sort.getInput(),
-            sort.collation,
-            offset,
-            fetch,
-            config.sieve().settings())
+            sort.getTraitSet(), sort.getInput(), sort.collation, offset, fetch, sieve.settings())
         : null;
-  }
-
-  private static boolean hasFloatKey(Sort sort) {
-    return SqlTypeUtil.projectTypes(sort.getRowType(), sort.collation.getKeys()).stream()
-        .anyMatch(SqlTypeUtil::isApproximateNumeric);
   }
 }

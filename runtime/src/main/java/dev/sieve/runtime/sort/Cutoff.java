@@ -1,80 +1,120 @@
 package dev.sieve.runtime.sort;
 
+import com.google.common.base.Suppliers;
 import dev.sieve.runtime.pipeline.DynamicFilter;
 import dev.sieve.runtime.pipeline.Stage;
+import dev.sieve.runtime.pipeline.ValueSet;
 import dev.sieve.runtime.vector.Batch;
-import java.util.Arrays;
+import dev.sieve.runtime.vector.Column;
+import dev.sieve.runtime.vector.Truth;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The worst {@linkplain Ranks rank} that the first key of a row in the top N can still have. The
- * thread of the top-N lowers it, and any thread drops the rows beyond it.
+ * The last row of a top-N so far. The thread of the top-N moves it forward, and drops the rows that
+ * do not come before it. As a filter, it has any thread drop rows by the first key.
  */
 final class Cutoff implements DynamicFilter {
-  private final SortKey key;
-  private volatile long worst = Long.MAX_VALUE;
+  private final List<SortKey> keys;
+  private final List<KeyBound> bounds = new ArrayList<>();
+  private volatile @Nullable Value first;
 
-  Cutoff(SortKey key) {
-    this.key = key;
+  /** A holder, which is new whenever the cutoff has moved. */
+  private static final class Value {
+    final @Nullable Object value;
+    final Supplier<ValueSet> wanted;
+
+    Value(@Nullable Object value, SortKey key) {
+      this.value = value;
+      this.wanted = Suppliers.memoize(() -> upTo(value, key));
+    }
   }
 
-  void lowerTo(long rank) {
-    if (rank < worst) {
-      worst = rank;
+  Cutoff(List<SortKey> keys) {
+    this.keys = keys;
+  }
+
+  void moveTo(Column[] columns, int row) {
+    for (int k = 0; k < keys.size(); k++) {
+      if (k == bounds.size()) {
+        bounds.add(new KeyBound(keys.get(k)));
+      }
+      bounds.get(k).set(columns[keys.get(k).column()].get(row));
     }
+    first = new Value(columns[keys.get(0).column()].get(row), keys.get(0));
+  }
+
+  /** The rows that come before the cutoff, or null if there are none. */
+  @Nullable Batch before(Batch batch) {
+    if (bounds.isEmpty()) {
+      return batch;
+    }
+    byte[] verdicts = new byte[0];
+    int[] rows = batch.rows();
+    int[] positions = Batch.ALL;
+    int count = batch.size();
+    for (int k = 0; k < keys.size() && count > 0; k++) {
+      KeyBound bound = bounds.get(k);
+      int kept = bound.select(batch.column(keys.get(k).column()), rows, count);
+      if (k == 0 && kept == 0) {
+        return null;
+      }
+      verdicts = k == 0 ? new byte[count] : verdicts;
+      int[] tiedRows = new int[kept];
+      int[] tiedPositions = new int[kept];
+      count = 0;
+      for (int j = 0; j < kept; j++) {
+        int position = positions[bound.positions[j]];
+        if (bound.tied[j]) {
+          tiedRows[count] = batch.rows()[position];
+          tiedPositions[count++] = position;
+        } else {
+          verdicts[position] = Truth.TRUE;
+        }
+      }
+      rows = tiedRows;
+      positions = tiedPositions;
+    }
+    return batch.where(verdicts, Truth.TRUE, bounds.get(0).positions);
+  }
+
+  @Override
+  public ValueSet wanted() {
+    Value latest = first;
+    return latest == null ? ValueSet.ALL : latest.wanted.get();
+  }
+
+  private static ValueSet upTo(@Nullable Object value, SortKey key) {
+    if (value == null) {
+      return key.nullsFirst() ? ValueSet.NULL : ValueSet.ALL;
+    } else if (!key.order().isNumeric() && !key.order().isBytes()) {
+      return ValueSet.ALL;
+    }
+    Object bound = key.order().key(value);
+    return (key.descending() ? ValueSet.atLeast(bound) : ValueSet.atMost(bound))
+        .orNull(key.nullsFirst());
   }
 
   @Override
   public Stage.Step newStep(List<Integer> columns, boolean mayPause) {
-    Test test = new Test();
-    return batch -> test.apply(batch, columns.get(0), Long.MAX_VALUE);
-  }
+    KeyBound bound = new KeyBound(keys.get(0));
+    return new Stage.Step() {
+      private @Nullable Value known;
 
-  /** One thread's test of batches. */
-  final class Test {
-    private final Ranks ranks = new Ranks(key);
-    private int[] positions = new int[0];
-
-    /**
-     * Drops the rows beyond the cutoff.
-     *
-     * @param enough this many of the batch's own rows lower the cutoff, which keeps an input that
-     *     comes in the reverse order from passing whole
-     */
-    @Nullable Batch apply(Batch batch, int column, long enough) {
-      int size = batch.size();
-      if (worst == Long.MAX_VALUE && size <= enough) {
-        return batch;
-      }
-      if (positions.length < size) {
-        positions = new int[size];
-      }
-      long[] values = ranks.of(batch.column(column), batch.rows(), size);
-      int count = select(values, size);
-      if (count > enough) {
-        long[] passed = new long[count];
-        Arrays.setAll(passed, i -> values[positions[i]]);
-        Arrays.sort(passed);
-        lowerTo(passed[(int) enough - 1]);
-        count = select(values, size);
-      }
-      return batch.keep(positions, count);
-    }
-
-    long rankOf(@Nullable Object value) {
-      return ranks.of(value);
-    }
-
-    private int select(long[] values, int size) {
-      long limit = worst;
-      int count = 0;
-      for (int i = 0; i < size; i++) {
-        if (values[i] <= limit) {
-          positions[count++] = i;
+      @Override
+      public @Nullable Batch apply(Batch batch) {
+        Value latest = first;
+        if (latest == null) {
+          return batch;
+        } else if (latest != known) {
+          known = latest;
+          bound.set(latest.value);
         }
+        int kept = bound.select(batch.column(columns.get(0)), batch.rows(), batch.size());
+        return batch.keep(bound.positions, kept);
       }
-      return count;
-    }
+    };
   }
 }

@@ -11,12 +11,17 @@ public record SortKey(
     int column, ValueOrder order, int scale, boolean descending, boolean nullsFirst) {
   /** What stands for a value in {@link #compare}. */
   public @Nullable Object key(@Nullable Object value) {
-    if (value == null) {
-      return null;
-    }
-    Object key = order.key(value);
-    // The two zeros are equal, so that the next key decides.
-    return key instanceof Double number && number == 0 ? (Object) 0.0 : key;
+    return value == null ? null : order.keyWithOneZero(value);
+  }
+
+  /** The same order, of another column. */
+  public SortKey on(int other) {
+    return new SortKey(other, order, scale, descending, nullsFirst);
+  }
+
+  /** An ascending column of integers, such as the ids of groups. */
+  public static SortKey ofIntegers(int column) {
+    return new SortKey(column, new ValueOrder(ValueOrder.Kind.INTEGER, null), 0, false, false);
   }
 
   /** Negative if the row with key {@code a} comes first. */

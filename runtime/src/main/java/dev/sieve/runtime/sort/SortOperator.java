@@ -3,8 +3,8 @@ package dev.sieve.runtime.sort;
 import com.google.common.base.Suppliers;
 import com.google.common.math.LongMath;
 import dev.sieve.runtime.Resource;
-import dev.sieve.runtime.SieveException;
 import dev.sieve.runtime.pipeline.Context;
+import dev.sieve.runtime.pipeline.Execution;
 import dev.sieve.runtime.pipeline.FilterChannel;
 import dev.sieve.runtime.pipeline.Flow;
 import dev.sieve.runtime.pipeline.Operator;
@@ -14,7 +14,6 @@ import dev.sieve.runtime.vector.BatchStream;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
-import org.jspecify.annotations.Nullable;
 
 /**
  * ORDER BY, which under a LIMIT keeps only the rows that can still be among the first. Equal rows
@@ -34,15 +33,6 @@ public record SortOperator(
     FilterChannel channel,
     int nodeId)
     implements Operator {
-  /** The rows of a LIMIT or an OFFSET, given as a literal or as the value of a parameter. */
-  public static long count(String clause, @Nullable Object value) {
-    if (!(value instanceof Number number)) {
-      throw new SieveException(
-          SieveException.Reason.BAD_INPUT, clause + " needs a number, not " + value);
-    }
-    return number.doubleValue() >= 0x1p63 ? Long.MAX_VALUE : Math.max(number.longValue(), 0);
-  }
-
   @Override
   public Flow open(Context context) {
     long skipped = offset.applyAsLong(context);
@@ -50,36 +40,25 @@ public record SortOperator(
     if (fetched == 0) {
       return Flow.of(context, () -> null, () -> {});
     }
+    Execution execution = context.execution();
     long wanted = LongMath.saturatedAdd(skipped, fetched);
-    SortedRows rows =
-        new SortedRows(
-            keys, columns, wanted, context.execution(), context.execution().stats(nodeId));
+    Sorter sorter = new Sorter(keys, columns, wanted, execution, execution.stats(nodeId));
     Supplier<BatchStream> sorted =
         Suppliers.memoize(
             () -> {
-              read(context.unlimited(), rows, wanted);
-              return rows.finish(skipped);
+              read(context.unlimited(), sorter);
+              return sorter.finish(skipped);
             });
-    return Flow.of(context, () -> sorted.get().next(), rows);
+    return Flow.of(context, () -> sorted.get().next(), sorter);
   }
 
-  private void read(Context context, SortedRows rows, long wanted) {
-    SortKey first = keys.get(0);
-    Cutoff cutoff = new Cutoff(first);
-    Cutoff.Test test = cutoff.new Test();
-    Resource published = context.execution().publish(channel, cutoff);
+  private void read(Context context, Sorter sorter) {
+    Resource published = context.execution().publish(channel, sorter.cutoff());
     try (published;
         Flow flow = input.open(context)) {
       flow.readAhead();
       for (Batch batch = flow.next(); batch != null; batch = flow.next()) {
-        Batch candidates = test.apply(batch, first.column(), wanted);
-        if (candidates != null) {
-          rows.add(candidates);
-          @Nullable Object[] last = rows.lastValues();
-          if (last != null) {
-            cutoff.lowerTo(test.rankOf(last[first.column()]));
-          }
-        }
+        sorter.add(batch);
       }
     }
   }

@@ -1,6 +1,7 @@
 /**
- * The order of values, and the first rows in an order. Calls {@code vector}, {@code pipeline} and
- * {@code spill}.
+ * The order of values, and the one sort. {@link dev.sieve.runtime.sort.RowOrder} orders rows that
+ * are in memory, and {@link dev.sieve.runtime.sort.Sorter} keeps rows for it, in runs on disk if it
+ * must. Calls {@code vector}, {@code store}, {@code pipeline} and {@code spill}.
  */
 @NullMarked
 package dev.sieve.runtime.sort;
