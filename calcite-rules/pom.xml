@@ -161,7 +161,10 @@
             <sourceFileInclude>dev/sieve/arrow/ArrowTable.java</sourceFileInclude>
             <sourceFileInclude>dev/sieve/arrow/ArrowTypeSystem.java</sourceFileInclude>
             <sourceFileInclude>dev/sieve/jdbc/Sieve*.java</sourceFileInclude>
-            <sourceFileInclude>dev/sieve/profile/*.java</sourceFileInclude>
+            <sourceFileInclude>dev/sieve/profile/*Figures.java</sourceFileInclude>
+            <sourceFileInclude>dev/sieve/profile/*Profile.java</sourceFileInclude>
+            <sourceFileInclude>dev/sieve/profile/QueryListener.java</sourceFileInclude>
+            <sourceFileInclude>dev/sieve/profile/SieveMXBean.java</sourceFileInclude>
           </sourceFileIncludes>
         </configuration>
       </plugin>

@@ -1,6 +1,7 @@
 package dev.sieve;
 
 import dev.sieve.jdbc.connection.Connections;
+import dev.sieve.jdbc.connection.SieveVersion;
 import java.sql.Connection;
 import java.sql.DriverPropertyInfo;
 import java.sql.SQLException;
@@ -10,6 +11,7 @@ import java.util.Properties;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import org.apache.calcite.avatica.ConnectStringParser;
+import org.apache.calcite.avatica.DriverVersion;
 import org.apache.calcite.jdbc.CalcitePrepare;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +43,11 @@ public class Driver extends org.apache.calcite.jdbc.Driver {
   @Override
   protected String getConnectStringPrefix() {
     return Connections.URL_PREFIX;
+  }
+
+  @Override
+  protected DriverVersion createDriverVersion() {
+    return SieveVersion.over(super.createDriverVersion());
   }
 
   @Override

@@ -68,6 +68,10 @@ public final class SieveConfig {
   private static final Setting<Integer> REMOTE_KEY_LIMIT =
       Setting.integer("sieve.remoteKeyLimit", 10_000, 0, Integer.MAX_VALUE);
 
+  private static final Setting<Long> PLAN_CACHE =
+      Setting.size(
+          "sieve.planCache", Math.min(64L << 20, Runtime.getRuntime().maxMemory() / 32), true);
+
   static final ImmutableList<Setting<?>> ALL =
       ImmutableList.of(
           ENABLED,
@@ -80,6 +84,7 @@ public final class SieveConfig {
           SPILL_DIRECTORY,
           SPILL_LIMIT,
           THREADS,
+          PLAN_CACHE,
           BATCH_SIZE,
           STRATEGY,
           PREFILTER_SPAN,
@@ -103,6 +108,7 @@ public final class SieveConfig {
   private final int remoteParameterLimit;
   private final int remoteSqlLimit;
   private final int remoteKeyLimit;
+  private final long planCache;
   private final Settings settings;
 
   private SieveConfig(Map<String, String> given) {
@@ -117,6 +123,7 @@ public final class SieveConfig {
     this.remoteParameterLimit = REMOTE_PARAMETER_LIMIT.from(given);
     this.remoteSqlLimit = REMOTE_SQL_LIMIT.from(given);
     this.remoteKeyLimit = REMOTE_KEY_LIMIT.from(given);
+    this.planCache = PLAN_CACHE.from(given);
     this.settings =
         new Settings(
             BATCH_SIZE.from(given),
@@ -199,6 +206,11 @@ public final class SieveConfig {
   /** The most join keys that are sent to a database as a set. With 0, none are sent. */
   public int remoteKeyLimit() {
     return remoteKeyLimit;
+  }
+
+  /** The most bytes that cached plans may take. With 0, every statement is planned. */
+  public long planCache() {
+    return planCache;
   }
 
   /** What running operators read. */

@@ -40,6 +40,7 @@ class ApiTest {
           "profile.QueryProfile",
           "profile.RemoteFigures",
           "profile.SkipFigures",
+          "profile.SieveMXBean",
           "profile.StorageFigures",
           "runtime.Settings",
           "runtime.SieveException");

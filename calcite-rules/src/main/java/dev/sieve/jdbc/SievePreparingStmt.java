@@ -10,6 +10,7 @@ import java.util.Objects;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.adapter.enumerable.EnumerableConvention;
 import org.apache.calcite.adapter.enumerable.EnumerableRel;
+import org.apache.calcite.avatica.Meta;
 import org.apache.calcite.jdbc.CalcitePrepare;
 import org.apache.calcite.jdbc.CalciteSchema;
 import org.apache.calcite.plan.Convention;
@@ -97,6 +98,15 @@ public class SievePreparingStmt extends CalcitePrepareImpl.CalcitePreparingStmt 
     Holder<@Nullable Program> hooked = Holder.empty();
     Hook.PROGRAM.run(hooked);
     return Objects.requireNonNullElse(hooked.get(), StandardPlanning.INSTANCE);
+  }
+
+  @Override
+  protected PreparedResult implement(RelRoot root) {
+    PreparedResult result = super.implement(root);
+    if (preparation != null && sieve != null) {
+      preparation.compiled(result.getBindable(Meta.CursorFactory.ARRAY));
+    }
+    return result;
   }
 
   /** Sieve's phases trim too, and trimming first would make two uses of a WITH table differ. */

@@ -1,9 +1,9 @@
 package dev.sieve.profile;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
@@ -32,23 +32,21 @@ public record NodeFigures(
     @Nullable SkipFigures skipped) {
   @Override
   public String toString() {
-    return describe("");
+    return String.join(", ", lines(""));
   }
 
-  /** The figures, with a remark after the time. */
-  String describe(String remark) {
-    return "rows in = "
-        + rowsIn
-        + ", rows out = "
-        + rowsOut
-        + ", time = "
-        + millis(time)
-        + remark
-        + (strategy == null ? "" : ", strategy = " + strategy)
-        + Stream.of(join, storage, remote, skipped)
-            .filter(Objects::nonNull)
-            .map(part -> ", " + part)
-            .collect(Collectors.joining());
+  /** The figures by topic, with a remark after the time. */
+  List<String> lines(String remark) {
+    return Stream.of(
+            "rows in = " + rowsIn + ", rows out = " + rowsOut + ", time = " + millis(time) + remark,
+            strategy == null ? null : "strategy = " + strategy,
+            join,
+            storage,
+            remote,
+            skipped)
+        .filter(Objects::nonNull)
+        .map(Object::toString)
+        .toList();
   }
 
   static String millis(Duration time) {

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * One node of a plan that has run.
  *
  * @param type the node's name in EXPLAIN, such as {@code SieveHashJoin}
- * @param attributes what EXPLAIN shows in the node's parentheses, in that order
+ * @param attributes what EXPLAIN ANALYZE shows in the node's parentheses, in that order
  * @param estimatedRows the rows that the planner expected of it, before any join filter. It is
  *     empty if the statement was prepared while the connection had no listener
  * @param figures what the node did, or null if it is one of Calcite's
@@ -24,6 +24,10 @@ public record NodeProfile(
     OptionalLong estimatedRows,
     @Nullable NodeFigures figures,
     List<NodeProfile> inputs) {
+  /** Stands for the plan of a statement that has none. */
+  public static final NodeProfile NONE =
+      new NodeProfile("NoPlan", Map.of(), OptionalLong.empty(), null, List.of());
+
   public NodeProfile {
     attributes = ImmutableMap.copyOf(attributes);
     inputs = List.copyOf(inputs);
@@ -38,19 +42,16 @@ public record NodeProfile(
   }
 
   void appendTo(StringBuilder text, int depth) {
-    text.append("  ".repeat(depth)).append(type);
-    if (!attributes.isEmpty()) {
-      text.append(
-          attributes.entrySet().stream()
-              .map(term -> term.getKey() + "=[" + term.getValue() + "]")
-              .collect(Collectors.joining(", ", "(", ")")));
-    }
-    String estimate =
-        estimatedRows.isPresent() ? "estimated rows = " + estimatedRows.getAsLong() : "";
+    String terms =
+        attributes.entrySet().stream()
+            .map(term -> term.getKey() + "=[" + term.getValue() + "]")
+            .collect(Collectors.joining(", ", "(", ")"));
+    Paragraph.append(text, depth, false, attributes.isEmpty() ? type : type + terms);
     if (figures != null) {
-      text.append(": ").append(figures.describe(estimate.isEmpty() ? "" : ", " + estimate));
+      String estimate =
+          estimatedRows.isPresent() ? ", estimated rows = " + estimatedRows.getAsLong() : "";
+      figures.lines(estimate).forEach(line -> Paragraph.append(text, depth, true, line));
     }
-    text.append('\n');
     inputs.forEach(input -> input.appendTo(text, depth + 1));
   }
 }

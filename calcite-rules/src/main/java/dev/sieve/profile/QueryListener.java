@@ -8,7 +8,8 @@ import org.apiguardian.api.API;
 public interface QueryListener {
   /**
    * Called once for each execution, when it has made its last row, failed or been closed, on the
-   * thread that ended it. An exception from here is logged, and does not affect the query.
+   * thread that ended it, and for each statement that fails to plan. An exception from here is
+   * logged, and does not affect the query.
    */
   void queryEnded(QueryProfile profile);
 }

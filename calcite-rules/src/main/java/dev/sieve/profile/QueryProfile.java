@@ -9,14 +9,17 @@ import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one execution of a query did.
+ * What one execution of a query did, or why a statement could not be planned.
  *
  * @param sql the statement, or null if the query was given as a plan
  * @param rows how many rows it made
  * @param time from its start to its end, with the time that the caller spent between rows
- * @param plan the root of its physical plan
+ * @param plan the root of its physical plan, or {@link NodeProfile#NONE} if planning failed
  * @param leftToCalcite each predicate or join that Sieve did not take, with the reason
  * @param failure what ended it, or null if it ran to its end or was closed
+ * @param planningTime what it took to prepare the statement, which {@code time} leaves out. Only
+ *     the first execution of a prepared statement has any
+ * @param planCached whether the plan came from the plan cache
  */
 @API(status = API.Status.STABLE)
 public record QueryProfile(
@@ -25,7 +28,9 @@ public record QueryProfile(
     Duration time,
     NodeProfile plan,
     List<String> leftToCalcite,
-    @Nullable Throwable failure) {
+    @Nullable Throwable failure,
+    Duration planningTime,
+    boolean planCached) {
   public QueryProfile {
     leftToCalcite = List.copyOf(leftToCalcite);
   }
@@ -40,11 +45,13 @@ public record QueryProfile(
   public String toString() {
     StringBuilder text = new StringBuilder();
     plan.appendTo(text, 0);
-    leftToCalcite.forEach(note -> text.append("Left to Calcite: ").append(note).append('\n'));
+    leftToCalcite.forEach(note -> Paragraph.append(text, 0, false, "Left to Calcite: " + note));
     return text.append("Total: rows = ")
         .append(rows)
         .append(", time = ")
         .append(NodeFigures.millis(time))
+        .append(", planning = ")
+        .append(NodeFigures.millis(planningTime))
         .append('\n')
         .toString();
   }

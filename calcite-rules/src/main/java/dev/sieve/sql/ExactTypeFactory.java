@@ -2,11 +2,7 @@ package dev.sieve.sql;
 
 import dev.sieve.logical.list.WideDecimals;
 import java.util.List;
-import org.apache.calcite.DataContext;
 import org.apache.calcite.adapter.java.JavaTypeFactory;
-import org.apache.calcite.config.CalciteConnectionConfig;
-import org.apache.calcite.jdbc.CalcitePrepare;
-import org.apache.calcite.jdbc.CalciteSchema;
 import org.apache.calcite.jdbc.JavaTypeFactoryImpl;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
@@ -14,7 +10,6 @@ import org.apache.calcite.rel.type.RelDataTypeSystem;
 import org.apache.calcite.sql.type.SqlTypeMappingRule;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
-import org.apache.calcite.tools.RelRunner;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,12 +27,11 @@ public final class ExactTypeFactory extends JavaTypeFactoryImpl {
     super(new WideTypeSystem(typeSystem));
   }
 
-  /** The context with this factory in place of Calcite's. A host's own factory stays. */
-  public static CalcitePrepare.Context in(CalcitePrepare.Context context) {
-    JavaTypeFactory given = context.getTypeFactory();
+  /** This factory in place of Calcite's. A host's own stays. */
+  public static JavaTypeFactory over(JavaTypeFactory given) {
     return given.getClass() == JavaTypeFactoryImpl.class
-        ? new Retyped(context, new ExactTypeFactory(given.getTypeSystem()))
-        : context;
+        ? new ExactTypeFactory(given.getTypeSystem())
+        : given;
   }
 
   @Override
@@ -115,53 +109,5 @@ public final class ExactTypeFactory extends JavaTypeFactoryImpl {
     return type.getSqlTypeName() == SqlTypeName.UBIGINT
         ? UNSIGNED_DIGITS
         : type.getPrecision() - type.getScale();
-  }
-
-  private record Retyped(CalcitePrepare.Context context, JavaTypeFactory types)
-      implements CalcitePrepare.Context {
-    @Override
-    public JavaTypeFactory getTypeFactory() {
-      return types;
-    }
-
-    @Override
-    public CalciteSchema getRootSchema() {
-      return context.getRootSchema();
-    }
-
-    @Override
-    public CalciteSchema getMutableRootSchema() {
-      return context.getMutableRootSchema();
-    }
-
-    @Override
-    public List<String> getDefaultSchemaPath() {
-      return context.getDefaultSchemaPath();
-    }
-
-    @Override
-    public CalciteConnectionConfig config() {
-      return context.config();
-    }
-
-    @Override
-    public CalcitePrepare.SparkHandler spark() {
-      return context.spark();
-    }
-
-    @Override
-    public DataContext getDataContext() {
-      return context.getDataContext();
-    }
-
-    @Override
-    public @Nullable List<String> getObjectPath() {
-      return context.getObjectPath();
-    }
-
-    @Override
-    public RelRunner getRelRunner() {
-      return context.getRelRunner();
-    }
   }
 }

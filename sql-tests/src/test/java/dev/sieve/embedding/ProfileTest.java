@@ -89,13 +89,18 @@ class ProfileTest {
     assertEquals(1, a.opened());
     assertEquals(withoutTimes(Jdbc.profile(connection, JOIN).toString()), withoutTimes(analyzed));
     assertEquals(
-        Jdbc.plan(connection, JOIN).lines().toList(),
-        analyzed.replaceAll(": rows in .*|Total: .*\n", "").lines().toList());
+        Jdbc.plan(connection, JOIN).replaceAll("\\(.*", "").lines().toList(),
+        analyzed
+            .replaceAll("(?m)^( *\\| |Total: ).*\n", "")
+            .replaceAll("\\(.*", "")
+            .lines()
+            .toList());
     assertContains(
         analyzed,
         "rows in = 10100, rows out = 100, time = ",
         "ms, estimated rows = ",
         "build side = left, build rows = 100, build bytes = ",
+        "keys=[left.K = right.K]",
         "probe hit rate = 1.00%, prefilters built = 1, rows pruned = 9900");
   }
 

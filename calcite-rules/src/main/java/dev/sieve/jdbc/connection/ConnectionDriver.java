@@ -26,10 +26,13 @@ abstract class ConnectionDriver extends Driver {
       @Override
       public CalcitePrepare createPrepare() {
         CalcitePrepare step = host.createPrepare();
+        boolean plain =
+            step.getClass() == CalcitePrepareImpl.class || step.getClass() == SievePrepare.class;
         return new SupervisingPrepare(
-            step.getClass() == CalcitePrepareImpl.class ? new SievePrepare() : step,
+            plain ? new SievePrepare() : step,
             state.config(),
-            state.supervisor());
+            state.supervisor(),
+            plain ? state.plans() : null);
       }
     };
   }
@@ -48,7 +51,7 @@ abstract class ConnectionDriver extends Driver {
 
   @Override
   protected DriverVersion createDriverVersion() {
-    return host().getDriverVersion();
+    return SieveVersion.over(host().getDriverVersion());
   }
 
   @Override

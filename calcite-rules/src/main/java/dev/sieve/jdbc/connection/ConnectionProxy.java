@@ -40,7 +40,7 @@ final class ConnectionProxy extends JdbcProxy {
     }
     if (name.equals("close")) {
       try (calcite) {
-        sieve.supervisor().endAll();
+        sieve.close();
         return null;
       }
     }

@@ -22,7 +22,7 @@ public final class Connections {
   public static CalciteConnection open(
       Driver host, AvaticaFactory hostFactory, String url, Properties info, SieveConfig config)
       throws SQLException {
-    ConnectionState state = new ConnectionState(config);
+    ConnectionState state = ConnectionState.open(config, info);
     SieveFactory factory = new SieveFactory(hostFactory, host.handler);
     AvaticaConnection connection =
         factory.newConnection(ConnectionDriver.of(host, state), factory, url, info);
@@ -38,7 +38,8 @@ public final class Connections {
     AvaticaConnection avatica = other.unwrap(AvaticaConnection.class);
     Driver driver = read(avatica, "driver", Driver.class);
     Driver host = driver instanceof ConnectionDriver sieves ? sieves.host() : driver;
-    ConnectionState state = new ConnectionState(config);
+    Properties properties = (Properties) other.getProperties().clone();
+    ConnectionState state = ConnectionState.open(config, properties);
     SieveFactory factory =
         new SieveFactory(read(avatica, "factory", AvaticaFactory.class), host.handler);
     Connection connection =
@@ -46,7 +47,7 @@ public final class Connections {
             ConnectionDriver.of(host, state),
             factory,
             URL_PREFIX,
-            (Properties) other.getProperties().clone(),
+            properties,
             CalciteSchema.from(other.getRootSchema()),
             other.getTypeFactory());
     connection.setSchema(other.getSchema());

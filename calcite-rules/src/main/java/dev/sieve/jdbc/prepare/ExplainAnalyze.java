@@ -5,7 +5,6 @@ import dev.sieve.runtime.SieveException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.apache.calcite.avatica.AvaticaConnection;
 import org.apache.calcite.avatica.Meta;
 import org.apache.calcite.avatica.MetaImpl;
@@ -21,12 +20,6 @@ import org.jspecify.annotations.Nullable;
  * parser the host has configured.
  */
 final class ExplainAnalyze {
-  /** White space or a comment. */
-  private static final String GAP = "(?:\\s|(?:--|//)[^\\r\\n]*+|/\\*(?>.*?\\*/))";
-
-  private static final Pattern KEYWORDS =
-      Pattern.compile(
-          GAP + "*+(EXPLAIN)" + GAP + "++(ANALYZE)\\b", Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
 
   private ExplainAnalyze() {}
 
@@ -35,7 +28,7 @@ final class ExplainAnalyze {
    * keywords, so that errors keep their positions.
    */
   static @Nullable String queryOf(String sql) {
-    Matcher keywords = KEYWORDS.matcher(sql);
+    Matcher keywords = Keywords.EXPLAIN_ANALYZE.matcher(sql);
     if (!keywords.lookingAt()) {
       return null;
     }

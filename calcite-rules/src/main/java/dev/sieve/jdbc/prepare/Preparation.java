@@ -14,6 +14,7 @@ import org.apache.calcite.jdbc.CalcitePrepare;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelRoot;
+import org.apache.calcite.runtime.Bindable;
 import org.apache.calcite.runtime.Hook;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
@@ -39,6 +40,8 @@ public final class Preparation {
   private boolean hasSievesStatement;
   private boolean explaining;
   private @Nullable RelNode plan;
+  private @Nullable Bindable<?> code;
+  private boolean foldedConstants;
 
   /** What the statement was given as. */
   enum Purpose {
@@ -102,9 +105,28 @@ public final class Preparation {
     };
   }
 
+  /** Notes what Sieve's statement has compiled. */
+  public void compiled(Bindable<?> bindable) {
+    code = bindable;
+  }
+
+  /** The compiled code, unless a host's own statement made it. */
+  @Nullable Bindable<?> code() {
+    return code;
+  }
+
+  /** Whether Calcite's executor has computed an expression of the statement. */
+  boolean foldedConstants() {
+    return foldedConstants;
+  }
+
   /** The plan that was compiled. DDL and EXPLAIN have none. */
   @Nullable RelNode plan() {
     return plan;
+  }
+
+  void cancel() {
+    stop.cancelled().set(true);
   }
 
   /** Runs a prepare step, with this as the current preparation. */
@@ -118,7 +140,9 @@ public final class Preparation {
         listen(
             Hook.PLAN_BEFORE_IMPLEMENTATION,
             (RelRoot root) -> plan = root.rel instanceof EnumerableRel ? root.rel : plan);
+    Hook.Closeable folded = listen(Hook.EXPRESSION_REDUCER, values -> foldedConstants = true);
     try (current;
+        folded;
         parsed;
         program;
         compiled) {

@@ -1,6 +1,6 @@
 package dev.sieve.jdbc.run;
 
-import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Streams;
 import com.google.common.graph.Traverser;
 import dev.sieve.codegen.SieveRel;
@@ -18,15 +18,11 @@ import dev.sieve.runtime.Settings;
 import dev.sieve.runtime.pipeline.Execution;
 import dev.sieve.runtime.pipeline.NodeStats;
 import dev.sieve.runtime.pipeline.NodeStats.Counter;
-import java.io.PrintWriter;
-import java.io.Writer;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.externalize.RelWriterImpl;
-import org.apache.calcite.util.Pair;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,8 +49,26 @@ public record PlanOutline(
         PlanningContext.of(plan.getCluster()).declined());
   }
 
-  QueryProfile profile(Execution execution, long rows, Duration time, @Nullable Throwable failure) {
-    return new QueryProfile(sql, rows, time, root.profile(execution), leftToCalcite, failure);
+  QueryProfile profile(
+      Execution execution,
+      long rows,
+      Duration time,
+      @Nullable Throwable failure,
+      Planning planning) {
+    return new QueryProfile(
+        sql,
+        rows,
+        time,
+        root.profile(execution),
+        leftToCalcite,
+        failure,
+        planning.time(),
+        planning.cached());
+  }
+
+  /** The number of its nodes. */
+  public int size() {
+    return Iterables.size(Traverser.forTree(Node::inputs).breadthFirst(root));
   }
 
   record Node(
@@ -65,12 +79,11 @@ public record PlanOutline(
       boolean isSieve,
       List<Node> inputs) {
     static Node of(RelNode rel, @Nullable Estimator estimator) {
-      Attributes attributes = new Attributes();
-      rel.explain(attributes);
+
       return new Node(
           rel.getId(),
           rel.getRelTypeName(),
-          attributes.terms.buildKeepingLast(),
+          NodeTerms.of(rel),
           estimator == null
               ? OptionalLong.empty()
               : OptionalLong.of(Math.round(estimator.rows(rel))),
@@ -134,24 +147,6 @@ public record PlanOutline(
               stats.get(Counter.PROBE_HITS),
               stats.get(Counter.PREFILTERS_BUILT),
               stats.get(Counter.ROWS_PRUNED));
-    }
-  }
-
-  /** Collects what EXPLAIN would print for one node. */
-  private static final class Attributes extends RelWriterImpl {
-    final ImmutableMap.Builder<String, String> terms = ImmutableMap.builder();
-
-    Attributes() {
-      super(new PrintWriter(Writer.nullWriter()));
-    }
-
-    @Override
-    protected void explain_(RelNode rel, List<Pair<String, Object>> values) {
-      for (Pair<String, Object> value : values) {
-        if (!(value.right instanceof RelNode)) {
-          terms.put(value.left, String.valueOf(value.right));
-        }
-      }
     }
   }
 }

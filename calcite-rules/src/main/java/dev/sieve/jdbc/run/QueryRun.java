@@ -1,9 +1,10 @@
 package dev.sieve.jdbc.run;
 
+import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
 import com.google.common.base.Throwables;
 import dev.sieve.codegen.Executions;
 import dev.sieve.profile.QueryListener;
-import dev.sieve.profile.QueryProfile;
 import dev.sieve.runtime.Resource;
 import dev.sieve.runtime.Resources;
 import dev.sieve.runtime.Settings;
@@ -32,6 +33,8 @@ final class QueryRun<T> implements Enumerator<T>, Resource {
   /** Stops a query even if Calcite's operators make many rows of each of Sieve's. */
   private static final int ROWS_BETWEEN_STOP_CHECKS = 1024;
 
+  private static final int MAX_SQL_SHOWN = 500;
+
   private enum State {
     IDLE,
     MOVING,
@@ -39,6 +42,7 @@ final class QueryRun<T> implements Enumerator<T>, Resource {
   }
 
   private final PlanOutline plan;
+  private final Planning planning;
   private final Bindable<T> compiled;
   private final DataContext root;
   private final List<QueryListener> listeners;
@@ -53,12 +57,14 @@ final class QueryRun<T> implements Enumerator<T>, Resource {
 
   QueryRun(
       PlanOutline plan,
+      Planning planning,
       Bindable<T> compiled,
       DataContext root,
       StopSignal stop,
       List<QueryListener> listeners,
       Supervisor supervisor) {
     this.plan = plan;
+    this.planning = planning;
     this.compiled = compiled;
     this.listeners = listeners;
     this.supervisor = supervisor;
@@ -125,6 +131,21 @@ final class QueryRun<T> implements Enumerator<T>, Resource {
     }
   }
 
+  long startNanos() {
+    return startNanos;
+  }
+
+  /** One line for an operator, who reads it on another thread. */
+  String describe() {
+    String sql =
+        Ascii.truncate(Objects.requireNonNullElse(plan.sql(), "(a plan)"), MAX_SQL_SHOWN, "...");
+    return Duration.ofNanos(System.nanoTime() - startNanos).toMillis()
+        + " ms, "
+        + execution.memory().used()
+        + " bytes: "
+        + CharMatcher.whitespace().trimAndCollapseFrom(sql, ' ');
+  }
+
   private boolean advance() {
     if (rows == null) {
       // Binding is not lazy: aggregates and DML run in it.
@@ -162,15 +183,7 @@ final class QueryRun<T> implements Enumerator<T>, Resource {
       return;
     }
     Duration time = Duration.ofNanos(System.nanoTime() - startNanos);
-    QueryProfile profile = plan.profile(execution, rowCount, time, failure);
-    for (QueryListener listener : listeners) {
-      try {
-        listener.queryEnded(profile);
-      } catch (RuntimeException e) {
-        System.getLogger(QueryListener.class.getName())
-            .log(System.Logger.Level.WARNING, "A query listener failed", e);
-      }
-    }
+    Supervisor.tell(listeners, plan.profile(execution, rowCount, time, failure, planning));
   }
 
   private static SieveException hasEnded() {

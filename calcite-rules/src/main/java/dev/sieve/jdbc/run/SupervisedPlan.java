@@ -8,6 +8,7 @@ import dev.sieve.runtime.scan.rows.FirstRows;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import org.apache.calcite.DataContext;
 import org.apache.calcite.linq4j.AbstractEnumerable;
 import org.apache.calcite.linq4j.Enumerable;
@@ -23,6 +24,7 @@ public final class SupervisedPlan<T> implements Bindable<T> {
   private final Supervisor supervisor;
   private final long maxRows;
   private final boolean changesData;
+  private final AtomicReference<Planning> planning;
 
   /** Supervises a plan that gives at most {@code maxRows} rows, or all if that is negative. */
   public SupervisedPlan(
@@ -30,7 +32,9 @@ public final class SupervisedPlan<T> implements Bindable<T> {
       Bindable<T> compiled,
       Supervisor supervisor,
       long maxRows,
-      boolean changesData) {
+      boolean changesData,
+      Planning planning) {
+    this.planning = new AtomicReference<>(planning);
     this.changesData = changesData;
     this.plan = plan;
     this.compiled = compiled;
@@ -45,13 +49,15 @@ public final class SupervisedPlan<T> implements Bindable<T> {
         compiled,
         Supervisor.withoutConnection(listener),
         -1,
-        plan instanceof TableModify);
+        plan instanceof TableModify,
+        Planning.NONE);
   }
 
   @Override
   public Enumerable<T> bind(DataContext given) {
     DataContext root = ParameterDigits.addTo(given);
     List<QueryListener> told = supervisor.listeners();
+    Planning planned = planning.getAndUpdate(Planning::paid);
     StatementCall call = StatementCall.of(root);
     long limit = changesData ? -1 : call.maxRows() > 0 ? call.maxRows() : maxRows;
     Bindable<T> rows =
@@ -68,7 +74,7 @@ public final class SupervisedPlan<T> implements Bindable<T> {
         // A host may read an enumerable again, and each reading has the whole timeout.
         StopSignal stop = first ? call.stop() : Executions.stopSignal(root);
         first = false;
-        return new QueryRun<>(plan, rows, root, stop, told, supervisor);
+        return new QueryRun<>(plan, planned, rows, root, stop, told, supervisor);
       }
 
       @Override
@@ -86,7 +92,14 @@ public final class SupervisedPlan<T> implements Bindable<T> {
     List<QueryListener> told = new ArrayList<>(supervisor.listeners());
     told.add(profile::add);
     try (Enumerator<T> rows =
-        new QueryRun<>(plan, compiled, root, StatementCall.of(root).stop(), told, supervisor)) {
+        new QueryRun<>(
+            plan,
+            planning.getAndUpdate(Planning::paid),
+            compiled,
+            root,
+            StatementCall.of(root).stop(),
+            told,
+            supervisor)) {
       while (rows.moveNext()) {
         // Calcite computes a projection, and so fails on one, only when its row is asked for.
         rows.current();

@@ -1,15 +1,20 @@
 package dev.sieve.jdbc.run;
 
 import com.google.common.collect.MapMaker;
+import dev.sieve.profile.NodeProfile;
 import dev.sieve.profile.QueryListener;
+import dev.sieve.profile.QueryProfile;
 import dev.sieve.runtime.Resource;
 import dev.sieve.runtime.Resources;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The listeners of one connection, and the work that is under way on it. It is thread-safe. */
 public final class Supervisor {
@@ -44,6 +49,33 @@ public final class Supervisor {
 
   public List<QueryListener> listeners() {
     return List.copyOf(listeners);
+  }
+
+  public boolean hasListeners() {
+    return !listeners.isEmpty();
+  }
+
+  /** Tells the listeners of a statement that never got to run. */
+  public void failedToPlan(@Nullable String sql, Planning planning, Throwable failure) {
+    tell(
+        listeners,
+        new QueryProfile(
+            sql, 0, Duration.ZERO, NodeProfile.NONE, List.of(), failure, planning.time(), false));
+  }
+
+  static void tell(List<QueryListener> listeners, QueryProfile profile) {
+    for (QueryListener listener : listeners) {
+      try {
+        listener.queryEnded(profile);
+      } catch (RuntimeException e) {
+        System.getLogger(QueryListener.class.getName())
+            .log(System.Logger.Level.WARNING, "A query listener failed", e);
+      }
+    }
+  }
+
+  Stream<QueryRun<?>> runs() {
+    return running.stream().filter(QueryRun.class::isInstance).map(run -> (QueryRun<?>) run);
   }
 
   /** Has {@link #endAll} close the work, unless it has {@link #ended} by then. */
