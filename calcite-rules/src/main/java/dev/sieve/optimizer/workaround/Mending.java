@@ -30,7 +30,7 @@ public final class Mending {
     MendedMetadata.useIn(plan.getCluster());
     RelNode repaired =
         NullableReferences.mend(config.joins() ? ConverterFaults.repair(plan) : plan);
-    return expressions(AsofJoins.replace(Recursions.replace(repaired)));
+    return expressions(AsofJoins.replace(Recursions.replace(repaired, config.settings())));
   }
 
   /** Mends scalar expressions. Doing so again changes nothing. */

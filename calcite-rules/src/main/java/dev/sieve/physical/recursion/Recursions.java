@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.context.PlanningContext;
 import dev.sieve.logical.context.Plans;
+import dev.sieve.runtime.Settings;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,9 +45,11 @@ import org.apache.calcite.util.Util;
  */
 public final class Recursions {
   private final boolean fromSql;
+  private final Settings settings;
   private int count;
 
-  private Recursions(boolean fromSql) {
+  private Recursions(boolean fromSql, Settings settings) {
+    this.settings = settings;
     this.fromSql = fromSql;
   }
 
@@ -55,11 +58,11 @@ public final class Recursions {
     return rel instanceof SieveRecursion || rel instanceof WorkTableScan;
   }
 
-  public static RelNode replace(RelNode plan) {
+  public static RelNode replace(RelNode plan, Settings settings) {
     if (!Nodes.any(plan, rel -> rel instanceof LogicalRepeatUnion || isStockScan(rel))) {
       return plan;
     }
-    return new Recursions(PlanningContext.of(plan.getCluster()).isConvertedBySieve())
+    return new Recursions(PlanningContext.of(plan.getCluster()).isConvertedBySieve(), settings)
         .visit(plan, Map.of());
   }
 
@@ -140,9 +143,9 @@ public final class Recursions {
     // The planner tells tables apart by their names alone.
     count++;
     List<String> name = List.of(Util.last(stock.getQualifiedName()) + "$" + count);
-    WorkTable work = new WorkTable(rowType, count);
+    WorkTable work = new WorkTable(rowType, settings);
     RelOptTable table =
-        RelOptTableImpl.create(stock.getRelOptSchema(), rowType, name, work, type -> work.rows());
+        RelOptTableImpl.create(stock.getRelOptSchema(), rowType, name, work, type -> null);
     Map<List<String>, RelOptTable> inside = new HashMap<>(workTables);
     inside.put(stock.getQualifiedName(), table);
     RelNode recursion =

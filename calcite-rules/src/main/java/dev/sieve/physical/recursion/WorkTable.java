@@ -1,26 +1,37 @@
 package dev.sieve.physical.recursion;
 
-import java.lang.reflect.Modifier;
-import org.apache.calcite.linq4j.Enumerable;
-import org.apache.calcite.linq4j.tree.Expressions;
-import org.apache.calcite.linq4j.tree.ParameterExpression;
+import static java.util.Objects.requireNonNull;
+
+import dev.sieve.runtime.Settings;
+import dev.sieve.runtime.recursion.WorkTableOperator;
+import org.apache.calcite.plan.RelOptTable;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.schema.TransientTable;
 import org.apache.calcite.schema.impl.AbstractTable;
+import org.jspecify.annotations.Nullable;
 
-/** The work table of one recursion. It holds no rows: each round is handed its own. */
+/** The work table of one recursion. It holds no rows: each run of the recursion has its own. */
 final class WorkTable extends AbstractTable implements TransientTable {
   private final RelDataType rowType;
-  private final ParameterExpression rows;
+  private final Settings settings;
+  private final WorkTableOperator operator = new WorkTableOperator();
 
-  WorkTable(RelDataType rowType, int number) {
+  WorkTable(RelDataType rowType, Settings settings) {
     this.rowType = rowType;
-    this.rows = Expressions.parameter(Modifier.FINAL, Enumerable.class, "workTable" + number);
+    this.settings = settings;
   }
 
-  ParameterExpression rows() {
-    return rows;
+  static WorkTable of(@Nullable RelOptTable table) {
+    return requireNonNull(requireNonNull(table).unwrap(WorkTable.class));
+  }
+
+  Settings settings() {
+    return settings;
+  }
+
+  WorkTableOperator operator() {
+    return operator;
   }
 
   @Override

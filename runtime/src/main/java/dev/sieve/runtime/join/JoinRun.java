@@ -35,6 +35,10 @@ final class JoinRun implements Resource {
   }
 
   Flow start() {
+    Boolean streamsLeft = context.fedBack().get(join.nodeId());
+    if (streamsLeft != null) {
+      return streamsLeft ? streamPast(right, left) : streamPast(left, right);
+    }
     if (looksAtLeftFirst() && left.isEmpty()) {
       return nothing();
     }
@@ -90,6 +94,18 @@ final class JoinRun implements Resource {
       return flow;
     }
     return inMemory.tryJoin(side, side == left ? right : left);
+  }
+
+  /** Joins without reading ahead in the probe side, or throws. */
+  private Flow streamPast(Side build, Side probe) {
+    boolean fits = build.readAll();
+    Resources.rethrow(build.failure());
+    Flow flow = fits ? inMemory.tryJoin(build, probe) : null;
+    if (flow == null) {
+      throw context.execution().memory().heapIsFull(null);
+    }
+    stats.record(NodeStats.Choice.BUILD_SIDE, build == left ? "left" : "right");
+    return flow;
   }
 
   private Flow spill(Side first) {

@@ -1,4 +1,4 @@
-/** The loop of a recursive query. Calls {@code scalar}. */
+/** Recursive unions. Calls {@code pipeline} and {@code hash}, and keeps its rows as they do. */
 @NullMarked
 package dev.sieve.runtime.recursion;
 

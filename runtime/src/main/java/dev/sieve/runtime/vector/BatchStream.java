@@ -1,7 +1,5 @@
 package dev.sieve.runtime.vector;
 
-import java.util.Iterator;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Batches, pulled by one thread at a time. */
@@ -12,8 +10,16 @@ public interface BatchStream {
 
   /** A stream of one batch. */
   static BatchStream of(Batch batch) {
-    Iterator<Batch> only = List.of(batch).iterator();
-    return () -> only.hasNext() ? only.next() : null;
+    return new BatchStream() {
+      private @Nullable Batch only = batch;
+
+      @Override
+      public @Nullable Batch next() {
+        Batch next = only;
+        only = null;
+        return next;
+      }
+    };
   }
 
   /**
