@@ -6,7 +6,10 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -43,7 +46,7 @@ public final class DuckDbTables {
 
   /**
    * Opens an in-memory database that has one thread and holds the tables. Their columns may be
-   * INTEGER, BIGINT, DOUBLE, DECIMAL, DATE or VARCHAR.
+   * INTEGER, BIGINT, DOUBLE, DECIMAL, DATE, TIMESTAMP or VARCHAR.
    */
   public static Connection open(Map<String, HeapTable> tables) throws SQLException {
     Connection connection = connect("", 1, false);
@@ -148,6 +151,9 @@ public final class DuckDbTables {
       case DOUBLE -> appender.append((double) value);
       case DECIMAL -> appender.append(((BigDecimal) value).setScale(type.getScale()));
       case DATE -> appender.append(LocalDate.ofEpochDay((int) value));
+      case TIMESTAMP ->
+          appender.append(
+              LocalDateTime.ofInstant(Instant.ofEpochMilli((long) value), ZoneOffset.UTC));
       case VARCHAR -> appender.append((String) value);
       default -> throw new IllegalArgumentException("Cannot copy " + type + " to DuckDB");
     }

@@ -59,8 +59,8 @@ class JoinPlanTest {
           small a, big b where (a.k = b.k and a.n = 1) or (b.k = a.k and b.n = 2) | strategy=[PRIMITIVE]
           small a left join big b on (a.k = b.k and a.n = 1) or (a.k = b.k and b.n = 2) | strategy=[PRIMITIVE]
           sorted a join big b on a.k = b.k                           | strategy=[PRIMITIVE]
-          small a join big b on a.k < b.k                            | strategy=[NESTED_LOOP]
-          small a join big b on a.k = b.k or a.n = b.n               | strategy=[NESTED_LOOP]
+          small a join big b on a.k < b.k                            | strategy=[RANGE]
+          small a join big b on a.k = b.k or a.n = b.n               | strategy=[BRANCHES]
           """)
   void isRewritten(String from, String shown) throws SQLException {
     String sql = "select a.k, b.s from " + from;

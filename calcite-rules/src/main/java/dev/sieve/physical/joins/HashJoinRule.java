@@ -36,6 +36,20 @@ public final class HashJoinRule extends RelRule<RuleConfig> {
     return RuleConfig.matching(Join.class, "SieveHashJoinRule", sieve, HashJoinRule::new).toRule();
   }
 
+  /**
+   * Sieve's node for a join of any convention, over physical inputs.
+   *
+   * @return null if the join is better left to Calcite
+   */
+  public static @Nullable RelNode implement(
+      Join join, RelNode left, RelNode right, SieveConfig sieve) {
+    if (SieveHashJoin.typeOf(join.getJoinType()).isEmpty()) {
+      return null;
+    }
+    SieveHashJoin own = SieveHashJoin.over(join, left, right, sieve.settings());
+    return reasonToLeave(own, sieve) == null ? own : null;
+  }
+
   @Override
   public void onMatch(RelOptRuleCall call) {
     Join join = call.rel(0);
@@ -75,7 +89,7 @@ public final class HashJoinRule extends RelRule<RuleConfig> {
     }
     JoinCondition condition = JoinCondition.of(join);
     if (condition.keys().isEmpty()) {
-      return join instanceof EnumerableNestedLoopJoin
+      return join.analyzeCondition().leftKeys.isEmpty() || join instanceof EnumerableNestedLoopJoin
           ? reasonToLeaveLoop(join)
           : "Sieve does not hash keys of this type";
     }

@@ -16,9 +16,9 @@ public record JoinCondition(List<Key> keys, List<RexNode> residual) {
   }
 
   /** The kind of table that the keys call for. A primitive one becomes direct if they are dense. */
-  String strategy() {
+  String strategy(SearchFinder search) {
     if (keys.isEmpty()) {
-      return "NESTED_LOOP";
+      return search.isEmpty() ? "NESTED_LOOP" : search.hasSeveralBranches() ? "BRANCHES" : "RANGE";
     }
     KeyType type = keys.get(0).type();
     return keys.size() == 1 && (type == KeyType.Basic.INTEGER || type == KeyType.Basic.FLOAT)

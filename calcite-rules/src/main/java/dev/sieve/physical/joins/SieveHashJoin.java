@@ -18,6 +18,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.apache.calcite.adapter.enumerable.EnumerableConvention;
 import org.apache.calcite.adapter.enumerable.EnumerableHashJoin;
 import org.apache.calcite.adapter.enumerable.EnumerableRelImplementor;
 import org.apache.calcite.plan.RelOptCost;
@@ -80,6 +81,19 @@ public final class SieveHashJoin extends EnumerableHashJoin implements SieveRel 
         join.getTraitSet(),
         join.getLeft(),
         join.getRight(),
+        join.getCondition(),
+        join.getVariablesSet(),
+        join.getJoinType(),
+        settings,
+        true);
+  }
+
+  /** Creates the twin of a join of any convention, over physical inputs. */
+  static SieveHashJoin over(Join join, RelNode left, RelNode right, Settings settings) {
+    return new SieveHashJoin(
+        join.getCluster().traitSetOf(EnumerableConvention.INSTANCE),
+        left,
+        right,
         join.getCondition(),
         join.getVariablesSet(),
         join.getJoinType(),
@@ -159,6 +173,7 @@ public final class SieveHashJoin extends EnumerableHashJoin implements SieveRel 
   @Override
   public RelWriter explainTerms(RelWriter writer) {
     JoinCondition parts = JoinCondition.of(this);
+    SearchFinder search = new SearchFinder(this, parts.residual());
     int leftWidth = left.getRowType().getFieldCount();
     return super.explainTerms(writer)
         .item(
@@ -166,8 +181,9 @@ public final class SieveHashJoin extends EnumerableHashJoin implements SieveRel 
             join(parts.keys(), key -> key.left() + " = " + RexUtil.shift(key.right(), leftWidth)))
         .itemIf("nulls", join(parts.keys(), key -> lowerCase(key.nulls())), !parts.keys().isEmpty())
         .itemIf("residual", join(parts.residual(), RexNode::toString), !parts.residual().isEmpty())
+        .itemIf("search", search.toString(), !search.isEmpty())
         .item("build", lowerCase(buildSide(parts)))
-        .item("strategy", parts.strategy())
+        .item("strategy", parts.strategy(search))
         .itemIf("order", "left", keepsOrder());
   }
 
@@ -220,13 +236,14 @@ public final class SieveHashJoin extends EnumerableHashJoin implements SieveRel 
         leftInput.describe(leftRows, starts.left()),
         rightInput.describe(rightRows, starts.right()),
         List.copyOf(keys),
-        parts.residual().isEmpty() ? null : residual(parts, codegen),
+        parts.residual().isEmpty() ? null : residual(parts, leftRows, rightRows, codegen),
         side,
         keepsOrder());
   }
 
   /** Outside a mark join an UNKNOWN conjunct rejects the pair, and so guards those after it. */
-  private Residual residual(JoinCondition parts, Codegen codegen) {
+  private Residual residual(
+      JoinCondition parts, Operator leftRows, Operator rightRows, Codegen codegen) {
     RexBuilder rex = getCluster().getRexBuilder();
     List<RexNode> conjuncts =
         joinType == JoinRelType.LEFT_MARK || parts.residual().size() == 1
@@ -246,7 +263,8 @@ public final class SieveHashJoin extends EnumerableHashJoin implements SieveRel 
     return new Residual(
         new ExpressionCompiler(codegen).condition(pair, all),
         left.getRowType().getFieldCount(),
-        List.copyOf(RelOptUtil.InputFinder.bits(all).asList()));
+        List.copyOf(RelOptUtil.InputFinder.bits(all).asList()),
+        new SearchFinder(this, parts.residual()).compile(leftRows, rightRows, codegen));
   }
 
   /** Whether there is an order to keep: one in the traits, or one that metadata would report. */

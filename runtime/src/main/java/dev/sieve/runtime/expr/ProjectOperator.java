@@ -55,6 +55,16 @@ public record ProjectOperator(
         onInput.add(new ValueTest(picked.column(), test.mayPass()));
       }
     }
+    Supplier<Stage.Step> steps = steps(context);
+    boolean computes =
+        rowByRow != null || outputs.stream().anyMatch(output -> output instanceof Computed);
+    Flow flow = input.open(context, onInput);
+    return (threadSafe ? flow : flow.serial())
+        .then(computes ? Stage.inRowOrder(steps) : Stage.of(steps));
+  }
+
+  /** The projection alone, for batches that are like the input's. */
+  public Supplier<Stage.Step> steps(Context context) {
     RowExpression.Bound bound = rowByRow == null ? null : rowByRow.open(context);
     Map<Integer, Supplier<ComputedColumn>> opened = new TreeMap<>();
     for (int c = 0; c < outputs.size(); c++) {
@@ -62,10 +72,7 @@ public record ProjectOperator(
         opened.put(c, ComputedColumn.open(computed.expression(), context));
       }
     }
-    Flow flow = input.open(context, onInput);
-    Supplier<Stage.Step> steps = () -> new Projection(outputs, opened, bound);
-    return (threadSafe ? flow : flow.serial())
-        .then(opened.isEmpty() && bound == null ? Stage.of(steps) : Stage.inRowOrder(steps));
+    return () -> new Projection(outputs, opened, bound);
   }
 
   private static final class Projection implements Stage.Step {

@@ -9,6 +9,7 @@ import dev.sieve.runtime.memory.Claim;
 import dev.sieve.runtime.memory.MemoryBudget;
 import dev.sieve.runtime.pipeline.Context;
 import dev.sieve.runtime.pipeline.Flow;
+import dev.sieve.runtime.range.Search;
 import dev.sieve.runtime.store.RowStore;
 import dev.sieve.runtime.vector.Batch;
 import dev.sieve.runtime.vector.BatchStream;
@@ -103,9 +104,11 @@ final class ChunkedJoin implements BatchStream, Resource {
     RowStore rows = new RowStore(join.input(chunksLeft).used().used(), holder.part(), batchSize);
     held.add(rows);
     long room = budget.available() / 2;
+    Search search = join.residual() == null ? null : join.residual().search();
+    long indexBytes =
+        SpilledRows.TABLE_BYTES_PER_ROW + (search == null ? 0L : search.bytesPerRow());
     for (Batch batch;
-        (rows.size() < batchSize
-                || rows.bytes() + (long) SpilledRows.TABLE_BYTES_PER_ROW * rows.size() < room)
+        (rows.size() < batchSize || rows.bytes() + indexBytes * rows.size() < room)
             && (batch = chunks.next()) != null; ) {
       rows.overdraw(batch);
     }
@@ -115,6 +118,7 @@ final class ChunkedJoin implements BatchStream, Resource {
     RowBuild build = new RowBuild(rows, join.keys(), chunksLeft, context, holder);
     held.add(build);
     build.fill(Claim.OVERDRAW);
+    build.addSearch(join.residual(), Claim.OVERDRAW);
     inMemory.report(build);
     return build;
   }

@@ -99,7 +99,7 @@ final class InMemoryJoin {
         new RowBuild(
             build.kept().rows(), join.keys(), build.isLeft(), context, build.kept().holder());
     held.add(rows);
-    if (!rows.fill(build.claim())) {
+    if (!rows.fill(build.claim()) || !rows.addSearch(join.residual(), build.claim())) {
       return null;
     }
     report(rows);

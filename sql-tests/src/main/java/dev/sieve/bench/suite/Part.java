@@ -19,6 +19,9 @@ public enum Part {
   MATCH,
   JOINS,
   GROUPS,
+  SORTS,
+  WINDOWS,
+  RANGES,
   SNOWFLAKES,
   PLANNING,
   PREFILTER,
@@ -50,6 +53,9 @@ public enum Part {
       case MATCH -> List.of(MatchSuite.of(rows));
       case JOINS -> List.of(SalesSuites.joins(rows));
       case GROUPS -> List.of(SalesSuites.groups(rows));
+      case SORTS -> List.of(AnalystSuites.sorts(rows));
+      case WINDOWS -> List.of(AnalystSuites.windows(rows));
+      case RANGES -> List.of(AnalystSuites.ranges(rows));
       case SNOWFLAKES -> List.of(ShapeSuites.snowflakes(rows));
       case PLANNING -> List.of(ShapeSuites.planning(), TpcSuites.fromOrder(scale));
       case PREFILTER ->

@@ -5,6 +5,7 @@ import dev.sieve.runtime.pipeline.NodeStats;
 import dev.sieve.runtime.pipeline.Sink;
 import dev.sieve.runtime.vector.Batch;
 import dev.sieve.runtime.vector.Truth;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -124,6 +125,10 @@ final class BuildMarks implements Sink<BuildMarks.Marker, byte[]> {
     }
 
     private void visit(Batch batch, int group, int position) {
+      if (candidates.isSearching() && tester != null) {
+        search(batch, group, position, tester);
+        return;
+      }
       RowIndex index = candidates.index(group, position);
       byte[] settled = settledBy(group, position);
       int end = candidates.ends(group)[position];
@@ -141,6 +146,24 @@ final class BuildMarks implements Sink<BuildMarks.Marker, byte[]> {
         tester.positions[pairs] = position;
         tester.buildRows[pairs++] = index.row(link);
         listed++;
+      }
+      if (listed >= MANY_CANDIDATES) {
+        testPairs(batch, group);
+      }
+    }
+
+    private void search(Batch batch, int group, int position, ResidualTester residual) {
+      int listed = 0;
+      while (candidates.starts(group)[position] < candidates.ends(group)[position]) {
+        if (pairs == residual.capacity()) {
+          testPairs(batch, group);
+        }
+        int end =
+            candidates.take(
+                group, position, residual.buildRows, pairs, residual.capacity(), matched);
+        Arrays.fill(residual.positions, pairs, end, position);
+        listed += end - pairs;
+        pairs = end;
       }
       if (listed >= MANY_CANDIDATES) {
         testPairs(batch, group);

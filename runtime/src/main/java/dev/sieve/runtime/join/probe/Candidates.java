@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sieve.runtime.hash.KeyLookup;
 import dev.sieve.runtime.pipeline.NodeStats;
+import dev.sieve.runtime.range.SearchIndex;
 import dev.sieve.runtime.vector.Batch;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -11,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * For each row of a probe batch and each group of a {@link RowBuild}, the links of the rows that
- * its keys match.
+ * its keys match. If the build has a {@link SearchIndex}, the groups are its branches, and the
+ * links only those that it finds.
  */
 final class Candidates {
   private final RowBuild build;
@@ -21,6 +23,11 @@ final class Candidates {
 
   /** By {@link #place}. */
   private final @Nullable Lookup[] lookups;
+
+  private final SearchIndex.@Nullable Searcher searcher;
+
+  /** The searcher, if it found the candidates of the current batch. */
+  private SearchIndex.@Nullable Searcher searching;
 
   private final int[][] starts;
   private final int[][] ends;
@@ -41,8 +48,10 @@ final class Candidates {
     this.build = build;
     this.stats = stats;
     this.nullPatterns = build.newProbePatterns();
-    this.groupPatterns = new int[build.groupCount()];
-    Arrays.setAll(groupPatterns, build::pattern);
+    SearchIndex search = build.search();
+    this.searcher = search == null ? null : search.newSearcher();
+    this.groupPatterns = new int[search == null ? build.groupCount() : search.branches()];
+    Arrays.setAll(groupPatterns, group -> search == null ? build.pattern(group) : 0);
     this.lookups = new @Nullable Lookup[groupPatterns.length * nullPatterns.count()];
     this.starts = new int[groupPatterns.length][];
     this.ends = new int[groupPatterns.length][];
@@ -77,10 +86,19 @@ final class Candidates {
       Arrays.setAll(starts, group -> new int[size]);
       Arrays.setAll(ends, group -> new int[size]);
     }
+    searching = searcher != null && searcher.find(batch, starts, ends) ? searcher : null;
+    if (searching != null) {
+      count(size);
+      return;
+    }
     int any = isPlain() ? 0 : nullPatterns.read(batch, patterns);
     if (any == 0) {
       for (int group = 0; group < starts.length; group++) {
-        findLinks(group, 0, batch, starts[group], ends[group]);
+        if (group < build.groupCount()) {
+          findLinks(group, 0, batch, starts[group], ends[group]);
+        } else {
+          System.arraycopy(starts[group], 0, ends[group], 0, size);
+        }
       }
     } else {
       BitSet present = new BitSet();
@@ -93,7 +111,32 @@ final class Candidates {
     return starts.length;
   }
 
-  /** The first link, in {@link #index}, for each position. A probe may move it on. */
+  /** Whether the links are a search's, so that only {@link #take} knows their rows. */
+  boolean isSearching() {
+    return searching != null;
+  }
+
+  /**
+   * Writes more of a position's build rows from {@code at} on, takes their links off its range, and
+   * returns where they end. That is before {@code full} only if the range is used up.
+   *
+   * @param settled flags rows that a search need never find again
+   */
+  int take(int group, int position, int[] into, int at, int full, byte @Nullable [] settled) {
+    if (searching != null) {
+      return searching.take(group, position, into, at, full, settled);
+    }
+    int link = starts[group][position];
+    int count = Math.min(ends[group][position] - link, full - at);
+    RowIndex index = index(group, position);
+    for (int j = 0; j < count; j++) {
+      into[at + j] = index.row(link + j);
+    }
+    starts[group][position] = link + count;
+    return at + count;
+  }
+
+  /** The first link, in {@link #index}, for each position. */
   int[] starts(int group) {
     return starts[group];
   }
@@ -112,6 +155,19 @@ final class Candidates {
    */
   boolean isByNull(int group, int position) {
     return (patterns[position] | groupPatterns[group]) != 0;
+  }
+
+  private void count(int size) {
+    if (stats.enabled()) {
+      for (int i = 0; i < size; i++) {
+        positions[i] = -1;
+        for (int group = 0; group < starts.length; group++) {
+          positions[i] &= (ends[group][i] - starts[group][i] - 1) >> 31;
+        }
+      }
+      HitRate.count(stats, positions, size);
+      stats.record(NodeStats.Choice.STRATEGY, starts.length > 1 ? "BRANCHES" : "RANGE");
+    }
   }
 
   private void findLinks(int group, int pattern, Batch batch, int[] first, int[] last) {

@@ -31,14 +31,16 @@ final class FirstMatchProbe implements Condition.Evaluator {
     }
     candidates.find(batch);
     Arrays.fill(truth, 0, size, Truth.FALSE);
-    // The group without NULLs comes first, so no later group can better what an earlier one found.
+    // The group without NULLs comes first, so only a later branch of a search can better an
+    // UNKNOWN.
+    int decided = candidates.isSearching() ? Truth.TRUE : Truth.TRUE | Truth.UNKNOWN;
     for (int group = 0; group < candidates.groupCount(); group++) {
       int[] starts = candidates.starts(group);
       int[] ends = candidates.ends(group);
       int count = 0;
       for (int i = 0; i < size; i++) {
         unsettled[count] = i;
-        count += ((starts[i] - ends[i]) & (truth[i] - 1)) >>> 31;
+        count += ((starts[i] - ends[i]) & ((truth[i] & decided) - 1)) >>> 31;
       }
       if (tester == null) {
         for (int j = 0; j < count; j++) {
@@ -65,12 +67,10 @@ final class FirstMatchProbe implements Condition.Evaluator {
         settle(batch, residual, group, pairs, truth);
         pairs = 0;
       }
-      RowIndex index = candidates.index(group, i);
-      for (int n = 0; n < taken; n++) {
-        residual.positions[pairs] = i;
-        residual.buildRows[pairs++] = index.row(starts[i] + n);
+      int end = candidates.take(group, i, residual.buildRows, pairs, pairs + taken, null);
+      while (pairs < end) {
+        residual.positions[pairs++] = i;
       }
-      starts[i] += taken;
     }
     settle(batch, residual, group, pairs, truth);
     int left = 0;

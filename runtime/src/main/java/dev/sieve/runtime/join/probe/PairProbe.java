@@ -96,14 +96,11 @@ final class PairProbe implements BatchStream {
     for (; position < last; position++) {
       for (int group = 0; group < candidates.groupCount(); group++) {
         int[] starts = candidates.starts(group);
-        int link = starts[position];
-        int left = candidates.ends(group)[position] - link;
+        int[] ends = candidates.ends(group);
+        int left = ends[position] - starts[position];
         if (left > 0) {
-          int taken = Math.min(left, room - count);
-          append(candidates.index(group, position), link, taken, count);
-          count += taken;
-          starts[position] = link + taken;
-          if (taken < left) {
+          count = append(group, count, count + Math.min(left, room - count));
+          if (starts[position] < ends[position]) {
             return count;
           }
         }
@@ -112,15 +109,17 @@ final class PairProbe implements BatchStream {
     return count;
   }
 
-  private void append(RowIndex index, int link, int taken, int count) {
-    if (positions.length < count + taken) {
-      positions = Arrays.copyOf(positions, Math.min(batchSize, 2 * (count + taken)));
+  /** Lists candidates of the current position from {@code at} on, and returns where they end. */
+  private int append(int group, int at, int full) {
+    if (positions.length < full) {
+      positions = Arrays.copyOf(positions, Math.min(batchSize, 2 * full));
       buildRows = Arrays.copyOf(buildRows, positions.length);
     }
-    for (int j = 0; j < taken; j++) {
-      positions[count + j] = position;
-      buildRows[count + j] = index.row(link + j);
+    int end = candidates.take(group, position, buildRows, at, full, null);
+    for (int j = at; j < end; j++) {
+      positions[j] = position;
     }
+    return end;
   }
 
   private int keepPassing(Batch probe, ResidualTester residual, int count) {

@@ -5,6 +5,7 @@ import dev.sieve.runtime.expr.Condition;
 import dev.sieve.runtime.pipeline.Context;
 import dev.sieve.runtime.pipeline.Execution;
 import dev.sieve.runtime.vector.Batch;
+import dev.sieve.runtime.vector.BatchStream;
 import dev.sieve.runtime.vector.Column;
 import dev.sieve.runtime.vector.Gather;
 import dev.sieve.runtime.vector.Truth;
@@ -96,7 +97,17 @@ final class ResidualTester {
               ? fromBuild.apply(build.rows().columns()[column])
               : fromProbe.apply(probe.column(column));
     }
-    evaluator.evaluate(new Batch(columns, count), into);
+    // One long value may be in many pairs.
+    int done = 0;
+    BatchStream pieces = BatchStream.of(new Batch(columns, count)).bounded();
+    for (Batch piece = pieces.next(); piece != null; piece = pieces.next()) {
+      byte[] some = piece.size() == count ? into : new byte[piece.size()];
+      evaluator.evaluate(piece, some);
+      if (piece.size() < count) {
+        System.arraycopy(some, 0, into, done, some.length);
+        done += some.length;
+      }
+    }
     for (int j = 0, n = threeValued ? 0 : count; j < n; j++) {
       into[j] = (byte) (into[j] & Truth.TRUE);
     }

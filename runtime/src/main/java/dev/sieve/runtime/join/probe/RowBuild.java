@@ -4,9 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sieve.runtime.Resource;
 import dev.sieve.runtime.hash.IndexedRows;
+import dev.sieve.runtime.hash.KeyTable;
 import dev.sieve.runtime.memory.Claim;
 import dev.sieve.runtime.memory.MemoryBudget;
 import dev.sieve.runtime.pipeline.Context;
+import dev.sieve.runtime.range.Search;
+import dev.sieve.runtime.range.SearchIndex;
 import dev.sieve.runtime.store.RowStore;
 import dev.sieve.runtime.vector.Batch;
 import dev.sieve.runtime.vector.BatchStream;
@@ -32,6 +35,9 @@ public final class RowBuild implements Resource {
    */
   private static final int SPARE_INDEXES = 3;
 
+  /** Up to about this many rows of a key are tested in the time of one search. */
+  private static final int LEAST_SEARCHED_ROWS = 6;
+
   private final RowStore rows;
   private final List<JoinKey> keys;
   private final boolean left;
@@ -39,6 +45,7 @@ public final class RowBuild implements Resource {
   private final MemoryBudget.Reservation memory;
 
   private final List<Group> groups = new ArrayList<>();
+  private @Nullable SearchIndex search;
 
   /** The rows that have one pattern of NULLs, and their indexes by the keys that each ignores. */
   private static final class Group {
@@ -93,6 +100,34 @@ public final class RowBuild implements Resource {
           keys.size() == 1 ? 0 : exact.bytes() * Math.min(SPARE_INDEXES, patterns.count() - 1);
       return claim != Claim.TRY || !context.settings().spill().enabled() || spare.tryResize(bytes);
     }
+  }
+
+  /**
+   * Indexes a filled build for the residual's search too, unless a key has so few rows that testing
+   * them all is quicker. Returns false if the memory is refused.
+   */
+  public boolean addSearch(@Nullable Residual residual, Claim claim) {
+    Search wanted = residual == null ? null : residual.search();
+    if (wanted == null
+        || NullPatterns.nullAwareKeys(keys) > 0
+        || index(0, 0).neighbours() < LEAST_SEARCHED_ROWS) {
+      return true;
+    }
+    List<Search.Equality> equalities =
+        keys.stream()
+            .map(
+                key ->
+                    new Search.Equality(
+                        key.left(),
+                        key.right(),
+                        new KeyTable.Key(key.type(), key.nulls() == NullMode.NULL_SAFE)))
+            .toList();
+    search = new SearchIndex(wanted, equalities, left, context, memory);
+    return search.fill(rows, claim);
+  }
+
+  @Nullable SearchIndex search() {
+    return search == null || search.branches() == 0 ? null : search;
   }
 
   public boolean isLeft() {
@@ -173,6 +208,9 @@ public final class RowBuild implements Resource {
   public synchronized void close() {
     groups.forEach(group -> group.indexes.values().forEach(RowIndex::close));
     groups.clear();
+    if (search != null) {
+      search.close();
+    }
     memory.close();
   }
 

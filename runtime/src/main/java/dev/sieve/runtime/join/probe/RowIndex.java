@@ -88,6 +88,16 @@ final class RowIndex implements Resource {
     return links;
   }
 
+  /** How many rows the average row shares its key with, itself included. */
+  double neighbours() {
+    int[] first = starts;
+    double pairs = first == null ? links : 0;
+    for (int id = 0; first != null && id < keys.idLimit(); id++) {
+      pairs += Math.pow(first[id + 1] - first[id], 2);
+    }
+    return pairs / Math.max(1, links);
+  }
+
   /** Whether each key has one row. */
   boolean isUnique() {
     return starts == null;
