@@ -16,6 +16,7 @@ import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.DecimalVector;
 import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.TimeStampVector;
 import org.apache.arrow.vector.VarCharVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ipc.ArrowFileReader;
@@ -56,7 +57,7 @@ final class ArrowRows extends AbstractIterator<@Nullable Object[]> implements Au
         return shared.size() < SHARED_STRINGS ? shared.computeIfAbsent(text, same -> same) : text;
       };
     }
-    return vector::getObject;
+    return vector instanceof TimeStampVector times ? times::get : vector::getObject;
   }
 
   @Override
