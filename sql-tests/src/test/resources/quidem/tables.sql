@@ -31,6 +31,11 @@ ch4(id, x) AS (VALUES
   (1, CAST('a' AS CHAR(4))),
   (2, CAST('abc' AS CHAR(4))));
 
+codes(id, s) AS (VALUES
+  (1, CAST('abc' AS VARCHAR)),
+  (2, CAST('abd' AS VARCHAR)),
+  (3, CAST('xyz' AS VARCHAR)));
+
 d1(id, x) AS (VALUES
   (1, CAST(1.5 AS DECIMAL(4, 1))),
   (2, CAST(3.0 AS DECIMAL(4, 1))),
@@ -81,6 +86,22 @@ flt(id, x) AS (VALUES
   (2, CAST(0.25 AS REAL)),
   (3, CAST(3.0 AS REAL)),
   (4, CAST(NULL AS REAL)));
+
+fractions(a, b) AS (VALUES
+  (CAST(1 AS DECIMAL(8, 2)), CAST(3 AS DECIMAL(8, 2))),
+  (CAST(1 AS DECIMAL(8, 2)), CAST(3 AS DECIMAL(8, 2))),
+  (CAST(2 AS DECIMAL(8, 2)), CAST(4 AS DECIMAL(8, 2))));
+
+fruit(id, g, s) AS (VALUES
+  (1, 1, CAST('pear' AS VARCHAR)),
+  (2, 1, CAST('fig' AS VARCHAR)),
+  (3, 1, CAST(NULL AS VARCHAR)),
+  (4, 1, CAST('fig' AS VARCHAR)),
+  (5, 2, CAST('' AS VARCHAR)),
+  (6, 2, CAST('a ' AS VARCHAR)),
+  (7, 2, CAST('a' AS VARCHAR)),
+  (8, 3, CAST(NULL AS VARCHAR)),
+  (9, CAST(NULL AS INTEGER), CAST('5%_x' AS VARCHAR)));
 
 half(id, x) AS (VALUES
   (1, CAST(0.5 AS DECIMAL(2, 1))),
@@ -147,6 +168,11 @@ l(id, g, x) AS (VALUES
   (5, CAST(3 AS INTEGER), CAST(NULL AS INTEGER)),
   (6, CAST(4 AS INTEGER), CAST(2 AS INTEGER)));
 
+month_end(id, ts) AS (VALUES
+  (1, CAST(TIMESTAMP '2024-01-31 23:59:59.500' AS TIMESTAMP(3))),
+  (2, CAST(TIMESTAMP '2024-01-15 08:00:00.000' AS TIMESTAMP(3))),
+  (3, CAST(TIMESTAMP '2024-02-01 00:00:00.000' AS TIMESTAMP(3))));
+
 ms(id, a, s) AS (VALUES
   (1, CAST(1 AS INTEGER), CAST('a' AS VARCHAR(8))),
   (2, CAST(1 AS INTEGER), CAST('abc' AS VARCHAR(8))),
@@ -187,6 +213,12 @@ pad(id, x) AS (VALUES
   (3, CAST('' AS VARCHAR(8))),
   (4, CAST('b' AS VARCHAR(8))));
 
+padded(id, c, s) AS (VALUES
+  (1, CAST('a  ' AS CHAR(3)), CAST('a' AS VARCHAR(3))),
+  (2, CAST('ab ' AS CHAR(3)), CAST('ab ' AS VARCHAR(3))),
+  (3, CAST('abc' AS CHAR(3)), CAST('abc' AS VARCHAR(3))),
+  (4, CAST(NULL AS CHAR(3)), CAST('b' AS VARCHAR(3))));
+
 pn(id, x) AS (VALUES
   (1, CAST(7 AS INTEGER)),
   (2, CAST(3 AS INTEGER)),
@@ -194,6 +226,10 @@ pn(id, x) AS (VALUES
   (4, CAST(5 AS INTEGER)),
   (5, CAST(3 AS INTEGER)),
   (6, CAST(0 AS INTEGER)));
+
+prefixes(id, k) AS (VALUES
+  (1, CAST('ab' AS VARCHAR(2))),
+  (2, CAST('qq' AS VARCHAR(2))));
 
 pv(id, x) AS (VALUES
   (1, CAST(7 AS INTEGER)),
@@ -209,6 +245,11 @@ r(id, g, x) AS (VALUES
   (4, CAST(NULL AS INTEGER), CAST(1 AS INTEGER)),
   (5, CAST(1 AS INTEGER), CAST(NULL AS INTEGER)),
   (6, CAST(6 AS INTEGER), CAST(6 AS INTEGER)));
+
+ranked(s, v) AS (VALUES
+  (CAST('abc' AS VARCHAR), 3),
+  (CAST('abd' AS VARCHAR), 2),
+  (CAST('abe' AS VARCHAR), 1));
 
 rp(id, a, b) AS (VALUES
   (1, CAST(1 AS INTEGER), CAST(1 AS INTEGER)),
@@ -229,6 +270,11 @@ rv(id, a, b) AS (VALUES
 sa(id, a, b) AS (VALUES
   (1, CAST(1 AS INTEGER), CAST(1 AS INTEGER)),
   (2, CAST(NULL AS INTEGER), CAST(NULL AS INTEGER)));
+
+shares(id, share) AS (VALUES
+  (1, CAST(0.6666663 AS DOUBLE PRECISION)),
+  (2, CAST(0.7 AS DOUBLE PRECISION)),
+  (3, CAST(0.5 AS DOUBLE PRECISION)));
 
 sm(id, a, b) AS (VALUES
   (1, CAST(1 AS INTEGER), CAST(1 AS INTEGER)),
@@ -265,6 +311,10 @@ t3(id, a, b, c) AS (VALUES
   (3, CAST(1 AS INTEGER), CAST(NULL AS INTEGER), CAST(4 AS INTEGER)),
   (4, CAST(NULL AS INTEGER), CAST(NULL AS INTEGER), CAST(9 AS INTEGER)),
   (5, CAST(7 AS INTEGER), CAST(7 AS INTEGER), CAST(7 AS INTEGER)));
+
+thirds(id, y) AS (VALUES
+  (1, CAST(0.333333 AS DECIMAL(19, 6))),
+  (2, CAST(7 AS DECIMAL(19, 6))));
 
 ts(id, x) AS (VALUES
   (1, CAST(TIMESTAMP '2024-02-29 00:00:00' AS TIMESTAMP(3))),

@@ -6,6 +6,7 @@ import dev.sieve.runtime.expr.RowExpression;
 import dev.sieve.runtime.expr.ScalarFunction;
 import dev.sieve.runtime.vector.Column;
 import dev.sieve.scalar.CastEffect;
+import dev.sieve.scalar.InternalFunction;
 import dev.sieve.scalar.RuntimeCall;
 import dev.sieve.scalar.Volatility;
 import java.lang.reflect.Modifier;
@@ -31,16 +32,9 @@ import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLambda;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
-import org.apache.calcite.schema.FunctionParameter;
-import org.apache.calcite.schema.ImplementableFunction;
-import org.apache.calcite.sql.SqlIdentifier;
-import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlOperator;
-import org.apache.calcite.sql.parser.SqlParserPos;
-import org.apache.calcite.sql.type.InferTypes;
 import org.apache.calcite.sql.type.ReturnTypes;
 import org.apache.calcite.sql.type.SqlTypeUtil;
-import org.apache.calcite.sql.validate.SqlUserDefinedFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Compiles scalar expressions, through Calcite's translator, to one {@link RowCode} class. */
@@ -116,7 +110,7 @@ public final class RowCompiler {
   /** Declares the class, whose method returns this expression. */
   private RowExpression finish(Expression result, Codegen codegen) {
     KeptObjects kept = new KeptObjects(STATE);
-    Expression code = instance(result).accept(kept);
+    Expression code = instance(result).accept(new NullItems()).accept(kept);
     return new RowExpression(
         codegen.slot(code, RowCode.class), List.copyOf(functions), kept.makers(), threadSafe);
   }
@@ -222,26 +216,8 @@ public final class RowCompiler {
 
     private RexNode link(RelDataType type, List<RexNode> operands, CallImplementor code) {
       SqlOperator operator =
-          new SqlUserDefinedFunction(
-              new SqlIdentifier("SIEVE_FUNCTION_" + links++, SqlParserPos.ZERO),
-              SqlKind.OTHER_FUNCTION,
-              ReturnTypes.explicit(type),
-              InferTypes.FIRST_KNOWN,
-              null,
-              new LinkedFunction(code));
+          new InternalFunction("SIEVE_FUNCTION_" + links++, ReturnTypes.explicit(type), code);
       return owner.getCluster().getRexBuilder().makeCall(type, operator, operands);
-    }
-  }
-
-  private record LinkedFunction(CallImplementor code) implements ImplementableFunction {
-    @Override
-    public List<FunctionParameter> getParameters() {
-      return List.of();
-    }
-
-    @Override
-    public CallImplementor getImplementor() {
-      return code;
     }
   }
 }

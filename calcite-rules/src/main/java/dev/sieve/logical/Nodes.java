@@ -24,12 +24,15 @@ import org.apache.calcite.rel.logical.LogicalFilter;
 import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexSubQuery;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlAggFunction;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
@@ -164,6 +167,21 @@ public final class Nodes {
       }
     }
     return false;
+  }
+
+  /** A measure is computed over all rows beneath its definition, so no condition may pass it. */
+  public static boolean definesMeasure(Project project) {
+    return project.getProjects().stream()
+        .anyMatch(column -> column instanceof RexCall && SqlTypeUtil.isMeasure(column.getType()));
+  }
+
+  /**
+   * Whether a projection takes fields out of a document, as a view over MongoDB's {@code _MAP}
+   * does. An adapter may give the document in no other way, so the projection must stay beneath any
+   * join.
+   */
+  public static boolean readsDocument(Project project) {
+    return RexUtil.find(SqlKind.ITEM).inProject(project);
   }
 
   public static boolean isLimit(RelNode rel) {

@@ -2,6 +2,8 @@ package dev.sieve.logical;
 
 import com.google.common.collect.Sets;
 import dev.sieve.scalar.FunctionTable;
+import dev.sieve.scalar.NullQuotients;
+import dev.sieve.scalar.Retyping;
 import dev.sieve.scalar.Volatility;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -54,7 +56,14 @@ public final class Scalars {
       return value;
     }
     RexNode bare = RexUtil.removeNullabilityCast(rex.getTypeFactory(), value);
-    return bare.getType().equals(type) ? bare : rex.makeAbstractCast(type, bare, false);
+    if (bare.getType().equals(type)) {
+      return bare;
+    }
+    return SqlTypeUtil.isDecimal(type)
+            && SqlTypeUtil.isDecimal(bare.getType())
+            && !(bare instanceof RexLiteral)
+        ? rex.makeCall(type, Retyping.INSTANCE, List.of(bare))
+        : rex.makeAbstractCast(type, bare, false);
   }
 
   public static List<RexNode> fit(RexBuilder rex, List<RexNode> values, List<RelDataType> types) {
@@ -72,6 +81,11 @@ public final class Scalars {
           @Override
           public RexNode visitInputRef(RexInputRef ref) {
             return fit(rex, columns.get(ref.getIndex()), ref.getType());
+          }
+
+          @Override
+          public RexNode visitCall(RexCall call) {
+            return NullQuotients.fold(rex, super.visitCall(call));
           }
         });
   }
@@ -157,7 +171,9 @@ public final class Scalars {
 
   /** Whether the value depends on its row alone, so that it may be moved and copied. */
   public static boolean isDeterministic(RexNode expression) {
-    return Volatility.isDeterministic(expression) && !RexOver.containsOver(expression);
+    return Volatility.isDeterministic(expression)
+        && !RexOver.containsOver(expression)
+        && !SqlTypeUtil.isMeasure(expression.getType());
   }
 
   /** Returns the sub-queries in the expressions, but not those in the sub-queries' own trees. */
@@ -179,12 +195,14 @@ public final class Scalars {
   }
 
   /**
-   * Whether it is pure, and has no sub-query, correlation variable or lambda that ties it to its
-   * node.
+   * Whether it is deterministic, and has no window, measure, sub-query, correlation variable or
+   * lambda that ties it to its node.
    */
   public static boolean isMovable(RexNode expression) {
     if (expression instanceof RexCall call) {
-      return !(call instanceof RexOver || call instanceof RexSubQuery)
+      return !(call instanceof RexOver
+              || call instanceof RexSubQuery
+              || SqlTypeUtil.isMeasure(call.getType()))
           && FunctionTable.volatility(call) != Volatility.VOLATILE
           && call.operands.stream().allMatch(Scalars::isMovable);
     }

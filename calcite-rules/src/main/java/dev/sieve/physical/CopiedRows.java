@@ -22,7 +22,6 @@ import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Calc;
 import org.apache.calcite.rel.core.Collect;
 import org.apache.calcite.rel.core.Join;
-import org.apache.calcite.rel.core.Match;
 import org.apache.calcite.rel.core.RepeatUnion;
 import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rel.core.Sort;
@@ -72,7 +71,6 @@ public final class CopiedRows extends SingleRel implements SieveRel, DelegatingM
             || rel instanceof Join
             || rel instanceof Aggregate
             || rel instanceof Collect
-            || rel instanceof Match
             || rel instanceof org.apache.calcite.rel.core.Spool
             || rel instanceof RepeatUnion
             || (rel instanceof SetOp set && !(set.all && set instanceof EnumerableUnion)));

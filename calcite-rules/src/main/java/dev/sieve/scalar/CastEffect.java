@@ -88,7 +88,7 @@ public enum CastEffect {
     if (expression instanceof RexCall cast && cast.isA(SqlKind.CAST) && cast.operands.size() == 1) {
       RelDataType from = cast.operands.get(0).getType();
       if ((cast.getType().isNullable() || !from.isNullable())
-          && of(from, cast.getType()).compareTo(this) <= 0) {
+          && (cast.op instanceof Retyping || of(from, cast.getType()).compareTo(this) <= 0)) {
         return strip(cast.operands.get(0));
       }
     }

@@ -121,8 +121,8 @@ public final class FunctionTable {
   /**
    * Whether only one of Sieve's nodes can run an expression: it has a {@link RuntimeCall}, or
    * orders unsigned integers, which Calcite cannot, or casts one to DECIMAL, which Calcite does by
-   * way of a double, or has a seed, whose generator Calcite would keep from one execution to the
-   * next.
+   * way of a double, or casts items that may be NULL, or has a seed, whose generator Calcite would
+   * keep from one execution to the next.
    */
   public static boolean needsSieve(RexNode expression) {
     return expression instanceof RexCall call
@@ -133,6 +133,7 @@ public final class FunctionTable {
                     || call.isA(SqlKind.SEARCH)
                     || (call.isA(SqlKind.CAST) && SqlTypeUtil.isDecimal(call.getType()))))
             || comparesBoxes(call)
+            || castsNullItems(call)
             || isSeeded(call)
             || call.getOperands().stream().anyMatch(FunctionTable::needsSieve));
   }
@@ -168,6 +169,11 @@ public final class FunctionTable {
         : Fallibility.NONE;
   }
 
+  private static boolean castsNullItems(RexCall call) {
+    RelDataType item = call.getType().getComponentType();
+    return call.isA(SqlKind.CAST) && item != null && item.isNullable();
+  }
+
   private static boolean isSeeded(RexCall call) {
     return call.getOperator().equals(SqlStdOperatorTable.RAND)
         ? call.operands.size() == 1
@@ -175,7 +181,9 @@ public final class FunctionTable {
   }
 
   private static boolean isSieves(SqlOperator operator) {
-    return operator instanceof RuntimeCall || operator instanceof InternalFunction;
+    return operator instanceof RuntimeCall
+        || operator instanceof InternalFunction
+        || operator instanceof Retyping;
   }
 
   /**

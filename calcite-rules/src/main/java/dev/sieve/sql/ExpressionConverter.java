@@ -6,6 +6,7 @@ import dev.sieve.optimizer.workaround.FalseTests;
 import dev.sieve.optimizer.workaround.FloatOrder;
 import dev.sieve.optimizer.workaround.RowComparisons;
 import dev.sieve.optimizer.workaround.UnorderedAll;
+import dev.sieve.scalar.NullQuotients;
 import dev.sieve.sql.converter.OuterReferences;
 import dev.sieve.sql.converter.SafeCasts;
 import dev.sieve.sql.converter.WindowTypes;
@@ -75,6 +76,9 @@ final class ExpressionConverter {
       return Scalars.fit(rex, value, type);
     } else if (call.getKind() == SqlKind.OVER) {
       return WindowTypes.converted(call, byCalcite(call, site), site.scope, rex);
+
+    } else if (call.getKind() == SqlKind.DIVIDE) {
+      return NullQuotients.fold(rex, call.accept(site.stock));
     } else if (call.getKind() == SqlKind.SAFE_CAST) {
       return SafeCasts.mend(rex, call.accept(site.stock), site.rows);
     } else if (FalseTests.isFalseTest(call.getKind())) {

@@ -9,6 +9,7 @@ import dev.sieve.logical.context.PlanningContext;
 import dev.sieve.optimizer.finetime.FineTimeSyntax;
 import dev.sieve.optimizer.unnest.SubQueryRules;
 import dev.sieve.optimizer.workaround.FloatOrder;
+import dev.sieve.optimizer.workaround.LossyCasts;
 import dev.sieve.optimizer.workaround.planner.MendedMetadata;
 import dev.sieve.sql.converter.OuterReferences;
 import dev.sieve.sql.converter.RepeatedSets;
@@ -16,6 +17,8 @@ import dev.sieve.sql.converter.ResultNulls;
 import dev.sieve.sql.converter.ZippedUnnest;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.Supplier;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.RelOptTable;
 import org.apache.calcite.plan.RelOptUtil;
@@ -194,8 +197,11 @@ public final class SieveConverter extends SqlToRelConverter {
     } else if (node instanceof SqlIdentifier name) {
       return references == null ? null : references.column(name, bb.scope);
     }
-    if (!(node instanceof SqlCall call) || node.getKind() == SqlKind.CAST) {
+    if (!(node instanceof SqlCall call)) {
       return FineTimeSyntax.convert(node, bb, cluster, () -> node.accept(bb));
+    } else if (call.getKind() == SqlKind.CAST) {
+      Supplier<RexNode> cast = () -> LossyCasts.mend(rexBuilder, call, call.accept(bb), bb.root);
+      return Objects.requireNonNullElseGet(FineTimeSyntax.convert(node, bb, cluster, cast), cast);
     } else if (call.getOperator().equals(WITH_AGGREGATES)) {
       return bb.convertExpression(call.operand(0));
     }

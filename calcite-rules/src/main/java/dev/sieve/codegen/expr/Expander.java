@@ -5,7 +5,9 @@ import dev.sieve.runtime.expr.compare.Order;
 import dev.sieve.scalar.Fallibility;
 import dev.sieve.scalar.KeyTypes;
 import dev.sieve.scalar.OperatorAlias;
+import dev.sieve.scalar.Volatility;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -51,7 +53,7 @@ final class Expander extends RexShuttle {
   public RexNode visitCall(RexCall original) {
     RexCall call = OperatorAlias.resolve((RexCall) super.visitCall(original));
     if (!dependencies.isPure(call)) {
-      return call;
+      return call.isA(SqlKind.AND) || call.isA(SqlKind.OR) ? nullTestsFirst(call) : call;
     }
     return switch (call.getKind()) {
       case SEARCH -> search(call);
@@ -66,6 +68,20 @@ final class Expander extends RexShuttle {
   @Override
   public RexNode visitLambda(RexLambda lambda) {
     return lambda;
+  }
+
+  /**
+   * Calcite's code has this order too, and a host's function that takes a primitive relies on it.
+   */
+  private static RexNode nullTestsFirst(RexCall junction) {
+    Comparator<RexNode> order =
+        Comparator.comparing(
+            test ->
+                !((test.isA(SqlKind.IS_NULL) || test.isA(SqlKind.IS_NOT_NULL))
+                    && Fallibility.isHarmless(test)));
+    return Volatility.isDeterministic(junction)
+        ? junction.clone(junction.getType(), junction.operands.stream().sorted(order).toList())
+        : junction;
   }
 
   /** Calcite's code generator expands a Sarg in this way too, which settles NaN and NULL. */

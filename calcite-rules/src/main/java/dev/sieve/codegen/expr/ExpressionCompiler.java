@@ -134,7 +134,8 @@ public final class ExpressionCompiler {
     return switch (call.getKind()) {
           case IS_DISTINCT_FROM, IS_NOT_DISTINCT_FROM -> false;
           case AND, OR, COALESCE ->
-              call.getOperands().stream().skip(1).allMatch(Fallibility::isHarmless);
+              Volatility.isPure(call)
+                  && call.getOperands().stream().skip(1).allMatch(Fallibility::isHarmless);
           default -> true;
         }
         && call.getOperands().stream().allMatch(ExpressionCompiler::keepsGuards);

@@ -9,6 +9,8 @@ import dev.sieve.runtime.expr.function.IntegerKernels;
 import dev.sieve.runtime.expr.function.Kernel;
 import dev.sieve.runtime.expr.function.TextKernels;
 import dev.sieve.runtime.vector.ValueType;
+import dev.sieve.scalar.InternalFunction;
+import dev.sieve.scalar.Retyping;
 import dev.sieve.scalar.RuntimeCall;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -76,7 +78,9 @@ final class Functions {
   /** Returns null if the call's own operator has no kernel for its types. */
   @Nullable Expression of(RexCall call) {
     SqlOperator operator = call.getOperator();
-    if (operator instanceof SqlUserDefinedFunction) {
+    if (operator instanceof Retyping || operator.equals(InternalFunction.OPAQUE)) {
+      return translator.value(call.getOperands().get(0));
+    } else if (operator instanceof SqlUserDefinedFunction) {
       Kernel kernel = operator instanceof RuntimeCall runtime ? runtime.kernel(call) : null;
       return kernel == null
           ? null

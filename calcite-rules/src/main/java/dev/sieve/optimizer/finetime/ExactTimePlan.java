@@ -2,6 +2,7 @@ package dev.sieve.optimizer.finetime;
 
 import com.google.common.collect.ImmutableList;
 import dev.sieve.logical.Nodes;
+import dev.sieve.logical.Scalars;
 import dev.sieve.logical.context.Plans;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -30,14 +31,17 @@ import org.apache.calcite.rel.logical.LogicalCorrelate;
 import org.apache.calcite.rel.logical.LogicalFilter;
 import org.apache.calcite.rel.logical.LogicalJoin;
 import org.apache.calcite.rel.logical.LogicalProject;
+import org.apache.calcite.rel.logical.LogicalTableFunctionScan;
 import org.apache.calcite.rel.logical.LogicalTableScan;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rel.type.RelDataTypeField;
+import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexCorrelVariable;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.schema.Table;
+import org.apache.calcite.sql.SqlWindowTableFunction;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /**
@@ -115,6 +119,10 @@ final class ExactTimePlan {
       return new ExactTimeAggregates(this).rewrite(aggregate, inputs.get(0));
     } else if (rel instanceof Sort || rel instanceof Exchange || rel instanceof Sample) {
       return rel.copy(rel.getTraitSet(), inputs);
+    } else if (rel instanceof LogicalTableFunctionScan scan
+        && scan.getCall() instanceof RexCall call
+        && call.op instanceof SqlWindowTableFunction) {
+      return timeWindows(scan, inputs.get(0));
     } else if (rel instanceof SetOp) {
       return rel.copy(rel.getTraitSet(), alike(rel, inputs));
     }
@@ -142,6 +150,35 @@ final class ExactTimePlan {
             exact,
             type -> Expressions.constant(exact));
     return LogicalTableScan.create(scan.getCluster(), table, scan.getHints());
+  }
+
+  /** TUMBLE, HOP and SESSION pass on the columns that their descriptors do not name. */
+  private RelNode timeWindows(LogicalTableFunctionScan scan, RelNode input) {
+    ImmutableBitSet read = Scalars.inputs(scan.getCall());
+    List<RelDataTypeField> declared = scan.getRowType().getFieldList();
+    String user = ((RexCall) scan.getCall()).op.getName();
+    RelNode rows =
+        convert(
+            input,
+            (field, i) ->
+                read.get(i)
+                    ? times.unrounded(
+                        field, declared.get(i).getType(), declared.get(i).getName(), user)
+                    : field);
+    ImmutableBitSet exact = exactFields(scan.getInput(0), rows);
+    RelDataTypeFactory.Builder row = times.rex().getTypeFactory().builder();
+    for (RelDataTypeField field : declared) {
+      row.add(
+          field.getName(),
+          exact.get(field.getIndex()) ? times.type(field.getType()) : field.getType());
+    }
+    return scan.copy(
+        scan.getTraitSet(),
+        List.of(rows),
+        scan.getCall(),
+        scan.getElementType(),
+        row.build(),
+        scan.getColumnMappings());
   }
 
   private RelNode join(RelNode rel) {

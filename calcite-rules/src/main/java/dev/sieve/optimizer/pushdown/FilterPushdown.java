@@ -11,6 +11,7 @@ import dev.sieve.logical.SpoolRewrites;
 import dev.sieve.logical.context.Phase;
 import dev.sieve.logical.context.PlanningContext;
 import dev.sieve.logical.context.Plans;
+import dev.sieve.scalar.Volatility;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -130,7 +131,8 @@ public final class FilterPushdown {
         Split.of(
             conditions,
             c ->
-                free.contains(Scalars.inputs(c))
+                !Nodes.definesMeasure(project)
+                    && free.contains(Scalars.inputs(c))
                     && !growsTooLarge(c, columns)
                     && (!windows
                         || (!Scalars.inputs(c).isEmpty() && keepsGroupsWhole(c, project))));
@@ -141,7 +143,7 @@ public final class FilterPushdown {
         : Nodes.filter(Plans.mapInputs(project, old -> input), split.staying());
   }
 
-  /** The columns that a condition beneath the projection may compute for itself. */
+  /** The columns that a condition beneath the projection may compute a second time. */
   private static ImmutableBitSet freeColumns(Project project) {
     List<RexOver> windows = new ArrayList<>();
     new RexVisitorImpl<Boolean>(true) {
@@ -153,7 +155,7 @@ public final class FilterPushdown {
     ImmutableBitSet.Builder free = ImmutableBitSet.builder();
     for (Ord<RexNode> column : Ord.zip(project.getProjects())) {
       if (Scalars.isMovable(column.e)
-          && !SqlTypeUtil.isMeasure(column.e.getType())
+          && Volatility.isPure(column.e)
           && windows.stream().allMatch(over -> over.getWindow().partitionKeys.contains(column.e))) {
         free.set(column.i);
       }

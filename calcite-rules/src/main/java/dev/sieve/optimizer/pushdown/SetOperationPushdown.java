@@ -2,6 +2,7 @@ package dev.sieve.optimizer.pushdown;
 
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.Scalars;
+import dev.sieve.scalar.CastEffect;
 import dev.sieve.scalar.Fallibility;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,7 +13,6 @@ import org.apache.calcite.rel.core.Union;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.util.ImmutableBitSet;
 
@@ -82,8 +82,8 @@ final class SetOperationPushdown {
               RelDataType common = Nodes.field(operation, i).getType();
               return (common.isNullable() || !own.isNullable())
                   && (SqlTypeUtil.equalSansNullability(own, common)
-                      || common.getSqlTypeName() == SqlTypeName.VARCHAR
-                      || (SqlTypeUtil.isExactNumeric(own) && SqlTypeUtil.isExactNumeric(common)));
+                      || CastEffect.of(own, common).keepsValues()
+                      || (SqlTypeUtil.isDecimal(own) && SqlTypeUtil.isDecimal(common)));
             });
   }
 }

@@ -72,6 +72,7 @@ final class OuterRowFilters {
     ImmutableBitSet fields = Scalars.inputs(condition);
     if (rel instanceof Project project) {
       return !project.containsOver()
+          && !Nodes.definesMeasure(project)
           && fields.asList().stream()
               .map(project.getProjects()::get)
               .allMatch(

@@ -2,6 +2,7 @@ package dev.sieve.optimizer.workaround;
 
 import dev.sieve.logical.DeepShuttle;
 import dev.sieve.logical.Scalars;
+import dev.sieve.scalar.NullQuotients;
 import java.util.List;
 import org.apache.calcite.plan.RelOptPredicateList;
 import org.apache.calcite.plan.Strong;
@@ -28,7 +29,7 @@ public final class ArithmeticTypes extends DeepShuttle {
 
   @Override
   public RexNode visitCall(RexCall original) {
-    RexNode visited = super.visitCall(original);
+    RexNode visited = NullQuotients.fold(rex, super.visitCall(original));
     if (!(visited instanceof RexCall call)
         || !call.isA(SqlKind.BINARY_ARITHMETIC)
         || !call.getType().isNullable()

@@ -6,12 +6,13 @@ import dev.sieve.logical.context.Plans;
 import dev.sieve.runtime.scalar.CanonicalValues;
 import dev.sieve.scalar.InternalFunction;
 import java.util.List;
+import org.apache.calcite.DataContext;
 import org.apache.calcite.adapter.enumerable.EnumerableAggregate;
 import org.apache.calcite.adapter.enumerable.EnumerableCalc;
 import org.apache.calcite.adapter.enumerable.EnumerableIntersect;
 import org.apache.calcite.adapter.enumerable.EnumerableMinus;
 import org.apache.calcite.adapter.enumerable.EnumerableUnion;
-import org.apache.calcite.linq4j.tree.Types;
+import org.apache.calcite.linq4j.tree.Expressions;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rel.type.RelDataType;
@@ -44,7 +45,14 @@ final class CanonicalKeys {
       new InternalFunction(
           "CANONICAL",
           ReturnTypes.ARG0,
-          Types.lookupMethod(CanonicalValues.class, "of", Object.class));
+          (translator, call, nullAs) ->
+              Expressions.call(
+                  CanonicalValues.class,
+                  "of",
+                  DataContext.ROOT,
+                  Expressions.convert_(
+                      Expressions.box(translator.translateList(call.operands).get(0)),
+                      Object.class)));
 
   private CanonicalKeys() {}
 

@@ -36,7 +36,8 @@ public final class Mending {
   /** Mends scalar expressions. Doing so again changes nothing. */
   public static RelNode expressions(RelNode plan) {
     RexBuilder rex = Nodes.rex(plan);
-    RelNode mended = new RowComparisons(rex).applyToTree(plan);
+    RelNode mended =
+        new RowComparisons(rex).applyToTree(new CheckedSafeCasts(rex).applyToTree(plan));
     return new DistinctOperands(rex).applyToTree(CaseBranches.mend(FloatOrder.mend(mended)));
   }
 

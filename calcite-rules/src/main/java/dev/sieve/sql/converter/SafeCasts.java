@@ -1,10 +1,9 @@
 package dev.sieve.sql.converter;
 
 import dev.sieve.logical.Sources;
-import dev.sieve.runtime.scalar.Choices;
+import dev.sieve.scalar.InternalFunction;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.calcite.linq4j.tree.Types;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactoryImpl;
@@ -13,14 +12,8 @@ import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
-import org.apache.calcite.schema.impl.ScalarFunctionImpl;
-import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.SqlOperator;
-import org.apache.calcite.sql.parser.SqlParserPos;
-import org.apache.calcite.sql.type.ReturnTypes;
 import org.apache.calcite.sql.type.SqlTypeUtil;
-import org.apache.calcite.sql.validate.SqlUserDefinedFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,14 +24,6 @@ import org.jspecify.annotations.Nullable;
  * one whose operand is a CASE does not compile.
  */
 public final class SafeCasts {
-  private static final SqlOperator SAME =
-      new SqlUserDefinedFunction(
-          new SqlIdentifier("SAME", SqlParserPos.ZERO),
-          SqlKind.OTHER_FUNCTION,
-          ReturnTypes.ARG0,
-          null,
-          null,
-          ScalarFunctionImpl.create(Types.lookupMethod(Choices.class, "same", Object.class)));
 
   private SafeCasts() {}
 
@@ -61,7 +46,10 @@ public final class SafeCasts {
       return value;
     }
     List<RexNode> operands = new ArrayList<>(cast.operands);
-    operands.set(0, rex.makeCall(operands.get(0).getType(), SAME, List.of(operands.get(0))));
+    operands.set(
+        0,
+        rex.makeCall(
+            operands.get(0).getType(), InternalFunction.SAFE_OPERAND, List.of(operands.get(0))));
     return cast.clone(cast.type, operands);
   }
 }

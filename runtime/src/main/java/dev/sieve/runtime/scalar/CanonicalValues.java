@@ -1,35 +1,37 @@
 package dev.sieve.runtime.scalar;
 
-import com.google.common.cache.CacheBuilder;
+import com.google.common.collect.MapMaker;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.ConcurrentMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Makes values that SQL takes for one group equal under {@link Object#equals}. */
 public final class CanonicalValues {
-  /**
-   * A ROW is a Java array, which equals only itself. An entry lasts for as long as some hash table
-   * holds its array.
-   */
-  private static final ConcurrentMap<List<@Nullable Object>, Object> ROWS =
-      CacheBuilder.newBuilder().weakValues().<List<@Nullable Object>, Object>build().asMap();
+  /** A ROW is a Java array, which equals only itself, so each execution has one for each value. */
+  private static final Map<Object, Map<List<@Nullable Object>, Object>> ROWS_BY_EXECUTION =
+      new MapMaker().weakKeys().makeMap();
 
   private CanonicalValues() {}
 
   /** Returns an equal value of the same Java type, which for a ROW is one array for each value. */
-  public static @Nullable Object of(@Nullable Object value) {
+  public static @Nullable Object of(Object execution, @Nullable Object value) {
+    if (value instanceof Object[] row) {
+      return ROWS_BY_EXECUTION
+          .computeIfAbsent(execution, started -> new MapMaker().weakValues().makeMap())
+          .computeIfAbsent(key(row), key -> row.clone());
+    } else if (value instanceof List<?> items) {
+      return items.stream().map(item -> of(execution, item)).toList();
+    }
+    return withUnsignedZero(value);
+  }
+
+  private static @Nullable Object withUnsignedZero(@Nullable Object value) {
     if (value instanceof Double number) {
       return number + 0.0;
-    } else if (value instanceof Float number) {
-      return number + 0.0f;
-    } else if (value instanceof Object[] row) {
-      return ROWS.computeIfAbsent(key(row), key -> row.clone());
-    } else if (value instanceof List<?> items) {
-      return items.stream().map(CanonicalValues::of).toList();
     }
-    return value;
+    return value instanceof Float number ? (Object) (number + 0.0f) : value;
   }
 
   /** Returns a key that is equal for equal rows, and shares no array or list with the row. */
@@ -41,7 +43,10 @@ public final class CanonicalValues {
       } else if (value instanceof List<?> items) {
         key.add(key(items.toArray()));
       } else {
-        key.add(value instanceof BigDecimal number ? number.stripTrailingZeros() : of(value));
+        key.add(
+            value instanceof BigDecimal number
+                ? number.stripTrailingZeros()
+                : withUnsignedZero(value));
       }
     }
     return key;

@@ -39,6 +39,7 @@ record FilterSink(OuterRow outer) {
       return sink(filter.getInput(), Scalars.concat(conjuncts(filter.getCondition()), conditions));
     }
     if (rel instanceof Project project
+        && !Nodes.readsDocument(project)
         && project.getProjects().stream().allMatch(Scalars::isDeterministic)) {
       List<RexNode> beneath = Scalars.substitute(outer.rex(), conditions, project.getProjects());
       return Nodes.project(

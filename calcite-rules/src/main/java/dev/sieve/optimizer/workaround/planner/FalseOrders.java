@@ -30,7 +30,8 @@ final class FalseOrders {
    * are.
    */
   static boolean mayBeClaimed(RelNode rel) {
-    if (!(rel instanceof Project project)) {
+    if (!(rel instanceof Project project)
+        || !Plans.anyNode(project.getInput(), Orders::isOrdered)) {
       return false;
     }
     List<RelCollation> everyField =
@@ -40,8 +41,7 @@ final class FalseOrders {
             .filter(column -> direction(column, everyField, project) != null)
             .toList();
     return !monotonic.isEmpty()
-        && (monotonic.size() > 1 || !followsFirstKey(monotonic.get(0), project))
-        && Plans.anyNode(project.getInput(), Orders::isOrdered);
+        && (monotonic.size() > 1 || !followsFirstKey(monotonic.get(0), project));
   }
 
   private static boolean followsFirstKey(RexNode column, Project project) {

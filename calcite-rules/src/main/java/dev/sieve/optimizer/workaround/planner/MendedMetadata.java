@@ -1,13 +1,17 @@
 package dev.sieve.optimizer.workaround.planner;
 
+import com.google.common.collect.ImmutableList;
 import dev.sieve.logical.context.PlanningContext;
 import java.util.Objects;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.RelOptPredicateList;
+import org.apache.calcite.rel.RelCollation;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Intersect;
+import org.apache.calcite.rel.logical.LogicalValues;
 import org.apache.calcite.rel.metadata.RelMetadataQuery;
 import org.apache.calcite.rel.metadata.RelMetadataQueryBase;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Calcite's metadata, less the answers that fail a statement.
@@ -38,6 +42,12 @@ public final class MendedMetadata extends RelMetadataQuery {
   @Override
   public RelOptPredicateList getPulledUpPredicates(RelNode rel) {
     return rel instanceof Intersect ? RelOptPredicateList.EMPTY : super.getPulledUpPredicates(rel);
+  }
+
+  /** See {@link NullQuotients}: only a projection of sorted rows is asked for its order. */
+  @Override
+  public @Nullable ImmutableList<RelCollation> collations(RelNode rel) {
+    return rel instanceof LogicalValues ? ImmutableList.of() : super.collations(rel);
   }
 
   @Override
