@@ -61,6 +61,11 @@ class ArithmeticPropertyTest {
       this.maxSum = new BigDecimal(maxSum);
     }
 
+    /** The sum of decimals is exact, even if it has more digits than its type. */
+    boolean isDecimal() {
+      return this == MONEY || this == WIDE;
+    }
+
     boolean isApproximate() {
       return this == REAL || this == DOUBLE;
     }
@@ -135,7 +140,7 @@ class ArithmeticPropertyTest {
     try (Connection connection = setup.open(TABLE)) {
       for (NumericColumn column : NumericColumn.values()) {
         for (String function :
-            column == NumericColumn.MONEY ? List.of("VAR_POP") : List.of("SUM", "VAR_POP")) {
+            column.isDecimal() ? List.of("VAR_POP") : List.of("SUM", "VAR_POP")) {
           String sql = "SELECT %s(c_%s) FROM t GROUP BY g".formatted(function, column);
           SQLException e = assertThrows(SQLException.class, () -> Jdbc.rows(connection, sql), sql);
           assertEquals("22003", e.getSQLState(), sql);
@@ -223,7 +228,9 @@ class ArithmeticPropertyTest {
   private static boolean fits(NumericColumn column, String function, int group) {
     BigDecimal exact = exact(column, function, group);
     boolean sum = function.equals("SUM") || column.isApproximate();
-    return exact == null || exact.abs().compareTo(sum ? column.maxSum : column.max) <= 0;
+    return exact == null
+        || (sum && column.isDecimal())
+        || exact.abs().compareTo(sum ? column.maxSum : column.max) <= 0;
   }
 
   private static @Nullable BigDecimal exact(NumericColumn column, String function, int group) {

@@ -50,6 +50,7 @@ class GroupingTest {
       textBlock =
           """
       SELECT k, AVG(id), COUNT(DISTINCT name) FROM t GROUP BY CUBE (k, name) # SieveAggregate
+      SELECT k, LISTAGG(name), MAX(ARRAY[id]) FROM t GROUP BY k              # SieveAggregate
       SELECT DISTINCT k FROM t                                               # SieveAggregate
       SELECT k FROM t UNION SELECT id FROM t                                 # SieveUnion(all=[false])
       SELECT SUM(k) FROM (SELECT k FROM t UNION ALL SELECT id FROM t)        # SieveUnion(all=[true])
@@ -73,8 +74,7 @@ class GroupingTest {
       delimiter = '#',
       textBlock =
           """
-      SELECT k, LISTAGG(name) FROM t WHERE id < 9 GROUP BY k       # grouping by [K]: Sieve does not run LISTAGG
-      SELECT MAX(ARRAY[k]) FROM t                                  # Sieve does not run MAX on [INTEGER ARRAY]
+      SELECT COUNT(*) FROM t GROUP BY MAP['a', k]                  # Sieve does not hash keys of type
       SELECT MAP['a', k] FROM t UNION SELECT MAP['a', id] FROM t   # Sieve does not hash keys of type
       SELECT k FROM t UNION ALL SELECT id FROM t                   # EnumerableUnion
       """)

@@ -104,7 +104,7 @@ public final class AggregatePlanning {
         restricted(
             CoreRules.AGGREGATE_EXPAND_DISTINCT_AGGREGATES,
             aggregate ->
-                (adapters && Aggregate.isSimple(aggregate))
+                (adapters && Aggregate.isSimple(aggregate) && !SieveAggregate.needsSieve(aggregate))
                     || SieveAggregate.reasonToDecline(aggregate, config) != null));
   }
 
@@ -120,8 +120,10 @@ public final class AggregatePlanning {
     @Override
     public void onMatch(RelOptRuleCall call) {
       Aggregate aggregate = call.rel(0);
-      if (aggregate.getAggCallList().stream()
-          .noneMatch(each -> each.isDistinct() || Formulas.isReducible(each.getAggregation()))) {
+      if (!SieveAggregate.needsSieve(aggregate)
+          && aggregate.getAggCallList().stream()
+              .noneMatch(
+                  each -> each.isDistinct() || Formulas.isReducible(each.getAggregation()))) {
         return;
       }
       RelNode input =

@@ -47,6 +47,11 @@ public final class AggregateRule extends RelRule<RuleConfig> {
     if (SieveAggregate.reasonToDecline(aggregate, config) == null) {
       return SieveAggregate.replacing(aggregate, input, config.settings());
     }
+    return calcites(aggregate, input);
+  }
+
+  /** Calcite's node, with exact sums. Returns null if that cannot run the aggregate as it is. */
+  public static @Nullable RelNode calcites(Aggregate aggregate, RelNode input) {
     try {
       return new EnumerableAggregate(
           input.getCluster(),

@@ -1,9 +1,10 @@
 package dev.sieve.physical.aggregates;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.sieve.codegen.SieveRel;
 import dev.sieve.runtime.aggregate.GroupKey;
+import dev.sieve.runtime.vector.KeyType;
 import dev.sieve.scalar.KeyTypes;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
@@ -24,8 +25,13 @@ public final class GroupKeys {
         .orElse(null);
   }
 
-  static boolean canGroup(RelDataType type) {
+  private static boolean canGroup(RelDataType type) {
     return KeyTypes.ofGroup(type, false) != null;
+  }
+
+  /** Values of a type that Sieve does not know are compared by {@code equals}, as in Calcite. */
+  static KeyType typeOf(RelDataType type, boolean asBytes) {
+    return requireNonNullElse(KeyTypes.ofGroup(type, asBytes), KeyType.Basic.OBJECT);
   }
 
   /** Some of a node's fields. */
@@ -35,10 +41,7 @@ public final class GroupKeys {
         .map(rel.getRowType().getFieldList()::get)
         .map(
             field ->
-                new GroupKey(
-                    field.getIndex(),
-                    requireNonNull(KeyTypes.ofGroup(field.getType(), asBytes)),
-                    field.getName()))
+                new GroupKey(field.getIndex(), typeOf(field.getType(), asBytes), field.getName()))
         .toList();
   }
 

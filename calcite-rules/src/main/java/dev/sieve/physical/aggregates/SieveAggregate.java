@@ -5,6 +5,7 @@ import dev.sieve.codegen.Codegen;
 import dev.sieve.codegen.SieveRel;
 import dev.sieve.runtime.Settings;
 import dev.sieve.runtime.aggregate.AggregateOperator;
+import dev.sieve.runtime.aggregate.Feed;
 import dev.sieve.runtime.pipeline.Operator;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -53,7 +54,8 @@ public final class SieveAggregate extends Aggregate implements SieveRel {
 
   /** Why an aggregate stays Calcite's, or null if it need not. */
   public static @Nullable String reasonToDecline(Aggregate aggregate, SieveConfig config) {
-    if (!config.aggregates()) {
+    boolean needed = needsSieve(aggregate);
+    if (!config.aggregates() && !needed) {
       return "sieve.aggregates is false";
     }
     RelDataType input = aggregate.getInput().getRowType();
@@ -63,8 +65,23 @@ public final class SieveAggregate extends Aggregate implements SieveRel {
         return reason;
       }
     }
-    return GroupKeys.reasonToDecline(
-        SqlTypeUtil.projectTypes(input, aggregate.getGroupSet().asList()));
+    return needed
+        ? null
+        : GroupKeys.reasonToDecline(
+            SqlTypeUtil.projectTypes(input, aggregate.getGroupSet().asList()));
+  }
+
+  /**
+   * Whether it has a call that Calcite's operator lacks, or an ordered DISTINCT, whose order
+   * Calcite loses when it expands it.
+   */
+  static boolean needsSieve(Aggregate aggregate) {
+    return aggregate.getAggCallList().stream()
+        .anyMatch(
+            call ->
+                call.getAggregation() instanceof ExtraFunction
+                    || call.getAggregation().isPercentile()
+                    || (call.isDistinct() && !call.collation.getKeys().isEmpty()));
   }
 
   @Override
@@ -104,7 +121,7 @@ public final class SieveAggregate extends Aggregate implements SieveRel {
         groupSets.stream()
             .sorted(Comparator.comparing(ImmutableBitSet::cardinality).reversed())
             .toList();
-    AggregateCalls calls = new AggregateCalls(this, sets, codegen.typeFactory());
+    AggregateCalls calls = new AggregateCalls(this, sets, codegen);
     List<AggregateOperator.Output> outputs = new ArrayList<>();
     ImmutableBitSet.Builder read = groupSet.rebuild();
     for (AggregateCall call : aggCalls) {
@@ -112,20 +129,23 @@ public final class SieveAggregate extends Aggregate implements SieveRel {
       outputs.add(used ? calls.output(call) : calls.unused());
       if (used) {
         read.addAll(call.getArgList())
+            .addAll(call.collation.getKeys())
             .addAll(call.hasFilter() ? List.of(call.filterArg) : List.of());
       }
     }
+    List<Feed> feeds = calls.feeds();
+    boolean rollsUp = feeds.stream().noneMatch(Feed::isSequential);
     List<AggregateOperator.GroupingSet> grouping = new ArrayList<>();
     for (ImmutableBitSet set : sets) {
       grouping.add(
           new AggregateOperator.GroupingSet(
-              GroupKeys.of(input, set.asList()), finer(sets, grouping.size())));
+              GroupKeys.of(input, set.asList()), rollsUp ? finer(sets, grouping.size()) : -1));
     }
     return new AggregateOperator(
         List.of(codegen.input(input, read.build())),
         GroupKeys.of(input, groupSet.asList()),
         List.copyOf(grouping),
-        calls.feeds(),
+        feeds,
         List.copyOf(outputs),
         getId());
   }

@@ -64,14 +64,18 @@ public final class SetOperationRule extends RelRule<RuleConfig> {
 
   /** Sieve's node for one of Calcite's, or null. */
   public static @Nullable RelNode replace(SetOp operation, SieveConfig config) {
-    if (!isCalcites(operation) || reasonToDecline(operation, config) != null) {
+    return isCalcites(operation) ? implement(operation, operation.getInputs(), config) : null;
+  }
+
+  /** Sieve's node for a set operation of any convention over Enumerable inputs, or null. */
+  public static @Nullable RelNode implement(
+      SetOp operation, List<RelNode> physical, SieveConfig config) {
+    if (reasonToDecline(operation, config) != null) {
       return null;
     }
     List<RelNode> inputs =
-        operation.getInputs().stream()
-            .map(input -> aligned(input, operation.getRowType(), config))
-            .toList();
-    RelTraitSet traits = operation.getTraitSet();
+        physical.stream().map(input -> aligned(input, operation.getRowType(), config)).toList();
+    RelTraitSet traits = operation.getCluster().traitSetOf(EnumerableConvention.INSTANCE);
     if (operation instanceof Union) {
       return new SieveUnion(traits, inputs, operation.all, config.settings());
     }

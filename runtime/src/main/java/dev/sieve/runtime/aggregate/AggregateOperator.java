@@ -41,6 +41,6 @@ public record AggregateOperator(
   @Override
   public Flow open(Context context) {
     AggregateRun run = new AggregateRun(this, context.unlimited());
-    return Flow.of(context, run, run);
+    return Flow.of(context, run.bounded(), run);
   }
 }

@@ -4,49 +4,86 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sieve.runtime.Resource;
 import dev.sieve.runtime.Resources;
+import dev.sieve.runtime.Settings;
+import dev.sieve.runtime.memory.ObjectSizes;
 import dev.sieve.runtime.pipeline.Context;
+import dev.sieve.runtime.pipeline.Flow;
 import dev.sieve.runtime.pipeline.NodeStats;
+import dev.sieve.runtime.pipeline.Operator;
 import dev.sieve.runtime.pipeline.Sink;
 import dev.sieve.runtime.vector.Batch;
 import dev.sieve.runtime.vector.BatchStream;
 import dev.sieve.runtime.vector.Column;
 import dev.sieve.runtime.vector.ValueColumn;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
+import java.util.Deque;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One run of an {@link AggregateOperator}. Each thread groups its share of the input by the finest
- * sets. The shares are combined, and each set then goes out in turn, and rolls up into coarser ones
- * as it does.
+ * sets. Each set then goes out in turn, and rolls up into coarser ones as it does. Those go next,
+ * so that even a large CUBE has few tables at a time.
  */
-final class AggregateRun
-    implements BatchStream, Resource, Sink<AggregateRun.Share, AggregateRun.Share> {
+final class AggregateRun implements BatchStream, Resource, Sink<AggregateRun.Share, Long> {
+  /**
+   * Each table has scratch arrays as long as the batches that it is given. Beyond this many tables
+   * the batches are cut, so that those arrays take no more in all.
+   */
+  private static final int TABLES_WITH_WHOLE_BATCHES = 16;
+
   private final AggregateOperator operator;
   private final Context context;
   private final NodeStats stats;
-  private final Resources resources = new Resources();
 
-  /** The sets that have tables and have not gone out, by their index. */
-  private final Map<Integer, SetGroups> pending = new HashMap<>();
+  /** The sets that have tables and have not gone out. */
+  private final Deque<Pending> pending = new ArrayDeque<>();
 
-  /** Whether a thread has the tables of {@link #pending}, so that the next needs its own. */
-  private boolean shared;
+  private int threads;
 
-  private int set = -1;
-  private @Nullable SetGroups current;
+  /** The morsels of the inputs that have been read. */
+  private long morsels;
+
+  private boolean started;
+  private @Nullable Pending current;
   private BatchStream groups = () -> null;
 
-  /** One thread's tables for the sets that read the input. */
-  record Share(List<SetGroups> sets) implements Sink.Part {
+  private record Pending(int index, SetGroups tables) {}
+
+  /** One thread's way into the sets that read the input. */
+  final class Share implements Sink.Part {
+    private final List<SetGroups.Input> sets = new ArrayList<>();
+    private final int rowsAtOnce;
+    private long lastMorsel;
+
+    Share(int thread) {
+      pending.forEach(set -> sets.add(set.tables.input(thread)));
+      long tables = sets.size() * (1 + operator.feeds().stream().filter(Feed::isDistinct).count());
+      rowsAtOnce =
+          tables <= TABLES_WITH_WHOLE_BATCHES
+              ? Settings.MAX_BATCH_SIZE
+              : (int)
+                  Math.max(
+                      1,
+                      (long) context.settings().batchSize() * TABLES_WITH_WHOLE_BATCHES / tables);
+      startMorsel(0);
+    }
+
+    @Override
+    public void startMorsel(long number) {
+      lastMorsel = morsels + number;
+      sets.forEach(set -> set.startMorsel(lastMorsel));
+    }
+
     @Override
     public void add(Batch batch) {
-      for (SetGroups set : sets) {
-        set.add(batch);
+      for (int from = 0; from < batch.size(); from += rowsAtOnce) {
+        Batch piece = batch.slice(from, Math.min(rowsAtOnce, batch.size() - from));
+        for (SetGroups.Input set : sets) {
+          set.add(piece);
+        }
       }
     }
   }
@@ -59,89 +96,94 @@ final class AggregateRun
 
   @Override
   public Share newPart() {
-    if (!shared) {
-      shared = true;
-      return whole();
-    }
-    List<SetGroups> siblings =
-        setsFrom(-1).mapToObj(index -> requireNonNull(pending.get(index)).sibling()).toList();
-    siblings.forEach(resources::add);
-    return new Share(siblings);
+    return new Share(threads++);
   }
 
+  /** Returns the morsels of all inputs so far. */
   @Override
-  public Share finish(List<Share> parts) {
-    shared = false;
-    Share whole = whole();
-    for (Share part : parts) {
-      for (int i = 0; i < part.sets().size() && !part.equals(whole); i++) {
-        whole.sets().get(i).absorb(part.sets().get(i));
-      }
-    }
-    return whole;
+  public Long finish(List<Share> parts) {
+    threads = 0;
+    return parts.stream().mapToLong(part -> part.lastMorsel).max().orElseThrow() + 1;
   }
 
   @Override
   public @Nullable Batch next() {
-    if (set < 0) {
+    if (!started) {
+      started = true;
       start(-1);
-      operator.inputs().forEach(input -> input.open(context).drainInto(this));
+      boolean sequential = operator.feeds().stream().anyMatch(Feed::isSequential);
+      for (Operator input : operator.inputs()) {
+        Flow flow = input.open(context);
+        flow.readAhead();
+        morsels = (sequential ? flow.serial() : flow).drainInto(this);
+      }
     }
     Batch batch = groups.next();
     while (batch == null && nextSet()) {
       batch = groups.next();
     }
-    return batch == null ? null : rows(requireNonNull(current), batch);
+    return batch == null ? null : rows(requireNonNull(current).index, batch);
   }
 
   @Override
   public void close() {
-    resources.close();
+    Throwable failure = current == null ? null : Resources.closeAfter(null, current.tables);
+    current = null;
+    while (!pending.isEmpty()) {
+      failure = Resources.closeAfter(failure, pending.pop().tables);
+    }
+    Resources.rethrow(failure);
   }
 
   private boolean nextSet() {
     groups = () -> null;
     if (current != null) {
-      current.close();
+      current.tables.close();
     }
-    current = pending.remove(++set);
+    current = pending.poll();
     if (current != null) {
-      groups = current.finish(start(set), context.execution());
+      groups = current.tables.finish(start(current.index));
     }
     return current != null;
   }
 
   /** Makes the tables of the sets that another set feeds, or that the input does. */
   private List<SetGroups> start(int finer) {
-    List<SetGroups> started = new ArrayList<>();
-    for (int index : setsFrom(finer).toArray()) {
-      SetGroups tables =
-          new SetGroups(operator.sets().get(index).keys(), operator.feeds(), context, stats);
-      resources.add(tables);
-      pending.put(index, tables);
-      started.add(tables);
+    List<SetGroups> fed = new ArrayList<>();
+    for (int index = operator.sets().size() - 1; index > finer; index--) {
+      AggregateOperator.GroupingSet set = operator.sets().get(index);
+      if (set.finer() == finer) {
+        SetGroups tables = new SetGroups(set.keys(), operator.feeds(), 0, context, stats);
+        pending.push(new Pending(index, tables));
+        fed.add(tables);
+      }
     }
-    return started;
+    return fed;
   }
 
-  private IntStream setsFrom(int finer) {
-    return IntStream.range(0, operator.sets().size())
-        .filter(index -> operator.sets().get(index).finer() == finer);
-  }
-
-  private Batch rows(SetGroups tables, Batch finished) {
+  private Batch rows(int set, Batch finished) {
+    List<GroupKey> own = operator.sets().get(set).keys();
     Column[] columns = new Column[operator.keys().size() + operator.outputs().size()];
     int at = 0;
     for (GroupKey key : operator.keys()) {
-      columns[at++] = tables.key(key, finished);
+      columns[at++] = own.contains(key) ? finished.column(own.indexOf(key)) : Column.NULL;
     }
     for (AggregateOperator.Output output : operator.outputs()) {
       columns[at++] =
           output instanceof AggregateOperator.Result result
-              ? tables.result(result.feed(), result.measure(), finished)
-              : constant(((AggregateOperator.PerSet) output).values().get(set), finished.size());
+              ? finished.column(own.size() + indexOf(result))
+              : constant(((AggregateOperator.PerSet) output).values().get(set), finished.extent());
     }
     return finished.withColumns(columns);
+  }
+
+  /** Its place among the results of all feeds. */
+  private int indexOf(AggregateOperator.Result result) {
+    int index = result.measure();
+    for (Feed feed : operator.feeds().subList(0, result.feed())) {
+      index += feed.measures().size();
+    }
+    return index;
   }
 
   private static Column constant(@Nullable Object value, int count) {
@@ -150,10 +192,6 @@ final class AggregateRun
     }
     @Nullable Object[] values = new Object[count];
     Arrays.fill(values, value);
-    return new ValueColumn(values);
-  }
-
-  private Share whole() {
-    return new Share(setsFrom(-1).mapToObj(index -> requireNonNull(pending.get(index))).toList());
+    return new ValueColumn(values, ObjectSizes.of(value));
   }
 }

@@ -90,25 +90,30 @@ final class GroupIds implements Resource {
         + builds.stream().mapToLong(BuildRowIds::bytes).sum();
   }
 
-  /** Writes the keys of consecutive groups as columns, from an offset on. It ends the adding. */
-  void copy(int from, int count, Column[] into, int offset) {
+  /** Frees the ids by build row, which only adding needs. */
+  void forgetRows() {
+    builds.forEach(BuildRowIds::forgetRows);
+  }
+
+  /** Writes the keys of some groups as columns, from an offset on. They keep the array of ids. */
+  void copy(int[] ids, int count, Column[] into, int offset) {
     Column[] stored = requireNonNull(table).keys();
-    Gather range = Gather.range(from, count);
+    Gather chosen = new Gather(ids, count, false);
     int at = 0;
     for (int key : plain) {
-      into[offset + key] = range.apply(stored[at++]);
+      into[offset + key] = chosen.apply(stored[at++]);
     }
     for (BuildRowIds build : builds) {
-      build.forgetRows();
-      build.expand(range.apply(stored[at++]), count, into, offset);
+      build.expand(chosen.apply(stored[at++]), count, into, offset);
     }
   }
 
   /** Forgets all keys. More may be added afterwards. */
   @Override
   public void close() {
-    builds.forEach(BuildRowIds::close);
-    builds.clear();
+    while (!builds.isEmpty()) {
+      builds.remove(builds.size() - 1).close();
+    }
     plain.clear();
     if (table != null) {
       table.close();

@@ -1,170 +1,232 @@
 package dev.sieve.runtime.aggregate;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.primitives.Longs;
 import dev.sieve.runtime.Resource;
+import dev.sieve.runtime.Resources;
+import dev.sieve.runtime.aggregate.state.AggregateFunction;
 import dev.sieve.runtime.aggregate.state.Aggregation;
-import dev.sieve.runtime.aggregate.state.Measure;
-import dev.sieve.runtime.hash.KeyTable;
-import dev.sieve.runtime.hash.Partitioner;
-import dev.sieve.runtime.memory.MemoryBudget;
+import dev.sieve.runtime.partition.PartitionWriter;
+import dev.sieve.runtime.partition.SpilledPartitions;
 import dev.sieve.runtime.pipeline.Context;
 import dev.sieve.runtime.pipeline.NodeStats;
+import dev.sieve.runtime.sort.SortKey;
+import dev.sieve.runtime.sort.Sorter;
+import dev.sieve.runtime.sort.ValueOrder;
 import dev.sieve.runtime.spill.SpillRun;
+import dev.sieve.runtime.spill.SpilledColumns;
 import dev.sieve.runtime.vector.Batch;
 import dev.sieve.runtime.vector.BatchStream;
 import dev.sieve.runtime.vector.Column;
+import dev.sieve.runtime.vector.Gather;
 import dev.sieve.runtime.vector.KeyType;
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One thread's groups: their keys, and the states of their functions.
+ * Groups with the states of their mergeable functions. Each thread fills a {@link GroupShard}, and
+ * the groups come out in the order of their first rows, whatever the threads and the memory.
  *
- * <p>When memory is refused, all of the groups go to disk, split by hash, and the table starts
- * again empty. A group may so have many states. At the end each partition is merged in a table of
- * its own, which spills in the same way, with another hash.
+ * <p>A shard that is refused memory writes its groups to partitions on disk, so a group may have
+ * many states. At the end each partition is merged in a table of its own, which spills in the same
+ * way with another hash, and a sort restores the order.
  */
 final class GroupTable implements Resource {
-  private final List<GroupKey> keys;
-  private final List<KeyType> types;
-  private final List<List<Measure>> measures;
+  static final ValueOrder PLACE_ORDER = new ValueOrder(ValueOrder.Kind.INTEGER, null);
+
+  /** A statement may have hundreds of tables, and each keeps this much if it must. */
+  private static final long LEAST_SPILLED_BYTES = 32 << 10;
+
+  /** A thread merges one partition at a time, which may so keep as much as a batch. */
+  private static final long LEAST_SPILLED_PARTITION_BYTES = Batch.MAX_BYTES;
+
+  final List<GroupKey> keys;
+  final List<List<AggregateFunction.Mergeable>> functions;
   private final Context context;
   private final NodeStats stats;
-  private final GroupPartitions partitions;
   private final int level;
-  private final Aggregation aggregation;
-  private final MemoryBudget.Reservation memory;
+  private final List<GroupShard> shards = new ArrayList<>();
+  private final Resources resources = new Resources();
+  private volatile @Nullable SpilledPartitions partitions;
+  private boolean partitionOfAnother;
 
-  /** Where the keys are in a batch of {@link #groups}. */
-  private final int[] keyColumns;
-
-  /** Where the keys are in a batch of the input. */
-  private final int[] inputColumns;
-
-  private final GroupIds table;
-  private int[] ids = new int[0];
-
-  /** The table of the partition that is being read. */
-  private @Nullable GroupTable partition;
-
-  /** Creates a table. One without keys has its one group from the start. */
-  GroupTable(List<GroupKey> keys, List<List<Measure>> measures, Context context, NodeStats stats) {
-    this(keys, measures, context, stats, new GroupPartitions(context.execution(), stats), 0);
-  }
-
-  private GroupTable(
+  /** Creates a table. {@code level} tells how often its rows have been split by their keys. */
+  GroupTable(
       List<GroupKey> keys,
-      List<List<Measure>> measures,
+      List<List<AggregateFunction.Mergeable>> functions,
+      int level,
       Context context,
-      NodeStats stats,
-      GroupPartitions partitions,
-      int level) {
+      NodeStats stats) {
     this.keys = keys;
-    this.types = keys.stream().map(GroupKey::type).toList();
-    this.measures = measures;
+    this.functions = functions;
     this.context = context;
     this.stats = stats;
-    this.partitions = partitions;
     this.level = level;
-    this.aggregation = new Aggregation(measures, keys.isEmpty());
-    this.memory = context.execution().memory().reserve();
-    this.keyColumns =
-        IntStream.range(aggregation.width(), aggregation.width() + keys.size()).toArray();
-    this.inputColumns = keys.stream().mapToInt(GroupKey::column).toArray();
-    this.table = new GroupIds(types, context, memory);
-    aggregation.grow(size());
   }
 
-  /** An empty table for another thread, which this one will {@link #absorb}. */
-  GroupTable sibling() {
-    return new GroupTable(keys, measures, context, stats, partitions, level);
+  /** The shard of the first thread, the second and so on. */
+  synchronized GroupShard shard(int index) {
+    while (shards.size() <= index) {
+      shards.add(hold(new GroupShard(this, context)));
+    }
+    return shards.get(index);
   }
 
+  /** Any shard's, for the layout of a batch of groups and the results that it gives. */
   Aggregation aggregation() {
-    return aggregation;
+    return shard(0).aggregation();
   }
 
-  /** Where a key is in a batch of {@link #groups}. */
-  int keyColumn(int key) {
-    return keyColumns[key];
-  }
-
-  boolean isEmpty() {
-    return size() == 0 && !hasSpilled();
+  List<KeyType> keyTypes() {
+    return keys.stream().map(GroupKey::type).toList();
   }
 
   boolean hasSpilled() {
-    return !partitions.runs().isEmpty();
+    return partitions != null;
+  }
+
+  /** Puts the groups in memory into one shard, to which later rows may be added. */
+  GroupShard consolidate() {
+    if (hasSpilled()) {
+      shards.forEach(GroupShard::spill);
+    } else if (shards.size() > 1) {
+      List<GroupShard> others = List.copyOf(shards);
+      shards.clear();
+      shard(0).merge(ShardMerge.inOrder(others, context));
+      others.forEach(GroupShard::close);
+    }
+    shard(0).startMorsel(Places.LAST_MORSEL);
+    return shard(0);
   }
 
   /**
-   * The group of each row of the input, which is added if it is new. The next call reuses the
-   * array.
+   * Ends the adding, and gives each group once: its states, and then its keys. A batch has its rows
+   * from 0 on, and may have any number of bytes.
+   *
+   * @param ordered whether the order matters enough to sort groups that were spilled
    */
-  int[] add(Batch batch) {
-    return add(batch, inputColumns);
-  }
-
-  /** The same, for a batch that has the keys in other columns. */
-  int[] add(Batch batch, int[] columns) {
-    int count = batch.size();
-    Column[] values = prepare(batch, columns);
-    if (keys.isEmpty()) {
-      return ids;
+  BatchStream groups(boolean ordered) {
+    BatchStream merged =
+        hasSpilled() || shards.size() < 2
+            ? null
+            : hold(new ShardMerge(shards, keyTypes(), context)).tryRun();
+    if (merged == null) {
+      consolidate();
     }
-    // Spilling fewer groups than a batch has would free next to nothing, and might never end.
-    boolean small = size() < context.settings().batchSize();
-    if (small
-        || !memory.tryResize(aggregation.bytes(size() + count))
-        || !table.apply(GroupIds.Access.TRY_ADD, values, batch.rows(), count, ids)) {
-      if (!small) {
-        spill();
-      }
-      table.apply(GroupIds.Access.ADD, values, batch.rows(), count, ids);
-      memory.overdraw(aggregation.bytes(size()));
-    }
-    aggregation.grow(size());
-    return ids;
-  }
-
-  /** The group of each row among those in memory, or {@link KeyTable#ABSENT}. */
-  int[] find(Batch batch) {
-    Column[] values = prepare(batch, inputColumns);
-    if (!keys.isEmpty()) {
-      table.apply(GroupIds.Access.FIND, values, batch.rows(), batch.size(), ids);
-    }
-    return ids;
-  }
-
-  /** Takes over the groups of a {@link #sibling}. */
-  void absorb(GroupTable other) {
     if (hasSpilled()) {
-      other.spill();
-    } else {
-      merge(other.inMemory());
+      shards.forEach(GroupShard::spill);
+      BatchStream spilled = ordered ? sortedPartitions() : partitionsInTurn();
+      return () -> dense(spilled.next());
     }
-    other.release();
+    shards.forEach(GroupShard::endAdding);
+    stats.add(NodeStats.Counter.BUILD_BYTES, shards.stream().mapToLong(GroupShard::bytes).sum());
+    return merged == null ? ShardMerge.inOrder(shards, context) : merged;
   }
 
-  /** Ends the adding, and gives each group once: its states, and then its keys. */
-  BatchStream groups() {
-    if (!hasSpilled()) {
-      stats.add(NodeStats.Counter.BUILD_BYTES, table.bytes() + memory.bytes());
-      return inMemory();
+  @Override
+  public void close() {
+    resources.close();
+  }
+
+  /** Whether it merges one partition of another table's groups, which come with their places. */
+  boolean isPartition() {
+    return partitionOfAnother;
+  }
+
+  long leastSpilledBytes() {
+    long capacity = context.execution().memory().capacity();
+    return level == 0
+        ? Math.min(LEAST_SPILLED_BYTES, capacity / SpilledPartitions.FAN_OUT)
+        : Longs.constrainToRange(capacity, LEAST_SPILLED_BYTES, LEAST_SPILLED_PARTITION_BYTES);
+  }
+
+  synchronized PartitionWriter newWriter() {
+    SpilledPartitions own = partitions;
+    if (own == null) {
+      int first = aggregation().width();
+      own =
+          hold(
+              partition(
+                  columns(),
+                  keyTypes(),
+                  IntStream.range(first, first + keys.size()).toArray(),
+                  level,
+                  context,
+                  stats));
+      partitions = own;
     }
-    spill();
-    partitions.runs().forEach(SpillRun::flush);
-    Iterator<SpillRun> runs = partitions.runs().iterator();
+    return own.newWriter();
+  }
+
+  /** Starts the partitions of a grouping, whose rows have the keys in some columns. */
+  static SpilledPartitions partition(
+      SpilledColumns columns,
+      List<KeyType> types,
+      int[] keyColumns,
+      int level,
+      Context context,
+      NodeStats stats) {
+    int count = SpilledPartitions.FAN_OUT;
+    stats.add(NodeStats.Counter.PARTITIONS, count);
+    stats.record(NodeStats.Choice.LAYOUT, "spilled");
+    return new SpilledPartitions(
+        columns,
+        count,
+        SpilledPartitions.byHash(types, keyColumns, count, level),
+        context.execution(),
+        stats);
+  }
+
+  /** Those of a group on disk: its states, its keys and its place. */
+  private SpilledColumns columns() {
+    List<String> names =
+        new ArrayList<>(Collections.nCopies(aggregation().width(), "of an aggregate function"));
+    keys.forEach(key -> names.add(key.name()));
+    return new SpilledColumns(IntStream.rangeClosed(0, names.size()).boxed().toList(), names);
+  }
+
+  private BatchStream sortedPartitions() {
+    SortKey place = new SortKey(shard(0).width(), PLACE_ORDER, 0, false, false);
+    Sorter sorter = hold(new Sorter(List.of(place), columns(), context.execution(), stats));
+    List<SpillRun> runs = requireNonNull(partitions).runs();
+    context
+        .execution()
+        .scheduler()
+        .forEach(
+            runs.size(),
+            run -> {
+              try (GroupTable partition = newPartition()) {
+                BatchStream groups = partition.merged(runs.get(run)).bounded();
+                for (Batch batch = groups.next(); batch != null; batch = groups.next()) {
+                  synchronized (sorter) {
+                    sorter.add(batch);
+                  }
+                }
+              }
+            });
+    return sorter.finish();
+  }
+
+  private BatchStream partitionsInTurn() {
+    Iterator<SpillRun> runs = requireNonNull(partitions).runs().iterator();
     return new BatchStream() {
+      private @Nullable GroupTable partition;
       private BatchStream current = () -> null;
 
       @Override
       public @Nullable Batch next() {
         Batch batch = current.next();
         while (batch == null && runs.hasNext()) {
-          current = groupsOf(runs.next());
+          if (partition != null) {
+            partition.close();
+          }
+          partition = hold(newPartition());
+          current = partition.merged(runs.next());
           batch = current.next();
         }
         return batch;
@@ -172,101 +234,39 @@ final class GroupTable implements Resource {
     };
   }
 
-  @Override
-  public void close() {
-    try (partitions) {
-      release();
-      closePartition();
-    }
+  private GroupTable newPartition() {
+    GroupTable partition = new GroupTable(keys, functions, level + 1, context, stats);
+    partition.partitionOfAnother = true;
+    return partition;
   }
 
-  private BatchStream groupsOf(SpillRun run) {
-    closePartition();
+  /** The groups of another table's partition, each once and with its place. */
+  private BatchStream merged(SpillRun run) {
     try (run) {
       if (run.rows() == 0) {
         return () -> null;
       }
-      GroupTable next =
-          new GroupTable(
-              keys,
-              measures,
-              context,
-              stats,
-              new GroupPartitions(context.execution(), stats),
-              level + 1);
-      partition = next;
-      next.merge(run.read());
-      return next.groups();
+      shard(0).merge(run.read());
     }
-  }
-
-  private void merge(BatchStream others) {
-    for (Batch batch = others.next(); batch != null; batch = others.next()) {
-      context.execution().checkStop();
-      int[] groups = add(batch, keyColumns);
-      for (int feed = 0; feed < measures.size(); feed++) {
-        aggregation.merge(feed, batch, groups);
-      }
+    if (!hasSpilled()) {
+      return shard(0).placedGroups();
     }
+    shard(0).spill();
+    return partitionsInTurn();
   }
 
-  private void spill() {
-    List<SpillRun> runs = partitions.open(aggregation.width(), keys);
-    Partitioner partitioner = new Partitioner(types, keyColumns, runs.size(), level);
-    BatchStream groups = inMemory();
-    for (Batch batch = groups.next(); batch != null; batch = groups.next()) {
-      context.execution().checkStop();
-      SpillRun.addEach(runs, partitioner.split(batch));
+  private synchronized <R extends Resource> R hold(R resource) {
+    resources.add(resource);
+    return resource;
+  }
+
+  private static @Nullable Batch dense(@Nullable Batch batch) {
+    if (batch == null || batch.rows() == Batch.ALL) {
+      return batch;
     }
-    release();
-  }
-
-  private BatchStream inMemory() {
-    int size = size();
-
-    return new BatchStream() {
-      private int from;
-
-      @Override
-      public @Nullable Batch next() {
-        int count = Math.min(size - from, context.settings().batchSize());
-        if (count == 0) {
-          return null;
-        }
-        Column[] columns = new Column[aggregation.width() + keys.size()];
-        aggregation.copy(from, count, columns);
-        if (!keys.isEmpty()) {
-          table.copy(from, count, columns, aggregation.width());
-        }
-        from += count;
-        return new Batch(columns, count);
-      }
-    };
-  }
-
-  private Column[] prepare(Batch batch, int[] columns) {
-    if (ids.length < batch.size()) {
-      ids = new int[batch.size()];
-    }
-    Column[] values = new Column[columns.length];
-    Arrays.setAll(values, key -> batch.column(columns[key]));
-    return values;
-  }
-
-  private int size() {
-    return keys.isEmpty() ? 1 : table.size();
-  }
-
-  private void release() {
-    table.close();
-    aggregation.clear();
-    memory.close();
-  }
-
-  private void closePartition() {
-    if (partition != null) {
-      partition.close();
-      partition = null;
-    }
+    Column[] columns = new Column[batch.columns().length];
+    new Gather(batch.rows(), batch.size(), false)
+        .apply(batch.columns(), columns.length, columns, 0);
+    return new Batch(columns, batch.size());
   }
 }

@@ -23,6 +23,6 @@ public record SetOperator(
   @Override
   public Flow open(Context context) {
     SetRun run = new SetRun(this, context.unlimited());
-    return Flow.of(context, run, run);
+    return Flow.of(context, run.bounded(), run);
   }
 }

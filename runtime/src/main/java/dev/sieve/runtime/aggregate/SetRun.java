@@ -1,8 +1,7 @@
 package dev.sieve.runtime.aggregate;
 
 import dev.sieve.runtime.Resource;
-import dev.sieve.runtime.Resources;
-import dev.sieve.runtime.aggregate.state.Measure;
+import dev.sieve.runtime.aggregate.function.Count;
 import dev.sieve.runtime.hash.KeyTable;
 import dev.sieve.runtime.pipeline.Context;
 import dev.sieve.runtime.pipeline.Flow;
@@ -18,15 +17,15 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a {@link SetOperator}. Each input is a feed of one table, with a count of its own. */
-final class SetRun implements BatchStream, Resource, Sink<SetRun.Share, GroupTable> {
+final class SetRun implements BatchStream, Resource, Sink<SetRun.Share, GroupShard> {
   private final SetOperator operator;
   private final Context context;
 
   private final GroupTable table;
-  private final Resources resources = new Resources();
+  private final int[] columns;
   private final LongVector counts = new LongVector();
   private int[] positions = new int[0];
-  private boolean shared;
+  private int threads;
   private @Nullable BatchStream groups;
 
   /**
@@ -38,51 +37,52 @@ final class SetRun implements BatchStream, Resource, Sink<SetRun.Share, GroupTab
   private int position;
 
   /** One thread's groups of the first input. */
-  record Share(GroupTable table) implements Sink.Part {
+  final class Share implements Sink.Part {
+    private final GroupShard shard = table.shard(threads++);
+
+    @Override
+    public void startMorsel(long number) {
+      shard.startMorsel(number);
+    }
+
     @Override
     public void add(Batch batch) {
-      table.aggregation().add(0, batch, table.add(batch));
+      addAll(shard, 0, batch);
     }
   }
 
   SetRun(SetOperator operator, Context context) {
     this.operator = operator;
     this.context = context;
-
-    List<Measure> count = List.of(new Measure.Count(List.of()));
+    this.columns = operator.columns().stream().mapToInt(GroupKey::column).toArray();
     this.table =
         new GroupTable(
             operator.columns(),
-            Collections.nCopies(operator.inputs().size(), count),
+            Collections.nCopies(operator.inputs().size(), List.of(new Count(List.of()))),
+            0,
             context,
             context.execution().stats(operator.nodeId()));
-    resources.add(table);
   }
 
   @Override
   public Share newPart() {
-    GroupTable own = shared ? table.sibling() : table;
-    if (shared) {
-      resources.add(own);
-    }
-    shared = true;
-    return new Share(own);
+    return new Share();
   }
 
   @Override
-  public GroupTable finish(List<Share> parts) {
-    parts.stream().map(Share::table).filter(other -> other != table).forEach(table::absorb);
-    return table;
+  public GroupShard finish(List<Share> parts) {
+    return table.consolidate();
   }
 
   @Override
   public @Nullable Batch next() {
     if (groups == null) {
-      operator.inputs().get(0).open(context).drainInto(this);
-      for (int input = 1; input < operator.inputs().size() && !table.isEmpty(); input++) {
-        count(input);
+      GroupShard shard = operator.inputs().get(0).open(context).drainInto(this);
+      boolean empty = shard.size() == 0 && !table.hasSpilled();
+      for (int input = 1; input < operator.inputs().size() && !empty; input++) {
+        count(shard, input);
       }
-      groups = table.groups();
+      groups = table.groups(true);
     }
     while (true) {
       Batch rows = batch == null ? null : repeat(batch);
@@ -100,25 +100,30 @@ final class SetRun implements BatchStream, Resource, Sink<SetRun.Share, GroupTab
 
   @Override
   public void close() {
-    resources.close();
+    table.close();
   }
 
   /** A row that the first input lacks is not kept, unless its group may be on disk. */
-  private void count(int input) {
+  private void count(GroupShard shard, int input) {
     try (Flow flow = operator.inputs().get(input).open(context)) {
       flow.readAhead();
       for (Batch rows = flow.next(); rows != null; rows = flow.next()) {
         if (table.hasSpilled()) {
-          table.aggregation().add(input, rows, table.add(rows));
+          addAll(shard, input, rows);
         } else {
-          countKnown(input, rows);
+          countKnown(shard, input, rows);
         }
       }
     }
   }
 
-  private void countKnown(int input, Batch rows) {
-    int[] ids = table.find(rows);
+  private void addAll(GroupShard shard, int input, Batch rows) {
+    shard.aggregation().add(input, rows, shard.add(rows, columns), 0);
+    shard.settle();
+  }
+
+  private void countKnown(GroupShard shard, int input, Batch rows) {
+    int[] ids = shard.find(rows, columns);
     if (positions.length < rows.size()) {
       positions = new int[rows.size()];
     }
@@ -131,7 +136,7 @@ final class SetRun implements BatchStream, Resource, Sink<SetRun.Share, GroupTab
     }
     Batch kept = rows.keep(positions, known);
     if (kept != null) {
-      table.aggregation().add(input, kept, ids);
+      shard.aggregation().add(input, kept, ids, 0);
     }
   }
 
@@ -174,7 +179,7 @@ final class SetRun implements BatchStream, Resource, Sink<SetRun.Share, GroupTab
     }
     Gather gather = new Gather(index, index.length, false);
     Column[] keys = new Column[operator.columns().size()];
-    Arrays.setAll(keys, key -> gather.apply(finished.column(table.keyColumn(key))));
+    Arrays.setAll(keys, key -> gather.apply(finished.column(table.aggregation().width() + key)));
     return new Batch(keys, index.length);
   }
 }

@@ -1,6 +1,7 @@
 package dev.sieve.runtime.aggregate.exact;
 
 import java.math.BigDecimal;
+import java.math.MathContext;
 
 /** Works out a {@link Formula} from a count and its totals, and rounds once, at the end. */
 public final class Moments {
@@ -37,29 +38,43 @@ public final class Moments {
    */
   public static Number quadratic(
       Formula formula, NumberType type, long count, Total x, Total y, Total products) {
-    if (!products.isFinite()) {
-      return type.fit(Double.NaN, formula);
-    }
-    if (x.isPair() && y.isPair() && products.isPair()) {
-      double value = scatter(count, x, y, products) / count / formula.divisor(count);
+    Number scatter = scatter(count, x, y, products);
+    if (!(scatter instanceof BigDecimal exact)) {
+      double value = scatter.doubleValue() / count / formula.divisor(count);
       return type.fit(formula.isRoot() ? Math.sqrt(Math.max(value, 0)) : value, formula);
+    }
+    BigDecimal divisor =
+        BigDecimal.valueOf(count).multiply(BigDecimal.valueOf(formula.divisor(count)));
+    return formula.isRoot()
+        ? type.root(exact.max(BigDecimal.ZERO), divisor, formula)
+        : type.quotient(exact, divisor, formula);
+  }
+
+  /** {@code n Σxy - Σx Σy}: a {@code Double} if pairs hold the totals, or a {@code BigDecimal}. */
+  public static Number scatter(long count, Total x, Total y, Total products) {
+    if (!products.isFinite() || !x.isFinite() || !y.isFinite()) {
+      return Double.NaN;
+    } else if (x.isPair() && y.isPair() && products.isPair()) {
+      return scatterOfPairs(count, x, y, products);
     }
     BigDecimal n = BigDecimal.valueOf(count);
     BigDecimal scatter = n.multiply(products.exact()).subtract(x.exact().multiply(y.exact()));
-    BigDecimal divisor = n.multiply(BigDecimal.valueOf(formula.divisor(count)));
-    if (!x.isExact()
-        && scatter
-                .abs()
-                .compareTo(
-                    n.multiply(n)
-                        .multiply(products.exact().abs())
-                        .multiply(BigDecimal.valueOf(NOISE)))
-            <= 0) {
-      scatter = BigDecimal.ZERO;
+    if (x.isExact() && y.isExact()) {
+      return scatter;
     }
-    return formula.isRoot()
-        ? type.root(scatter.max(BigDecimal.ZERO), divisor, formula)
-        : type.quotient(scatter, divisor, formula);
+    BigDecimal noise =
+        n.pow(2).multiply(products.exact().abs()).multiply(BigDecimal.valueOf(NOISE));
+    return scatter.abs().compareTo(noise) <= 0 ? BigDecimal.ZERO : scatter;
+  }
+
+  /** The average of at least one value, as a {@code double}. */
+  public static double mean(long count, Total sum) {
+    if (!sum.isFinite()) {
+      return sum.high();
+    }
+    return sum.isPair()
+        ? quotient(sum.high(), sum.low(), count)
+        : sum.exact().divide(BigDecimal.valueOf(count), MathContext.DECIMAL128).doubleValue();
   }
 
   /** A pair of doubles divided by a count. */
@@ -72,8 +87,8 @@ public final class Moments {
     return estimate + (Math.fma(-estimate, (double) count, high) + low) / count;
   }
 
-  /** {@code n Σxy - Σx Σy}, with the digits of pairs until the two have cancelled. */
-  private static double scatter(long count, Total x, Total y, Total products) {
+  /** The scatter, with the digits of pairs until the two have cancelled. */
+  private static double scatterOfPairs(long count, Total x, Total y, Total products) {
     double n = (double) count;
     double left = n * products.high();
     double leftRest = Math.fma(n, products.high(), -left) + n * products.low();

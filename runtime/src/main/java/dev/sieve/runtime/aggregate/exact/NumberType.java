@@ -85,7 +85,11 @@ public record NumberType(
       }
       return whole.longValue();
     }
-    if (kind == Kind.DECIMAL && value.signum() != 0 && wholeDigits(value) > precision - scale) {
+    // A product may have more digits than its type says, and so may the sum or average of some.
+    if (kind == Kind.DECIMAL
+        && formula.isQuadratic()
+        && value.signum() != 0
+        && wholeDigits(value) > precision - scale) {
       throw overflow(value, formula);
     }
     return value;

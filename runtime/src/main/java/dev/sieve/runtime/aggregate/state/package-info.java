@@ -1,7 +1,7 @@
 /**
- * The aggregate functions on batches: what a group keeps for each, how rows and other groups'
- * states add to that, and how it becomes a result. It knows groups only by their ids. Calls {@code
- * vector}, {@code sort} and {@code aggregate.exact}.
+ * What an aggregate function is to the groupings and the windows that run it, and where its states
+ * are kept. It knows groups only by their ids. Calls {@code vector}, {@code pipeline} and {@code
+ * aggregate.exact}.
  */
 @NullMarked
 package dev.sieve.runtime.aggregate.state;

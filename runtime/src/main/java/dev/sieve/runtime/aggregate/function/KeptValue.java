@@ -1,0 +1,353 @@
+package dev.sieve.runtime.aggregate.function;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sieve.runtime.aggregate.state.GroupStates;
+import dev.sieve.runtime.sort.ValueOrder;
+import dev.sieve.runtime.vector.Batch;
+import dev.sieve.runtime.vector.BytesVector;
+import dev.sieve.runtime.vector.Column;
+import dev.sieve.runtime.vector.DecimalVector;
+import dev.sieve.runtime.vector.LongVector;
+import dev.sieve.runtime.vector.ValueType;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.math.BigDecimal;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One value of a column for each group, beside the column's values in the batch that was read last.
+ * It boxes only what has no other form.
+ */
+abstract sealed class KeptValue {
+  /** The rank of a value whose order no word shows. */
+  static final long UNRANKED = Long.MAX_VALUE;
+
+  final Argument argument;
+  final GroupStates states;
+
+  private KeptValue(Argument argument, GroupStates states) {
+    this.argument = argument;
+    this.states = states;
+  }
+
+  /** The order matters only if values are compared. */
+  static KeptValue of(Argument argument, ValueOrder order, GroupStates states) {
+    return switch (argument.type()) {
+      case DECIMAL -> new KeptDecimal(argument, states);
+      case TEXT, BINARY -> new KeptBytes(argument, states);
+      case OBJECT -> new KeptObject(argument, order, states);
+      default -> new KeptWord(argument, states);
+    };
+  }
+
+  /** Reads some rows, and returns 1 for each position that is NULL. */
+  abstract byte[] read(Batch batch, int[] rows, int count);
+
+  /**
+   * Writes a word for each position, or {@link #UNRANKED}. Of two values with different ranks, the
+   * greater has the greater rank before that is XORed with {@code flip}.
+   */
+  abstract void ranks(long[] into, int count, long flip);
+
+  /** Compares the value at a position with a group's. */
+  abstract int compare(int position, int id);
+
+  /** Compares the value of another group with that of one of these states. */
+  abstract int compare(GroupStates source, int from, int id);
+
+  abstract void keep(int position, int id);
+
+  abstract void copy(GroupStates source, int from, int id);
+
+  /** The values in a batch of states, of which those with a flag have none. */
+  abstract Column result(Batch groups, byte @Nullable [] nulls);
+
+  private static final class KeptWord extends KeptValue {
+    private final int word;
+    private final boolean floating;
+    private final LongVector vector;
+
+    KeptWord(Argument argument, GroupStates states) {
+      super(argument, states);
+      this.word = states.newWords(1);
+      this.floating = argument.type().isFloatingPoint();
+      this.vector = argument.newWords();
+    }
+
+    @Override
+    byte[] read(Batch batch, int[] rows, int count) {
+      vector.read(batch.column(argument.column()), rows, count);
+      return vector.nulls();
+    }
+
+    @Override
+    void ranks(long[] into, int count, long flip) {
+      long[] values = vector.values();
+      for (int i = 0; i < count; i++) {
+        into[i] = rank(values[i]) ^ flip;
+      }
+    }
+
+    @Override
+    int compare(int position, int id) {
+      return Long.compare(rank(vector.values()[position]), rank(states.word(word, id)));
+    }
+
+    @Override
+    int compare(GroupStates source, int from, int id) {
+      return Long.compare(rank(source.word(word, from)), rank(states.word(word, id)));
+    }
+
+    @Override
+    void keep(int position, int id) {
+      states.setWord(word, id, vector.values()[position]);
+    }
+
+    @Override
+    void copy(GroupStates source, int from, int id) {
+      states.setWord(word, id, source.word(word, from));
+    }
+
+    @Override
+    Column result(Batch groups, byte @Nullable [] nulls) {
+      return argument.column(GroupStates.wordsIn(groups, word), nulls);
+    }
+
+    /** The two zeros tie. */
+    private long rank(long value) {
+      return floating ? ValueOrder.sortable(value == Long.MIN_VALUE ? 0 : value) : value;
+    }
+  }
+
+  /** A decimal is an unscaled word if it has the column's scale and fits, and else an object. */
+  private static final class KeptDecimal extends KeptValue {
+    private final int word;
+    private final int wide;
+    private final DecimalVector vector = new DecimalVector();
+    private boolean narrow;
+
+    KeptDecimal(Argument argument, GroupStates states) {
+      super(argument, states);
+      this.word = states.newWords(1);
+      this.wide = states.newObject();
+    }
+
+    @Override
+    byte[] read(Batch batch, int[] rows, int count) {
+      vector.read(batch.column(argument.column()), rows, count);
+      narrow = !vector.isWide() && vector.scale() == argument.scale();
+      return vector.nulls();
+    }
+
+    @Override
+    void ranks(long[] into, int count, long flip) {
+      long[] values = vector.unscaled();
+      for (int i = 0; i < count; i++) {
+        into[i] = narrow ? values[i] ^ flip : UNRANKED;
+      }
+    }
+
+    @Override
+    int compare(int position, int id) {
+      return narrow && states.object(wide, id) == null
+          ? Long.compare(vector.unscaled()[position], states.word(word, id))
+          : requireNonNull(vector.get(position)).compareTo(decimal(states, id));
+    }
+
+    @Override
+    int compare(GroupStates source, int from, int id) {
+      return source.object(wide, from) == null && states.object(wide, id) == null
+          ? Long.compare(source.word(word, from), states.word(word, id))
+          : decimal(source, from).compareTo(decimal(states, id));
+    }
+
+    @Override
+    void keep(int position, int id) {
+      states.setWord(word, id, vector.unscaled()[position]);
+      states.setObject(wide, id, narrow ? null : vector.get(position));
+    }
+
+    @Override
+    void copy(GroupStates source, int from, int id) {
+      states.setWord(word, id, source.word(word, from));
+      states.setObject(wide, id, source.object(wide, from));
+    }
+
+    @Override
+    Column result(Batch groups, byte @Nullable [] nulls) {
+      Column words = argument.column(GroupStates.wordsIn(groups, word), nulls);
+      Column objects = states.objectsIn(groups, wide);
+      return objects == Column.NULL
+          ? words
+          : new OnDemandColumn(row -> objects.get(row) == null ? words.get(row) : objects.get(row));
+    }
+
+    private BigDecimal decimal(GroupStates holder, int id) {
+      return holder.object(wide, id) instanceof BigDecimal value
+          ? value
+          : BigDecimal.valueOf(holder.word(word, id), argument.scale());
+    }
+  }
+
+  /** A value that the states hold as an object, and NULL exactly where they hold none. */
+  private abstract static sealed class InSlot extends KeptValue {
+    final int slot;
+
+    InSlot(Argument argument, GroupStates states) {
+      super(argument, states);
+      this.slot = states.newObject();
+    }
+
+    @Override
+    final void copy(GroupStates source, int from, int id) {
+      states.setObject(slot, id, source.object(slot, from));
+    }
+
+    final Object kept(GroupStates holder, int id) {
+      return requireNonNull(holder.object(slot, id));
+    }
+  }
+
+  /** Strings without a collator, and binaries, which are compared without being decoded. */
+  private static final class KeptBytes extends InSlot {
+    private static final VarHandle WORDS =
+        MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+
+    /**
+     * Bytes order strings as Java does, but for those that open U+E000 to U+FFFF or a malformed
+     * string. All of those have these bits.
+     */
+    private static final int IRREGULAR = 0xE8;
+
+    private static final long TOP_BITS = 0x8080_8080_8080_8080L;
+
+    private final boolean text;
+    private final BytesVector vector = new BytesVector();
+
+    KeptBytes(Argument argument, GroupStates states) {
+      super(argument, states);
+      this.text = argument.type() == ValueType.TEXT;
+    }
+
+    @Override
+    byte[] read(Batch batch, int[] rows, int count) {
+      vector.read(batch.column(argument.column()), rows, count);
+      return vector.nulls();
+    }
+
+    @Override
+    void ranks(long[] into, int count, long flip) {
+      byte[] data = vector.data();
+      int[] starts = vector.starts();
+      int[] ends = vector.ends();
+      long irregular = text ? TOP_BITS : 0;
+      for (int i = 0; i < count; i++) {
+        int length = ends[i] - starts[i];
+        long prefix = (long) WORDS.get(data, starts[i]);
+        prefix &= length >= Long.BYTES ? -1 : ~(-1L >>> (Byte.SIZE * length));
+        into[i] =
+            (prefix & prefix << 1 & prefix << 2 & prefix << 4 & irregular) == 0
+                ? prefix ^ Long.MIN_VALUE ^ flip
+                : UNRANKED;
+      }
+    }
+
+    @Override
+    int compare(int position, int id) {
+      return compare(vector.data(), vector.starts()[position], vector.ends()[position], id);
+    }
+
+    @Override
+    int compare(GroupStates source, int from, int id) {
+      byte[] other = (byte[]) kept(source, from);
+      return compare(other, 0, other.length, id);
+    }
+
+    private int compare(byte[] data, int start, int end, int id) {
+      byte[] own = (byte[]) kept(states, id);
+      int at = Arrays.mismatch(data, start, end, own, 0, own.length);
+      if (at < 0) {
+        return 0;
+      }
+      int a = start + at < end ? data[start + at] & 0xFF : -1;
+      int b = at < own.length ? own[at] & 0xFF : -1;
+      if (text && (Math.max(a, b) >= IRREGULAR || (at > 0 && (own[0] & 0xFF) >= IRREGULAR))) {
+        return BytesVector.decode(data, start, end)
+            .compareTo(BytesVector.decode(own, 0, own.length));
+      }
+      return a - b;
+    }
+
+    @Override
+    void keep(int position, int id) {
+      states.setObject(
+          slot,
+          id,
+          Arrays.copyOfRange(vector.data(), vector.starts()[position], vector.ends()[position]));
+    }
+
+    @Override
+    Column result(Batch groups, byte @Nullable [] nulls) {
+      Column kept = states.objectsIn(groups, slot);
+      return new OnDemandColumn(
+          kept,
+          row ->
+              kept.get(row) instanceof byte[] bytes
+                  ? argument.type().box(bytes, 0, bytes.length)
+                  : null);
+    }
+  }
+
+  private static final class KeptObject extends InSlot {
+    private final ValueOrder order;
+    private @Nullable Object[] values = new Object[0];
+
+    KeptObject(Argument argument, ValueOrder order, GroupStates states) {
+      super(argument, states);
+      this.order = order;
+    }
+
+    @Override
+    byte[] read(Batch batch, int[] rows, int count) {
+      values = new Object[count];
+      batch.column(argument.column()).readObjects(rows, count, values, 0);
+      byte[] nulls = new byte[count];
+      for (int i = 0; i < count; i++) {
+        nulls[i] = (byte) (values[i] == null ? 1 : 0);
+      }
+      return nulls;
+    }
+
+    @Override
+    void ranks(long[] into, int count, long flip) {
+      Arrays.fill(into, 0, count, UNRANKED);
+    }
+
+    @Override
+    int compare(int position, int id) {
+      return compare(requireNonNull(values[position]), id);
+    }
+
+    @Override
+    int compare(GroupStates source, int from, int id) {
+      return compare(kept(source, from), id);
+    }
+
+    private int compare(Object value, int id) {
+      return ValueOrder.compare(order.key(value), order.key(kept(states, id)));
+    }
+
+    @Override
+    void keep(int position, int id) {
+      states.setObject(slot, id, values[position]);
+    }
+
+    @Override
+    Column result(Batch groups, byte @Nullable [] nulls) {
+      return states.objectsIn(groups, slot);
+    }
+  }
+}

@@ -1,0 +1,157 @@
+package dev.sieve.runtime.aggregate.function;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sieve.runtime.SieveException;
+import dev.sieve.runtime.aggregate.state.AggregateFunction;
+import dev.sieve.runtime.aggregate.state.Reducer;
+import dev.sieve.runtime.pipeline.Context;
+import dev.sieve.runtime.vector.Batch;
+import dev.sieve.runtime.vector.BytesVector;
+import dev.sieve.runtime.vector.ValueType;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+import org.openjdk.jmh.annotations.State;
+
+/**
+ * LISTAGG, in time that is linear in its result. Each string but the first is preceded by the
+ * separator of its own row.
+ *
+ * @param separator its column, or {@link #COMMA}
+ */
+public record ListAgg(int column, int separator) implements AggregateFunction.Sequential {
+  public static final int COMMA = -1;
+
+  private static final int MAX_BYTES = Integer.MAX_VALUE - 8;
+
+  @Override
+  public Reducer open(Context context) {
+    return new Joiner();
+  }
+
+  /** Joins the strings of a columnar input as bytes, which are decoded once, at the end. */
+  private final class Joiner implements Reducer {
+    private static final byte[] COMMA_BYTES = {','};
+
+    private final BytesVector values = new BytesVector();
+    private final BytesVector separators = new BytesVector();
+    private @Nullable Object[] boxedValues = new Object[0];
+    private @Nullable Object[] boxedSeparators = new Object[0];
+    private boolean asBytes;
+
+    @Override
+    public void read(Batch rows) {
+      asBytes =
+          rows.column(column).type() == ValueType.TEXT
+              && readBytes(rows, column, values)
+              && (separator == COMMA || readBytes(rows, separator, separators));
+      if (!asBytes) {
+        boxedValues = readObjects(rows, column);
+        boxedSeparators = separator == COMMA ? boxedValues : readObjects(rows, separator);
+      }
+    }
+
+    @Override
+    public State newState() {
+      return new Joined();
+    }
+
+    /** Returns false if a string is not valid Unicode, since the bytes of those do not join. */
+    private static boolean readBytes(Batch rows, int column, BytesVector into) {
+      into.read(rows, column);
+      boolean valid = true;
+      for (int i = 0, count = rows.size(); i < count; i++) {
+        valid &= into.data()[into.starts()[i]] != (byte) 0xFF;
+      }
+      return valid;
+    }
+
+    private static @Nullable Object[] readObjects(Batch rows, int column) {
+      @Nullable Object[] values = new Object[rows.size()];
+      rows.column(column).readObjects(rows.rows(), values.length, values, 0);
+      return values;
+    }
+
+    /** The string so far is the text, followed by the bytes. */
+    private final class Joined implements State {
+      private static final byte[] NONE = {};
+
+      private @Nullable StringBuilder text;
+      private byte[] bytes = NONE;
+      private int length;
+      private boolean started;
+
+      @Override
+      public long add(int position) {
+        return asBytes ? addBytes(position) : addText(position);
+      }
+
+      @Override
+      public @Nullable Object result() {
+        if (!started) {
+          return null;
+        }
+        return text == null ? new String(bytes, 0, length, UTF_8) : flush().toString();
+      }
+
+      private long addBytes(int i) {
+        if (values.nulls()[i] != 0 || (separator != COMMA && separators.nulls()[i] != 0)) {
+          return 0;
+        }
+        long before = bytes.length;
+        if (started && separator == COMMA) {
+          append(COMMA_BYTES, 0, 1);
+        } else if (started) {
+          append(separators.data(), separators.starts()[i], separators.ends()[i]);
+        }
+        append(values.data(), values.starts()[i], values.ends()[i]);
+        started = true;
+        return bytes.length - before;
+      }
+
+      private long addText(int i) {
+        Object value = boxedValues[i];
+        Object between = separator == COMMA ? "," : boxedSeparators[i];
+        if (value == null || between == null) {
+          return 0;
+        }
+        long before = text == null ? -EMPTY_BYTES : text.capacity();
+        StringBuilder all = flush();
+        if (started) {
+          all.append(between);
+        }
+        all.append(value);
+        started = true;
+        return all.capacity() - before;
+      }
+
+      private void append(byte[] from, int start, int end) {
+        long wanted = (long) length + end - start;
+        if (wanted > bytes.length) {
+          if (wanted > MAX_BYTES) {
+            throw new SieveException(
+                SieveException.Reason.OUT_OF_MEMORY,
+                "The result of LISTAGG is longer than a Java string can be");
+          }
+          bytes =
+              Arrays.copyOf(bytes, (int) Math.min(Math.max(wanted, 2L * length + 32), MAX_BYTES));
+        }
+        if (end - start == 1) {
+          bytes[length] = from[start];
+        } else {
+          System.arraycopy(from, start, bytes, length, end - start);
+        }
+        length += end - start;
+      }
+
+      private StringBuilder flush() {
+        text = text == null ? new StringBuilder() : text;
+        if (length > 0) {
+          text.append(new String(bytes, 0, length, UTF_8));
+          length = 0;
+        }
+        return text;
+      }
+    }
+  }
+}

@@ -1,0 +1,55 @@
+package dev.sieve.runtime.aggregate.state;
+
+import dev.sieve.runtime.vector.Batch;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/** The accumulators of the functions that see the same rows, and so can share them. */
+public final class Accumulators {
+  private static final int UNCOUNTED = -1;
+
+  private final GroupStates states;
+  private final Map<Object, Accumulator> byKey = new LinkedHashMap<>();
+  private int rowsWord = UNCOUNTED;
+
+  Accumulators(GroupStates states) {
+    this.states = states;
+  }
+
+  public GroupStates states() {
+    return states;
+  }
+
+  /** The word that counts each group's rows. They are counted only if someone asks for it. */
+  public int rowsWord() {
+    if (rowsWord == UNCOUNTED) {
+      rowsWord = states.newWords(1);
+    }
+    return rowsWord;
+  }
+
+  /** The accumulator for a key, which is made if no function has asked for an equal one. */
+  public <A extends Accumulator> A get(Object key, Class<A> type, Supplier<A> maker) {
+    return type.cast(byKey.computeIfAbsent(List.of(type, key), unused -> maker.get()));
+  }
+
+  void add(Batch rows, int[] ids, long first) {
+    if (rowsWord != UNCOUNTED) {
+      states.count(rowsWord, ids, rows.size());
+    }
+    for (Accumulator accumulator : byKey.values()) {
+      accumulator.add(rows, ids, first);
+    }
+  }
+
+  void merge(GroupStates source, int[] from, int[] into, int count) {
+    if (rowsWord != UNCOUNTED) {
+      states.mergeCounts(rowsWord, source, from, into, count);
+    }
+    for (Accumulator accumulator : byKey.values()) {
+      accumulator.merge(source, from, into, count);
+    }
+  }
+}

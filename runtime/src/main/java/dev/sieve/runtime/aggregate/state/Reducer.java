@@ -1,0 +1,29 @@
+package dev.sieve.runtime.aggregate.state;
+
+import dev.sieve.runtime.vector.Batch;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a {@linkplain AggregateFunction.Sequential sequential function} on one thread. */
+public interface Reducer {
+  /** Reads the arguments of the rows that will be added next. */
+  void read(Batch rows);
+
+  /** The state of a group that has no rows yet. */
+  State newState();
+
+  /** What one group keeps. */
+  interface State {
+    /** About what a state takes on the heap before it has a row. */
+    int EMPTY_BYTES = 64;
+
+    /**
+     * Adds the row at a position of the batch that was read last.
+     *
+     * @return the bytes by which the state has grown
+     */
+    long add(int position);
+
+    /** The value for the rows so far. Rows that are added later do not change it. */
+    @Nullable Object result();
+  }
+}
