@@ -51,6 +51,8 @@ final class QueryRun<T> implements Enumerator<T>, Resource {
   private final Execution execution;
   private final long startNanos = System.nanoTime();
   private final AtomicReference<State> state = new AtomicReference<>(State.IDLE);
+  private final Resource closeRows = this::closeRows;
+  private final Resource closeExecution;
   private @Nullable Enumerator<T> rows;
   private long rowCount;
   private boolean exhausted;
@@ -74,6 +76,7 @@ final class QueryRun<T> implements Enumerator<T>, Resource {
             Objects.requireNonNullElse(plan.settings(), Settings.DEFAULT),
             stop,
             !listeners.isEmpty());
+    this.closeExecution = execution::close;
     this.root = Executions.supplying(root, execution);
     supervisor.started(this);
   }
@@ -103,12 +106,14 @@ final class QueryRun<T> implements Enumerator<T>, Resource {
       exhausted = !advance();
     } catch (RuntimeException e) {
       throw failed(isInterrupt(e) ? interrupted(e) : e);
-    } catch (Error e) {
+    } catch (Throwable e) {
       if (e instanceof OutOfMemoryError full && execution.memory().used() > 0) {
-        Resources.closeAfter(full, execution::close);
+        // The message needs room.
+        Resources.closeAfter(full, closeExecution);
         throw failed(execution.memory().heapIsFull(full));
       }
-      throw failed(e);
+      end(e);
+      throw e;
     }
     if (exhausted || !state.compareAndSet(State.MOVING, State.IDLE)) {
       end(null);
@@ -161,27 +166,33 @@ final class QueryRun<T> implements Enumerator<T>, Resource {
   }
 
   private <F extends Throwable> F failed(F failure) {
-    Resources.closeAfter(failure, () -> end(failure));
+    end(failure);
     return failure;
   }
 
+  /** Frees everything before it allocates. It throws only if there has been no failure yet. */
   private void end(@Nullable Throwable failure) {
     state.set(State.CLOSED);
     supervisor.ended(this);
-    Resources all = new Resources();
-    all.add(() -> report(failure));
-    all.add(execution::close);
-    if (rows != null) {
-      all.add(rows::close);
-      rows = null;
+    Throwable first = Resources.closeAfter(failure, closeRows);
+    first = Resources.closeAfter(first, closeExecution);
+    if (!listeners.isEmpty()) {
+      first = Resources.closeAfter(first, () -> report(failure));
     }
-    all.close();
+    if (failure == null) {
+      Resources.rethrow(first);
+    }
+  }
+
+  private void closeRows() {
+    Enumerator<T> open = rows;
+    rows = null;
+    if (open != null) {
+      open.close();
+    }
   }
 
   private void report(@Nullable Throwable failure) {
-    if (listeners.isEmpty()) {
-      return;
-    }
     Duration time = Duration.ofNanos(System.nanoTime() - startNanos);
     Supervisor.tell(listeners, plan.profile(execution, rowCount, time, failure, planning));
   }

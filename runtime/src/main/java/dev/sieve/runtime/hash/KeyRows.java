@@ -1,6 +1,7 @@
 package dev.sieve.runtime.hash;
 
 import dev.sieve.runtime.pipeline.Execution;
+import dev.sieve.runtime.vector.Batch;
 import dev.sieve.runtime.vector.Column;
 import org.jspecify.annotations.Nullable;
 
@@ -46,15 +47,18 @@ public final class KeyRows {
 
   boolean forEach(int start, int end, Execution execution, Visitor visitor) {
     int[] rows = new int[longestRun()];
-    for (int from = start; from < end; from += rows.length) {
+    for (int from = start, count = rows.length; from < end; from += count) {
       execution.checkStop();
-      int count = Math.min(rows.length, end - from);
+      count = Math.min(Math.min(rows.length, 2 * count), end - from);
       if (members == null) {
         for (int i = 0; i < count; i++) {
           rows[i] = from + i;
         }
       } else {
         System.arraycopy(members, from, rows, 0, count);
+      }
+      while (count > 1 && !isBounded(rows, count)) {
+        count /= 2;
       }
       if (!visitor.visit(from, rows, count)) {
         return false;
@@ -66,5 +70,16 @@ public final class KeyRows {
   /** The most rows that a visitor gets at once. */
   public int longestRun() {
     return Math.min(RUN, size);
+  }
+
+  /** A visitor may copy the keys of a run, as it would those of a batch. */
+  private boolean isBounded(int[] rows, int count) {
+    long bytes = 0;
+    for (Column column : columns) {
+      if (!column.isHeldByHost() && column.maxBytes() * count * columns.length > Batch.MAX_BYTES) {
+        bytes += column.bytes(rows, count);
+      }
+    }
+    return bytes <= Batch.MAX_BYTES;
   }
 }

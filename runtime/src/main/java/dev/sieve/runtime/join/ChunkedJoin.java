@@ -31,6 +31,7 @@ final class ChunkedJoin implements BatchStream, Resource {
   private boolean chunksLeft;
   private boolean secondPass;
   private BatchStream chunks;
+  private @Nullable Batch refused;
   private @Nullable Flow output;
 
   ChunkedJoin(
@@ -78,11 +79,9 @@ final class ChunkedJoin implements BatchStream, Resource {
 
   @Override
   public void close() {
-    if (output != null) {
-      held.add(output);
-    }
+    Throwable failure = output == null ? null : Resources.closeAfter(null, output);
     output = null;
-    held.close();
+    Resources.rethrow(Resources.closeAfter(failure, held));
   }
 
   private Flow probe(RowBuild build, Flow other) {
@@ -94,23 +93,26 @@ final class ChunkedJoin implements BatchStream, Resource {
   }
 
   /**
-   * A chunk has at least a batch's worth of rows, whatever the budget, and with its table at most
-   * half of what is free.
+   * A chunk has at least a batch, whatever the budget, and grows while there is room for its table.
    */
   private @Nullable RowBuild nextChunk() {
-    MemoryBudget budget = context.execution().memory();
-    MemoryBudget.Reservation holder = budget.reserve();
+    MemoryBudget.Reservation holder = context.execution().memory().reserve();
     int batchSize = context.settings().batchSize();
     RowStore rows = new RowStore(join.input(chunksLeft).used().used(), holder.part(), batchSize);
     held.add(rows);
-    long room = budget.available() / 2;
     Search search = join.residual() == null ? null : join.residual().search();
-    long indexBytes =
-        SpilledRows.TABLE_BYTES_PER_ROW + (search == null ? 0L : search.bytesPerRow());
-    for (Batch batch;
-        (rows.size() < batchSize || rows.bytes() + indexBytes * rows.size() < room)
-            && (batch = chunks.next()) != null; ) {
-      rows.overdraw(batch);
+    long indexBytes = SpilledRows.TABLE_BYTES_PER_ROW + (search == null ? 0L : search.bytesPerRow());
+    try (MemoryBudget.Reservation table = holder.part()) {
+      for (Batch batch; (batch = refused == null ? chunks.next() : refused) != null; ) {
+        refused = null;
+        long tableBytes = indexBytes * (rows.size() + (long) batch.size());
+        if (rows.size() < batchSize && rows.bytes() < Batch.MAX_BYTES / 2) {
+          rows.overdraw(batch);
+        } else if (!table.tryResize(tableBytes) || !rows.tryAdd(batch)) {
+          refused = batch;
+          break;
+        }
+      }
     }
     if (rows.size() == 0) {
       return null;

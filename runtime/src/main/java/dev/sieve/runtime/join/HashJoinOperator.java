@@ -31,11 +31,16 @@ public record HashJoinOperator(
     implements Operator {
   @Override
   public Flow open(Context context) {
+    Flow kept = context.fedBack().isEmpty() ? KeptBuild.tryJoin(this, context) : null;
+    Flow flow = kept == null ? run(context) : kept;
+    return type.makesPairs() ? flow.bounded() : flow;
+  }
+
+  private Flow run(Context context) {
     JoinRun run = new JoinRun(this, context);
     try {
-      Flow flow = run.start().holding(run);
-      return type.makesPairs() ? flow.bounded() : flow;
-    } catch (RuntimeException | Error e) {
+      return run.start().holding(run);
+    } catch (Throwable e) {
       Resources.closeAfter(e, run);
       throw e;
     }

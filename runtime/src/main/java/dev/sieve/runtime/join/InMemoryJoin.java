@@ -44,9 +44,9 @@ final class InMemoryJoin {
         return null;
       }
       return flow.holding(held);
-    } catch (RuntimeException | Error e) {
+    } catch (Throwable e) {
       // The probe's threads must stop before the build goes.
-      held.add(probe);
+      Resources.closeAfter(e, probe);
       Resources.closeAfter(e, held);
       throw e;
     }

@@ -122,7 +122,7 @@ final class JoinRun implements Resource {
     SpilledJoin spilled = new SpilledJoin(join, context);
     resources.add(spilled);
     spilled.start(left::stream, right::stream, first);
-    return new Flow(context, Source.atHand(spilled, spilled));
+    return new Flow(context, spilled.output());
   }
 
   private Flow nothing() {

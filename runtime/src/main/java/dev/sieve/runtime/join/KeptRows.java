@@ -94,7 +94,7 @@ final class KeptRows implements Resource {
 
   /** Rows that mean to the join what those added do. After the last, their memory is freed. */
   BatchStream drain() {
-    return (keys == null ? rows.replay() : keys.replay())
+    return (keys == null ? rows.replay() : keys.replay().bounded())
         .andThen(
             () -> {
               close();

@@ -122,10 +122,10 @@ final class OrderedSpill implements BatchStream, Resource {
   @Override
   public void close() {
     parts.clear();
-    current = () -> null;
-    try (files) {
-      release();
-    }
+    current = BatchStream.EMPTY;
+    rows.close();
+    orderMemory.close();
+    files.close();
   }
 
   private Batch numbered(Batch batch) {
@@ -196,7 +196,7 @@ final class OrderedSpill implements BatchStream, Resource {
       return part.run.read();
     }
     if (part.span <= Integer.MAX_VALUE && load(part.run)) {
-      return inOrder(part.first);
+      return inOrder(part.first).bounded();
     }
     rows.close();
     split(part.run.read(), part.first, part.span);
@@ -204,7 +204,7 @@ final class OrderedSpill implements BatchStream, Resource {
   }
 
   private boolean load(SpillRun run) {
-    boolean few = run.rows() <= context.settings().batchSize();
+    boolean few = SpilledRows.of(run).isOneBatch(context.settings());
     if (!(few ? Claim.OVERDRAW : Claim.TRY).resize(orderMemory, run.rows() * Long.BYTES)) {
       return false;
     }

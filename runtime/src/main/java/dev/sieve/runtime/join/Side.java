@@ -190,7 +190,7 @@ final class Side implements Resource {
             for (Batch batch = all.next(); batch != null; batch = all.next()) {
               buffer.add(batch);
             }
-          } catch (RuntimeException | Error e) {
+          } catch (Throwable e) {
             Resources.closeAfter(e, buffer);
             throw e;
           }

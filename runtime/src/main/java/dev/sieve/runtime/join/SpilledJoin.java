@@ -5,14 +5,17 @@ import dev.sieve.runtime.Resource;
 import dev.sieve.runtime.Resources;
 import dev.sieve.runtime.join.probe.JoinKey;
 import dev.sieve.runtime.memory.Claim;
+import dev.sieve.runtime.partition.SpilledPartitions;
 import dev.sieve.runtime.pipeline.Context;
 import dev.sieve.runtime.pipeline.Execution;
 import dev.sieve.runtime.pipeline.Flow;
 import dev.sieve.runtime.pipeline.NodeStats;
+import dev.sieve.runtime.pipeline.Source;
 import dev.sieve.runtime.vector.Batch;
 import dev.sieve.runtime.vector.BatchStream;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Iterator;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -26,12 +29,6 @@ import org.jspecify.annotations.Nullable;
  * every partition, and such left rows are joined with the whole right input.
  */
 final class SpilledJoin implements BatchStream, Resource {
-  /**
-   * The size of an input is unknown at first. With more partitions, each one's share of a batch
-   * gets too small to write quickly.
-   */
-  private static final int FIRST_PARTITIONS = 32;
-
   private static final int LEAST_PARTITIONS = 4;
 
   /** A table takes about twice the memory of its rows, and partitions differ in size. */
@@ -47,10 +44,18 @@ final class SpilledJoin implements BatchStream, Resource {
   private final InMemoryJoin inMemory;
   private final Resources files = new Resources();
 
-  /** What is left to do. A task may add others, and returns its output, if it has any. */
-  private final Deque<Supplier<@Nullable Flow>> tasks = new ArrayDeque<>();
+  /** What is left to do, the next first. Running a pair may add others. */
+  private final Deque<Task> tasks = new ArrayDeque<>();
 
   private @Nullable Flow output;
+
+  private sealed interface Task {}
+
+  /** Closes the files whose pairs are all done. */
+  private record Release(Resource files) implements Task {}
+
+  /** A pair that no hash splits. */
+  private record Chunks(Pair pair) implements Task {}
 
   /**
    * Rows of both sides that need no others.
@@ -59,7 +64,8 @@ final class SpilledJoin implements BatchStream, Resource {
    * @param splitRows the rows of the smaller side before that
    */
   private record Pair(
-      SpilledRows left, SpilledRows right, List<JoinKey> splitBy, long splitRows, int level) {}
+      SpilledRows left, SpilledRows right, List<JoinKey> splitBy, long splitRows, int level)
+      implements Task {}
 
   SpilledJoin(HashJoinOperator join, Context context) {
     this.join = join;
@@ -71,14 +77,60 @@ final class SpilledJoin implements BatchStream, Resource {
   void start(Supplier<Flow> left, Supplier<Flow> right, Side refused) {
     List<JoinKey> plain = join.keys().stream().filter(key -> !key.isNullAware()).toList();
     List<JoinKey> by = plain.isEmpty() && takesWildcards() ? join.keys() : plain;
-    boolean tiny = refused.kept().count() < context.settings().batchSize();
+    boolean tiny =
+        refused.kept().count() < context.settings().batchSize()
+            && refused.kept().bytes() < Batch.MAX_BYTES;
     split(
         left,
         right,
         refused.isLeft(),
         by,
-        by.isEmpty() ? 1 : tiny ? 2 * LEAST_PARTITIONS : FIRST_PARTITIONS,
+        by.isEmpty() ? 1 : tiny ? 2 * LEAST_PARTITIONS : SpilledPartitions.FAN_OUT,
         0);
+  }
+
+  /**
+   * The output, once the inputs have been written. Where the memory has room for several builds,
+   * each pair of partitions is a morsel, which any thread may join.
+   */
+  Source output() {
+    List<Pair> pairs = tasks.stream().filter(Pair.class::isInstance).map(Pair.class::cast).toList();
+    long largest =
+        pairs.stream()
+            .mapToLong(pair -> Math.min(pair.left.weight(), pair.right.weight()))
+            .max()
+            .orElse(0);
+    Execution execution = context.execution();
+    int threads = execution.scheduler().parallelism();
+    if (threads == 1
+        || !join.left().traits().columnar()
+        || !join.right().traits().columnar()
+        || (join.residual() != null && !join.residual().condition().threadSafe())
+        || (long) threads * PARTITIONS_PER_FILL * largest > execution.memory().available()) {
+      return Source.atHand(this, this);
+    }
+    Iterator<Pair> rest = pairs.iterator();
+    return new Source() {
+      @Override
+      public @Nullable Morsel next() {
+        if (!rest.hasNext()) {
+          return null;
+        }
+        SpilledJoin alone = new SpilledJoin(join, context);
+        alone.tasks.push(rest.next());
+        return new CopiedMorsel(alone, alone);
+      }
+
+      @Override
+      public boolean isColumnar() {
+        return true;
+      }
+
+      @Override
+      public void close() {
+        SpilledJoin.this.close();
+      }
+    };
   }
 
   @Override
@@ -96,18 +148,24 @@ final class SpilledJoin implements BatchStream, Resource {
         return null;
       }
       context.execution().checkStop();
-      output = tasks.pop().get();
+      Task task = tasks.pop();
+      if (task instanceof Pair pair) {
+        output = run(pair);
+      } else if (task instanceof Chunks chunks) {
+        output =
+            new ChunkedJoin(join, inMemory, chunks.pair.left, chunks.pair.right, context).start();
+      } else if (task instanceof Release release) {
+        release.files.close();
+      }
     }
   }
 
   @Override
   public void close() {
     tasks.clear();
-    if (output != null) {
-      files.add(output);
-    }
+    Throwable failure = output == null ? null : Resources.closeAfter(null, output);
     output = null;
-    files.close();
+    Resources.rethrow(Resources.closeAfter(failure, files));
   }
 
   /** A right row that is in every partition cannot be told to have no match. */
@@ -132,11 +190,7 @@ final class SpilledJoin implements BatchStream, Resource {
     files.add(both);
     write(leftFirst ? leftRows : rightRows, leftFirst ? left : right);
     write(leftFirst ? rightRows : leftRows, leftFirst ? right : left);
-    tasks.push(
-        () -> {
-          both.close();
-          return null;
-        });
+    tasks.push(new Release(both));
     long rows = Math.min(left.rows(), right.rows());
     SpilledRows none = new SpilledRows(List.of());
     SpilledRows wholeRight = SpilledRows.of(right.wildcards()).and(right.partitions());
@@ -173,7 +227,7 @@ final class SpilledJoin implements BatchStream, Resource {
     if ((hasLeft && hasRight)
         || (hasLeft && join.type().keepsUnmatched(true))
         || (hasRight && join.type().keepsUnmatched(false))) {
-      tasks.push(() -> run(pair));
+      tasks.push(pair);
     }
   }
 
@@ -188,13 +242,13 @@ final class SpilledJoin implements BatchStream, Resource {
     try {
       Side build = side(built, buildLeft, sides);
       Side probe = side(buildLeft ? pair.right : pair.left, !buildLeft, sides);
-      build.setClaim(built.rows() <= context.settings().batchSize() ? Claim.OVERDRAW : Claim.TRY);
+      build.setClaim(built.isOneBatch(context.settings()) ? Claim.OVERDRAW : Claim.TRY);
       boolean fits = build.readAll();
       RuntimeException failure = build.failure();
       if (failure != null) {
         throw failure;
       }
-      rowsThatFit = Math.max(context.settings().batchSize(), build.kept().count());
+      rowsThatFit = Math.max(1, build.kept().count());
       flow = fits ? inMemory.tryJoin(build, probe) : null;
     } finally {
       if (flow == null) {
@@ -205,7 +259,7 @@ final class SpilledJoin implements BatchStream, Resource {
       divide(
           pair,
           Math.min(
-              FIRST_PARTITIONS,
+              SpilledPartitions.FAN_OUT,
               Math.max(
                   LEAST_PARTITIONS,
                   Ints.saturatedCast(PARTITIONS_PER_FILL * built.rows() / rowsThatFit))));
@@ -226,7 +280,7 @@ final class SpilledJoin implements BatchStream, Resource {
           partitions,
           pair.level + 1);
     } else {
-      tasks.push(() -> new ChunkedJoin(join, inMemory, pair.left, pair.right, context).start());
+      tasks.push(new Chunks(pair));
     }
   }
 

@@ -1,9 +1,11 @@
 package dev.sieve.runtime.join;
 
+import dev.sieve.runtime.Settings;
 import dev.sieve.runtime.pipeline.Context;
 import dev.sieve.runtime.pipeline.Flow;
 import dev.sieve.runtime.pipeline.Operator;
 import dev.sieve.runtime.spill.SpillRun;
+import dev.sieve.runtime.vector.Batch;
 import dev.sieve.runtime.vector.BatchStream;
 import java.util.List;
 import java.util.stream.Stream;
@@ -28,6 +30,13 @@ record SpilledRows(List<SpillRun> runs) implements Operator {
   /** About the memory that a build of the rows takes. */
   long weight() {
     return runs.stream().mapToLong(SpillRun::bytes).sum() + TABLE_BYTES_PER_ROW * rows();
+  }
+
+  /**
+   * Whether the rows are no more than a bounded batch has, so that splitting them gains nothing.
+   */
+  boolean isOneBatch(Settings settings) {
+    return rows() <= 1 || (rows() <= settings.batchSize() && weight() <= Batch.MAX_BYTES);
   }
 
   @Override

@@ -18,7 +18,7 @@ import org.apache.calcite.avatica.util.ByteString;
 import org.apache.calcite.linq4j.tree.Primitive;
 import org.jspecify.annotations.Nullable;
 
-/** Estimates the heap that a boxed value keeps alive. */
+/** Estimates the heap that boxed values keep alive. An instance counts each large object once. */
 public final class ObjectSizes {
   /** References are compressed in a heap below 32 GiB, unless ZGC collects it. */
   public static final int REFERENCE = HeapGauge.HEAP < 32L << 30 ? Integer.BYTES : Long.BYTES;
@@ -51,13 +51,48 @@ public final class ObjectSizes {
         }
       };
 
-  private final Set<Object> seen = Sets.newIdentityHashSet();
+  /** Remembering a smaller object costs more than counting it again. */
+  private static final int LARGE_BYTES = 512;
 
-  private ObjectSizes() {}
+  /** SQL's values are seldom nested this deep, so only from here on are cycles looked for. */
+  private static final int UNCHECKED_NESTING = 3;
+
+  private final boolean remembers;
+
+  /** The large objects that have been counted. */
+  private @Nullable Set<Object> counted;
+
+  /** The deep or foreign objects of the value that is being measured. */
+  private @Nullable Set<Object> seen;
+
+  private int nesting;
+
+  /** For values that are all kept, so that what they share is counted once. */
+  public ObjectSizes() {
+    this(true);
+  }
+
+  private ObjectSizes(boolean remembers) {
+    this.remembers = remembers;
+  }
 
   public static long of(@Nullable Object value) {
     long flat = ofFlat(value);
-    return flat >= 0 ? flat : new ObjectSizes().ofNested(requireNonNull(value), 0);
+    return flat >= 0 ? flat : new ObjectSizes(false).ofNested(requireNonNull(value), 0);
+  }
+
+  /** The part of a value's size that has no fixed bound. */
+  public static long ofContents(@Nullable Object value) {
+    if (value instanceof String text) {
+      return text.length();
+    }
+    return value == null || value instanceof Number || value instanceof Boolean ? 0 : of(value);
+  }
+
+  /** What a value adds to those that this object has counted. */
+  public long add(@Nullable Object value) {
+    seen = null;
+    return ofAny(value, 0);
   }
 
   /** The size of a value that holds no other values, or -1. */
@@ -88,12 +123,30 @@ public final class ObjectSizes {
   }
 
   private long ofAny(@Nullable Object value, int depth) {
-    long flat = ofFlat(value);
-    return flat >= 0 ? flat : ofNested(requireNonNull(value), depth);
+    long bytes = ofFlat(value);
+    if (bytes < 0) {
+      nesting++;
+      bytes = ofNested(requireNonNull(value), depth);
+      nesting--;
+    }
+    if (bytes < LARGE_BYTES || !remembers) {
+      return bytes;
+    }
+    if (counted == null) {
+      counted = Sets.newIdentityHashSet();
+    }
+    return counted.add(value) ? bytes : 0;
+  }
+
+  private boolean isNew(Object value) {
+    if (seen == null) {
+      seen = Sets.newIdentityHashSet();
+    }
+    return seen.add(value);
   }
 
   private long ofNested(Object value, int depth) {
-    if (!seen.add(value)) {
+    if ((nesting >= UNCHECKED_NESTING || depth > 0) && !isNew(value)) {
       return 0;
     } else if (value instanceof Object[] items) {
       return HEADER + ofItems(Arrays.asList(items), depth);
@@ -108,7 +161,7 @@ public final class ObjectSizes {
       return 64 + 32L * map.size() + ofItems(map.keySet(), depth) + ofItems(map.values(), depth);
     }
     long bytes = HEADER;
-    boolean follow = depth < MAX_DEPTH && seen.size() <= MAX_OBJECTS;
+    boolean follow = depth < MAX_DEPTH && (seen == null || seen.size() <= MAX_OBJECTS);
     for (Field field : FIELDS.get(value.getClass())) {
       bytes +=
           Long.BYTES

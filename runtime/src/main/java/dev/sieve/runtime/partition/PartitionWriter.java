@@ -9,6 +9,7 @@ import dev.sieve.runtime.vector.Batch;
 import dev.sieve.runtime.vector.BatchStream;
 import dev.sieve.runtime.vector.Column;
 import dev.sieve.runtime.vector.Gather;
+import dev.sieve.runtime.vector.ValueType;
 import java.util.Arrays;
 import java.util.List;
 
@@ -23,6 +24,9 @@ public final class PartitionWriter implements Resource {
 
   private static final long LEAST_BYTES = 128 << 10;
   private static final long MOST_BYTES = 4 << 20;
+
+  /** Fewer rows are written before a worker has been woken. */
+  private static final long LEAST_SHARED_BYTES = 512 << 10;
 
   private final List<SpillRun> runs;
   private final SpilledPartitions.Assignment assignment;
@@ -103,17 +107,32 @@ public final class PartitionWriter implements Resource {
     for (int row = 0; row < size; row++) {
       sorted[ends[partitions[row]]++] = row;
     }
-    Column[] columns = gathered.columns();
-    for (int p = 0, from = 0; p < runs.size(); p++) {
-      while (from < ends[p]) {
-        int count = Math.min(batchSize, ends[p] - from);
-        Column[] part = new Column[columns.length];
-        new Gather(Arrays.copyOfRange(sorted, from, from + count), count, false)
-            .apply(columns, columns.length, part, 0);
-        runs.get(p).write(new Batch(part, count));
-        from += count;
+    if (gathered.bytes() >= LEAST_SHARED_BYTES && !hasObjects()) {
+      execution.scheduler().forEach(runs.size(), p -> write(p, sorted, ends));
+    } else {
+      for (int p = 0; p < runs.size(); p++) {
+        write(p, sorted, ends);
       }
     }
     gathered.close();
+  }
+
+  /** Writing an object may call the host's code, which is for the caller's thread. */
+  private boolean hasObjects() {
+    return Arrays.stream(gathered.columns())
+        .anyMatch(column -> column != Column.NULL && column.type() == ValueType.OBJECT);
+  }
+
+  private void write(int partition, int[] sorted, int[] ends) {
+    Column[] columns = gathered.columns();
+    for (int from = partition == 0 ? 0 : ends[partition - 1];
+        from < ends[partition];
+        from += batchSize) {
+      int count = Math.min(batchSize, ends[partition] - from);
+      Column[] part = new Column[columns.length];
+      new Gather(Arrays.copyOfRange(sorted, from, from + count), count, false)
+          .apply(columns, columns.length, part, 0);
+      runs.get(partition).write(new Batch(part, count));
+    }
   }
 }

@@ -18,8 +18,6 @@ import org.jspecify.annotations.Nullable;
  * the next one is pulled.
  */
 public final class Flow implements BatchStream, Resource {
-  private static final BatchStream ENDED = () -> null;
-
   private final Context context;
   private final Source source;
   private final List<Stage> stages = new ArrayList<>();
@@ -133,7 +131,7 @@ public final class Flow implements BatchStream, Resource {
   @Override
   public void close() {
     head = null;
-    body = ENDED;
+    body = EMPTY;
     stages.clear();
     Throwable failure = Resources.closeAfter(null, readers);
     failure = Resources.closeAfter(failure, source);

@@ -36,4 +36,9 @@ public record ObservedOperator(Operator operator, int nodeId, int consumerId) im
               return batch;
             });
   }
+
+  @Override
+  public boolean isKept(Execution execution) {
+    return operator.isKept(execution);
+  }
 }

@@ -22,4 +22,9 @@ public interface Operator {
   default Operator observedAs(int nodeId, int consumerId) {
     return new ObservedOperator(this, nodeId, consumerId);
   }
+
+  /** Whether every further run in this execution gives the same rows, which are at hand. */
+  default boolean isKept(Execution execution) {
+    return false;
+  }
 }

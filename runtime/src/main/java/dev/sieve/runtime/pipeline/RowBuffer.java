@@ -45,10 +45,9 @@ public final class RowBuffer implements Resource {
 
   @Override
   public void close() {
-    try (first) {
-      if (rest != null) {
-        rest.close();
-      }
+    first.close();
+    if (rest != null) {
+      rest.close();
     }
   }
 }

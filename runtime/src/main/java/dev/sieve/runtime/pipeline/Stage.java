@@ -22,7 +22,8 @@ public interface Stage {
 
   /**
    * Like {@link #of}, for steps that may fail on a row: the rows before that one come before its
-   * error. A step may so see a row twice.
+   * error. A step may so see a row twice, as it does if it throws {@link
+   * dev.sieve.runtime.memory.OversizedBatch}.
    */
   static Stage inRowOrder(Supplier<Step> steps) {
     return input -> new RowOrderStream(input, steps.get());

@@ -1,6 +1,7 @@
 package dev.sieve.runtime.spill;
 
 import dev.sieve.runtime.SieveException;
+import dev.sieve.runtime.memory.MemoryBudget;
 import dev.sieve.runtime.vector.Batch;
 import dev.sieve.runtime.vector.BytesVector;
 import dev.sieve.runtime.vector.Column;
@@ -28,15 +29,17 @@ final class BlockFormat {
   private static final ValueType[] TYPES = ValueType.values();
 
   private final SpilledColumns columns;
-  private final ValueFormat values = new ValueFormat();
+  private final ValueFormat values;
 
-  BlockFormat(SpilledColumns columns) {
+  BlockFormat(SpilledColumns columns, MemoryBudget.Reservation keptMemory) {
+    this.values = new ValueFormat(keptMemory);
     this.columns = columns;
   }
 
   /** The block, which ends at the buffer's position. */
   ByteBuffer encode(Batch batch) {
-    BlockWriter out = new BlockWriter((Long.BYTES + 1) * batch.size() * columns.used().size());
+    BlockWriter out =
+        new BlockWriter((Long.BYTES + 1L) * batch.size() * columns.used().size() + batch.bytes());
     out.room(2 * Integer.BYTES).putInt(batch.size()).putInt(batch.columns().length);
     for (int column : columns.used()) {
       try {

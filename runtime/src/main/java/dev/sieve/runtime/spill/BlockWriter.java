@@ -8,7 +8,7 @@ import java.nio.ByteOrder;
 final class BlockWriter {
   private ByteBuffer buffer;
 
-  BlockWriter(int expectedBytes) {
+  BlockWriter(long expectedBytes) {
     this.buffer = allocate(expectedBytes + 64L);
   }
 

@@ -39,7 +39,7 @@ public final class SpillRun implements Resource {
 
   SpillRun(SpillFile file, SpilledColumns columns, MemoryBudget memory, int runs, int batchSize) {
     this.file = file;
-    this.format = new BlockFormat(columns);
+    this.format = new BlockFormat(columns, file.closing(memory.reserve()));
     this.buffer = new RowStore(columns.used(), file.closing(memory.reserve()), batchSize);
     this.blockBytes =
         Math.max(

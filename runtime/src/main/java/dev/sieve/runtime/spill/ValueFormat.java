@@ -1,5 +1,10 @@
 package dev.sieve.runtime.spill;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.sieve.runtime.SieveException;
+import dev.sieve.runtime.memory.MemoryBudget;
+import dev.sieve.runtime.memory.ObjectSizes;
 import dev.sieve.runtime.vector.BytesVector;
 import dev.sieve.runtime.vector.ComparableItems;
 import dev.sieve.runtime.vector.DecimalVector;
@@ -7,25 +12,32 @@ import dev.sieve.runtime.vector.ValueType;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.NotSerializableException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.ObjectStreamClass;
+import java.io.Serializable;
 import java.io.StreamCorruptedException;
+import java.lang.reflect.Modifier;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedMap;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.calcite.avatica.util.ByteString;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes boxed values of any class, each after a tag. What is none of SQL's own classes goes
- * through Java's serialization, and only the classes that were written are ever read.
+ * Writes boxed values of any class, each after a tag, so that they come back as what they were.
+ * What is none of SQL's own classes goes through Java's serialization, and only the classes that
+ * were written are ever read. What cannot be serialized stays in memory, and is written as a
+ * number.
  */
 @SuppressWarnings("ByteBufferBackingArray") // A block is always a whole array.
 final class ValueFormat {
@@ -46,8 +58,22 @@ final class ValueFormat {
   private static final byte FLOAT = 14;
   private static final byte COMPARABLE_LIST = 15;
   private static final byte SERIALIZED = 16;
+  private static final byte VARIANT = 17;
+  private static final byte KEPT = 18;
+  private static final byte ARRAY_LIST = 19;
+  private static final byte BYTES = 20;
 
   private final Map<String, Class<?>> classes = new ConcurrentHashMap<>();
+
+  private final List<Object> kept = new ArrayList<>();
+  private final ObjectSizes keptSizes = new ObjectSizes();
+  private final MemoryBudget.Reservation keptMemory;
+  private long keptBytes;
+  private volatile @Nullable Variants variants;
+
+  ValueFormat(MemoryBudget.Reservation keptMemory) {
+    this.keptMemory = keptMemory;
+  }
 
   void write(@Nullable Object value, BlockWriter out) throws IOException {
     ByteBuffer to = out.room(1 + Integer.BYTES + Long.BYTES);
@@ -75,20 +101,78 @@ final class ValueFormat {
     } else if (value instanceof ByteString binary) {
       to.put(BINARY);
       out.putSized(binary.getBytes());
+    } else if (value instanceof byte[] bytes) {
+      to.put(BYTES);
+      out.putSized(bytes);
     } else if (value.getClass() == Object[].class) {
       to.put(ARRAY);
       writeItems(Arrays.asList((Object[]) value), out);
-    } else if (value instanceof List<?> items) {
-      to.put(items instanceof Comparable ? COMPARABLE_LIST : LIST);
+    } else if (value instanceof List<?> items
+        && (isPlain(items) || items.getClass() == ArrayList.class)) {
+      to.put(
+          items instanceof Comparable
+              ? COMPARABLE_LIST
+              : items instanceof ArrayList ? ARRAY_LIST : LIST);
       writeItems(items, out);
-    } else if (value instanceof Map<?, ?> map) {
+    } else if (value instanceof Map<?, ?> map
+        && (isPlain(map) || map.getClass().isAssignableFrom(LinkedHashMap.class))) {
       to.put(MAP);
       writeItems(map.keySet(), out);
       writeItems(map.values(), out);
+    } else if (Variants.hasFields(value)) {
+      to.put(VARIANT);
+      writeVariant(value, out);
     } else {
-      to.put(SERIALIZED);
-      out.putSized(serialize(value));
+      writeForeign(value, out);
     }
+  }
+
+  /** Whether a collection's class is one that a host would not ask for, as it does for its own. */
+  private static boolean isPlain(Object collection) {
+    Class<?> type = collection.getClass();
+    return type == ComparableItems.class
+        || type.getName().startsWith("org.apache.calcite.")
+        || (type.getName().startsWith("java.")
+            && !Modifier.isPublic(type.getModifiers())
+            && !(collection instanceof SortedMap));
+  }
+
+  private void writeVariant(Object value, BlockWriter out) throws IOException {
+    Variants format = variants == null ? new Variants(value.getClass()) : variants;
+    variants = format;
+    writeItems(format.fields(value), out);
+  }
+
+  private void writeForeign(Object value, BlockWriter out) throws IOException {
+    try {
+      byte[] bytes = value instanceof Serializable ? serialize(value) : null;
+      if (bytes != null) {
+        out.room(1).put(SERIALIZED);
+        out.putSized(bytes);
+        return;
+      }
+    } catch (NotSerializableException e) {
+      // It holds something that is not, and so stays in memory too.
+    }
+    out.room(1 + Integer.BYTES).put(KEPT).putInt(keep(value));
+  }
+
+  private synchronized int keep(Object value) throws NotSerializableException {
+    keptBytes += keptSizes.add(value);
+    keptMemory.setBoxed(keptBytes);
+    try {
+      keptMemory.resize(keptBytes + 2L * ObjectSizes.REFERENCE * kept.size());
+    } catch (SieveException refusal) {
+      NotSerializableException cause = new NotSerializableException(value.getClass().getName());
+      cause.initCause(refusal);
+      throw cause;
+    }
+    kept.add(value);
+    return kept.size() - 1;
+  }
+
+  private synchronized Object kept(int index) {
+    return kept.get(index);
   }
 
   @Nullable Object read(ByteBuffer in) throws IOException, ClassNotFoundException {
@@ -112,6 +196,7 @@ final class ValueFormat {
         int start = skipSized(in);
         yield new BigDecimal(new BigInteger(in.array(), start, in.position() - start), in.getInt());
       }
+      case BYTES -> Arrays.copyOfRange(in.array(), skipSized(in), in.position());
       case ARRAY -> readItems(in);
       case LIST -> Arrays.asList(readItems(in));
       case COMPARABLE_LIST -> {
@@ -119,7 +204,10 @@ final class ValueFormat {
         items.addAll(Arrays.asList(readItems(in)));
         yield items;
       }
+      case ARRAY_LIST -> new ArrayList<>(Arrays.asList(readItems(in)));
       case MAP -> readMap(in);
+      case VARIANT -> requireNonNull(variants).rebuild(readItems(in));
+      case KEPT -> kept(in.getInt());
       case SERIALIZED -> deserialize(in);
       default -> throw new StreamCorruptedException("tag " + tag);
     };

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * to hold.
  */
 final class ObjectStore extends ColumnStore {
+  private final ObjectSizes sizes = new ObjectSizes();
   private Object[][] pages = new Object[0][];
   private int size;
   private long valueBytes;
@@ -37,9 +38,8 @@ final class ObjectStore extends ColumnStore {
     Object previous = null;
     for (Object value : values) {
       if (value != previous) {
-        long bytes = ObjectSizes.of(value);
-        longest = Math.max(longest, bytes);
-        valueBytes += bytes;
+        longest = Math.max(longest, ObjectSizes.ofContents(value));
+        valueBytes += sizes.add(value);
       }
       previous = value;
     }

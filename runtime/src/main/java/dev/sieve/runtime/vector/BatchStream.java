@@ -5,6 +5,9 @@ import org.jspecify.annotations.Nullable;
 /** Batches, pulled by one thread at a time. */
 @FunctionalInterface
 public interface BatchStream {
+  /** A stream of no batches. */
+  BatchStream EMPTY = () -> null;
+
   /** The next batch, or null when the input has no more. */
   @Nullable Batch next();
 

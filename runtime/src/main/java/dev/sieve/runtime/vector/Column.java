@@ -101,7 +101,7 @@ public abstract class Column {
   public long bytes(int[] rows, int count) {
     long bytes = 0;
     for (int i = 0, n = maxBytes() == 0 ? 0 : count; i < n; i++) {
-      bytes += ObjectSizes.of(get(rows[i]));
+      bytes += ObjectSizes.ofContents(get(rows[i]));
     }
     return bytes;
   }

@@ -3,6 +3,7 @@ package dev.sieve.runtime.scan.rows;
 import static java.util.Objects.requireNonNull;
 
 import dev.sieve.runtime.memory.ObjectSizes;
+import dev.sieve.runtime.vector.Batch;
 import dev.sieve.runtime.vector.Column;
 import dev.sieve.runtime.vector.LongColumn;
 import dev.sieve.runtime.vector.LongVector;
@@ -17,12 +18,6 @@ import org.jspecify.annotations.Nullable;
  * asked for.
  */
 final class RowCopier {
-  /** A batch ends when its long strings and copied values take this much. */
-  private static final long MAX_BATCH_BYTES = 1 << 20;
-
-  /** Shorter strings cannot fill that, and are not counted. */
-  private static final int LONG_STRING = 512;
-
   private final RowLayout layout;
   private final FieldReader reader;
   private final Snapshots snapshots = new Snapshots();
@@ -37,6 +32,7 @@ final class RowCopier {
   private int capacity;
   private int size;
   private long bytes;
+  private long longest;
   private boolean full;
 
   RowCopier(RowLayout layout, FieldReader reader) {
@@ -64,6 +60,7 @@ final class RowCopier {
     capacity = rows;
     size = 0;
     bytes = 0;
+    longest = 0;
     full = false;
     Arrays.fill(hasNulls, false);
     for (int k = 0; k < integers.length; k++) {
@@ -171,7 +168,7 @@ final class RowCopier {
               hasNulls[k] ? nulls[k] : null);
     }
     for (int k = 0; k < objectFields.length; k++) {
-      columns[objectFields[k]] = new ValueColumn(objects[k]);
+      columns[objectFields[k]] = new ValueColumn(objects[k], longest);
     }
     return columns;
   }
@@ -210,18 +207,32 @@ final class RowCopier {
   }
 
   private @Nullable Object keep(@Nullable Object value) {
-    boolean plain =
-        value instanceof String text
-            ? text.length() < LONG_STRING
-            : value instanceof BigDecimal || Snapshots.isImmutable(value);
-    return plain ? value : copyRareObject(value);
+    if (value instanceof String text) {
+      count(text.length());
+      return value;
+    }
+    return value instanceof BigDecimal || Snapshots.isImmutable(value)
+        ? value
+        : copyRareObject(value);
   }
 
   private @Nullable Object copyRareObject(@Nullable Object value) {
     Object copy = snapshots.of(value);
-    boolean borrowed = snapshots.takeBorrowed();
-    bytes += borrowed ? 0 : ObjectSizes.of(copy);
-    full |= borrowed || bytes > MAX_BATCH_BYTES;
+    if (snapshots.takeBorrowed()) {
+      longest = Column.UNKNOWN_BYTES;
+      full = true;
+    } else {
+      count(ObjectSizes.ofContents(copy));
+    }
     return copy;
+  }
+
+  /**
+   * A row is known to be too large only once it has been read, so a batch ends at half the bound.
+   */
+  private void count(long valueBytes) {
+    bytes += valueBytes;
+    longest = Math.max(longest, valueBytes);
+    full |= bytes > Batch.MAX_BYTES / 2;
   }
 }

@@ -1,5 +1,6 @@
 package dev.sieve.runtime.scan.rows;
 
+import dev.sieve.runtime.Resources;
 import dev.sieve.runtime.pipeline.Context;
 import dev.sieve.runtime.pipeline.DynamicFilter;
 import dev.sieve.runtime.pipeline.Execution;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.apache.calcite.linq4j.Enumerable;
+import org.apache.calcite.linq4j.Enumerator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,9 +44,18 @@ public record RowInput(Function<Context, Enumerable<?>> rows, RowLayout layout, 
       return new Flow(context, Source.atHand(list, () -> {}));
     }
     boolean prompt = pace == Pace.STREAM || (pace == Pace.UNKNOWN && context.prompt());
+    Enumerator<?> open = input.enumerator();
+    try {
+      return read(open, context, prompt, request);
+    } catch (Throwable e) {
+      Resources.closeAfter(e, open::close);
+      throw e;
+    }
+  }
+
+  private Flow read(Enumerator<?> open, Context context, boolean prompt, ScanRequest request) {
     RowBatcher batcher =
-        new RowBatcher(
-            input.enumerator(), layout, context, prompt, () -> tests(request, context.execution()));
+        new RowBatcher(open, layout, context, prompt, () -> tests(request, context.execution()));
     return new Flow(
         context,
         switch (pace) {

@@ -43,7 +43,7 @@ public final class RowOutput implements Enumerator<@Nullable Object>, Resource {
   public boolean moveNext() {
     try {
       return advance();
-    } catch (RuntimeException | Error e) {
+    } catch (Throwable e) {
       // Calcite does not close an enumerator that fails on its first row.
       Resources.closeAfter(e, this);
       if (e instanceof OutOfMemoryError full) {
@@ -65,12 +65,12 @@ public final class RowOutput implements Enumerator<@Nullable Object>, Resource {
     closed = true;
     run = null;
     batch = null;
-    try (afterRun) {
-      if (last != null) {
-        context.execution().untrack(this);
-        last.flow().close();
-      }
+    Throwable failure = null;
+    if (last != null) {
+      context.execution().untrack(this);
+      failure = Resources.closeAfter(null, last.flow());
     }
+    Resources.rethrow(Resources.closeAfter(failure, afterRun));
   }
 
   private boolean advance() {

@@ -5,11 +5,14 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.LinkedList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.UUID;
 import org.apache.calcite.avatica.util.ByteString;
 import org.jspecify.annotations.Nullable;
@@ -73,6 +76,11 @@ final class Snapshots {
           java.lang.reflect.Array.newInstance(value.getClass().getComponentType(), length);
       System.arraycopy(value, 0, copy, 0, length);
       return copy;
+    } else if (value instanceof ArrayList<?> items) {
+      // A clone is of the host's subclass, which one of its functions may ask for.
+      return copyItems((List<?>) items.clone());
+    } else if (value instanceof LinkedList<?> items) {
+      return copyItems((List<?>) items.clone());
     } else if (value instanceof List<?> items) {
       return copyAll(
           items,
@@ -80,7 +88,7 @@ final class Snapshots {
     } else if (value instanceof Set<?> items) {
       return copyAll(items, new LinkedHashSet<>());
     } else if (value instanceof Map<?, ?> map) {
-      Map<@Nullable Object, @Nullable Object> copy = new LinkedHashMap<>();
+      Map<@Nullable Object, @Nullable Object> copy = emptyLike(map);
       map.forEach((key, item) -> copy.put(of(key), of(item)));
       return copy;
     }
@@ -90,6 +98,26 @@ final class Snapshots {
             || value instanceof java.time.temporal.Temporal
             || value.getClass().getPackageName().equals("org.joou"));
     return value;
+  }
+
+  @SuppressWarnings("unchecked") // An item's copy is of the item's type.
+  private List<?> copyItems(List<?> own) {
+    ((List<@Nullable Object>) own).replaceAll(this::of);
+    return own;
+  }
+
+  /** A plain {@code HashMap} gets a linked copy, which has its order whatever its capacity. */
+  @SuppressWarnings("unchecked") // The map is empty.
+  private static Map<@Nullable Object, @Nullable Object> emptyLike(Map<?, ?> map) {
+    Object clone =
+        map instanceof TreeMap<?, ?> sorted
+            ? sorted.clone()
+            : map instanceof HashMap<?, ?> hashed && map.getClass() != HashMap.class
+                ? hashed.clone()
+                : new LinkedHashMap<>();
+    Map<@Nullable Object, @Nullable Object> empty = (Map<@Nullable Object, @Nullable Object>) clone;
+    empty.clear();
+    return empty;
   }
 
   private Collection<?> copyAll(Collection<?> items, Collection<@Nullable Object> into) {
