@@ -122,7 +122,7 @@ final class BlockFormat {
       throws IOException {
     putType(ValueType.OBJECT, out);
     for (int i = 0; i < count; i++) {
-      values.write(column.get(rows[i]), out);
+      values.write(column.get(rows[i]), column.isHeldByHost(), out);
     }
   }
 

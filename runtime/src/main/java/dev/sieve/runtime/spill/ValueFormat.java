@@ -2,7 +2,6 @@ package dev.sieve.runtime.spill;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.sieve.runtime.SieveException;
 import dev.sieve.runtime.memory.MemoryBudget;
 import dev.sieve.runtime.memory.ObjectSizes;
 import dev.sieve.runtime.vector.BytesVector;
@@ -12,7 +11,6 @@ import dev.sieve.runtime.vector.ValueType;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.NotSerializableException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.io.ObjectStreamClass;
@@ -36,8 +34,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Writes boxed values of any class, each after a tag, so that they come back as what they were.
  * What is none of SQL's own classes goes through Java's serialization, and only the classes that
- * were written are ever read. What cannot be serialized stays in memory, and is written as a
- * number.
+ * were written are ever read. An object that the host holds anyway is written as its number in a
+ * list, and so is a host's list or map that cannot be serialized.
  */
 @SuppressWarnings("ByteBufferBackingArray") // A block is always a whole array.
 final class ValueFormat {
@@ -75,7 +73,8 @@ final class ValueFormat {
     this.keptMemory = keptMemory;
   }
 
-  void write(@Nullable Object value, BlockWriter out) throws IOException {
+  /** {@code held} says that the host is known to keep the value alive. */
+  void write(@Nullable Object value, boolean held, BlockWriter out) throws IOException {
     ByteBuffer to = out.room(1 + Integer.BYTES + Long.BYTES);
     if (value == null) {
       to.put(NULL);
@@ -106,24 +105,24 @@ final class ValueFormat {
       out.putSized(bytes);
     } else if (value.getClass() == Object[].class) {
       to.put(ARRAY);
-      writeItems(Arrays.asList((Object[]) value), out);
+      writeItems(Arrays.asList((Object[]) value), held, out);
     } else if (value instanceof List<?> items
         && (isPlain(items) || items.getClass() == ArrayList.class)) {
       to.put(
           items instanceof Comparable
               ? COMPARABLE_LIST
               : items instanceof ArrayList ? ARRAY_LIST : LIST);
-      writeItems(items, out);
+      writeItems(items, held, out);
     } else if (value instanceof Map<?, ?> map
         && (isPlain(map) || map.getClass().isAssignableFrom(LinkedHashMap.class))) {
       to.put(MAP);
-      writeItems(map.keySet(), out);
-      writeItems(map.values(), out);
+      writeItems(map.keySet(), held, out);
+      writeItems(map.values(), held, out);
     } else if (Variants.hasFields(value)) {
       to.put(VARIANT);
-      writeVariant(value, out);
+      writeVariant(value, held, out);
     } else {
-      writeForeign(value, out);
+      writeForeign(value, held, out);
     }
   }
 
@@ -137,36 +136,27 @@ final class ValueFormat {
             && !(collection instanceof SortedMap));
   }
 
-  private void writeVariant(Object value, BlockWriter out) throws IOException {
+  private void writeVariant(Object value, boolean held, BlockWriter out) throws IOException {
     Variants format = variants == null ? new Variants(value.getClass()) : variants;
     variants = format;
-    writeItems(format.fields(value), out);
+    writeItems(format.fields(value), held, out);
   }
 
-  private void writeForeign(Object value, BlockWriter out) throws IOException {
-    try {
-      byte[] bytes = value instanceof Serializable ? serialize(value) : null;
-      if (bytes != null) {
-        out.room(1).put(SERIALIZED);
-        out.putSized(bytes);
-        return;
-      }
-    } catch (NotSerializableException e) {
-      // It holds something that is not, and so stays in memory too.
+  private void writeForeign(Object value, boolean held, BlockWriter out) throws IOException {
+    if (held
+        || (!(value instanceof Serializable)
+            && (value instanceof List || value instanceof Map || Variants.isJsonNull(value)))) {
+      out.room(1 + Integer.BYTES).put(KEPT).putInt(keep(value, held));
+    } else {
+      out.room(1).put(SERIALIZED);
+      out.putSized(serialize(value));
     }
-    out.room(1 + Integer.BYTES).put(KEPT).putInt(keep(value));
   }
 
-  private synchronized int keep(Object value) throws NotSerializableException {
-    keptBytes += keptSizes.add(value);
+  private synchronized int keep(Object value, boolean held) {
+    keptBytes += held ? 0 : keptSizes.add(value);
     keptMemory.setBoxed(keptBytes);
-    try {
-      keptMemory.resize(keptBytes + 2L * ObjectSizes.REFERENCE * kept.size());
-    } catch (SieveException refusal) {
-      NotSerializableException cause = new NotSerializableException(value.getClass().getName());
-      cause.initCause(refusal);
-      throw cause;
-    }
+    keptMemory.overdraw(keptBytes + 2L * ObjectSizes.REFERENCE * kept.size());
     kept.add(value);
     return kept.size() - 1;
   }
@@ -225,10 +215,10 @@ final class ValueFormat {
     out.room(Integer.BYTES).putInt(number.scale());
   }
 
-  private void writeItems(Collection<?> items, BlockWriter out) throws IOException {
+  private void writeItems(Collection<?> items, boolean held, BlockWriter out) throws IOException {
     out.room(Integer.BYTES).putInt(items.size());
     for (Object item : items) {
-      write(item, out);
+      write(item, held, out);
     }
   }
 

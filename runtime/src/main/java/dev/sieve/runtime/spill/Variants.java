@@ -54,6 +54,10 @@ final class Variants {
     return value.getClass().getName().equals(VALUE) || value.getClass().getName().equals(NULL);
   }
 
+  static boolean isJsonNull(Object value) {
+    return value.getClass().getName().equals(PACKAGE + "variant.VariantNull");
+  }
+
   List<@Nullable Object> fields(Object variant) throws InvalidClassException {
     try {
       boolean known = value.getDeclaringClass().isInstance(variant);

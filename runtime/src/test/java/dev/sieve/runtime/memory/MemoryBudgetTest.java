@@ -65,6 +65,27 @@ class MemoryBudgetTest {
   }
 
   @Test
+  void anOverdraftHasAnEnd() {
+    try (MemoryBudget.Reservation floor = new MemoryBudget(1000, true).reserve()) {
+      floor.overdraw(16 << 20);
+      SieveException e = assertThrows(SieveException.class, () -> floor.overdraw(17 << 20));
+      assertEquals("53200", e.reason().sqlState());
+    }
+  }
+
+  @Test
+  void boxedValuesThatTheHeapDoesNotHoldAreNotCounted() {
+    long before = HeapBudget.used();
+    try (MemoryBudget.Reservation rows = new MemoryBudget(Settings.FOLLOW_HEAP, true).reserve()) {
+      for (long bytes = 0; bytes < 3 * Runtime.getRuntime().maxMemory(); bytes += 1 << 20) {
+        rows.setBoxed(bytes);
+        assertTrue(rows.tryResize(bytes));
+      }
+    }
+    assertTrue(HeapBudget.used() <= before);
+  }
+
+  @Test
   void queriesShareTheHeap() {
     long part = Runtime.getRuntime().maxMemory() * 3 / 10;
     try (MemoryBudget.Reservation second = new MemoryBudget(Settings.FOLLOW_HEAP, true).reserve()) {

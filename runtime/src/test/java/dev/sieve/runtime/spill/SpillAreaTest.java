@@ -1,5 +1,6 @@
 package dev.sieve.runtime.spill;
 
+import static java.util.Objects.requireNonNull;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -11,6 +12,7 @@ import dev.sieve.runtime.SieveException;
 import dev.sieve.runtime.SpillSettings;
 import dev.sieve.runtime.memory.MemoryBudget;
 import dev.sieve.runtime.store.ColumnStore;
+import dev.sieve.runtime.vector.ArrayRowColumn;
 import dev.sieve.runtime.vector.Batch;
 import dev.sieve.runtime.vector.BatchStream;
 import dev.sieve.runtime.vector.Column;
@@ -21,10 +23,13 @@ import java.math.BigDecimal;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -82,6 +87,53 @@ class SpillAreaTest {
         run.close();
       }
       assertEquals(0, memory.used());
+    }
+  }
+
+  /** A host's own class of list. */
+  static final class Tags extends ArrayList<String> {
+    private static final long serialVersionUID = 1L;
+  }
+
+  @Test
+  void aValueComesBackAsItsClass() {
+    List<Object> unserializable =
+        new AbstractList<>() {
+          @Override
+          public Object get(int index) {
+            return index;
+          }
+
+          @Override
+          public int size() {
+            return 2;
+          }
+        };
+    try (SpillArea area = area(SpillSettings.FOLLOW_DISK)) {
+      for (Object value :
+          List.of(
+              new Tags(),
+              new ArrayList<>(),
+              new TreeMap<>(),
+              new LinkedHashMap<>(),
+              new byte[3],
+              unserializable)) {
+        assertEquals(
+            value.getClass(), requireNonNull(read(written(area, value)).get(0)).getClass());
+      }
+    }
+    assertEquals(0, memory.used());
+  }
+
+  @Test
+  void anObjectThatTheHostHoldsComesBackItself() {
+    Object own = new Object();
+    try (SpillArea area = area(SpillSettings.FOLLOW_DISK)) {
+      SpillRun run = area.newRuns(1, ONE, bytes -> {}).get(0);
+      run.add(
+          new Batch(
+              new Column[] {new ArrayRowColumn(new Object[] {new Object[] {own}}, 0, true)}, 1));
+      assertEquals(List.of(own), read(run));
     }
   }
 
