@@ -101,7 +101,8 @@ final class ChunkedJoin implements BatchStream, Resource {
     RowStore rows = new RowStore(join.input(chunksLeft).used().used(), holder.part(), batchSize);
     held.add(rows);
     Search search = join.residual() == null ? null : join.residual().search();
-    long indexBytes = SpilledRows.TABLE_BYTES_PER_ROW + (search == null ? 0L : search.bytesPerRow());
+    long indexBytes =
+        SpilledRows.TABLE_BYTES_PER_ROW + (search == null ? 0L : search.bytesPerRow());
     try (MemoryBudget.Reservation table = holder.part()) {
       for (Batch batch; (batch = refused == null ? chunks.next() : refused) != null; ) {
         refused = null;
