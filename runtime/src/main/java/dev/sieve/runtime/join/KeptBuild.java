@@ -49,11 +49,15 @@ final class KeptBuild implements Resource {
     resources.close();
   }
 
-  /** The probe must leave no mark on the build, and need no filter from it. */
+  /**
+   * The probe must leave no mark on the build, and need no filter from it. The index of a search
+   * may depend on the outer row.
+   */
   private static boolean canKeep(HashJoinOperator join, boolean left, Context context) {
     JoinType type = join.type();
     return join.input(left).operator().isKept(context.execution())
         && !type.keepsUnmatched(left)
+        && (join.residual() == null || join.residual().search() == null)
         && !(left && (join.keepOrder() || !type.makesPairs()))
         && !join.input(!left).gainsFromFilters();
   }
@@ -76,7 +80,7 @@ final class KeptBuild implements Resource {
           new RowBuild(side.kept().rows(), join.keys(), left, context, side.kept().holder());
       resources.add(all);
       rows = all;
-      if (!all.fill(Claim.TRY) || !all.addSearch(join.residual(), Claim.TRY)) {
+      if (!all.fill(Claim.TRY)) {
         close();
       }
     }
