@@ -16,7 +16,9 @@ import org.apache.calcite.jdbc.Driver;
 public final class Connections {
   public static final String URL_PREFIX = "jdbc:sieve:";
 
-  private Connections() {}
+  static final Field META = field("meta");
+
+private Connections() {}
 
   /** Opens a connection as a driver of Calcite's does, model and all. */
   public static CalciteConnection open(
@@ -36,12 +38,12 @@ public final class Connections {
   public static CalciteConnection over(CalciteConnection other, SieveConfig config)
       throws SQLException {
     AvaticaConnection avatica = other.unwrap(AvaticaConnection.class);
-    Driver driver = read(avatica, "driver", Driver.class);
+    Driver driver = read(avatica, field("driver"), Driver.class);
     Driver host = driver instanceof ConnectionDriver sieves ? sieves.host() : driver;
     Properties properties = (Properties) other.getProperties().clone();
     ConnectionState state = ConnectionState.open(config, properties);
     SieveFactory factory =
-        new SieveFactory(read(avatica, "factory", AvaticaFactory.class), host.handler);
+        new SieveFactory(read(avatica, field("factory"), AvaticaFactory.class), host.handler);
     Connection connection =
         factory.newConnection(
             ConnectionDriver.of(host, state),
@@ -54,17 +56,22 @@ public final class Connections {
     return ConnectionProxy.of(connection, state);
   }
 
-  /**
-   * Avatica shows a connection's driver and factory only to subclasses, and Calcite allows none.
-   */
-  private static <T> T read(AvaticaConnection connection, String name, Class<T> type)
-      throws SQLException {
+  /** Avatica shows a connection's parts only to subclasses, and Calcite allows none. */
+  private static Field field(String name) {
     try {
       Field field = AvaticaConnection.class.getDeclaredField(name);
       field.setAccessible(true);
+      return field;
+    } catch (NoSuchFieldException e) {
+      throw new IllegalStateException("Avatica's connection has no " + name, e);
+    }
+  }
+
+  static <T> T read(AvaticaConnection connection, Field field, Class<T> type) throws SQLException {
+    try {
       return type.cast(field.get(connection));
-    } catch (ReflectiveOperationException | InaccessibleObjectException e) {
-      throw new SQLException("Sieve.wrap cannot read the connection's " + name, e);
+    } catch (IllegalAccessException e) {
+      throw new SQLException("Cannot read the connection's " + field.getName(), e);
     }
   }
 }

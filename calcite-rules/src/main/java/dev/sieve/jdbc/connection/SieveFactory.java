@@ -45,8 +45,7 @@ final class SieveFactory extends CalciteFactory {
         newResultSetMetaData(statement, signature),
         timeZone,
         firstFrame,
-        host,
-        handler);
+        host, handler, Connections.read(statement.connection, Connections.META, Meta.class));
   }
 
   @Override

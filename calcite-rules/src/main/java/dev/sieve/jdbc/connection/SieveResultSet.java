@@ -1,5 +1,11 @@
 package dev.sieve.jdbc.connection;
 
+import org.apache.calcite.avatica.MetaImpl;
+import dev.sieve.runtime.vector.ValueType;
+import dev.sieve.runtime.scan.rows.ResultRow;
+import dev.sieve.jdbc.run.RowIterator;
+import java.util.List;
+import java.util.Iterator;
 import dev.sieve.runtime.SieveException;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
@@ -22,7 +28,9 @@ import org.jspecify.annotations.Nullable;
 final class SieveResultSet extends AvaticaResultSet {
   private final AvaticaFactory host;
   private final Handler handler;
-  private final boolean hasUnsigned;
+  private final Meta meta;
+private final boolean hasUnsigned;
+private @Nullable VectorCursor vectors;
 
   SieveResultSet(
       AvaticaStatement statement,
@@ -31,11 +39,12 @@ final class SieveResultSet extends AvaticaResultSet {
       TimeZone timeZone,
       Meta.Frame firstFrame,
       AvaticaFactory host,
-      Handler handler)
+      Handler handler, Meta meta)
       throws SQLException {
     super(statement, null, signature, metaData, timeZone, firstFrame);
     this.host = host;
     this.handler = handler;
+this.meta = meta;
     this.hasUnsigned = columnMetaDataList.stream().anyMatch(column -> !column.signed);
   }
 
@@ -45,7 +54,56 @@ final class SieveResultSet extends AvaticaResultSet {
     boolean autoTemp =
         statement.connection instanceof CalciteConnection calcite && calcite.config().autoTemp();
     handler.onStatementExecute(statement, autoTemp ? () -> {} : null);
-    return super.execute();
+    Iterator<Object> rows =
+        meta.createIterable(statement.handle, state, signature, List.of(), firstFrame).iterator();
+    Meta.Style style = signature.cursorFactory.style;
+    if (rows instanceof RowIterator<?> own && (style == Meta.Style.ARRAY || style == Meta.Style.OBJECT)) {
+      ResultRow row = own.readInPlace(columnMetaDataList.size());
+      vectors = row == null ? null : new VectorCursor(own, row);
+    }
+    return execute2(
+        vectors == null ? MetaImpl.createCursor(signature.cursorFactory, () -> rows) : vectors,
+        columnMetaDataList);
+  }
+
+  @Override
+  public int getInt(int column) throws SQLException {
+    return vectors != null && vectors.wordType(column - 1) == ValueType.INT
+        ? (int) vectors.word(column - 1)
+        : super.getInt(column);
+  }
+
+  @Override
+  public long getLong(int column) throws SQLException {
+    ValueType type = vectors == null ? null : vectors.wordType(column - 1);
+    return vectors != null && (type == ValueType.LONG || type == ValueType.INT)
+        ? vectors.word(column - 1)
+        : super.getLong(column);
+  }
+
+  @Override
+  public double getDouble(int column) throws SQLException {
+    ValueType type = vectors == null ? null : vectors.wordType(column - 1);
+    if (vectors == null || type == null) {
+      return super.getDouble(column);
+    }
+    long word = vectors.word(column - 1);
+    return type == ValueType.DOUBLE ? Double.longBitsToDouble(word) : (double) word;
+  }
+
+  @Override
+  public int getInt(String label) throws SQLException {
+    return getInt(findColumn(label));
+  }
+
+  @Override
+  public long getLong(String label) throws SQLException {
+    return getLong(findColumn(label));
+  }
+
+  @Override
+  public double getDouble(String label) throws SQLException {
+    return getDouble(findColumn(label));
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.sieve.jdbc.run;
 
+import dev.sieve.runtime.scan.rows.RowOutput;
+import dev.sieve.runtime.scan.rows.ResultRow;
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Throwables;
@@ -55,7 +57,8 @@ final class QueryRun<T> implements Enumerator<T>, Resource {
   private final Resource closeExecution;
   private @Nullable Enumerator<T> rows;
   private long rowCount;
-  private boolean exhausted;
+  private @Nullable ResultRow inPlace;
+private boolean exhausted;
 
   QueryRun(
       PlanOutline plan,
@@ -96,6 +99,13 @@ final class QueryRun<T> implements Enumerator<T>, Resource {
 
   @Override
   public boolean moveNext() {
+    if (inPlace != null
+        && (rowCount + 1) % ROWS_BETWEEN_STOP_CHECKS != 0
+        && state.get() == State.IDLE
+        && inPlace.advance()) {
+      rowCount++;
+      return true;
+    }
     if (!state.compareAndSet(State.IDLE, State.MOVING)) {
       if (exhausted) {
         return false;
@@ -134,6 +144,21 @@ final class QueryRun<T> implements Enumerator<T>, Resource {
     } else if (before == State.MOVING) {
       cancelled.set(true);
     }
+  }
+
+  /** See {@link RowOutput#readInPlace}. It is null too if Calcite's operators make the rows. */
+  @Nullable ResultRow readInPlace(int width) {
+    if (rows instanceof RowOutput output && state.compareAndSet(State.IDLE, State.MOVING)) {
+      try {
+        inPlace = output.readInPlace(width);
+      } catch (RuntimeException e) {
+        throw failed(e);
+      }
+      if (!state.compareAndSet(State.MOVING, State.IDLE)) {
+        end(null);
+      }
+    }
+    return inPlace;
   }
 
   long startNanos() {

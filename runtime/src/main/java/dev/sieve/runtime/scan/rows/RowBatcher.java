@@ -1,5 +1,6 @@
 package dev.sieve.runtime.scan.rows;
 
+import dev.sieve.runtime.vector.Column;
 import dev.sieve.runtime.Resource;
 import dev.sieve.runtime.Settings;
 import dev.sieve.runtime.pipeline.Context;
@@ -41,7 +42,9 @@ final class RowBatcher implements BatchStream, Resource {
   private final Execution execution;
   private final Supplier<List<ValueTest>> tests;
 
-  private boolean prompt;
+  private final CurrentField.Position position = new CurrentField.Position();
+ private final Batch oneRow;
+private boolean prompt;
   private ValueTest[] knownTests = new ValueTest[0];
   private long promptBatches;
   private int target;
@@ -62,6 +65,11 @@ final class RowBatcher implements BatchStream, Resource {
     this.copier = new RowCopier(layout, reader);
     this.execution = context.execution();
     this.prompt = prompt;
+Column[] columns = Column.nulls(layout.width());
+ for (int field : layout.used()) {
+ columns[field] = new CurrentField(position, reader, field, layout.integers().get(field));
+ }
+ this.oneRow = new Batch(columns, 1);
     this.tests = tests;
     this.target = Math.min(FIRST_BATCH, context.settings().batchSize());
   }
@@ -102,7 +110,8 @@ final class RowBatcher implements BatchStream, Resource {
     while (rows.moveNext()) {
       Object row = rows.current();
       if (mayPass(row)) {
-        return new Batch(copier.single(row), 1);
+        position.row = row;
+return oneRow;
       }
       execution.checkStop();
     }

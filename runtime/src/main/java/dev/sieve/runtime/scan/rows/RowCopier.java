@@ -173,22 +173,7 @@ final class RowCopier {
     return columns;
   }
 
-  /** The columns of a batch of one row. */
-  Column[] single(@Nullable Object row) {
-    Column[] columns = Column.nulls(layout.width());
-    for (int field : integerFields) {
-      Object value = reader.get(row, field);
-      columns[field] =
-          new RepeatedColumn(
-              value == null || value instanceof Integer || value instanceof Long
-                  ? value
-                  : requireNonNull(layout.integers().get(field)).box(LongVector.toLong(value)));
-    }
-    for (int field : objectFields) {
-      columns[field] = new RepeatedColumn(snapshots.of(reader.get(row, field)));
-    }
-    return columns;
-  }
+  
 
   private long unbox(@Nullable Object value, int k, int position) {
     if (value instanceof Integer integer) {

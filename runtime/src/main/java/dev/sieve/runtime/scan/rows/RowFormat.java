@@ -11,9 +11,17 @@ import org.jspecify.annotations.Nullable;
 @FunctionalInterface
 public interface RowFormat {
   /** A row is its only value. */
-  RowFormat SCALAR = context -> (columns, row) -> columns[0].get(row);
+  RowFormat SCALAR = new Plain(1, context -> (columns, row) -> columns[0].get(row));
 
   Maker open(Context context);
+
+  /** A format whose rows are just the first columns of a batch. */
+  record Plain(int width, RowFormat format) implements RowFormat {
+    @Override
+    public Maker open(Context context) {
+      return format.open(context);
+    }
+  }
 
   /** Makes the rows of one run. */
   @FunctionalInterface
@@ -23,14 +31,14 @@ public interface RowFormat {
 
   /** A row is an {@code Object[]} of the first columns. */
   static RowFormat array(int width) {
-    return context ->
+    return new Plain(width, context ->
         (columns, row) -> {
           @Nullable Object[] fields = new Object[width];
           for (int c = 0; c < width; c++) {
             fields[c] = columns[c].get(row);
           }
           return fields;
-        };
+        });
   }
 
   /** Generated code makes a row. */

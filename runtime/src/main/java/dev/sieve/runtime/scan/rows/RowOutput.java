@@ -19,7 +19,8 @@ public final class RowOutput implements Enumerator<@Nullable Object>, Resource {
   private @Nullable Batch batch;
   private int position;
   private @Nullable Object current;
-  private boolean closed;
+  private @Nullable ResultRow inPlace;
+private boolean closed;
 
   /**
    * Creates an enumerator, which opens the operator when it is first moved, and closes {@code
@@ -37,6 +38,18 @@ public final class RowOutput implements Enumerator<@Nullable Object>, Resource {
   @Override
   public @Nullable Object current() {
     return current;
+  }
+
+  /**
+   * From the current row on, has the rows stand in the result, and no longer makes them. It is null
+   * if they are not this many plain columns.
+   */
+  public @Nullable ResultRow readInPlace(int width) {
+    if (batch != null && row instanceof RowFormat.Plain plain && plain.width() == width) {
+      inPlace = new ResultRow(width);
+      inPlace.load(batch, position - 1);
+    }
+    return inPlace;
   }
 
   @Override
@@ -81,7 +94,10 @@ public final class RowOutput implements Enumerator<@Nullable Object>, Resource {
       run = new Run(row.open(context), operator.open(context));
       context.execution().track(this);
     }
-    if (batch == null || position == batch.size()) {
+    if (inPlace != null && inPlace.advance()) {
+ return true;
+ }
+ if (batch == null || inPlace != null || position == batch.size()) {
       batch = run.flow().next();
       position = 0;
       if (batch == null) {
@@ -89,7 +105,11 @@ public final class RowOutput implements Enumerator<@Nullable Object>, Resource {
         return false;
       }
     }
-    current = run.row().make(batch.columns(), batch.rows()[position++]);
+    if (inPlace == null) {
+current = run.row().make(batch.columns(), batch.rows()[position++]);
+} else {
+inPlace.load(batch, 0);
+}
     return true;
   }
 }
