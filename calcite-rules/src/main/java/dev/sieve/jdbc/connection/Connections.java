@@ -2,7 +2,6 @@ package dev.sieve.jdbc.connection;
 
 import dev.sieve.SieveConfig;
 import java.lang.reflect.Field;
-import java.lang.reflect.InaccessibleObjectException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Properties;
@@ -18,7 +17,7 @@ public final class Connections {
 
   static final Field META = field("meta");
 
-private Connections() {}
+  private Connections() {}
 
   /** Opens a connection as a driver of Calcite's does, model and all. */
   public static CalciteConnection open(

@@ -45,7 +45,9 @@ final class SieveFactory extends CalciteFactory {
         newResultSetMetaData(statement, signature),
         timeZone,
         firstFrame,
-        host, handler, Connections.read(statement.connection, Connections.META, Meta.class));
+        host,
+        handler,
+        Connections.read(statement.connection, Connections.META, Meta.class));
   }
 
   @Override

@@ -1,15 +1,14 @@
 package dev.sieve.jdbc.connection;
 
-import org.apache.calcite.avatica.MetaImpl;
-import dev.sieve.runtime.vector.ValueType;
-import dev.sieve.runtime.scan.rows.ResultRow;
 import dev.sieve.jdbc.run.RowIterator;
-import java.util.List;
-import java.util.Iterator;
 import dev.sieve.runtime.SieveException;
+import dev.sieve.runtime.scan.rows.ResultRow;
+import dev.sieve.runtime.vector.ValueType;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.util.Iterator;
+import java.util.List;
 import java.util.TimeZone;
 import org.apache.calcite.avatica.AvaticaFactory;
 import org.apache.calcite.avatica.AvaticaResultSet;
@@ -17,6 +16,7 @@ import org.apache.calcite.avatica.AvaticaStatement;
 import org.apache.calcite.avatica.ColumnMetaData;
 import org.apache.calcite.avatica.Handler;
 import org.apache.calcite.avatica.Meta;
+import org.apache.calcite.avatica.MetaImpl;
 import org.apache.calcite.avatica.NoSuchStatementException;
 import org.apache.calcite.jdbc.CalciteConnection;
 import org.jspecify.annotations.Nullable;
@@ -29,8 +29,8 @@ final class SieveResultSet extends AvaticaResultSet {
   private final AvaticaFactory host;
   private final Handler handler;
   private final Meta meta;
-private final boolean hasUnsigned;
-private @Nullable VectorCursor vectors;
+  private final boolean hasUnsigned;
+  private @Nullable VectorCursor vectors;
 
   SieveResultSet(
       AvaticaStatement statement,
@@ -39,12 +39,13 @@ private @Nullable VectorCursor vectors;
       TimeZone timeZone,
       Meta.Frame firstFrame,
       AvaticaFactory host,
-      Handler handler, Meta meta)
+      Handler handler,
+      Meta meta)
       throws SQLException {
     super(statement, null, signature, metaData, timeZone, firstFrame);
     this.host = host;
     this.handler = handler;
-this.meta = meta;
+    this.meta = meta;
     this.hasUnsigned = columnMetaDataList.stream().anyMatch(column -> !column.signed);
   }
 
@@ -57,7 +58,8 @@ this.meta = meta;
     Iterator<Object> rows =
         meta.createIterable(statement.handle, state, signature, List.of(), firstFrame).iterator();
     Meta.Style style = signature.cursorFactory.style;
-    if (rows instanceof RowIterator<?> own && (style == Meta.Style.ARRAY || style == Meta.Style.OBJECT)) {
+    if (rows instanceof RowIterator<?> own
+        && (style == Meta.Style.ARRAY || style == Meta.Style.OBJECT)) {
       ResultRow row = own.readInPlace(columnMetaDataList.size());
       vectors = row == null ? null : new VectorCursor(own, row);
     }

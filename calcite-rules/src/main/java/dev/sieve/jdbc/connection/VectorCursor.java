@@ -83,9 +83,14 @@ final class VectorCursor extends AbstractCursor {
         if (!onRow) {
           throw new SQLException("The result set is not on a row. Call next() first", "24000");
         }
-        Object value = field.get();
-        wasNull[0] = value == null;
-        return value;
+        try {
+          Object value = field.get();
+          wasNull[0] = value == null;
+          return value;
+        } catch (RuntimeException e) {
+          Failures.throwIfFromSieve(e);
+          throw new SQLException(e);
+        }
       }
     };
   }

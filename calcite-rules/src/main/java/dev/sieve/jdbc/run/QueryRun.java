@@ -1,7 +1,5 @@
 package dev.sieve.jdbc.run;
 
-import dev.sieve.runtime.scan.rows.RowOutput;
-import dev.sieve.runtime.scan.rows.ResultRow;
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Throwables;
@@ -13,6 +11,8 @@ import dev.sieve.runtime.Settings;
 import dev.sieve.runtime.SieveException;
 import dev.sieve.runtime.pipeline.Execution;
 import dev.sieve.runtime.pipeline.StopSignal;
+import dev.sieve.runtime.scan.rows.ResultRow;
+import dev.sieve.runtime.scan.rows.RowOutput;
 import java.nio.channels.ClosedByInterruptException;
 import java.time.Duration;
 import java.util.List;
@@ -58,7 +58,7 @@ final class QueryRun<T> implements Enumerator<T>, Resource {
   private @Nullable Enumerator<T> rows;
   private long rowCount;
   private @Nullable ResultRow inPlace;
-private boolean exhausted;
+  private boolean exhausted;
 
   QueryRun(
       PlanOutline plan,

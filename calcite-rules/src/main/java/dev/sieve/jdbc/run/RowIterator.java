@@ -1,10 +1,10 @@
 package dev.sieve.jdbc.run;
 
-import org.jspecify.annotations.Nullable;
 import dev.sieve.runtime.scan.rows.ResultRow;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
 import org.apache.calcite.linq4j.Enumerator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Hands rows to a result set. Linq4j's iterator asks for the next row before it returns one, so a

@@ -26,7 +26,11 @@ public record FilterOperator(Operator input, Condition condition) implements Ope
         input.open(
             context, own == null ? tests : Stream.concat(Stream.of(own), tests.stream()).toList());
     return (condition.threadSafe() ? flow : flow.serial())
-        .then(Stage.inRowOrder(exact == null ? steps : () -> withShortcut(steps.get(), exact)));
+        .then(
+            exact == null
+                ? Stage.filter(steps)
+                : Stage.inRowOrder(() -> withShortcut(steps.get(), exact))
+                    .orIn(loop -> loop.keep(exact)));
   }
 
   /** A batch of one row takes the test of its value, which starts no loop. */

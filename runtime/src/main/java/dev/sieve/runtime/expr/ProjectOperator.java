@@ -60,7 +60,14 @@ public record ProjectOperator(
         rowByRow != null || outputs.stream().anyMatch(output -> output instanceof Computed);
     Flow flow = input.open(context, onInput);
     return (threadSafe ? flow : flow.serial())
-        .then(computes ? Stage.inRowOrder(steps) : Stage.of(steps));
+        .then(
+            computes
+                ? Stage.inRowOrder(steps)
+                : Stage.of(steps)
+                    .orIn(
+                        loop ->
+                            loop.show(
+                                Objects.requireNonNull(steps.get().apply(loop.row())).columns())));
   }
 
   /** The projection alone, for batches that are like the input's. */

@@ -15,10 +15,12 @@ import dev.sieve.runtime.pipeline.Context;
 import dev.sieve.runtime.pipeline.FilterChannel;
 import dev.sieve.runtime.pipeline.Flow;
 import dev.sieve.runtime.pipeline.Stage;
+import dev.sieve.runtime.pipeline.ValueTest;
 import dev.sieve.runtime.set.KeyBitmap;
 import dev.sieve.runtime.vector.KeyType;
 import java.util.List;
 import java.util.function.IntPredicate;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -79,11 +81,19 @@ final class BuildFilters implements Resource {
   /** Adds the filter that no scan applies, if there is one. */
   Flow applyTo(Flow flow) {
     KeyFilter filter = local;
-    return filter == null
-        ? flow
-        : flow.then(
-            Stage.of(
-                () -> filter.newStep(List.of(join.keys().get(0).column(probe.isLeft())), true)));
+    if (filter == null) {
+      return flow;
+    }
+    int key = join.keys().get(0).column(probe.isLeft());
+    return flow.then(
+        Stage.of(() -> filter.newStep(List.of(key), true))
+            .orIn(
+                loop -> {
+                  Predicate<@Nullable Object> test = filter.valueTest();
+                  if (test != null) {
+                    loop.keep(new ValueTest(key, test));
+                  }
+                }));
   }
 
   @Override

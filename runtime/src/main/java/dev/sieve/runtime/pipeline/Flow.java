@@ -107,6 +107,26 @@ public final class Flow implements BatchStream, Resource {
     source.readAhead();
   }
 
+  /**
+   * Says that the flow is complete, and is only pulled from now on. A source of single rows then
+   * takes the first stages into its loop.
+   */
+  public Flow fused() {
+    RowLoop loop = head == null && body == null ? source.rowLoop() : null;
+    while (loop != null && !stages.isEmpty() && stages.get(0).runIn(loop)) {
+      stages.remove(0);
+    }
+    if (loop != null && stages.isEmpty()) {
+      body = loop;
+    }
+    return this;
+  }
+
+  /** Whether the whole pipeline has become a {@link RowLoop}. */
+  public boolean isRowLoop() {
+    return body instanceof RowLoop;
+  }
+
   /** Whether the source is known never to wait for a row. */
   public boolean isAtHand() {
     return source.isAtHand();

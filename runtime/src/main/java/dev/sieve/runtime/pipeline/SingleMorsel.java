@@ -11,9 +11,16 @@ final class SingleMorsel implements Source {
   private final Resource resource;
   private final Runnable readAhead;
   private final boolean atHand;
+  private @Nullable RowLoop loop;
   private boolean taken;
 
-  SingleMorsel(BatchStream stream, Resource resource, Runnable readAhead, boolean atHand) {
+  SingleMorsel(
+      BatchStream stream,
+      Resource resource,
+      Runnable readAhead,
+      boolean atHand,
+      @Nullable RowLoop loop) {
+    this.loop = loop;
     this.stream = stream;
     this.resource = resource;
     this.readAhead = readAhead;
@@ -48,7 +55,13 @@ final class SingleMorsel implements Source {
   }
 
   @Override
+  public @Nullable RowLoop rowLoop() {
+    return taken ? null : loop;
+  }
+
+  @Override
   public void readAhead() {
+    loop = null;
     readAhead.run();
   }
 

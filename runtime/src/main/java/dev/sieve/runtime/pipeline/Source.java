@@ -20,6 +20,11 @@ public interface Source extends Resource {
   /** Lets a source that gives each row as soon as it has it gather whole batches from now on. */
   default void readAhead() {}
 
+  /** The source as a loop, if it gives one row at a time. */
+  default @Nullable RowLoop rowLoop() {
+    return null;
+  }
+
   /** Batches that stay readable until the morsel is closed, which is before its source is. */
   interface Morsel extends BatchStream, Resource {}
 
@@ -30,11 +35,17 @@ public interface Source extends Resource {
 
   /** The same, for a stream that can {@link #readAhead}. */
   static Source of(BatchStream stream, Resource resource, Runnable readAhead) {
-    return new SingleMorsel(stream, resource, readAhead, false);
+    return of(stream, resource, readAhead, null);
+  }
+
+  /** The same, for a stream that may be giving one row at a time. */
+  static Source of(
+      BatchStream stream, Resource resource, Runnable readAhead, @Nullable RowLoop loop) {
+    return new SingleMorsel(stream, resource, readAhead, false, loop);
   }
 
   /** The same, for a stream that never waits for a row. */
   static Source atHand(BatchStream stream, Resource resource) {
-    return new SingleMorsel(stream, resource, () -> {}, true);
+    return new SingleMorsel(stream, resource, () -> {}, true, null);
   }
 }

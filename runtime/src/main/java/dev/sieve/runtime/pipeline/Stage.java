@@ -2,6 +2,7 @@ package dev.sieve.runtime.pipeline;
 
 import dev.sieve.runtime.vector.Batch;
 import dev.sieve.runtime.vector.BatchStream;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +14,27 @@ public interface Stage {
    * input may then resume with another morsel, and so must the result.
    */
   BatchStream apply(BatchStream input);
+
+  /** Has a loop over single rows do this stage's work, if it can. */
+  default boolean runIn(RowLoop loop) {
+    return false;
+  }
+
+  /** This stage, with a way to {@link #runIn} a loop. */
+  default Stage orIn(Consumer<RowLoop> fusion) {
+    return new Stage() {
+      @Override
+      public BatchStream apply(BatchStream input) {
+        return Stage.this.apply(input);
+      }
+
+      @Override
+      public boolean runIn(RowLoop loop) {
+        fusion.accept(loop);
+        return true;
+      }
+    };
+  }
 
   /** Turns one batch into another, or into null if no row is left. */
   @FunctionalInterface
@@ -27,6 +49,17 @@ public interface Stage {
    */
   static Stage inRowOrder(Supplier<Step> steps) {
     return input -> new RowOrderStream(input, steps.get());
+  }
+
+  /** Like {@link #inRowOrder}, for steps that only drop rows. */
+  static Stage filter(Supplier<Step> steps) {
+    return inRowOrder(steps)
+        .orIn(
+            loop -> {
+              Step step = steps.get();
+              Batch row = loop.row();
+              loop.keep(() -> step.apply(row) != null);
+            });
   }
 
   /** A stage that gives each stream its own step. */

@@ -41,7 +41,8 @@ public record ScanOperator(Scan scan, List<ScanFilter> filters, List<ScanConditi
       }
     }
     Flow flow = scan.open(context, new ScanRequest(predicates, filters, conditions));
-    filters.forEach(filter -> flow.then(filter.stage(execution, true)));
+    // A source of single rows has tested them itself, where that is cheap.
+    filters.forEach(filter -> flow.then(filter.stage(execution, true).orIn(loop -> {})));
     return flow;
   }
 }

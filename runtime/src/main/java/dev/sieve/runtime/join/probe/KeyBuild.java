@@ -161,6 +161,10 @@ public final class KeyBuild implements Resource {
       KeyBitmap bits = takesBitmap ? bitmap.get() : null;
       if (bits == null) {
         lookUp(batch, truth);
+      } else if (batch.size() == 1 && !stats.enabled()) {
+        Object key = batch.column(probeColumns[0]).get(batch.rows()[0]);
+        boolean found = key != null && bits.contains(LongVector.toLong(key));
+        truth[0] = nullAware ? Truth.ofMembership(found, key == null, hasNull) : Truth.of(found);
       } else {
         test(bits, batch, truth);
       }

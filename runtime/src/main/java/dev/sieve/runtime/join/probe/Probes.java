@@ -42,7 +42,9 @@ public final class Probes {
    * @param bitmap gives an exact bitmap of the only key, while there is one
    */
   public Flow ofKeys(KeyBuild keys, Supplier<@Nullable KeyBitmap> bitmap, Flow left) {
-    return left.then(Stage.of(() -> Verdict.step(type, keys.membership(bitmap, stats), leftWidth)));
+    Supplier<Stage.Step> steps =
+        () -> Verdict.step(type, keys.membership(bitmap, stats), leftWidth);
+    return left.then(type == JoinType.MARK ? Stage.of(steps) : Stage.filter(steps));
   }
 
   /** The output of any join against the rows of its other input. */

@@ -45,6 +45,9 @@ final class Verdict {
           scratch = new int[size];
         }
         matches.evaluate(batch, truth);
+        if (size == 1) {
+          return truth[0] == Truth.FALSE ? null : batch;
+        }
         if (Arrays.equals(truth, 0, size, ALL_TRUE, 0, size)) {
           return batch;
         }

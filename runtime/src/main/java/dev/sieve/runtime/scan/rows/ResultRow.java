@@ -15,6 +15,7 @@ public final class ResultRow {
   private final Field[] fields;
   private int position;
   private int size;
+  private @Nullable Batch view;
 
   ResultRow(int width) {
     fields = new Field[width];
@@ -40,6 +41,22 @@ public final class ResultRow {
     return false;
   }
 
+  /**
+   * Stands on the batch of a loop over single rows, which shows the source's own row. That stays as
+   * it is until the next row is asked for, and so is not copied.
+   */
+  void show(Batch row) {
+    if (row != view) {
+      view = row;
+      size = 1;
+      position = 0;
+      for (int c = 0; c < fields.length; c++) {
+        fields[c].type = ValueType.OBJECT;
+        fields[c].shown = row.column(c);
+      }
+    }
+  }
+
   /** Copies a batch, and stands at one of its positions. */
   void load(Batch batch, int at) {
     size = 0;
@@ -59,6 +76,8 @@ public final class ResultRow {
     private byte[] nulls = integers.nulls();
     private @Nullable Object[] objects = new Object[1];
 
+    private @Nullable Column shown;
+
     private Field() {}
 
     /** OBJECT, or the type of the {@link #word}. */
@@ -68,7 +87,7 @@ public final class ResultRow {
 
     public @Nullable Object get() {
       if (type == ValueType.OBJECT) {
-        return objects[position];
+        return shown == null ? objects[position] : shown.get(0);
       }
       return isNullWord() ? null : type.box(word());
     }

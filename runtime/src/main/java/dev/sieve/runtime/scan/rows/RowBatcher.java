@@ -1,14 +1,19 @@
 package dev.sieve.runtime.scan.rows;
 
-import dev.sieve.runtime.vector.Column;
+import com.google.common.collect.ObjectArrays;
+import com.google.common.collect.Sets;
 import dev.sieve.runtime.Resource;
 import dev.sieve.runtime.Settings;
 import dev.sieve.runtime.pipeline.Context;
 import dev.sieve.runtime.pipeline.Execution;
+import dev.sieve.runtime.pipeline.RowLoop;
 import dev.sieve.runtime.pipeline.ValueTest;
 import dev.sieve.runtime.vector.Batch;
-import dev.sieve.runtime.vector.BatchStream;
+import dev.sieve.runtime.vector.Column;
 import java.util.List;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.apache.calcite.linq4j.Enumerator;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * come slowly, so that a slow source does not delay a request to stop. An error comes after the
  * rows before it.
  */
-final class RowBatcher implements BatchStream, Resource {
+final class RowBatcher implements RowLoop, Resource {
   static final int FIRST_BATCH = 16;
   static final int GROWTH = 4;
 
@@ -43,8 +48,10 @@ final class RowBatcher implements BatchStream, Resource {
   private final Supplier<List<ValueTest>> tests;
 
   private final CurrentField.Position position = new CurrentField.Position();
- private final Batch oneRow;
-private boolean prompt;
+  private Batch oneRow;
+  private BooleanSupplier[] fusedTests = new BooleanSupplier[0];
+  private final Set<Predicate<?>> fusedValueTests = Sets.newIdentityHashSet();
+  private boolean prompt;
   private ValueTest[] knownTests = new ValueTest[0];
   private long promptBatches;
   private int target;
@@ -65,11 +72,11 @@ private boolean prompt;
     this.copier = new RowCopier(layout, reader);
     this.execution = context.execution();
     this.prompt = prompt;
-Column[] columns = Column.nulls(layout.width());
- for (int field : layout.used()) {
- columns[field] = new CurrentField(position, reader, field, layout.integers().get(field));
- }
- this.oneRow = new Batch(columns, 1);
+    Column[] columns = Column.nulls(layout.width());
+    for (int field : layout.used()) {
+      columns[field] = new CurrentField(position, reader, field, layout.integers().get(field));
+    }
+    this.oneRow = new Batch(columns, 1);
     this.tests = tests;
     this.target = Math.min(FIRST_BATCH, context.settings().batchSize());
   }
@@ -95,6 +102,29 @@ Column[] columns = Column.nulls(layout.width());
   }
 
   @Override
+  public Batch row() {
+    return oneRow;
+  }
+
+  @Override
+  public void keep(ValueTest test) {
+    Column column = oneRow.column(test.column());
+    Predicate<@Nullable Object> passes = test.mayPass();
+    fusedValueTests.add(passes);
+    keep(() -> passes.test(column.get(0)));
+  }
+
+  @Override
+  public void keep(BooleanSupplier test) {
+    fusedTests = ObjectArrays.concat(fusedTests, test);
+  }
+
+  @Override
+  public void show(Column[] columns) {
+    oneRow = new Batch(columns, 1);
+  }
+
+  @Override
   public void close() {
     if (!closed) {
       closed = true;
@@ -105,23 +135,33 @@ Column[] columns = Column.nulls(layout.width());
   private @Nullable Batch nextRow() {
     // A join may publish its filter after this scan has opened.
     if (Long.bitCount(promptBatches++) <= 1) {
-      knownTests = tests.get().toArray(ValueTest[]::new);
+      knownTests =
+          tests.get().stream()
+              .filter(test -> !fusedValueTests.contains(test.mayPass()))
+              .toArray(ValueTest[]::new);
     }
-    while (rows.moveNext()) {
-      Object row = rows.current();
-      if (mayPass(row)) {
-        position.row = row;
-return oneRow;
-      }
+    while (true) {
       execution.checkStop();
+      if (!rows.moveNext()) {
+        close();
+        return null;
+      }
+      Object row = rows.current();
+      position.row = row;
+      if (mayPass(row)) {
+        return oneRow;
+      }
     }
-    close();
-    return null;
   }
 
   private boolean mayPass(@Nullable Object row) {
     for (ValueTest test : knownTests) {
       if (!test.mayPass().test(reader.get(row, test.column()))) {
+        return false;
+      }
+    }
+    for (BooleanSupplier test : fusedTests) {
+      if (!test.getAsBoolean()) {
         return false;
       }
     }

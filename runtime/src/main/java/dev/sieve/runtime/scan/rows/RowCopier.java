@@ -173,8 +173,6 @@ final class RowCopier {
     return columns;
   }
 
-  
-
   private long unbox(@Nullable Object value, int k, int position) {
     if (value instanceof Integer integer) {
       return integer;

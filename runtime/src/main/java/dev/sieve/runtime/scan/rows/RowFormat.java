@@ -31,14 +31,16 @@ public interface RowFormat {
 
   /** A row is an {@code Object[]} of the first columns. */
   static RowFormat array(int width) {
-    return new Plain(width, context ->
-        (columns, row) -> {
-          @Nullable Object[] fields = new Object[width];
-          for (int c = 0; c < width; c++) {
-            fields[c] = columns[c].get(row);
-          }
-          return fields;
-        });
+    return new Plain(
+        width,
+        context ->
+            (columns, row) -> {
+              @Nullable Object[] fields = new Object[width];
+              for (int c = 0; c < width; c++) {
+                fields[c] = columns[c].get(row);
+              }
+              return fields;
+            });
   }
 
   /** Generated code makes a row. */

@@ -60,8 +60,8 @@ public record RowInput(Function<Context, Enumerable<?>> rows, RowLayout layout, 
         context,
         switch (pace) {
           case AT_HAND -> Source.atHand(batcher, batcher);
-          case UNKNOWN -> Source.of(batcher, batcher, batcher::readAhead);
-          case STREAM -> Source.of(batcher, batcher);
+          case UNKNOWN -> Source.of(batcher, batcher, batcher::readAhead, prompt ? batcher : null);
+          case STREAM -> Source.of(batcher, batcher, () -> {}, batcher);
         });
   }
 

@@ -20,7 +20,7 @@ public final class RowOutput implements Enumerator<@Nullable Object>, Resource {
   private int position;
   private @Nullable Object current;
   private @Nullable ResultRow inPlace;
-private boolean closed;
+  private boolean closed;
 
   /**
    * Creates an enumerator, which opens the operator when it is first moved, and closes {@code
@@ -47,7 +47,7 @@ private boolean closed;
   public @Nullable ResultRow readInPlace(int width) {
     if (batch != null && row instanceof RowFormat.Plain plain && plain.width() == width) {
       inPlace = new ResultRow(width);
-      inPlace.load(batch, position - 1);
+      place(inPlace, batch, position - 1);
     }
     return inPlace;
   }
@@ -86,18 +86,26 @@ private boolean closed;
     Resources.rethrow(Resources.closeAfter(failure, afterRun));
   }
 
+  private void place(ResultRow result, Batch rows, int at) {
+    if (run != null && run.flow().isRowLoop()) {
+      result.show(rows);
+    } else {
+      result.load(rows, at);
+    }
+  }
+
   private boolean advance() {
     if (run == null) {
       if (closed) {
         return false;
       }
-      run = new Run(row.open(context), operator.open(context));
+      run = new Run(row.open(context), operator.open(context).fused());
       context.execution().track(this);
     }
     if (inPlace != null && inPlace.advance()) {
- return true;
- }
- if (batch == null || inPlace != null || position == batch.size()) {
+      return true;
+    }
+    if (batch == null || inPlace != null || position == batch.size()) {
       batch = run.flow().next();
       position = 0;
       if (batch == null) {
@@ -106,10 +114,10 @@ private boolean closed;
       }
     }
     if (inPlace == null) {
-current = run.row().make(batch.columns(), batch.rows()[position++]);
-} else {
-inPlace.load(batch, 0);
-}
+      current = run.row().make(batch.columns(), batch.rows()[position++]);
+    } else {
+      place(inPlace, batch, 0);
+    }
     return true;
   }
 }
