@@ -157,9 +157,8 @@
             <sourceFileInclude>dev/sieve/Sieve.java</sourceFileInclude>
             <sourceFileInclude>dev/sieve/SieveConfig.java</sourceFileInclude>
             <sourceFileInclude>dev/sieve/SieveRules.java</sourceFileInclude>
-            <sourceFileInclude>dev/sieve/arrow/ArrowSchemaFactory.java</sourceFileInclude>
-            <sourceFileInclude>dev/sieve/arrow/ArrowTable.java</sourceFileInclude>
-            <sourceFileInclude>dev/sieve/arrow/ArrowTypeSystem.java</sourceFileInclude>
+            <sourceFileInclude>dev/sieve/arrow/Arrow*.java</sourceFileInclude>
+            <sourceFileInclude>dev/sieve/arrow/ColumnCondition.java</sourceFileInclude>
             <sourceFileInclude>dev/sieve/jdbc/Sieve*.java</sourceFileInclude>
             <sourceFileInclude>dev/sieve/profile/*Figures.java</sourceFileInclude>
             <sourceFileInclude>dev/sieve/profile/*Profile.java</sourceFileInclude>

@@ -1,11 +1,8 @@
 package dev.sieve.arrow;
 
-import static com.google.common.base.Preconditions.checkArgument;
-
-import java.nio.file.Files;
-import java.nio.file.Path;
+import dev.sieve.files.DirectorySchema;
+import dev.sieve.runtime.scan.arrow.ArrowFormat;
 import java.util.Map;
-import org.apache.calcite.model.ModelHandler;
 import org.apache.calcite.schema.Schema;
 import org.apache.calcite.schema.SchemaFactory;
 import org.apache.calcite.schema.SchemaPlus;
@@ -13,7 +10,7 @@ import org.apiguardian.api.API;
 
 /**
  * Makes a schema of a directory, in which each {@code .arrow}, {@code .arrows} or {@code .feather}
- * file is a table, named as the file without its extension.
+ * file is a table, named as the file without its extension. So is each folder of such files.
  *
  * <p>The operand {@code directory} is relative to the model file, or in a URL to the working
  * directory.
@@ -29,20 +26,7 @@ public final class ArrowSchemaFactory implements SchemaFactory {
   @Override
   public Schema create(SchemaPlus parentSchema, String name, Map<String, Object> operand) {
     checkArrowIsPresent();
-    if (!(operand.get("directory") instanceof String given) || given.isEmpty()) {
-      throw new IllegalArgumentException(
-          "The Arrow schema "
-              + name
-              + " needs the operand \"directory\" (in a URL, schema.directory)");
-    }
-    Object base = operand.get(ModelHandler.ExtraOperand.BASE_DIRECTORY.camelName);
-    Path directory = Path.of(base == null ? "" : base.toString()).resolve(given).toAbsolutePath();
-    checkArgument(
-        Files.isDirectory(directory),
-        "The directory of the Arrow schema %s does not exist, or is not a directory: %s",
-        name,
-        directory);
-    return new ArrowDirectory(directory);
+    return DirectorySchema.of(ArrowFormat.INSTANCE, name, operand, ArrowTable::new);
   }
 
   private static void checkArrowIsPresent() {

@@ -2,10 +2,13 @@ package dev.sieve.arrow;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
-import com.google.common.base.Suppliers;
-import dev.sieve.optimizer.finetime.FineTimeSyntax;
-import dev.sieve.runtime.scan.arrow.ArrowInput;
-import dev.sieve.runtime.scan.arrow.ArrowScan;
+import dev.sieve.files.DatasetTable;
+import dev.sieve.runtime.scan.arrow.ArrowFormat;
+import dev.sieve.runtime.scan.arrow.ReaderInput;
+import dev.sieve.runtime.scan.arrow.RootsInput;
+import dev.sieve.runtime.scan.arrow.StorageInput;
+import dev.sieve.runtime.scan.files.FileSet;
+import dev.sieve.runtime.scan.table.Dataset;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.OptionalLong;
@@ -13,24 +16,14 @@ import java.util.function.Supplier;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
 import org.apache.arrow.vector.ipc.ArrowReader;
-import org.apache.calcite.DataContext;
-import org.apache.calcite.linq4j.AbstractEnumerable;
-import org.apache.calcite.linq4j.Enumerable;
-import org.apache.calcite.linq4j.Enumerator;
-import org.apache.calcite.plan.RelOptTable;
-import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.logical.LogicalTableScan;
+import org.apache.arrow.vector.types.pojo.Schema;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rel.type.RelProtoDataType;
-import org.apache.calcite.schema.ScannableTable;
 import org.apache.calcite.schema.Statistic;
 import org.apache.calcite.schema.Statistics;
-import org.apache.calcite.schema.TranslatableTable;
-import org.apache.calcite.schema.impl.AbstractTable;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
-import org.apache.calcite.util.ImmutableBitSet;
 import org.apache.calcite.util.Pair;
 import org.apiguardian.api.API;
 import org.jspecify.annotations.Nullable;
@@ -42,30 +35,36 @@ import org.jspecify.annotations.Nullable;
  * <p>Its columns are fixed when they are first asked for. A scan that finds other columns fails.
  */
 @API(status = API.Status.STABLE)
-public final class ArrowTable extends AbstractTable implements ScannableTable, TranslatableTable {
-  private final ArrowInput input;
-  private final Supplier<ArrowColumns> columns;
+public final class ArrowTable extends DatasetTable {
   private final @Nullable RelProtoDataType declaredType;
   private final OptionalLong declaredRows;
 
-  ArrowTable(ArrowInput input) {
-    this(input, Suppliers.memoize(() -> new ArrowColumns(input)), null, OptionalLong.empty());
+  ArrowTable(Dataset dataset) {
+    super("Arrow", dataset);
+    this.declaredType = null;
+    this.declaredRows = OptionalLong.empty();
   }
 
   private ArrowTable(
-      ArrowInput input,
-      Supplier<ArrowColumns> columns,
-      @Nullable RelProtoDataType declaredType,
-      OptionalLong declaredRows) {
-    this.input = input;
-    this.columns = columns;
+      ArrowTable other, @Nullable RelProtoDataType declaredType, OptionalLong declaredRows) {
+    super(other);
     this.declaredType = declaredType;
     this.declaredRows = declaredRows;
   }
 
-  /** The table of a file in the IPC file or stream format. Each query sees its latest rows. */
+  /**
+   * The table of a file in the IPC file or stream format, or of a folder of such files. Each query
+   * sees the latest rows.
+   */
   public static ArrowTable ofFile(Path file) {
-    return new ArrowTable(ArrowInput.ofFile(file));
+    return new ArrowTable(FileSet.of(ArrowFormat.INSTANCE, List.of(file)));
+  }
+
+  /** The table of a host's own storage, which each scan tells what it needs. */
+  public static ArrowTable of(ArrowStorage storage) {
+    Schema schema = storage.schema();
+    return new ArrowTable(
+        new StorageInput(schema, storage::rowCount, new StorageScans(storage, schema)));
   }
 
   /**
@@ -80,7 +79,7 @@ public final class ArrowTable extends AbstractTable implements ScannableTable, T
 
   /** Like {@link #ofRoots(List)}, with dictionaries, which the caller owns in the same way. */
   public static ArrowTable ofRoots(List<VectorSchemaRoot> roots, DictionaryProvider dictionaries) {
-    return new ArrowTable(ArrowInput.ofRoots(roots, dictionaries));
+    return new ArrowTable(new RootsInput(roots, dictionaries));
   }
 
   /**
@@ -91,13 +90,13 @@ public final class ArrowTable extends AbstractTable implements ScannableTable, T
    * owns their allocator.
    */
   public static ArrowTable ofReaders(Supplier<? extends ArrowReader> readers) {
-    return new ArrowTable(ArrowInput.ofReaders(readers));
+    return new ArrowTable(new ReaderInput(readers));
   }
 
   /** This table with an estimate of its rows for the planner, which a reader cannot give. */
   public ArrowTable withRowCount(long rows) {
     checkArgument(rows >= 0, "A row count cannot be negative: %s", rows);
-    return new ArrowTable(input, columns, declaredType, OptionalLong.of(rows));
+    return new ArrowTable(this, declaredType, OptionalLong.of(rows));
   }
 
   /**
@@ -105,12 +104,12 @@ public final class ArrowTable extends AbstractTable implements ScannableTable, T
    * for a string. The values are not converted, so each type must be one for the same values.
    */
   public ArrowTable withRowType(RelProtoDataType rowType) {
-    return new ArrowTable(input, columns, rowType, declaredRows);
+    return new ArrowTable(this, rowType, declaredRows);
   }
 
   @Override
   public RelDataType getRowType(RelDataTypeFactory typeFactory) {
-    RelDataType stored = columns().rowType(typeFactory);
+    RelDataType stored = super.getRowType(typeFactory);
     if (declaredType == null) {
       return stored;
     }
@@ -127,51 +126,9 @@ public final class ArrowTable extends AbstractTable implements ScannableTable, T
 
   @Override
   public Statistic getStatistic() {
-    OptionalLong rows = declaredRows.isPresent() ? declaredRows : input.rowCount();
-    return rows.isPresent()
-        ? Statistics.of((double) rows.getAsLong(), List.of())
-        : Statistics.UNKNOWN;
-  }
-
-  @Override
-  public <C> @Nullable C unwrap(Class<C> type) {
-    C own = super.unwrap(type);
-    return own == null && type.isAssignableFrom(ArrowSource.class)
-        ? type.cast(new ArrowSource(this))
-        : own;
-  }
-
-  @Override
-  public RelNode toRel(RelOptTable.ToRelContext context, RelOptTable table) {
-    RelNode scan = LogicalTableScan.create(context.getCluster(), table, context.getTableHints());
-    if (!columns().finerDigits().isEmpty()) {
-      FineTimeSyntax.noteTable(context.getCluster());
-    }
-    List<Integer> unreadable = columns().unreadable();
-    return unreadable.isEmpty() ? scan : UnreadableColumn.guard(scan, unreadable);
-  }
-
-  @Override
-  @SuppressWarnings("NullAway") // It cannot see the annotations of Calcite's class files.
-  public Enumerable<@Nullable Object[]> scan(DataContext root) {
-    ImmutableBitSet all = ImmutableBitSet.range(columns().size());
-    ArrowScan scan = columns().scan(all.asList(), all);
-
-    return new AbstractEnumerable<@Nullable Object[]>() {
-      @Override
-      public Enumerator<@Nullable Object[]> enumerator() {
-        return scan.rows();
-      }
-    };
-  }
-
-  ArrowTable withExactTimes(int scale) {
-    return new ArrowTable(
-        input, Suppliers.ofInstance(columns().withExactTimes(scale)), declaredType, declaredRows);
-  }
-
-  ArrowColumns columns() {
-    return columns.get();
+    return declaredRows.isPresent()
+        ? Statistics.of((double) declaredRows.getAsLong(), List.of())
+        : super.getStatistic();
   }
 
   private static boolean holds(RelDataType declared, RelDataType stored) {

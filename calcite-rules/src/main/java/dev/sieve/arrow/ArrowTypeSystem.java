@@ -1,5 +1,6 @@
 package dev.sieve.arrow;
 
+import dev.sieve.runtime.scan.types.DataType;
 import org.apache.calcite.rel.type.RelDataTypeSystemImpl;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apiguardian.api.API;
@@ -13,18 +14,15 @@ public final class ArrowTypeSystem extends RelDataTypeSystemImpl {
   /** Calcite looks for this field before it tries the constructor. */
   public static final ArrowTypeSystem INSTANCE = new ArrowTypeSystem();
 
-  /** The digits of a Decimal256. */
-  static final int MAX_DIGITS = 76;
-
   private ArrowTypeSystem() {}
 
   @Override
   public int getMaxPrecision(SqlTypeName type) {
-    return type == SqlTypeName.DECIMAL ? MAX_DIGITS : super.getMaxPrecision(type);
+    return type == SqlTypeName.DECIMAL ? DataType.MAX_DIGITS : super.getMaxPrecision(type);
   }
 
   @Override
   public int getMaxScale(SqlTypeName type) {
-    return type == SqlTypeName.DECIMAL ? MAX_DIGITS : super.getMaxScale(type);
+    return type == SqlTypeName.DECIMAL ? DataType.MAX_DIGITS : super.getMaxScale(type);
   }
 }

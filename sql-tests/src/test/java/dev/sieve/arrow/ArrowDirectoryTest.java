@@ -4,13 +4,13 @@ import static dev.sieve.arrow.TestDatabase.SIEVE;
 import static dev.sieve.arrow.TestDatabase.STOCK;
 import static dev.sieve.arrow.TestDatabase.assertMentions;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotSame;
 import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import com.google.common.base.Throwables;
 import dev.sieve.data.ArrowTables;
 import dev.sieve.data.HeapTable;
-import dev.sieve.runtime.scan.arrow.ArrowInput;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -24,6 +24,9 @@ import java.util.Map;
 import java.util.Set;
 import org.apache.arrow.vector.compression.CompressionUtil.CodecType;
 import org.apache.arrow.vector.types.pojo.ArrowType;
+import org.apache.calcite.jdbc.CalciteConnection;
+import org.apache.calcite.schema.SchemaPlus;
+import org.apache.calcite.schema.Table;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -174,16 +177,25 @@ class ArrowDirectoryTest {
   }
 
   @Test
-  void aFileIsIndexedOnceForAllItsReaders() throws Exception {
+  void connectionsShareATableUntilItsColumnsChange() throws Exception {
     Path file = directory.resolve("t.arrow");
     WRITER.write(FACTS, file);
-    ArrowInput input = ArrowInput.ofFile(file);
-    Object indexed = input.schema();
-    try (TestDatabase db = TestDatabase.of(SIEVE, directory)) {
-      assertEquals(List.of("4950"), db.rows("select sum(id) from t"));
+    try (TestDatabase one = TestDatabase.of(SIEVE, directory);
+        TestDatabase other = TestDatabase.of(SIEVE, directory)) {
+      assertEquals(List.of("4950"), one.rows("select sum(id) from t"));
+      Table first = tableOf(one);
+      WRITER.write(SampleTables.facts(10), file);
+      assertSame(first, tableOf(other));
+      Files.write(file, RawColumn.file(RawColumn.of("s", new ArrowType.Utf8())));
+      try (TestDatabase later = TestDatabase.of(SIEVE, directory)) {
+        assertNotSame(first, tableOf(later));
+      }
     }
-    assertSame(input, ArrowInput.ofFile(file));
-    assertSame(indexed, input.schema());
+  }
+
+  private static Table tableOf(TestDatabase db) throws SQLException {
+    SchemaPlus root = db.connection().unwrap(CalciteConnection.class).getRootSchema();
+    return root.subSchemas().get("adhoc").tables().get("t");
   }
 
   private void write(String as, String name) throws Exception {

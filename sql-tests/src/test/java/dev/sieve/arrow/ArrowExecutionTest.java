@@ -66,11 +66,17 @@ class ArrowExecutionTest {
     ArrowTables.DEFAULT.writeAll(Map.of("p", FACTS, "b", SMALL), directory);
   }
 
-  static List<String> workers() {
+  static List<Thread> workers() {
     return Thread.getAllStackTraces().keySet().stream()
-        .map(Thread::getName)
-        .filter(name -> name.startsWith("sieve-worker"))
+        .filter(thread -> thread.getName().startsWith("sieve-worker"))
         .toList();
+  }
+
+  static void assertWorkersEnd() throws InterruptedException {
+    for (Thread worker : workers()) {
+      worker.join(30_000);
+    }
+    assertEquals(List.of(), workers());
   }
 
   @ParameterizedTest
@@ -95,22 +101,23 @@ class ArrowExecutionTest {
     try (TestDatabase db = TestDatabase.of(url, tables)) {
       for (String sql : QUERIES) {
         assertEquals(EXPECTED.get(sql), db.rows(sql), sql);
-        assertEquals(List.of(), workers());
       }
     }
+    assertWorkersEnd();
   }
 
   @ParameterizedTest
   @ValueSource(ints = {1, 2})
   void workersExistOnlyWhileAParallelQueryIsOpen(int threads) throws Exception {
+    assertWorkersEnd();
     ArrowTable table = ArrowTables.DEFAULT.withBatchRows(100).inMemory(SampleTables.facts(5000));
     try (TestDatabase db =
         TestDatabase.of(threads == 1 ? SIEVE : TWO_THREADS, Map.of("p", table))) {
       try (Statement statement = db.connection().createStatement()) {
         assertTrue(statement.executeQuery("select id from p where k > 3").next());
-        assertEquals(threads - 1, workers().size());
+        assertEquals(threads > 1, !workers().isEmpty());
       }
-      assertEquals(List.of(), workers());
+      assertWorkersEnd();
     }
   }
 

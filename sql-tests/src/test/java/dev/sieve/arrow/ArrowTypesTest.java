@@ -285,7 +285,7 @@ class ArrowTypesTest {
         new Field(
             "tags",
             FieldType.nullable(new ArrowType.List()),
-            List.of(Field.nullable("item", new ArrowType.Utf8View())));
+            List.of(Field.nullable("item", new ArrowType.Interval(IntervalUnit.MONTH_DAY_NANO))));
     ArrowTable table =
         file(
             new RawColumn(list, Arrays.asList(null, null)),
@@ -301,7 +301,7 @@ class ArrowTypesTest {
         assertEquals(
             List.of("1"),
             db.rows("select k from t a where exists (select * from t b where b.k > a.k)"));
-        db.assertFails("select count(tags) from t", "\"tags\"", "t.arrow", "List");
+        db.assertFails("select count(tags) from t", "\"tags\"", "t.arrow", "MONTH_DAY_NANO");
         db.assertFails("select k from t order by span", "\"span\"", "MONTH_DAY_NANO");
         TestDatabase.assertMentions(
             assertThrows(Exception.class, () -> db.rows("select * from t")), "\"tags\"");

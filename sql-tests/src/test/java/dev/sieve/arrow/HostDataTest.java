@@ -184,10 +184,10 @@ class HostDataTest {
     }
   }
 
-  private void assertNothingIsLeft() {
+  private void assertNothingIsLeft() throws InterruptedException {
     assertEquals(0, openReaders.get());
     assertEquals(0, allocator.getAllocatedMemory());
-    assertEquals(List.of(), ArrowExecutionTest.workers());
+    ArrowExecutionTest.assertWorkersEnd();
   }
 
   private static void readOneRow(TestDatabase db, String sql) throws SQLException {

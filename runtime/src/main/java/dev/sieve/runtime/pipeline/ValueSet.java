@@ -157,6 +157,11 @@ public final class ValueSet {
     return nulls;
   }
 
+  /** Whether the ends of its ranges, if they have any, are of this class. */
+  public boolean isOf(Class<?> type) {
+    return kind == null || kind == type;
+  }
+
   /** Whether it has every value, with or without NULL. */
   public boolean isUnbounded() {
     return ranges.encloses(Range.all());

@@ -2,8 +2,9 @@ package dev.sieve.runtime.scan.arrow;
 
 import dev.sieve.runtime.Resource;
 import dev.sieve.runtime.Resources;
-import dev.sieve.runtime.scan.arrow.column.Origin;
 import dev.sieve.runtime.scan.arrow.column.Region;
+import dev.sieve.runtime.scan.table.ScanMemory;
+import dev.sieve.runtime.scan.types.Origin;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
@@ -19,11 +20,21 @@ final class Copies implements Resource {
       Math.min(Runtime.getRuntime().maxMemory() / 64, Region.MAX_SLICE);
 
   private final Resources offHeap = new Resources();
+  private final ScanMemory memory;
 
-  /** A copy that needs no closing, however large. */
-  static Region onHeap(ArrowBuf buffer, Origin origin) {
+  Copies(ScanMemory memory) {
+    this.memory = memory;
+    offHeap.add(memory);
+  }
+
+  /** Counts a buffer on the heap until this is closed. */
+  void count(long length) {
+    memory.add(length);
+  }
+
+  private static Region onHeap(ArrowBuf buffer, Origin origin) {
     if (buffer.writerIndex() > Region.MAX_SLICE) {
-      throw origin.error("a buffer of its dictionary is larger than 1 GiB");
+      throw origin.error("a buffer that must be copied to the heap is larger than 1 GiB");
     }
     byte[] bytes = new byte[(int) buffer.writerIndex()];
     buffer.getBytes(0, bytes);
@@ -35,11 +46,17 @@ final class Copies implements Resource {
     return length <= MAX_ON_HEAP;
   }
 
+  /** A copy that is counted until this is closed, and stays readable after. */
+  Region keepOnHeap(ArrowBuf buffer, Origin origin) {
+    count(buffer.writerIndex());
+    return onHeap(buffer, origin);
+  }
+
   /** A copy that is readable until this is closed. */
   synchronized Region keep(ArrowBuf buffer, Origin origin) {
     long length = buffer.writerIndex();
     if (staysOnHeap(length)) {
-      return onHeap(buffer, origin);
+      return keepOnHeap(buffer, origin);
     }
     BufferAllocator allocator = new RootAllocator();
     offHeap.add(allocator::close);

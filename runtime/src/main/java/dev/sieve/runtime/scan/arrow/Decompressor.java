@@ -1,11 +1,10 @@
 package dev.sieve.runtime.scan.arrow;
 
-import com.google.common.cache.Cache;
-import com.google.common.cache.CacheBuilder;
 import dev.sieve.runtime.SieveException;
 import dev.sieve.runtime.scan.arrow.column.MappingGuard;
-import dev.sieve.runtime.scan.arrow.column.Origin;
 import dev.sieve.runtime.scan.arrow.column.Region;
+import dev.sieve.runtime.scan.files.FileCache;
+import dev.sieve.runtime.scan.types.Origin;
 import org.apache.arrow.memory.AllocationListener;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
@@ -13,31 +12,14 @@ import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.compression.CompressionCodec;
 import org.apache.arrow.vector.compression.CompressionUtil;
 import org.apache.arrow.vector.compression.CompressionUtil.CodecType;
-import org.jspecify.annotations.Nullable;
 
-/**
- * Decompresses the buffers of one record batch with Arrow's codecs.
- *
- * <p>The results stay in a cache, so that a repeated query does not pay again. It takes at most an
- * eighth of the heap, and the collector empties it before a query would run short.
- */
+/** Decompresses the buffers of one record batch with Arrow's codecs, or finds them in the cache. */
 final class Decompressor {
   private static final int PREFIX = (int) CompressionUtil.SIZE_OF_UNCOMPRESSED_LENGTH;
 
   // Each format's best ratio. A buffer that claims more is refused before anything is allocated.
   private static final long MAX_LZ4_RATIO = 255;
   private static final long MAX_ZSTD_RATIO = 1 << 15;
-
-  /** What a cache entry takes besides its bytes. */
-  private static final int ENTRY_BYTES = 256;
-
-  private static final Cache<Key, Region> CACHE =
-      CacheBuilder.newBuilder()
-          .concurrencyLevel(1)
-          .softValues()
-          .maximumWeight(Runtime.getRuntime().maxMemory() / 8)
-          .<Key, Region>weigher((key, region) -> ENTRY_BYTES + (int) region.length())
-          .build();
 
   private final CodecType codec;
 
@@ -47,12 +29,18 @@ final class Decompressor {
 
   private record Key(Decompressor batch, int buffer) {}
 
+  /** The bytes that a stored buffer says that it holds. */
+  static long length(Region stored) {
+    long length = stored.length() == 0 ? 0 : stored.read(0, PREFIX).getLong();
+    return length < 0 ? stored.length() : length;
+  }
+
   /**
    * The contents of the batch's buffer with this index.
    *
-   * @param copies holds a large result; if null, the result is on the heap
+   * @param onHeap whether it must stay readable after {@code copies} is closed
    */
-  Region decompress(int index, Region stored, @Nullable Copies copies, Origin origin) {
+  Region decompress(int index, Region stored, Copies copies, boolean onHeap, Origin origin) {
     if (stored.length() == 0) {
       return stored;
     }
@@ -66,17 +54,19 @@ final class Decompressor {
           "a compressed buffer of " + stored.length() + " bytes claims to hold " + length);
     }
     Key key = new Key(this, index);
-    Region region = CACHE.getIfPresent(key);
-    if (region == null) {
-      region = inflate(stored, length, copies, origin);
-      if (Copies.staysOnHeap(length)) {
-        CACHE.put(key, region);
-      }
+    Region region = FileCache.get(key, Region.class);
+    if (region != null) {
+      copies.count(length);
+      return region;
+    }
+    region = inflate(stored, length, onHeap ? copies::keepOnHeap : copies::keep, origin);
+    if (Copies.staysOnHeap(length)) {
+      FileCache.put(key, region, length);
     }
     return region;
   }
 
-  private Region inflate(Region stored, long length, @Nullable Copies copies, Origin origin) {
+  private Region inflate(Region stored, long length, Vectors.Access copier, Origin origin) {
     // Without rounding, a buffer's capacity tells how much a codec really produced.
     try (BufferAllocator allocator =
             new RootAllocator(AllocationListener.NOOP, Long.MAX_VALUE, size -> size);
@@ -85,7 +75,7 @@ final class Decompressor {
         throw origin.error(
             "a compressed buffer holds " + output.capacity() + " bytes, not " + length);
       }
-      return copies == null ? Copies.onHeap(output, origin) : copies.keep(output, origin);
+      return copier.to(output, origin);
     } catch (LinkageError e) {
       throw missingJars(origin, e);
     }

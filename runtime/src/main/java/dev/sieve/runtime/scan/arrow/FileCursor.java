@@ -1,120 +1,186 @@
 package dev.sieve.runtime.scan.arrow;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Suppliers;
+import dev.sieve.runtime.pipeline.ValueSet;
 import dev.sieve.runtime.scan.arrow.column.ArrayData;
-import dev.sieve.runtime.scan.arrow.column.DeferredColumn;
-import dev.sieve.runtime.scan.arrow.column.DictionaryEntries;
-import dev.sieve.runtime.scan.arrow.column.MappingGuard;
-import dev.sieve.runtime.scan.arrow.column.Origin;
+import dev.sieve.runtime.scan.arrow.column.Region;
+import dev.sieve.runtime.scan.files.FileIndex;
+import dev.sieve.runtime.scan.files.OpenFile;
+import dev.sieve.runtime.scan.table.Chunk;
+import dev.sieve.runtime.scan.table.DeferredColumn;
+import dev.sieve.runtime.scan.table.DictionaryEntries;
+import dev.sieve.runtime.scan.table.ScanRun;
+import dev.sieve.runtime.scan.types.DataType;
+import dev.sieve.runtime.vector.Column;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.List;
-import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
-import org.apache.arrow.vector.types.pojo.DictionaryEncoding;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.arrow.vector.types.pojo.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** One scan of a file. It loads nothing itself, and leaves that to the threads that read. */
-final class FileCursor implements Chunk.Cursor {
-  /** Asking the file system takes a few microseconds, so a scan asks no more often than this. */
-  private static final long CHECK_NANOS = 1_000_000;
-
-  private final MappingGuard guard;
-  private final Origin origin;
-  private final BooleanSupplier overwritten;
-  private volatile long lastCheck = System.nanoTime();
+final class FileCursor implements Chunk.Cursor, Chunk.Watch {
   private final Iterator<FileContents.Entry> batches;
-  private final List<ColumnLoader> loaders;
+  private final OpenFile file;
+  private final Region mapped;
+  private final ScanRun run;
+  private final List<ColumnLoader> loaders = new ArrayList<>();
+  private final Copies dictionaryCopies;
 
   FileCursor(
-      FileContents contents, List<ScanColumn> columns, Origin origin, BooleanSupplier overwritten) {
-    this.guard = contents.guard();
-    this.origin = origin;
-    this.overwritten = overwritten;
-    this.batches = contents.batches().iterator();
-    this.loaders = new ArrayList<>(columns.size());
-    for (ScanColumn column : columns) {
-      loaders.add(new ColumnLoader(column, column.origin(origin)));
+      Schema schema,
+      List<FileContents.Entry> batches,
+      OpenFile file,
+      Region mapped,
+      List<FileIndex.FileColumn> columns,
+      ScanRun run) {
+    this.batches = batches.iterator();
+    this.file = file;
+    this.mapped = mapped;
+    this.run = run;
+    this.dictionaryCopies = new Copies(run.newMemory());
+    for (FileIndex.FileColumn column : columns) {
+      loaders.add(new ColumnLoader(column, schema.getFields().get(column.index())));
     }
   }
 
   @Override
   public @Nullable Chunk next() {
     if (!batches.hasNext()) {
-      checkNow();
+      verifyMapping();
       return null;
     }
     FileContents.Entry entry = batches.next();
-    Copies copies = new Copies();
+    Copies copies = new Copies(run.newMemory());
     List<Chunk.Values> columns = new ArrayList<>(loaders.size());
     for (ColumnLoader loader : loaders) {
-      columns.add(loader.values(entry, copies));
+      columns.add(new StoredValues(loader, entry, copies));
     }
     StoredBatch batch = entry.batch();
-    return new Chunk(batch.rows(), batch.bytes(), batch.isCompressed(), columns, copies);
+    return new Chunk(batch.rows(), batch.bytes(), batch.isCompressed(), columns, this, copies);
   }
 
-  /** The guard notices a file that is short now. This also notices one that was written anew. */
+  /** The guard notices a file that is short now. The file also notices that it was written anew. */
   @Override
   public void checkUnchanged() {
-    if (System.nanoTime() - lastCheck > CHECK_NANOS) {
-      checkNow();
-    }
-  }
-
-  private void checkNow() {
-    lastCheck = System.nanoTime();
-    guard.verify(origin);
-    if (overwritten.getAsBoolean()) {
-      throw MappingGuard.changed(origin, null);
-    }
+    verifyMapping();
+    file.checkUnchanged();
   }
 
   @Override
-  public void close() {}
+  public void close() {
+    dictionaryCopies.close();
+  }
 
-  /** Loads one column, and remembers its dictionary from one record batch to the next. */
-  private static final class ColumnLoader {
-    private final ScanColumn column;
-    private final Origin origin;
-    private @Nullable List<StoredBatch> dictionaryParts;
-    private @Nullable Supplier<DictionaryEntries> dictionary;
+  private void verifyMapping() {
+    requireNonNull(mapped.guard()).verify(file.origin());
+  }
 
-    ColumnLoader(ScanColumn column, Origin origin) {
-      this.column = column;
-      this.origin = origin;
+  private record Dictionary(List<StoredBatch> parts, DictionaryEntries entries) {}
+
+  /** Loads one column, and remembers its dictionaries from one record batch to the next. */
+  private final class ColumnLoader {
+    final FileIndex.FileColumn key;
+    final ArrowColumn column;
+    private final IdentityHashMap<Field, Dictionary> dictionaries = new IdentityHashMap<>(2);
+
+    ColumnLoader(FileIndex.FileColumn key, Field field) {
+      this.key = key;
+      this.column = new ArrowColumn(key.index(), field, key.conversion());
     }
 
-    Chunk.Values values(FileContents.Entry entry, Copies copies) {
-      Supplier<DictionaryEntries> entries = dictionary(entry);
-      Supplier<Chunk.Values> values =
-          Suppliers.memoize(
-              () ->
-                  column.values(
-                      entry.batch().load(column.index(), copies, origin),
-                      entries == null ? null : entries.get(),
-                      origin));
-      return entry.batch().isCompressed()
-          ? (first, count) -> new DeferredColumn(() -> values.get().slice(first, count))
-          : (first, count) -> values.get().slice(first, count);
+    Chunk.Values load(FileContents.Entry entry, Copies copies) {
+      return column.values(
+          entry
+              .batch()
+              .load(
+                  column.index(),
+                  column.field(),
+                  mapped,
+                  copies,
+                  false,
+                  field -> dictionary(field, entry),
+                  column.origin()));
     }
 
     @SuppressWarnings("ReferenceEquality") // A replaced dictionary is a new list.
-    private @Nullable Supplier<DictionaryEntries> dictionary(FileContents.Entry entry) {
-      DictionaryEncoding encoding = column.field().getDictionary();
-      if (encoding != null) {
-        List<StoredBatch> parts = entry.dictionaries().getOrDefault(encoding.getId(), List.of());
-        if (parts != dictionaryParts) {
-          dictionaryParts = parts;
-          dictionary = Suppliers.memoize(() -> load(parts));
+    private synchronized DictionaryEntries dictionary(Field field, FileContents.Entry entry) {
+      List<StoredBatch> parts =
+          entry.dictionaries().getOrDefault(field.getDictionary().getId(), List.of());
+      Dictionary last = dictionaries.get(field);
+      if (last == null || last.parts != parts) {
+        List<ArrayData> arrays = new ArrayList<>();
+        for (StoredBatch part : parts) {
+          arrays.add(
+              part.load(
+                  0,
+                  ArrowTypes.valuesOf(field),
+                  mapped,
+                  dictionaryCopies,
+                  true,
+                  inner -> dictionary(inner, entry),
+                  column.origin()));
         }
+        last = new Dictionary(parts, column.entries(field, arrays));
+        dictionaries.put(field, last);
       }
-      return dictionary;
+      return last.entries;
+    }
+  }
+
+  /** One column of one record batch. */
+  private final class StoredValues implements Chunk.Values {
+    private final ColumnLoader loader;
+    private final FileContents.Entry entry;
+    private final Supplier<Chunk.Values> loaded;
+    private final boolean fixedWidth;
+
+    StoredValues(ColumnLoader loader, FileContents.Entry entry, Copies copies) {
+      this.loader = loader;
+      this.entry = entry;
+      this.loaded = Suppliers.memoize(() -> loader.load(entry, copies));
+      this.fixedWidth = loader.key.conversion().stored().isFixedWidth();
     }
 
-    private DictionaryEntries load(List<StoredBatch> parts) {
-      List<ArrayData> arrays = parts.stream().map(part -> part.load(0, null, origin)).toList();
-      return new DictionaryEntries(arrays, column.format(), origin);
+    @Override
+    public Column slice(long first, int count) {
+      return entry.batch().isCompressed()
+          ? new DeferredColumn(fixedWidth, () -> loaded.get().slice(first, count))
+          : loaded.get().slice(first, count);
+    }
+
+    @Override
+    public long bytes(Column slice, long first, int count, long enough) {
+      StoredBatch batch = entry.batch();
+      DataType.Kind kind = loader.key.conversion().stored().kind();
+      if (batch.isCompressed()
+          && (kind == DataType.Kind.TEXT || kind == DataType.Kind.BINARY)
+          && loader.column.field().getDictionary() == null) {
+        long bytes = batch.plainBytes(loader.column.index(), mapped, loader.column.origin());
+        if (bytes <= Chunk.SMALL_PAGE) {
+          return bytes * count / batch.rows();
+        }
+      }
+      return Chunk.Values.super.bytes(slice, first, count, enough);
+    }
+
+    @Override
+    public boolean mayHold(ValueSet wanted) {
+      BatchBounds bounds = entry.bounds().get(loader.key);
+      return bounds == null || bounds.mayHold(wanted);
+    }
+
+    @Override
+    public Chunk.Zone zone(long row) {
+      return entry
+          .bounds()
+          .computeIfAbsent(loader.key, key -> new BatchBounds(entry.batch().rows()))
+          .zone(row, this);
     }
   }
 }

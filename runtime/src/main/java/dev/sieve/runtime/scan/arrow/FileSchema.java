@@ -1,14 +1,18 @@
 package dev.sieve.runtime.scan.arrow;
 
 import com.google.common.base.Strings;
-import dev.sieve.runtime.scan.arrow.column.Origin;
+import dev.sieve.runtime.scan.types.DataType;
+import dev.sieve.runtime.scan.types.Origin;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.apache.arrow.flatbuf.Decimal;
 import org.apache.arrow.flatbuf.Endianness;
 import org.apache.arrow.flatbuf.KeyValue;
 import org.apache.arrow.flatbuf.Type;
+import org.apache.arrow.flatbuf.Union;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.DictionaryEncoding;
 import org.apache.arrow.vector.types.pojo.Field;
@@ -21,17 +25,34 @@ import org.jspecify.annotations.Nullable;
  * has no name, and its result depends on the extension types that the JVM has registered so far.
  */
 final class FileSchema {
-  private FileSchema() {}
+  /** A field takes at least this many bytes of the message, so a larger count is damage. */
+  private static final int FIELD_BYTES = 8;
+
+  private final Origin origin;
+  private int fieldsLeft;
+
+  private FileSchema(int fieldsLeft, Origin origin) {
+    this.fieldsLeft = fieldsLeft;
+    this.origin = origin;
+  }
 
   static Schema of(org.apache.arrow.flatbuf.Schema stored, Origin origin) {
     if (stored.endianness() != Endianness.Little) {
       throw origin.error("it is big-endian, and Arrow for Java reads only little-endian data");
     }
-    return new Schema(
-        IntStream.range(0, stored.fieldsLength()).mapToObj(i -> field(stored.fields(i))).toList());
+    FileSchema reader = new FileSchema(stored.getByteBuffer().capacity() / FIELD_BYTES, origin);
+    return new Schema(reader.fields(stored.fieldsLength(), stored::fields, 0));
   }
 
-  private static Field field(org.apache.arrow.flatbuf.Field stored) {
+  private List<Field> fields(int count, IntFunction<org.apache.arrow.flatbuf.Field> at, int depth) {
+    if (count < 0 || count > fieldsLeft || depth > DataType.MAX_DEPTH) {
+      throw origin.error("it is damaged: its schema claims " + count + " fields at depth " + depth);
+    }
+    fieldsLeft -= count;
+    return IntStream.range(0, count).mapToObj(i -> field(at.apply(i), depth)).toList();
+  }
+
+  private Field field(org.apache.arrow.flatbuf.Field stored, int depth) {
     Map<String, String> extension = new HashMap<>();
     for (int i = 0; i < stored.customMetadataLength(); i++) {
       KeyValue entry = stored.customMetadata(i);
@@ -42,12 +63,14 @@ final class FileSchema {
     return new Field(
         Strings.nullToEmpty(stored.name()),
         new FieldType(stored.nullable(), type(stored), encoding(stored.dictionary()), extension),
-        IntStream.range(0, stored.childrenLength())
-            .mapToObj(i -> field(stored.children(i)))
-            .toList());
+        fields(stored.childrenLength(), stored::children, depth + 1));
   }
 
-  private static ArrowType type(org.apache.arrow.flatbuf.Field stored) {
+  private ArrowType type(org.apache.arrow.flatbuf.Field stored) {
+    if (stored.typeType() == Type.Union
+        && ((Union) stored.type(new Union())).typeIdsLength() > Byte.MAX_VALUE + 1) {
+      throw origin.error("it is damaged: a union claims more types than one can have");
+    }
     if (stored.typeType() != Type.Decimal) {
       return ArrowType.getTypeForField(stored);
     }

@@ -3,13 +3,15 @@ package dev.sieve.runtime.scan.arrow;
 import dev.sieve.runtime.Resource;
 import dev.sieve.runtime.Resources;
 import dev.sieve.runtime.scan.arrow.column.ArrayData;
-import dev.sieve.runtime.scan.arrow.column.DictionaryEntries;
-import dev.sieve.runtime.scan.arrow.column.Origin;
 import dev.sieve.runtime.scan.arrow.column.Region;
+import dev.sieve.runtime.scan.table.Chunk;
+import dev.sieve.runtime.scan.table.DictionaryEntries;
+import dev.sieve.runtime.scan.types.Origin;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.vector.ExtensionTypeVector;
@@ -39,20 +41,16 @@ final class Vectors {
     for (FieldVector vector : root.getFieldVectors()) {
       Field field = vector.getField();
       DictionaryEncoding encoding = field.getDictionary();
-      if (encoding == null) {
-        fields.add(asStored(field));
-      } else if (dictionaries.lookup(encoding.getId()) == null) {
+      if (encoding != null && dictionaries.lookup(encoding.getId()) == null) {
         throw origin
             .column(field.getName())
             .error("its dictionary " + encoding.getId() + " is not in the DictionaryProvider");
-      } else if (!field.getType().equals(encoding.getIndexType())) {
+      } else if (encoding != null && !field.getType().equals(encoding.getIndexType())) {
         throw origin
             .column(field.getName())
             .error("its vector is " + field.getType() + ", not its index type");
-      } else {
-        fields.add(
-            asStored(DictionaryUtility.toMessageFormat(field, dictionaries, new HashSet<>())));
       }
+      fields.add(asStored(DictionaryUtility.toMessageFormat(field, dictionaries, new HashSet<>())));
     }
     return new Schema(fields);
   }
@@ -61,7 +59,7 @@ final class Vectors {
    * The field with an extension as its storage type and its name. A reader gives either form, by
    * whether the JVM has registered the extension yet.
    */
-  private static Field asStored(Field field) {
+  static Field asStored(Field field) {
     ArrowType type = field.getType();
     String key = ArrowType.ExtensionType.EXTENSION_METADATA_KEY_NAME;
     String name = field.getMetadata().get(key);
@@ -82,41 +80,50 @@ final class Vectors {
   /** The columns of the root's rows. {@code memory} is closed if this fails. */
   static Chunk chunk(
       VectorSchemaRoot root,
-      List<ScanColumn> columns,
-      Function<ScanColumn, DictionaryEntries> dictionaries,
+      List<ArrowColumn> columns,
+      BiFunction<ArrowColumn, Field, DictionaryEntries> dictionaries,
       Access access,
-      Resource memory,
-      Origin input) {
+      Resource memory) {
     try {
       List<Chunk.Values> values = new ArrayList<>(columns.size());
       long bytes = 0;
-      for (ScanColumn column : columns) {
-        Origin origin = column.origin(input);
+      for (ArrowColumn column : columns) {
         FieldVector vector = root.getVector(column.index());
         if (vector.getValueCount() < root.getRowCount()) {
-          throw origin.error(
-              "its vector has %d values for %d rows. Was it closed?"
-                  .formatted(vector.getValueCount(), root.getRowCount()));
+          throw column
+              .origin()
+              .error(
+                  "its vector has %d values for %d rows. Was it closed?"
+                      .formatted(vector.getValueCount(), root.getRowCount()));
         }
-        ArrayData array = array(vector, access, origin);
-        boolean encoded = column.field().getDictionary() != null;
-        values.add(column.values(array, encoded ? dictionaries.apply(column) : null, origin));
-        for (Region buffer : array.buffers()) {
-          bytes += buffer.length();
-        }
+        ArrayData array =
+            array(
+                vector,
+                column.field(),
+                field -> dictionaries.apply(column, field),
+                access,
+                column.origin());
+        values.add(column.values(array));
+        bytes += array.bytes();
       }
-      return new Chunk(root.getRowCount(), bytes, false, values, memory);
+      return new Chunk(root.getRowCount(), bytes, false, values, null, memory);
     } catch (RuntimeException | Error e) {
       Resources.closeAfter(e, memory);
       throw e;
     }
   }
 
-  static FieldVector dictionary(ScanColumn column, DictionaryProvider dictionaries) {
-    return dictionaries.lookup(column.field().getDictionary().getId()).getVector();
+  static FieldVector dictionary(Field field, DictionaryProvider dictionaries) {
+    return dictionaries.lookup(field.getDictionary().getId()).getVector();
   }
 
-  static ArrayData array(FieldVector vector, Access access, Origin origin) {
+  /** The array of a vector, whose field is as {@link #schema} gives it. */
+  static ArrayData array(
+      FieldVector vector,
+      Field field,
+      Function<Field, DictionaryEntries> dictionaries,
+      Access access,
+      Origin origin) {
     if (vector.getValueCount() == 0) {
       return ArrayData.EMPTY;
     }
@@ -124,7 +131,18 @@ final class Vectors {
     for (ArrowBuf buffer : buffers(vector)) {
       regions.add(access.to(buffer, origin));
     }
-    return new ArrayData(vector.getValueCount(), vector.getNullCount(), regions);
+    boolean encoded = field.getDictionary() != null;
+    List<ArrayData> children = new ArrayList<>();
+    for (int i = 0; !encoded && i < field.getChildren().size(); i++) {
+      FieldVector child = vector.getChildrenFromFields().get(i);
+      children.add(array(child, field.getChildren().get(i), dictionaries, access, origin));
+    }
+    return new ArrayData(
+        vector.getValueCount(),
+        vector.getNullCount(),
+        regions,
+        children,
+        encoded ? dictionaries.apply(field) : null);
   }
 
   static List<ArrowBuf> buffers(FieldVector vector) {

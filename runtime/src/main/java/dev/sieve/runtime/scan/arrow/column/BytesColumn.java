@@ -33,6 +33,15 @@ abstract class BytesColumn extends SliceColumn {
   }
 
   @Override
+  public long bytes(int[] rows, int count) {
+    long bytes = 0;
+    for (int i = 0; i < count; i++) {
+      bytes += isNull(rows[i]) ? 0 : length(rows[i]);
+    }
+    return bytes;
+  }
+
+  @Override
   final Object value(int row) {
     byte[] bytes = new byte[length(row)];
     copy(row, bytes, 0, bytes.length);

@@ -1,6 +1,5 @@
 package dev.sieve.runtime.scan.arrow.column;
 
-import com.google.common.math.LongMath;
 import dev.sieve.runtime.vector.Batch;
 import dev.sieve.runtime.vector.DecimalVector;
 import dev.sieve.runtime.vector.ValueType;
@@ -14,17 +13,14 @@ final class DecimalColumn extends SliceColumn {
   private final Slice slice;
   private final ByteBuffer bytes;
   private final int width;
-  private final int storedScale;
   private final int scale;
 
-  /** Values are stored with one scale, and given with another that is at least as large. */
-  DecimalColumn(Slice slice, int width, int storedScale, int scale) {
+  DecimalColumn(Slice slice, int width, int scale) {
     super(slice);
     Region region = slice.bytes(width);
     this.slice = slice;
     this.bytes = region.slice(0, region.length());
     this.width = width;
-    this.storedScale = storedScale;
     this.scale = scale;
   }
 
@@ -35,13 +31,13 @@ final class DecimalColumn extends SliceColumn {
 
   @Override
   Object value(int row) {
-    return decode(row * width).setScale(scale);
+    return decode(row * width);
   }
 
   @Override
   public void readDecimals(int[] rows, int count, DecimalVector into) {
     long[] values = into.unscaled();
-    if (readNarrow(rows, count, values) && rescale(values, count)) {
+    if (readNarrow(rows, count, values)) {
       into.setScale(scale);
       markNulls(rows, count, into);
     } else {
@@ -95,23 +91,6 @@ final class DecimalColumn extends SliceColumn {
     return high == 0;
   }
 
-  /** Moves the values to the scale that they are given with, and returns whether they all fit. */
-  private boolean rescale(long[] values, int count) {
-    if (scale == storedScale) {
-      return true;
-    } else if (scale - storedScale > DecimalVector.NARROW_DIGITS) {
-      return false;
-    }
-    long factor = LongMath.pow(10, scale - storedScale);
-    long high = 0;
-    for (int i = 0; i < count; i++) {
-      long product = values[i] * factor;
-      high |= Math.multiplyHigh(values[i], factor) ^ (product >> 63);
-      values[i] = product;
-    }
-    return high == 0;
-  }
-
   private BigDecimal decode(int at) {
     long low = width == Integer.BYTES ? bytes.getInt(at) : bytes.getLong(at);
     for (int i = Long.BYTES; i < width; i += Long.BYTES) {
@@ -119,7 +98,7 @@ final class DecimalColumn extends SliceColumn {
         return decodeWide(at);
       }
     }
-    return BigDecimal.valueOf(low, storedScale);
+    return BigDecimal.valueOf(low, scale);
   }
 
   private BigDecimal decodeWide(int at) {
@@ -127,6 +106,6 @@ final class DecimalColumn extends SliceColumn {
     for (int i = 0; i < width; i++) {
       bigEndian[width - 1 - i] = bytes.get(at + i);
     }
-    return new BigDecimal(new BigInteger(bigEndian), storedScale);
+    return new BigDecimal(new BigInteger(bigEndian), scale);
   }
 }

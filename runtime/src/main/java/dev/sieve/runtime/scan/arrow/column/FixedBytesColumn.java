@@ -16,6 +16,11 @@ final class FixedBytesColumn extends BytesColumn {
   }
 
   @Override
+  public long maxBytes() {
+    return width;
+  }
+
+  @Override
   int length(int row) {
     return checkedLength(data, (long) row * width, width);
   }

@@ -3,36 +3,29 @@ package dev.sieve.runtime.scan.arrow.column;
 import dev.sieve.runtime.vector.DecimalVector;
 import dev.sieve.runtime.vector.LongVector;
 import dev.sieve.runtime.vector.ValueType;
-import java.util.Objects;
-import java.util.function.LongFunction;
 import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Integers, dates, times and intervals. */
 final class IntegerColumn extends SliceColumn {
-  /**
-   * How words become Calcite's values.
-   *
-   * @param convert changes the unit, and throws {@link ArithmeticException} if it cannot
-   * @param stored the type that boxes as {@code box} does, if there is one
-   */
-  record Meaning(
-      @Nullable LongUnaryOperator convert, LongFunction<Object> box, @Nullable ValueType stored) {}
-
   private final Words words;
-  private final Meaning meaning;
+  private final ValueType type;
 
-  IntegerColumn(Slice slice, int width, boolean signed, Meaning meaning) {
+  /** Changes the unit, and throws {@link ArithmeticException} if it cannot. */
+  private final @Nullable LongUnaryOperator convert;
+
+  IntegerColumn(
+      Slice slice, int width, boolean signed, ValueType type, @Nullable LongUnaryOperator convert) {
     super(slice);
     this.words = slice.words(width, signed);
-    this.meaning = meaning;
+    this.type = type;
+    this.convert = convert;
   }
 
   @Override
   Object value(int row) {
-    LongUnaryOperator convert = meaning.convert();
     long word = words.get(row);
-    return meaning.box().apply(convert == null ? word : convert(convert, word));
+    return type.box(convert == null ? word : convert(convert, word));
   }
 
   @Override
@@ -40,7 +33,6 @@ final class IntegerColumn extends SliceColumn {
     long[] values = into.values();
     words.read(rows, count, values);
     markNulls(rows, count, into);
-    LongUnaryOperator convert = meaning.convert();
     if (convert != null) {
       byte[] nulls = into.nulls();
       for (int i = 0; i < count; i++) {
@@ -52,7 +44,7 @@ final class IntegerColumn extends SliceColumn {
 
   @Override
   public void readDecimals(int[] rows, int count, DecimalVector into) {
-    if (meaning.convert() == null && meaning.stored() != null) {
+    if (convert == null) {
       words.read(rows, count, into.unscaled());
       markNulls(rows, count, into);
     } else {
@@ -62,7 +54,7 @@ final class IntegerColumn extends SliceColumn {
 
   @Override
   public ValueType type() {
-    return Objects.requireNonNullElse(meaning.stored(), ValueType.OBJECT);
+    return type;
   }
 
   private long convert(LongUnaryOperator convert, long word) {

@@ -1,10 +1,12 @@
 package dev.sieve.runtime.scan.arrow.column;
 
+import dev.sieve.runtime.scan.types.Origin;
 import dev.sieve.runtime.vector.BytesVector;
 import dev.sieve.runtime.vector.Column;
 import dev.sieve.runtime.vector.DecimalVector;
 import dev.sieve.runtime.vector.LongVector;
 import dev.sieve.runtime.vector.ValueType;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** A column in a mapped file. Each read fails if the file has been cut short. */
@@ -21,6 +23,7 @@ final class MappedColumn extends Column {
 
   @Override
   public @Nullable Object get(int row) {
+    guard.checkMapped(origin);
     try {
       Object value = base.get(row);
       guard.check(origin);
@@ -72,11 +75,30 @@ final class MappedColumn extends Column {
   }
 
   @Override
+  public long maxBytes() {
+    return type() == ValueType.OBJECT || type() == ValueType.TEXT || type() == ValueType.BINARY
+        ? guardedLong(base::maxBytes)
+        : 0;
+  }
+
+  @Override
+  public long bytes(int[] rows, int count) {
+    return guardedLong(() -> base.bytes(rows, count));
+  }
+
+  @Override
   public ValueType type() {
     return base.type();
   }
 
+  private long guardedLong(LongSupplier read) {
+    long[] result = {0};
+    guarded(() -> result[0] = read.getAsLong());
+    return result[0];
+  }
+
   private void guarded(Runnable read) {
+    guard.checkMapped(origin);
     try {
       read.run();
       guard.check(origin);

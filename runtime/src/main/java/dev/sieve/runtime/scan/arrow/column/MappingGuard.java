@@ -1,9 +1,10 @@
 package dev.sieve.runtime.scan.arrow.column;
 
 import dev.sieve.runtime.SieveException;
+import dev.sieve.runtime.scan.files.OpenFile;
+import dev.sieve.runtime.scan.types.Origin;
 import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Notices that a mapped file has been cut short, as {@code cp} does to its target.
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class MappingGuard {
   private final ByteBuffer tail;
   private final long expected;
+  private volatile boolean retired;
 
   /** Guards a mapping by a view of its last eight bytes. */
   MappingGuard(ByteBuffer tail) {
@@ -22,23 +24,28 @@ public final class MappingGuard {
     this.expected = tail.getLong(0);
   }
 
-  /** The error for a file that changed under a query. */
-  public static SieveException changed(Origin origin, @Nullable Throwable cause) {
-    return origin.error(
-        "it was truncated or overwritten while the query read it. To update a file, write a new one"
-            + " and rename it over the old",
-        cause);
+  /** Makes every later read fail, so that the mapping can be ended. */
+  void retire() {
+    retired = true;
+  }
+
+  /** Throws if the mapping may have ended, which only a scan that has been closed can find. */
+  public void checkMapped(Origin origin) {
+    if (retired) {
+      throw origin.error("its scan has been closed");
+    }
   }
 
   /** Throws unless the file is whole, and so was whole for the reads before this one. */
   void check(Origin origin) {
     if (tail.getLong(0) != expected) {
-      throw changed(origin, null);
+      throw OpenFile.changed(origin, null);
     }
   }
 
   /** As {@link #check}, and also throws if any load of this thread has been skipped. */
   public void verify(Origin origin) {
+    checkMapped(origin);
     try {
       check(origin);
       raiseSkippedLoad();
@@ -49,12 +56,15 @@ public final class MappingGuard {
 
   /** What to throw for a read that failed, which a cut file can make it do in any way. */
   public RuntimeException explain(Throwable failure, Origin origin) {
+    checkMapped(origin);
     try {
       boolean whole = tail.getLong(0) == expected;
       raiseSkippedLoad();
-      return whole && failure instanceof RuntimeException own ? own : changed(origin, failure);
+      return whole && failure instanceof RuntimeException own
+          ? own
+          : OpenFile.changed(origin, failure);
     } catch (InternalError skipped) {
-      return changed(origin, skipped);
+      return OpenFile.changed(origin, skipped);
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.sieve.runtime.scan.arrow.column;
 
+import com.google.common.primitives.Longs;
 import dev.sieve.runtime.vector.Batch;
 import dev.sieve.runtime.vector.BytesVector;
 import java.nio.IntBuffer;
@@ -15,6 +16,23 @@ final class OffsetBytesColumn extends BytesColumn {
     this.size = slice.count();
     this.offsets = new Words(slice.buffers().get(0), offsetWidth, true, slice.first(), size + 1);
     this.data = slice.buffers().get(1);
+  }
+
+  @Override
+  public long maxBytes() {
+    return Longs.constrainToRange(offsets.get(size) - offsets.get(0), 1, UNKNOWN_BYTES);
+  }
+
+  @Override
+  public long bytes(int[] rows, int count) {
+    if (rows == Batch.ALL) {
+      return Math.max(0, offsets.get(count) - offsets.get(0));
+    }
+    long bytes = 0;
+    for (int i = 0; i < count; i++) {
+      bytes += Math.max(0, offsets.get(rows[i] + 1) - offsets.get(rows[i]));
+    }
+    return bytes;
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.sieve.runtime.scan.arrow.column;
 
+import dev.sieve.runtime.scan.types.Origin;
 import java.io.IOException;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -7,6 +8,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.LongBuffer;
 import java.nio.channels.FileChannel;
+import java.util.List;
 import java.util.Objects;
 import org.apache.arrow.memory.ArrowBuf;
 import org.jspecify.annotations.Nullable;
@@ -46,8 +48,8 @@ public final class Region {
     ByteBuffer open(long offset, int length) throws E;
   }
 
-  /** Maps a file. The mapping outlives the channel, and ends when it is garbage. */
-  public static Region map(FileChannel file) throws IOException {
+  /** Maps a file. The mapping outlives the channel. */
+  static Region map(FileChannel file) throws IOException {
     Region all =
         of(file.size(), (from, size) -> file.map(FileChannel.MapMode.READ_ONLY, from, size));
     return all.length < Long.BYTES
@@ -86,6 +88,11 @@ public final class Region {
               .order(ByteOrder.LITTLE_ENDIAN);
     }
     return new Region(windows, 0, length, null);
+  }
+
+  /** The buffers of the whole mapping or array that this is part of. */
+  List<ByteBuffer> windows() {
+    return List.of(windows);
   }
 
   public long length() {

@@ -1,5 +1,6 @@
 package dev.sieve.runtime.scan.arrow.column;
 
+import dev.sieve.runtime.scan.types.Origin;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -8,9 +9,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param validity the array's validity bits, or null if it has no NULL
  * @param buffers the array's other buffers, in the order of Arrow's layout
+ * @param children the arrays of a nested type's fields
  */
 record Slice(
-    Origin origin, @Nullable Region validity, List<Region> buffers, long first, int count) {
+    Origin origin,
+    @Nullable Region validity,
+    List<Region> buffers,
+    List<ArrayData> children,
+    long first,
+    int count) {
   /** The rows' words in the first buffer. */
   Words words(int width, boolean signed) {
     return new Words(buffers.get(0), width, signed, first, count);

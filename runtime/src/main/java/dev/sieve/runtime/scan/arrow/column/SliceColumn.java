@@ -1,5 +1,6 @@
 package dev.sieve.runtime.scan.arrow.column;
 
+import dev.sieve.runtime.scan.types.Origin;
 import dev.sieve.runtime.vector.Column;
 import dev.sieve.runtime.vector.Vector;
 import java.util.Arrays;

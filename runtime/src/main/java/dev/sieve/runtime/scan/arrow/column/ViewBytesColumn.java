@@ -26,6 +26,11 @@ final class ViewBytesColumn extends BytesColumn {
   }
 
   @Override
+  public long maxBytes() {
+    return data.isEmpty() ? MAX_INLINE : UNKNOWN_BYTES;
+  }
+
+  @Override
   int length(int row) {
     int view = row * VIEW_BYTES;
     int length = views.getInt(view);
