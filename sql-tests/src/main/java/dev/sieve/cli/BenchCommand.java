@@ -7,6 +7,7 @@ import dev.sieve.bench.Tpc;
 import dev.sieve.bench.jmh.SetReport;
 import dev.sieve.bench.report.SuiteTable;
 import dev.sieve.bench.report.Summary;
+import dev.sieve.bench.sql.ClientLoad;
 import dev.sieve.bench.sql.Contender;
 import dev.sieve.bench.sql.Measure;
 import dev.sieve.bench.sql.Suite;
@@ -29,6 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.runner.RunnerException;
@@ -59,6 +61,7 @@ import picocli.CommandLine.Spec;
 final class BenchCommand implements Callable<Integer> {
   private static final double FULL_SCALE = 0.1;
   private static final double QUICK_SCALE = 0.01;
+  private static final double CLIENT_SECONDS = 30;
   private static final double QUICK_SHARE = 0.25;
 
   /** The largest table of the suites has 200 million rows at scale 1. */
@@ -133,13 +136,17 @@ final class BenchCommand implements Callable<Integer> {
   private Path output = Path.of("target", "bench");
 
   @Override
-  public Integer call() throws IOException, SQLException, RunnerException {
+  public Integer call()
+      throws IOException, SQLException, RunnerException, InterruptedException, ExecutionException {
     checkArgument(timeout >= 0.001, "--timeout must be 0.001 seconds or more: %s", timeout);
     checkArgument(seconds == null || seconds >= 0, "--seconds must be 0 or more: %s", seconds);
     PrintWriter out = requireNonNull(spec).commandLine().getOut();
     PrintWriter progress = spec.commandLine().getErr();
     List<Suite> suites = suites();
-    checkArgument(!suites.isEmpty() || parts.contains(Part.SETS), "no query matches %s", patterns);
+    checkArgument(
+        !suites.isEmpty() || parts.contains(Part.SETS) || parts.contains(Part.CLIENTS),
+        "no query matches %s",
+        patterns);
     double share =
         seconds == null
             ? quick ? QUICK_SHARE : 1
@@ -160,6 +167,12 @@ final class BenchCommand implements Callable<Integer> {
       out.println(table);
       tables.append(table);
     }
+    if (!check && (parts.isEmpty() ? patterns.isEmpty() : parts.contains(Part.CLIENTS))) {
+      Duration budget = Duration.ofMillis(Math.round(1000 * CLIENT_SECONDS * Math.min(1, share)));
+      String table = ClientLoad.run(Part.TPCH.suites(size()).get(0), data, budget);
+      out.println(table);
+      tables.append(table);
+    }
     if (parts.contains(Part.SETS)) {
       String table = "\n" + SetReport.run(quick, progress::println);
       out.println(table);
@@ -176,8 +189,12 @@ final class BenchCommand implements Callable<Integer> {
     return results.stream().allMatch(Timings::passed) ? 0 : 1;
   }
 
+  private double size() {
+    return scale != null ? scale : quick ? QUICK_SCALE : FULL_SCALE;
+  }
+
   private List<Suite> suites() {
-    double size = scale != null ? scale : quick ? QUICK_SCALE : FULL_SCALE;
+    double size = size();
     checkArgument(
         size >= Tpc.H.minScale() && size <= MAX_SCALE,
         "--scale must be from %s to %s: %s",

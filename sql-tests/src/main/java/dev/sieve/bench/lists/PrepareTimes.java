@@ -117,7 +117,7 @@ public final class PrepareTimes {
     RelProtoDataType type =
         types ->
             types.builder().add("K", SqlTypeName.INTEGER).add("S", SqlTypeName.VARCHAR).build();
-    Connection connection = DriverManager.getConnection("jdbc:sieve:");
+    Connection connection = DriverManager.getConnection("jdbc:sieve:sieve.planCache=0");
     connection.unwrap(CalciteConnection.class).getRootSchema().add("T", HeapTable.of(type, rows));
     return connection;
   }

@@ -77,7 +77,12 @@ public final class Summary {
     boolean hasPeer =
         timings.suite().gains().stream()
             .anyMatch(gain -> gain.contender().isSieve() && gain.peer() == Contender.DUCKDB);
-    return Stream.of(Contender.ROWS, Contender.ARROW, Contender.ARROW2)
+    return Stream.of(
+            Contender.ROWS,
+            Contender.ARROW,
+            Contender.ARROW_CACHED,
+            Contender.ARROW2,
+            Contender.ARROW_AUTO)
         .filter(engine -> hasPeer && timings.suite().contenders().contains(engine))
         .toList();
   }
@@ -87,12 +92,7 @@ public final class Summary {
   }
 
   private static String againstDuckDb(Timings timings, Measure measure, Contender sieve) {
-    return SpeedUps.of(
-            timings,
-            measure,
-            sieve,
-            sieve == Contender.ARROW2 ? Contender.DUCKDB2 : Contender.DUCKDB)
-        .toString();
+    return SpeedUps.of(timings, measure, sieve, sieve.duckDbPeer()).toString();
   }
 
   /** Says which figures are missing or thin. */

@@ -15,6 +15,10 @@ public enum Contender {
   ARROW("Sieve, Arrow", Kind.ARROW, ""),
   DUCKDB2("DuckDB, 2 threads", Kind.DUCKDB, ""),
   ARROW2("Sieve, Arrow, 2 threads", Kind.ARROW, "sieve.threads=2"),
+  DUCKDB_AUTO("DuckDB, default threads", Kind.DUCKDB, ""),
+  ARROW_AUTO("Sieve, Arrow, default threads", Kind.ARROW, "sieve.threads=auto"),
+  /** The only one of Sieve's that does not plan each statement as if it were new. */
+  ARROW_CACHED("Sieve, Arrow, repeated", Kind.ARROW, "sieve.planCache=auto"),
   ROWS_UNFILTERED("Sieve, rows, no join filters", Kind.ROWS, "sieve.prefilter=false"),
   ARROW_UNFILTERED("Sieve, Arrow, no join filters", Kind.ARROW, "sieve.prefilter=false"),
   /** Each query gets a tenth of the memory that it takes without a limit. */
@@ -47,6 +51,17 @@ public enum Contender {
 
   public boolean isSieve() {
     return kind == Kind.ROWS || kind == Kind.ARROW;
+  }
+
+  /** The DuckDB that has as many threads. */
+  public Contender duckDbPeer() {
+    return this == ARROW2 ? DUCKDB2 : this == ARROW_AUTO ? DUCKDB_AUTO : DUCKDB;
+  }
+
+  int duckDbThreads() {
+    return this == DUCKDB_AUTO
+        ? Runtime.getRuntime().availableProcessors()
+        : this == DUCKDB2 ? 2 : 1;
   }
 
   Kind kind() {

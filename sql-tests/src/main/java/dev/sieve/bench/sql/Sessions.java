@@ -82,7 +82,7 @@ final class Sessions implements AutoCloseable {
     }
   }
 
-  private Session open(Contender contender, Map<String, String> own) throws SQLException {
+  Session open(Contender contender, Map<String, String> own) throws SQLException {
     Session session = new Session(connect(contender, own));
     opened.add(session);
     return session;
@@ -90,11 +90,12 @@ final class Sessions implements AutoCloseable {
 
   private Connection connect(Contender contender, Map<String, String> own) throws SQLException {
     if (contender.kind() == Contender.Kind.DUCKDB) {
-      return DuckDbTables.open(duckDbFile, contender == Contender.DUCKDB2 ? 2 : 1);
+      return DuckDbTables.open(duckDbFile, contender.duckDbThreads());
     }
     Properties properties = new Properties();
     properties.putAll(suite.properties());
     if (contender.isSieve()) {
+      properties.putAll(Map.of("sieve.threads", "1", "sieve.planCache", "0"));
       properties.putAll(sieveProperties);
       properties.putAll(own);
     }

@@ -37,7 +37,7 @@ final class MatchSuite {
   /** What Sieve costs where it has nothing to gain. */
   static Suite overhead() {
     return Suite.of(
-            "Overhead on 10 rows",
+            "Small statements",
             data(10),
             15,
             List.of(
@@ -49,8 +49,12 @@ final class MatchSuite {
                     "A grouping and a sort",
                     "select fan, sum(v) from p group by fan order by 2 desc"),
                 new Workload("A union", "select dense from p union select dense from b")))
-        .on(Contender.STOCK, Contender.ROWS)
-        .comparing()
+        .on(
+            Contender.STOCK,
+            Contender.DUCKDB,
+            Contender.ROWS,
+            Contender.ARROW,
+            Contender.ARROW_CACHED)
         .measuring(Measure.WHOLE, "");
   }
 

@@ -1,6 +1,7 @@
 package dev.sieve.bench.suite;
 
 import com.google.common.primitives.Ints;
+import dev.sieve.bench.Tpc;
 import dev.sieve.bench.sql.Contender;
 import dev.sieve.bench.sql.Suite;
 import java.math.BigDecimal;
@@ -22,13 +23,17 @@ public enum Part {
   SORTS,
   WINDOWS,
   RANGES,
+  RESULTS,
   SNOWFLAKES,
   PLANNING,
   PREFILTER,
   SPILL,
   THREADS,
   GROWTH,
+  /** Small statements and a small TPC-H, new and repeated. */
   OVERHEAD,
+  /** Sixteen clients at once. It has no suite of its own. */
+  CLIENTS,
   /** Short for lists, match, joins and groups. */
   SQL,
   /** The JMH benchmark of the set kernels. It has no SQL, and runs only when it is named. */
@@ -39,7 +44,7 @@ public enum Part {
 
   /** What a run with no part named does. */
   public static Set<Part> all() {
-    return EnumSet.range(TPCH, OVERHEAD);
+    return EnumSet.range(TPCH, CLIENTS);
   }
 
   public List<Suite> suites(double scale) {
@@ -56,6 +61,7 @@ public enum Part {
       case SORTS -> List.of(AnalystSuites.sorts(rows));
       case WINDOWS -> List.of(AnalystSuites.windows(rows));
       case RANGES -> List.of(AnalystSuites.ranges(rows));
+      case RESULTS -> List.of(ResultSuite.of(rows));
       case SNOWFLAKES -> List.of(ShapeSuites.snowflakes(rows));
       case PLANNING -> List.of(ShapeSuites.planning(), TpcSuites.fromOrder(scale));
       case PREFILTER ->
@@ -63,12 +69,17 @@ public enum Part {
       case SPILL -> List.of(SizeSuites.spilling(rows));
       case THREADS -> List.of(SizeSuites.threads(rows));
       case GROWTH -> List.of(SizeSuites.growth(rows));
-      case OVERHEAD -> List.of(MatchSuite.overhead());
+      case OVERHEAD ->
+          List.of(
+              MatchSuite.overhead(),
+              TpcSuites.smallTpch(
+                  Math.max(
+                      Tpc.H.minScale(), BigDecimal.valueOf(scale).movePointLeft(1).doubleValue())));
       case SQL ->
           EnumSet.range(LISTS, GROUPS).stream()
               .flatMap(part -> part.suites(scale).stream())
               .toList();
-      case SETS -> List.of();
+      case CLIENTS, SETS -> List.of();
     };
   }
 

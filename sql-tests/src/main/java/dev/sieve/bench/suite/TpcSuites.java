@@ -32,8 +32,7 @@ final class TpcSuites {
             Contender.DUCKDB,
             Contender.ROWS,
             Contender.ARROW,
-            Contender.DUCKDB2,
-            Contender.ARROW2);
+            Contender.ARROW_CACHED);
   }
 
   static Suite tpcds(double scale) {
@@ -43,7 +42,14 @@ final class TpcSuites {
 
   static Suite largeTpch(double scale) {
     return suite("TPC-H at scale " + plain(scale), Tpc.H, scale, 35, workloads(Tpc.H, List.of()))
-        .on(Contender.DUCKDB, Contender.ARROW)
+        .on(Contender.DUCKDB, Contender.ARROW, Contender.DUCKDB_AUTO, Contender.ARROW_AUTO)
+        .measuring(Measure.WHOLE, "");
+  }
+
+  /** At a small scale, planning is most of the work. */
+  static Suite smallTpch(double scale) {
+    return suite("TPC-H at scale " + plain(scale), Tpc.H, scale, 25, workloads(Tpc.H, List.of()))
+        .on(Contender.DUCKDB, Contender.ARROW, Contender.ARROW_CACHED)
         .measuring(Measure.WHOLE, "");
   }
 

@@ -12,6 +12,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
 import java.sql.Statement;
+import java.sql.Types;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -136,10 +137,19 @@ public final class Session implements AutoCloseable {
   public static Duration time(PreparedStatement statement) throws SQLException {
     Stopwatch clock = Stopwatch.createStarted();
     try (ResultSet results = statement.executeQuery()) {
-      int width = results.getMetaData().getColumnCount();
+      int[] types = new int[results.getMetaData().getColumnCount() + 1];
+      for (int i = 1; i < types.length; i++) {
+        types[i] = results.getMetaData().getColumnType(i);
+      }
       while (results.next()) {
-        for (int i = 1; i <= width; i++) {
-          results.getObject(i);
+        for (int i = 1; i < types.length; i++) {
+          switch (types[i]) {
+            case Types.INTEGER -> results.getInt(i);
+            case Types.BIGINT -> results.getLong(i);
+            case Types.DOUBLE -> results.getDouble(i);
+            case Types.VARCHAR -> results.getString(i);
+            default -> results.getObject(i);
+          }
         }
       }
     }
