@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
  * The distinct rows of a recursion so far. Each round looks at all of them, so they never spill.
  */
 final class SeenRows implements Resource {
+  /** This little is granted under any limit, as a batch is to an operator that spills. */
+  private static final long SLIGHT_BYTES = 64 << 10;
+
   private final List<Optional<KeyType>> types;
   private final KeyTable table;
 
@@ -35,7 +38,12 @@ final class SeenRows implements Resource {
     }
     int[] ids = new int[batch.size()];
     int next = table.size();
-    table.add(keys, batch.rows(), batch.size(), ids, Claim.NEED);
+    table.add(
+        keys,
+        batch.rows(),
+        batch.size(),
+        ids,
+        table.bytes() < SLIGHT_BYTES ? Claim.OVERDRAW : Claim.NEED);
     int count = 0;
     for (int i = 0; i < ids.length; i++) {
       if (ids[i] == next) {
