@@ -37,6 +37,7 @@ import org.apache.calcite.util.ImmutableBitSet;
 public final class Codegen {
   private final EnumerableRelImplementor implementor;
   private final SieveRel top;
+  private final Consumers consumers;
   private final RowInputs rowInputs = new RowInputs();
   private final List<Expression> generated =
       new ArrayList<>(List.of(DataContext.ROOT, DataContext.ROOT));
@@ -52,6 +53,7 @@ public final class Codegen {
     this.implementor = implementor;
     this.top = top;
     this.current = top;
+    this.consumers = Consumers.of(implementor, top);
   }
 
   public JavaTypeFactory typeFactory() {
@@ -207,11 +209,10 @@ public final class Codegen {
 
   private Scan readRows(EnumerableRel input, ImmutableBitSet needed) {
     EnumerableRel.Result result = input.implement(implementor, EnumerableRel.Prefer.ARRAY);
-    int index = rowInputs.add(result.block);
     RowInput.Pace pace =
         Consumers.hasRowsAtHand(input) ? RowInput.Pace.AT_HAND : RowInput.Pace.UNKNOWN;
     return new RowInput(
-        context -> context.get(Fragment.INPUTS).bind(context.get(Fragment.ROOT), index),
+        rowInputs.add(result.block, implementor.map),
         RowLayouts.of(result.physType, needed, this),
         EarlyStop.isStream(input) ? RowInput.Pace.STREAM : pace);
   }
@@ -224,7 +225,7 @@ public final class Codegen {
             row,
             top.settings(),
             EarlyStop.appliesTo(implementor, top),
-            !Consumers.isDrained(top));
+            !consumers.isDrained(top));
     Expression rows =
         Expressions.call(
             fragment.stash(implementor),

@@ -1,12 +1,12 @@
 package dev.sieve.codegen;
 
-import dev.sieve.logical.context.Phase;
-import dev.sieve.logical.context.PlanningContext;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.apache.calcite.adapter.enumerable.EnumerableHashJoin;
 import org.apache.calcite.adapter.enumerable.EnumerableLimit;
 import org.apache.calcite.adapter.enumerable.EnumerableRel;
+import org.apache.calcite.adapter.enumerable.EnumerableRelImplementor;
 import org.apache.calcite.adapter.enumerable.EnumerableSortedAggregate;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
@@ -24,27 +24,25 @@ import org.apache.calcite.rel.core.Window;
 /**
  * Knows which nodes of a finished plan are read to their end before the caller gets a row, as the
  * input of a sort is. Only their sources may be asked for rows ahead of need, since any table may
- * block. A plan that has not been marked counts as having no such node.
+ * block.
  */
 public final class Consumers {
-  public static final Phase PHASE = new Phase("mark consumers", (plan, config) -> mark(plan));
-
-  private final IdentityHashMap<RelNode, Boolean> drained = new IdentityHashMap<>();
+  private final Map<Integer, Boolean> drained = new HashMap<>();
 
   private Consumers() {}
 
-  /** Looks at a plan whose rows go to the caller, and returns it. */
-  public static RelNode mark(RelNode plan) {
-    Consumers consumers = of(plan);
-    consumers.drained.clear();
-    consumers.visit(plan, false);
-    return plan;
+  /** Those of the plan that is being implemented. A node that is new to them counts as a root. */
+  static Consumers of(EnumerableRelImplementor implementor, RelNode rel) {
+    Consumers consumers =
+        (Consumers) implementor.map.computeIfAbsent("sieve.consumers", key -> new Consumers());
+    if (!consumers.drained.containsKey(id(rel))) {
+      consumers.visit(rel, false);
+    }
+    return consumers;
   }
 
-  static boolean isDrained(RelNode rel) {
-    return of(rel)
-        .drained
-        .getOrDefault(rel instanceof RoutedInput routed ? routed.getInput() : rel, false);
+  boolean isDrained(RelNode rel) {
+    return drained.getOrDefault(id(rel), false);
   }
 
   /** Whether a node has all its rows at hand by the time that it gives the first. */
@@ -56,15 +54,15 @@ public final class Consumers {
             && hasRowsAtHand(rel.getInput(0)));
   }
 
-  private static Consumers of(RelNode rel) {
-    return PlanningContext.of(rel.getCluster()).fact(Consumers.class, Consumers::new);
+  private static int id(RelNode rel) {
+    return (rel instanceof RoutedInput routed ? routed.getInput() : rel).getId();
   }
 
   private void visit(RelNode rel, boolean isDrained) {
-    drained.merge(rel, isDrained, Boolean::logicalAnd);
+    drained.merge(id(rel), isDrained, Boolean::logicalAnd);
     List<RelNode> inputs = rel.getInputs();
     for (int i = 0; i < inputs.size(); i++) {
-      boolean stopsEarly = rel instanceof EnumerableLimit;
+      boolean stopsEarly = rel instanceof EnumerableLimit || rel instanceof Sort;
       boolean built = i == 1 && rel instanceof EnumerableHashJoin && !(rel instanceof SieveRel);
       visit(inputs.get(i), isBlocking(rel) || built || (isDrained && !stopsEarly));
     }

@@ -33,7 +33,7 @@ public final class Executions {
 
   /** A statement's data context, in which Sieve's operators find an execution. */
   public static DataContext supplying(DataContext root, Execution execution) {
-    return new ExecutionContext(root, execution);
+    return new ExtendedContext(root, Map.of(VARIABLE, execution));
   }
 
   static @Nullable Execution supplied(DataContext root) {

@@ -1,9 +1,11 @@
 package dev.sieve.codegen;
 
 import com.google.common.collect.ImmutableList;
+import dev.sieve.runtime.expr.HotCode;
 import dev.sieve.runtime.expr.RowCode;
 import dev.sieve.runtime.expr.RowExpression;
 import dev.sieve.runtime.expr.ScalarFunction;
+import dev.sieve.runtime.pipeline.Context;
 import dev.sieve.runtime.vector.Column;
 import dev.sieve.scalar.CastEffect;
 import dev.sieve.scalar.InternalFunction;
@@ -13,6 +15,7 @@ import java.lang.reflect.Modifier;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.calcite.adapter.enumerable.CallImplementor;
 import org.apache.calcite.adapter.enumerable.EnumUtils;
@@ -25,8 +28,11 @@ import org.apache.calcite.linq4j.tree.Expressions;
 import org.apache.calcite.linq4j.tree.MemberDeclaration;
 import org.apache.calcite.linq4j.tree.ParameterExpression;
 import org.apache.calcite.linq4j.tree.Primitive;
+import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.logical.LogicalValues;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLambda;
@@ -35,6 +41,7 @@ import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.type.ReturnTypes;
 import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.apache.calcite.sql.validate.SqlConformance;
 import org.jspecify.annotations.Nullable;
 
 /** Compiles scalar expressions, through Calcite's translator, to one {@link RowCode} class. */
@@ -66,10 +73,38 @@ public final class RowCompiler {
   private boolean threadSafe = true;
   private int links;
 
-  private RowCompiler(Codegen codegen, RelDataType inputType) {
-    this.implementor = codegen.implementor();
-    this.owner = codegen.current();
+  private RowCompiler(EnumerableRelImplementor implementor, RelNode owner, RelDataType inputType) {
+    this.implementor = implementor;
+    this.owner = owner;
     this.inputType = inputType;
+  }
+
+  private RowCompiler(Codegen codegen, RelDataType inputType) {
+    this(codegen.implementor(), codegen.current(), inputType);
+  }
+
+  /**
+   * Code that is generated and compiled only once it is hot, apart from its statement's.
+   *
+   * @param array whether it gives an {@code Object[]}, and not the value of its one expression
+   */
+  public static HotCode<RowExpression> deferred(
+      Codegen codegen, RelDataType inputType, List<RexNode> expressions, boolean array) {
+    RexBuilder rex = codegen.current().getCluster().getRexBuilder();
+    SqlConformance conformance = codegen.implementor().getConformance();
+    return new HotCode<>(
+        () -> {
+          RelOptCluster cluster = GivenCode.newCluster(rex);
+          RowCompiler compiler =
+              new RowCompiler(
+                  CompiledPlan.implementor(rex, conformance),
+                  LogicalValues.createEmpty(cluster, inputType),
+                  inputType);
+          List<Expression> values = compiler.stored(expressions, null);
+          return compiler.finish(
+              array ? Expressions.newArrayInit(Object.class, values) : values.get(0),
+              code -> GivenCode.compileObject(cluster, compiler.implementor, code, RowCode.class));
+        });
   }
 
   /** Generated code for an expression over one row. */
@@ -109,10 +144,20 @@ public final class RowCompiler {
 
   /** Declares the class, whose method returns this expression. */
   private RowExpression finish(Expression result, Codegen codegen) {
+    return finish(
+        result,
+        code -> {
+          Context.Slot<RowCode> slot = codegen.slot(code, RowCode.class);
+          return context -> context.get(slot);
+        });
+  }
+
+  private RowExpression finish(
+      Expression result, Function<Expression, Function<Context, RowCode>> declare) {
     KeptObjects kept = new KeptObjects(STATE);
     Expression code = instance(result).accept(new NullItems()).accept(kept);
     return new RowExpression(
-        codegen.slot(code, RowCode.class), List.copyOf(functions), kept.makers(), threadSafe);
+        declare.apply(code), List.copyOf(functions), kept.makers(), threadSafe);
   }
 
   /** A predicate's value, from a method of its own. */

@@ -1,9 +1,13 @@
 package dev.sieve.codegen;
 
 import com.google.common.collect.Iterables;
+import dev.sieve.codegen.link.BlockInterpreter;
+import dev.sieve.runtime.pipeline.Context;
 import dev.sieve.runtime.scan.rows.RowSources;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 import org.apache.calcite.DataContext;
 import org.apache.calcite.linq4j.Enumerable;
 import org.apache.calcite.linq4j.tree.BlockStatement;
@@ -22,10 +26,15 @@ final class RowInputs {
 
   private final List<BlockStatement> blocks = new ArrayList<>();
 
-  /** Adds the block that returns an input's rows, and gives its index. */
-  int add(BlockStatement block) {
+  /** Adds the block that returns an input's rows, and gives what runs it. */
+  Function<Context, Enumerable<?>> add(BlockStatement block, Map<String, Object> stash) {
+    Function<DataContext, Enumerable<?>> interpreted = BlockInterpreter.of(block, stash);
+    if (interpreted != null) {
+      return context -> interpreted.apply(context.get(Fragment.ROOT));
+    }
+    int index = blocks.size();
     blocks.add(block);
-    return blocks.size() - 1;
+    return context -> context.get(Fragment.INPUTS).bind(context.get(Fragment.ROOT), index);
   }
 
   /**

@@ -10,8 +10,11 @@ import org.apache.calcite.rel.RelNode;
 public final class SingleRows {
   private SingleRows() {}
 
-  public static boolean mayReach(RelNode rel) {
-    return !Consumers.isDrained(rel) && !SieveRel.isColumnar(rel) && trickles(rel);
+  public static boolean mayReach(Codegen codegen) {
+    RelNode rel = codegen.current();
+    return !Consumers.of(codegen.implementor(), rel).isDrained(rel)
+        && !SieveRel.isColumnar(rel)
+        && trickles(rel);
   }
 
   private static boolean trickles(RelNode rel) {

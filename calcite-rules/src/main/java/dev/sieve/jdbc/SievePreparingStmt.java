@@ -2,6 +2,7 @@ package dev.sieve.jdbc;
 
 import dev.sieve.SieveConfig;
 import dev.sieve.jdbc.prepare.Preparation;
+import dev.sieve.prepare.PreparedPlan;
 import dev.sieve.prepare.direct.StandardPlanning;
 import dev.sieve.sql.ListConvertlets;
 import dev.sieve.sql.SieveConverter;
@@ -19,6 +20,7 @@ import org.apache.calcite.prepare.CalcitePrepareImpl;
 import org.apache.calcite.rel.RelRoot;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.runtime.Hook;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql2rel.SqlRexConvertletTable;
 import org.apache.calcite.sql2rel.SqlToRelConverter;
@@ -35,6 +37,7 @@ import org.jspecify.annotations.Nullable;
 @API(status = API.Status.STABLE)
 public class SievePreparingStmt extends CalcitePrepareImpl.CalcitePreparingStmt {
   private final RelOptCluster cluster;
+  private final EnumerableRel.@Nullable Prefer prefer;
   private final @Nullable Preparation preparation = Preparation.current();
 
   /** The settings, or null if Sieve has no part in this statement. */
@@ -52,6 +55,7 @@ public class SievePreparingStmt extends CalcitePrepareImpl.CalcitePreparingStmt 
       SqlRexConvertletTable convertlets) {
     super(prepare, context, catalog, types, schema, prefer, cluster, resultConvention, convertlets);
     this.cluster = cluster;
+    this.prefer = prefer;
     this.sieve =
         preparation != null
                 && preparation.config().enabled()
@@ -102,11 +106,31 @@ public class SievePreparingStmt extends CalcitePrepareImpl.CalcitePreparingStmt 
 
   @Override
   protected PreparedResult implement(RelRoot root) {
-    PreparedResult result = super.implement(root);
+    PreparedResult result = compile(root);
     if (preparation != null && sieve != null) {
       preparation.compiled(result.getBindable(Meta.CursorFactory.ARRAY));
     }
     return result;
+  }
+
+  /** Compiles only the code that a plan needs, where Calcite makes a class of every plan. */
+  private PreparedResult compile(RelRoot root) {
+    if (sieve == null || prefer == null || context.spark().enabled()) {
+      return super.implement(root);
+    }
+    Hook.PLAN_BEFORE_IMPLEMENTATION.run(root);
+    CatalogReader.THREAD_LOCAL.set(catalogReader);
+    try {
+      return new PreparedPlan(
+          root,
+          prefer,
+          context.config().conformance(),
+          Objects.requireNonNull(parameterRowType),
+          Objects.requireNonNull(fieldOrigins),
+          mapTableModOp(root.kind.belongsTo(SqlKind.DML), root.kind));
+    } finally {
+      CatalogReader.THREAD_LOCAL.remove();
+    }
   }
 
   /** Sieve's phases trim too, and trimming first would make two uses of a WITH table differ. */

@@ -26,7 +26,7 @@ public final class PlanOwnership {
   public static boolean isSieves(RelNode plan, SieveConfig config) {
     return config.joins()
         && config.joinOrder()
-        && combinesRows(plan)
+        && (needsNoRules(plan) || combinesRows(plan))
         && !Plans.anyNode(plan, Delta.class::isInstance)
         && !mayUseLattice(plan)
         && !(mayUseView(plan) && RelOptUtil.countJoins(plan) <= FEW_JOINS);
@@ -57,7 +57,13 @@ public final class PlanOwnership {
         .collect(Collectors.toSet());
   }
 
-  /** Whether the plan joins, groups or unites rows. Any other is left as Calcite would plan it. */
+  /** Whether neither a host nor an adapter has rules for the plan. */
+  private static boolean needsNoRules(RelNode plan) {
+    PlanningContext.Goal goal = PlanningContext.of(plan.getCluster()).goal();
+    return goal != null && goal.stockPlanner() && Sources.isPlain(plan);
+  }
+
+  /** Whether the plan joins, groups or unites rows. */
   private static boolean combinesRows(RelNode plan) {
     return Nodes.any(plan, node -> node.getInputs().size() > 1 || node instanceof Aggregate);
   }

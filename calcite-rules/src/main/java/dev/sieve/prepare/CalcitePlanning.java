@@ -1,6 +1,5 @@
 package dev.sieve.prepare;
 
-import com.google.common.base.Throwables;
 import dev.sieve.SieveConfig;
 import dev.sieve.logical.JoinParts;
 import dev.sieve.logical.Nodes;
@@ -11,8 +10,6 @@ import dev.sieve.logical.context.PlanningContext;
 import dev.sieve.logical.context.Plans;
 import dev.sieve.optimizer.joinorder.MaterializedParts;
 import dev.sieve.physical.aggregates.AggregatePlanning;
-import dev.sieve.prepare.direct.DirectConversion;
-import dev.sieve.prepare.direct.StandardPlanning;
 import java.util.List;
 import org.apache.calcite.adapter.enumerable.EnumerableRules;
 import org.apache.calcite.plan.RelOptLattice;
@@ -23,16 +20,13 @@ import org.apache.calcite.plan.RelTraitSet;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Correlate;
 import org.apache.calcite.rel.core.Join;
-import org.apache.calcite.rel.core.TableScan;
+import org.apache.calcite.rel.hint.Hintable;
 import org.apache.calcite.rel.rules.CoreRules;
 import org.apache.calcite.rel.rules.JoinPushThroughJoinRule;
 import org.apache.calcite.tools.Program;
 
-/**
- * Runs Calcite's planner, without the rules whose search Sieve has no use for. Those rules fail on
- * a rare statement. A plan that needs none of them then runs as it is.
- */
-public record CalcitePlanning(SieveConfig config, Program planning) implements Program {
+/** Runs Calcite's planner, without the rules whose search Sieve has no use for. */
+record CalcitePlanning(SieveConfig config, Program planning) implements Program {
   private static final List<RelOptRule> JOIN_SEARCH =
       List.of(
           CoreRules.JOIN_COMMUTE,
@@ -58,52 +52,31 @@ public record CalcitePlanning(SieveConfig config, Program planning) implements P
       RelTraitSet required,
       List<RelOptMaterialization> views,
       List<RelOptLattice> lattices) {
-    boolean placed = PlanOwnership.isSieves(plan, config);
-    boolean mayUseView = PlanOwnership.mayUseView(plan);
-    boolean settled =
-        placed && !mayUseView && !Nodes.any(plan, CalcitePlanning::hasUnplacedConditions);
-    boolean stock =
-        planning == StandardPlanning.INSTANCE && StandardPlanning.hasStockRules(plan.getCluster());
-    if (settled && config.lists() && stock) {
-      RelNode direct = DirectConversion.convert(plan, required, config);
-      if (direct != null) {
-        return direct;
-      }
-    }
+    PlanningContext context = PlanningContext.of(plan.getCluster());
     // Volcano likes merge joins over full sorts, and spends most of its time weighing them.
     if (config.joins()
         && Plans.anyNode(plan, node -> node instanceof Join)
-        && !Plans.anyNode(plan, node -> node instanceof TableScan && Orders.isOrdered(node))
+        && !Plans.anyNode(plan, node -> Orders.isSortedTable(node) || hasHintAgainstRule(node))
         && planner.getRules().contains(EnumerableRules.ENUMERABLE_JOIN_RULE)) {
-      PlanningContext.of(plan.getCluster())
-          .withdrawRule(EnumerableRules.ENUMERABLE_MERGE_JOIN_RULE);
+      context.withdrawRule(EnumerableRules.ENUMERABLE_MERGE_JOIN_RULE);
     }
-    if (placed) {
-      PlanningContext context = PlanningContext.of(plan.getCluster());
+    if (PlanOwnership.isSieves(plan, config)) {
       JOIN_SEARCH.forEach(context::withdrawRule);
-      if (settled) {
+      if (!PlanOwnership.mayUseView(plan)
+          && !Nodes.any(plan, CalcitePlanning::hasUnplacedConditions)) {
         FILTER_PLACEMENT.forEach(context::withdrawRule);
       }
     }
     AggregatePlanning.prepare(plan, config);
-    try {
-      return new MaterializedParts(planning).run(planner, plan, required, views, lattices);
-    } catch (RuntimeException | AssertionError failure) {
-      PlanningContext context = PlanningContext.of(plan.getCluster());
-      context.checkStop();
-      RelNode direct =
-          stock && (placed || !Plans.anyNode(plan, CalcitePlanning::isProduct))
-              ? DirectConversion.asLastResort(plan, required, config)
-              : null;
-      if (direct == null) {
-        throw failure;
-      }
-      context.decline(
-          "planning",
-          "the plan runs without its rules, which failed with "
-              + Throwables.getRootCause(failure).toString().lines().findFirst().orElse(""));
-      return direct;
-    }
+    return new MaterializedParts(planning).run(planner, plan, required, views, lattices);
+  }
+
+  /** Whether a hint forbids one of Calcite's ways to implement a node. */
+  static boolean hasHintAgainstRule(RelNode rel) {
+    return rel instanceof Hintable hinted
+        && !hinted.getHints().isEmpty()
+        && EnumerableRules.ENUMERABLE_RULES.stream()
+            .anyMatch(rule -> rel.getCluster().getHintStrategies().isRuleExcluded(hinted, rule));
   }
 
   /**
@@ -114,10 +87,5 @@ public record CalcitePlanning(SieveConfig config, Program planning) implements P
     return rel instanceof Correlate
         || (rel instanceof Join && (join == null || !join.isMovable()))
         || !Scalars.subQueries(Nodes.expressions(rel)).isEmpty();
-  }
-
-  /** A join that still waits for its condition, and might never end without it. */
-  private static boolean isProduct(RelNode rel) {
-    return rel instanceof Join join && join.getCondition().isAlwaysTrue();
   }
 }

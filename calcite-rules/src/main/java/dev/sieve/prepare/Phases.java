@@ -1,7 +1,6 @@
 package dev.sieve.prepare;
 
 import dev.sieve.SieveConfig;
-import dev.sieve.codegen.Consumers;
 import dev.sieve.logical.context.Phase;
 import dev.sieve.optimizer.finetime.FineTimePlanning;
 import dev.sieve.optimizer.joinorder.JoinOrdering;
@@ -14,6 +13,7 @@ import dev.sieve.optimizer.sharing.SharedTables;
 import dev.sieve.optimizer.unnest.SubQueryRules;
 import dev.sieve.optimizer.workaround.Mending;
 import dev.sieve.physical.CopiedRows;
+import dev.sieve.physical.TieredCalc;
 import dev.sieve.physical.rule.OrderRelease;
 import dev.sieve.physical.rule.PhysicalRules;
 import dev.sieve.physical.rule.Spooling;
@@ -21,7 +21,7 @@ import dev.sieve.remote.RemoteRules;
 import java.util.List;
 import org.apache.calcite.plan.RelOptRule;
 
-/** The phases of planning, in their order. Calcite's planner runs between the two lists. */
+/** The phases of planning, in their order. One of two routes leads from one list to the other. */
 public final class Phases {
   /** These go before Calcite expands lists and sub-queries in its own way. */
   public static final List<Phase> LOGICAL =
@@ -38,7 +38,7 @@ public final class Phases {
           JoinOrdering.PHASE,
           UnusedColumns.PHASE,
           RemoteRules.CLAIM_REST,
-          Mending.BEFORE_CALCITE);
+          Mending.BEFORE_PHYSICAL);
 
   /** These see only what the adapters have not taken. */
   public static final List<Phase> PHYSICAL =
@@ -52,7 +52,7 @@ public final class Phases {
           Spooling.PHASE,
           FineTimePlanning.RETURN,
           CopiedRows.PHASE,
-          Consumers.PHASE);
+          TieredCalc.PHASE);
 
   private Phases() {}
 

@@ -1,17 +1,29 @@
 package dev.sieve.prepare;
 
+import com.google.common.base.Throwables;
+import com.google.common.collect.ImmutableList;
 import dev.sieve.SieveConfig;
+import dev.sieve.logical.PlanOwnership;
+import dev.sieve.logical.context.Orders;
 import dev.sieve.logical.context.Phase;
 import dev.sieve.logical.context.PlanningContext;
-import dev.sieve.physical.rule.OrderRelease;
+import dev.sieve.logical.context.Plans;
+import dev.sieve.optimizer.workaround.Mending;
 import dev.sieve.physical.rule.OwnNodeRule;
+import dev.sieve.prepare.direct.DirectRoute;
+import dev.sieve.prepare.direct.StandardPlanning;
 import java.util.List;
+import java.util.ServiceLoader;
 import org.apache.calcite.plan.RelOptLattice;
 import org.apache.calcite.plan.RelOptMaterialization;
 import org.apache.calcite.plan.RelOptPlanner;
 import org.apache.calcite.plan.RelTraitSet;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.core.Union;
 import org.apache.calcite.tools.Program;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs the {@link Phases} around another program.
@@ -22,6 +34,10 @@ import org.apache.calcite.tools.Program;
  */
 public record SieveProgram(SieveConfig config, Program planning, boolean callerSeesPlan)
     implements Program {
+  private static final List<PlanCheck> CHECKS =
+      SieveProgram.class.desiredAssertionStatus()
+          ? ImmutableList.copyOf(ServiceLoader.load(PlanCheck.class))
+          : List.of();
 
   @Override
   public RelNode run(
@@ -34,25 +50,91 @@ public record SieveProgram(SieveConfig config, Program planning, boolean callerS
       return planning.run(planner, rel, required, views, lattices);
     }
     PlanningContext context = PlanningContext.of(rel.getCluster());
-    context.start(new PlanningContext.Goal(required, callerSeesPlan, views, lattices));
+    boolean stock =
+        planning == StandardPlanning.INSTANCE && StandardPlanning.hasStockRules(rel.getCluster());
+    PlanningContext.Goal goal =
+        new PlanningContext.Goal(required, callerSeesPlan, stock, views, lattices);
+    context.start(goal);
     context.implementWith(OwnNodeRule.RULES);
     try {
-      RelNode logical = run(Phases.LOGICAL, rel, context);
-      OrderRelease.noteLimits(logical);
-      RelNode enumerable =
-          new CalcitePlanning(config, planning).run(planner, logical, required, views, lattices);
-      return run(Phases.PHYSICAL, enumerable, context);
+      RelNode logical = run(Phases.LOGICAL, rel);
+      RelNode direct = leavesNoChoice(logical, goal) ? direct(logical, goal) : null;
+      return run(Phases.PHYSICAL, direct != null ? direct : byCalcite(planner, logical, goal));
     } finally {
       context.restoreRules();
     }
   }
 
-  private RelNode run(List<Phase> phases, RelNode rel, PlanningContext context) {
+  /** Whether Calcite's planner could do no better than the direct route. */
+  private boolean leavesNoChoice(RelNode plan, PlanningContext.Goal goal) {
+    return goal.stockPlanner()
+        && config.lists()
+        && PlanOwnership.isSieves(plan, config)
+        && !PlanOwnership.mayUseView(plan)
+        && !Plans.anyNode(plan, CalcitePlanning::hasHintAgainstRule)
+        && !mayUseOrder(plan);
+  }
+
+  /** A table's own order may spare a sort, or let a join or a union merge in no memory. */
+  private static boolean mayUseOrder(RelNode plan) {
+    return Plans.anyNode(
+        plan,
+        rel ->
+            (rel instanceof Join || rel instanceof Union || rel instanceof Sort)
+                && Plans.anyNode(rel, Orders::isSortedTable));
+  }
+
+  private @Nullable RelNode direct(RelNode plan, PlanningContext.Goal goal) {
+    RelNode physical = DirectRoute.convert(plan, goal.traits(), config);
+    return physical == null ? null : checked("direct route", plan, physical);
+  }
+
+  /**
+   * Calcite's rules fail on a rare statement. A plan that needs none of them then runs as it is.
+   */
+  private RelNode byCalcite(RelOptPlanner planner, RelNode plan, PlanningContext.Goal goal) {
+    RelNode mended = run(List.of(Mending.BEFORE_CALCITE), plan);
+    RelNode physical;
+    try {
+      physical =
+          new CalcitePlanning(config, planning)
+              .run(planner, mended, goal.traits(), goal.views(), goal.lattices());
+    } catch (RuntimeException | AssertionError failure) {
+      PlanningContext context = PlanningContext.of(plan.getCluster());
+      context.checkStop();
+      boolean mayRun =
+          PlanOwnership.isSieves(plan, config) || !Plans.anyNode(plan, SieveProgram::isProduct);
+      RelNode direct = goal.stockPlanner() && mayRun ? direct(plan, goal) : null;
+      if (direct == null) {
+        throw failure;
+      }
+      CHECKS.forEach(check -> check.beforeFallBack(failure));
+      context.decline(
+          "planning",
+          "the plan runs without its rules, which failed with "
+              + Throwables.getRootCause(failure).toString().lines().findFirst().orElse(""));
+      return direct;
+    }
+    return checked("Calcite's planner", mended, physical);
+  }
+
+  /** A join that still waits for its condition, and might never end without it. */
+  private static boolean isProduct(RelNode rel) {
+    return rel instanceof Join join && join.getCondition().isAlwaysTrue();
+  }
+
+  private RelNode run(List<Phase> phases, RelNode rel) {
+    PlanningContext context = PlanningContext.of(rel.getCluster());
     RelNode plan = rel;
     for (Phase phase : phases) {
       context.checkStop();
-      plan = phase.rewrite().apply(plan, config);
+      plan = checked(phase.name(), plan, phase.rewrite().apply(plan, config));
     }
     return plan;
+  }
+
+  private static RelNode checked(String phase, RelNode before, RelNode after) {
+    CHECKS.forEach(check -> check.afterPhase(phase, before, after));
+    return after;
   }
 }

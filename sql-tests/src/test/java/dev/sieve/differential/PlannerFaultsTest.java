@@ -16,6 +16,7 @@ import dev.sieve.embedding.Host;
 import dev.sieve.embedding.Jdbc;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.context.Phase;
+import dev.sieve.logical.context.PlanningContext;
 import dev.sieve.logical.context.Plans;
 import dev.sieve.optimizer.unnest.SubQueryRules;
 import dev.sieve.optimizer.workaround.ArithmeticTypes;
@@ -23,6 +24,7 @@ import dev.sieve.optimizer.workaround.Intersections;
 import dev.sieve.optimizer.workaround.Mending;
 import dev.sieve.optimizer.workaround.conversion.NullableReferences;
 import dev.sieve.optimizer.workaround.planner.MendedMetadata;
+import dev.sieve.physical.rule.OwnNodeRule;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -246,12 +248,8 @@ class PlannerFaultsTest {
 
   /** Calcite's trimmer fails on a correlated join whose one column is not used. */
   @Test
-  void aPlanOnWhichCalcitesPlannerFailsStillRuns() throws IOException, SQLException {
-    Trial trial = Iterables.getLast(Trial.read("planner-faults.txt"));
-    assertNull(trial.check());
-    Jdbc.assertContains(
-        trial.storage().run("explain analyze " + trial.sql(), trial.tables()).toString(),
-        "the plan runs without its rules");
+  void aPlanOnWhichCalcitesTrimmerFailsRuns() throws IOException {
+    assertNull(Iterables.getLast(Trial.read("planner-faults.txt")).check());
   }
 
   @Test
@@ -268,6 +266,7 @@ class PlannerFaultsTest {
         (planner, rel, traits, views, lattices) -> {
           Set<RelOptRule> before = Set.copyOf(planner.getRules());
           planner.addListener(new RuleLimit());
+          PlanningContext.of(rel.getCluster()).implementWith(OwnNodeRule.RULES);
           RelNode plan = rel;
           for (Phase phase : phases) {
             plan = phase.rewrite().apply(plan, SieveConfig.defaults());

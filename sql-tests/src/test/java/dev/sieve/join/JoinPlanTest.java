@@ -82,7 +82,7 @@ class JoinPlanTest {
           """)
   void isLeftToCalcite(String from, String node) throws SQLException {
     String plan = plan("select a.k, b.s from " + from);
-    assertTrue(plan.contains(node) && !plan.contains("Sieve"), plan);
+    assertTrue(plan.contains(node) && !plan.contains("SieveHashJoin"), plan);
   }
 
   @ParameterizedTest

@@ -162,7 +162,6 @@ class PlanTest {
       delimiter = '|',
       textBlock =
           """
-          ''                  | select id, u from o, unnest(array[o.x]) as t (u)
           sieve.joins=false;sieve.aggregates=false | select id from o where x not in (select x from i where i.g = o.g)
           sieve.enabled=false | select id, exists (select 1 from i where i.g = o.g) from o
           """)

@@ -37,7 +37,7 @@ public final class ExpressionCompiler {
 
   public ExpressionCompiler(Codegen codegen) {
     this.codegen = codegen;
-    this.singleRows = SingleRows.mayReach(codegen.current());
+    this.singleRows = SingleRows.mayReach(codegen);
   }
 
   /** The input fields that the needed expressions read. */
@@ -46,12 +46,16 @@ public final class ExpressionCompiler {
         needed.asList().stream().map(expressions::get).toList(), null);
   }
 
-  /**
-   * Whether a projection is better computed by generated code, as each row is needed: if it calls a
-   * host's function, which may be slow or have a side effect, or if the rows come one at a time.
-   */
-  public boolean prefersRowByRow(RexNode expression) {
-    return expression instanceof RexCall && (singleRows || !Volatility.isPure(expression));
+  /** Whether a projection calls a host's function, which may be slow or have a side effect. */
+  public static boolean prefersRowByRow(RexNode expression) {
+    return expression instanceof RexCall && !Volatility.isPure(expression);
+  }
+
+  /** Whether generated code may take an expression over from kernels, at any row. */
+  public static boolean hasTwoForms(RexNode expression) {
+    return Volatility.isPure(expression)
+        && canGenerate(expression)
+        && !RexUtil.containsCorrelation(expression);
   }
 
   /** Whether Calcite's generated code gives what kernels do, with their guards. */
@@ -71,9 +75,10 @@ public final class ExpressionCompiler {
         new CompiledCondition(condition, translator.isSharing(), translator.isThreadSafe());
     return singleRows
             && Fallibility.isHarmless(predicate)
-            && canGenerate(predicate)
+            && hasTwoForms(predicate)
             && predicate.nodeCount() <= LONG_PREDICATE
-        ? new RowOrBatchCondition(RowCompiler.compile(codegen, inputType, predicate), kernels)
+        ? new RowOrBatchCondition(
+            RowCompiler.deferred(codegen, inputType, List.of(predicate), false), kernels)
         : kernels;
   }
 
@@ -103,10 +108,16 @@ public final class ExpressionCompiler {
             outputs.set(c, new ProjectOperator.Computed(translator.value(expression))));
     RowExpression code =
         rowByRow.isEmpty() ? null : RowCompiler.compile(codegen, inputType, rowByRow);
+    List<RexNode> plain = computed.keySet().stream().map(expressions::get).toList();
+    boolean twoForms =
+        singleRows
+            && plain.stream().anyMatch(RexCall.class::isInstance)
+            && plain.stream().allMatch(ExpressionCompiler::hasTwoForms);
     return new ProjectOperator(
         input,
         List.copyOf(outputs),
         code,
+        twoForms ? RowCompiler.deferred(codegen, inputType, plain, true) : null,
         translator.isThreadSafe() && (code == null || code.threadSafe()));
   }
 

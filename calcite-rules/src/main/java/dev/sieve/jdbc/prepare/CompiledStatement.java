@@ -1,10 +1,10 @@
 package dev.sieve.jdbc.prepare;
 
+import dev.sieve.codegen.CompiledPlan;
 import dev.sieve.jdbc.run.PlanOutline;
 import java.util.List;
 import org.apache.calcite.jdbc.CalcitePrepare.CalciteSignature;
 import org.apache.calcite.jdbc.CalciteSchema;
-import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.runtime.Bindable;
 import org.jspecify.annotations.Nullable;
 
@@ -36,9 +36,8 @@ public final class CompiledStatement {
     return description.statementType.canUpdate();
   }
 
-  /** Calcite's interpreter goes on planning the nodes that it is handed, on one thread. */
   boolean isShareable() {
-    return description.internalParameters.values().stream().noneMatch(RelNode.class::isInstance);
+    return code instanceof CompiledPlan plan && plan.shareable();
   }
 
   /** The statement as one connection runs it. */

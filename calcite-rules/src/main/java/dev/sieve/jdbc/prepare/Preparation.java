@@ -1,7 +1,6 @@
 package dev.sieve.jdbc.prepare;
 
 import dev.sieve.SieveConfig;
-import dev.sieve.codegen.Consumers;
 import dev.sieve.jdbc.run.StoppableScan;
 import dev.sieve.prepare.SieveProgram;
 import dev.sieve.prepare.direct.StandardPlanning;
@@ -100,7 +99,7 @@ public final class Preparation {
       if (explaining) {
         return physical;
       }
-      plan = config.enabled() ? Consumers.mark(StoppableScan.addTo(physical)) : physical;
+      plan = config.enabled() ? StoppableScan.addTo(physical) : physical;
       return plan;
     };
   }

@@ -1,10 +1,13 @@
 package dev.sieve.logical.context;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.List;
 import org.apache.calcite.plan.RelTraitSet;
 import org.apache.calcite.rel.RelCollation;
 import org.apache.calcite.rel.RelCollationTraitDef;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.TableScan;
 import org.jspecify.annotations.Nullable;
 
 /** Asks whether a node promises an order. */
@@ -17,9 +20,19 @@ public final class Orders {
         || anyOrder(rel.getCluster().getMetadataQuery().collations(rel));
   }
 
+  public static boolean isSortedTable(RelNode rel) {
+    return rel instanceof TableScan && isOrdered(rel);
+  }
+
   public static boolean isOrdered(RelTraitSet traits) {
+    return anyOrder(of(traits));
+  }
+
+  /** The collations among some traits. A host's planner may have no such trait. */
+  public static List<RelCollation> of(RelTraitSet traits) {
     return traits.isEnabled(RelCollationTraitDef.INSTANCE)
-        && anyOrder(traits.getTraits(RelCollationTraitDef.INSTANCE));
+        ? requireNonNullElse(traits.getTraits(RelCollationTraitDef.INSTANCE), List.of())
+        : List.of();
   }
 
   private static boolean anyOrder(@Nullable List<RelCollation> collations) {

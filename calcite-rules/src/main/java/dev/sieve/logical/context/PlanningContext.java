@@ -70,10 +70,12 @@ public final class PlanningContext {
    *
    * @param callerSeesPlan whether it may rely on an order that it did not ask for, because the plan
    *     promises it
+   * @param stockPlanner whether the program and the planner's rules are Calcite's own
    */
   public record Goal(
       RelTraitSet traits,
       boolean callerSeesPlan,
+      boolean stockPlanner,
       List<RelOptMaterialization> views,
       List<RelOptLattice> lattices) {
     /** Whether the caller may rely on the order of this plan's rows. */

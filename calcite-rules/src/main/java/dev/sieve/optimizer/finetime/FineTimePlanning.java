@@ -7,10 +7,10 @@ import dev.sieve.logical.DeepShuttle;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.context.Phase;
 import dev.sieve.logical.context.PlanningContext;
+import dev.sieve.physical.SieveCalc;
 import dev.sieve.scalar.TimeFunction;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.calcite.adapter.enumerable.EnumerableCalc;
 import org.apache.calcite.adapter.enumerable.EnumerableConvention;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.logical.LogicalTableScan;
@@ -117,7 +117,7 @@ public final class FineTimePlanning {
     }
     return RexUtil.isIdentity(fields, plan.getRowType())
         ? plan
-        : EnumerableCalc.create(
+        : SieveCalc.orCalcites(
             plan,
             RexProgram.create(
                 plan.getRowType(), fields, null, expected.getFieldNames(), times.rex()));

@@ -4,6 +4,7 @@ import static com.google.common.base.Preconditions.checkState;
 
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
+import dev.sieve.logical.context.PlanningContext;
 import dev.sieve.logical.list.ConstantItems;
 import dev.sieve.logical.list.ListBuilder;
 import dev.sieve.logical.list.ListParameter;
@@ -17,6 +18,7 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
@@ -30,13 +32,16 @@ import org.jspecify.annotations.Nullable;
  */
 final class ChainLists {
   private final RexBuilder rex;
+  private final PlanningContext context;
+  private final Set<RexNode> withoutSet = new HashSet<>();
   private final @Nullable Strategy forced;
 
   /** A term: the fields of a key, and the constant that each is compared with. */
   private record Term(List<RexNode> key, List<RexNode> item) {}
 
-  ChainLists(RexBuilder rex, @Nullable Strategy forced) {
-    this.rex = rex;
+  ChainLists(RelOptCluster cluster, @Nullable Strategy forced) {
+    this.rex = cluster.getRexBuilder();
+    this.context = PlanningContext.of(cluster);
     this.forced = forced;
   }
 
@@ -46,6 +51,7 @@ final class ChainLists {
    * @param negated whether they are the terms of an AND rather than an OR
    */
   @Nullable List<RexNode> merge(List<RexNode> nodes, boolean negated) {
+    withoutSet.clear();
     List<@Nullable Term> terms = new ArrayList<>();
     ListMultimap<List<RexNode>, Term> byKey = ArrayListMultimap.create();
     for (RexNode node : nodes) {
@@ -92,7 +98,12 @@ final class ChainLists {
       RexNode item = sides.get(itemSide);
       // All the fields of a row are evaluated, so none may need another as its guard.
       boolean evaluable = row ? Fallibility.isHarmless(key) : Volatility.isDeterministic(key);
-      if (!evaluable || !ConstantItems.isConstant(item) || !hasSet(key, item)) {
+      if (!evaluable || !ConstantItems.isConstant(item)) {
+        return null;
+      } else if (!hasSet(key, item)) {
+        if (!withoutSet.add(key)) {
+          context.decline("IN list on " + key, ListRules.noSetFor(key.getType(), item.getType()));
+        }
         return null;
       }
       term.key().add(key);

@@ -26,7 +26,7 @@ final class ListFinder extends FlatShuttle {
   ListFinder(RelOptCluster cluster, SieveConfig config) {
     this.rex = cluster.getRexBuilder();
     this.sargs = new SargLists(cluster, config.strategy());
-    this.chains = new ChainLists(rex, config.strategy());
+    this.chains = new ChainLists(cluster, config.strategy());
   }
 
   /** Whether some of a program's expressions could be a list. It is much cheaper than a search. */

@@ -3,27 +3,40 @@ package dev.sieve.optimizer.pushdown;
 import dev.sieve.SieveConfig;
 import dev.sieve.logical.JoinParts;
 import dev.sieve.logical.Nodes;
+import dev.sieve.logical.OuterRow;
 import dev.sieve.logical.PerRowJoin;
 import dev.sieve.logical.Scalars;
+import dev.sieve.logical.Sources;
 import dev.sieve.logical.Spool;
+import dev.sieve.logical.Variables;
 import dev.sieve.logical.context.Plans;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.BiFunction;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelCollation;
+import org.apache.calcite.rel.RelCollations;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.core.Correlate;
 import org.apache.calcite.rel.core.JoinRelType;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.core.TableFunctionScan;
+import org.apache.calcite.rel.core.Uncollect;
 import org.apache.calcite.rel.hint.RelHint;
 import org.apache.calcite.rel.logical.LogicalAggregate;
+import org.apache.calcite.rel.logical.LogicalCorrelate;
 import org.apache.calcite.rel.logical.LogicalFilter;
 import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rel.logical.LogicalSort;
 import org.apache.calcite.rel.logical.LogicalUnion;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
@@ -70,6 +83,11 @@ final class ColumnNarrowing {
     JoinParts join = JoinParts.of(rel);
     if (rel instanceof PerRowJoin perRow) {
       return perRowJoin(perRow, used);
+    } else if (rel instanceof LogicalCorrelate lateral && callsFunction(lateral)) {
+      return perRowJoin(
+          PerRowJoin.create(
+              lateral.getLeft(), lateral.getRight(), lateral.getJoinType(), outer(lateral), i -> i),
+          used);
     } else if (isTiedToItsInput(rel)) {
       return Pruned.whole(Plans.mapInputs(rel, this::whole));
     } else if (rel instanceof Spool spool) {
@@ -85,6 +103,19 @@ final class ColumnNarrowing {
           : new Pruned(
               Nodes.filter(input.rel(), input.restate(List.of(filter.getCondition()))),
               input.fields());
+    } else if (rel instanceof LogicalSort sort
+        && sort.getInput() instanceof LogicalProject project
+        && computesForDroppedRows(project, sort)) {
+      RelCollation order =
+          RelCollations.of(
+              sort.collation.getFieldCollations().stream()
+                  .map(key -> key.withFieldIndex(source(project, key.getFieldIndex())))
+                  .toList());
+      RelNode first = LogicalSort.create(project.getInput(), order, sort.offset, sort.fetch);
+      return atLeast(
+          LogicalProject.create(
+              first, project.getHints(), project.getProjects(), project.getRowType(), Set.of()),
+          used);
     } else if (rel instanceof LogicalSort sort) {
       Pruned input =
           exactly(sort.getInput(), used.union(ImmutableBitSet.of(sort.collation.getKeys())));
@@ -105,6 +136,36 @@ final class ColumnNarrowing {
         ? Pruned.whole(Plans.mapInputs(rel, this::whole))
         : join(
             Objects.requireNonNullElse(DistinctJoins.asSemiJoin(join, used, config), join), used);
+  }
+
+  /** Whether a projection could wait until a limit has chosen its rows. */
+  private static boolean computesForDroppedRows(Project project, Sort sort) {
+    return Nodes.isLimit(sort)
+        && sort.getHints().isEmpty()
+        && Nodes.isMovable(project)
+        && project.getProjects().stream().anyMatch(RexCall.class::isInstance)
+        && sort.collation.getKeys().stream().allMatch(key -> source(project, key) >= 0)
+        && Sources.isPlain(project);
+  }
+
+  private static int source(Project project, int column) {
+    return project.getProjects().get(column) instanceof RexInputRef ref ? ref.getIndex() : -1;
+  }
+
+  /** An UNNEST or a table function runs for each row, so no decorrelator needs to see it. */
+  private static boolean callsFunction(Correlate lateral) {
+    RelNode right = lateral.getRight();
+    return Plans.anyNode(
+            right, node -> node instanceof Uncollect || node instanceof TableFunctionScan)
+        && !Nodes.any(right, node -> !Scalars.subQueries(Nodes.expressions(node)).isEmpty())
+        && outer(lateral)
+            .matches(
+                Variables.freeIn(right),
+                RelOptUtil.getFieldTypeList(lateral.getLeft().getRowType()));
+  }
+
+  private static OuterRow outer(Correlate lateral) {
+    return new OuterRow(Nodes.rex(lateral), lateral.getVariablesSet());
   }
 
   /** A sub-query or a lambda may refer to the input's fields in ways that are not renumbered. */

@@ -67,6 +67,7 @@ final class SubQueryToJoinRule extends RelRule<RuleConfig> {
       return tree;
     }
     RelNode trimmed = UnusedColumns.PHASE.rewrite().apply(unnested, config.sieve());
-    return Mending.BEFORE_CALCITE.rewrite().apply(trimmed, config.sieve());
+    RelNode runnable = Mending.BEFORE_PHYSICAL.rewrite().apply(trimmed, config.sieve());
+    return Mending.BEFORE_CALCITE.rewrite().apply(runnable, config.sieve());
   }
 }

@@ -16,7 +16,10 @@ public final class Mending {
   /** Repairs what the converter has left, before anything is simplified or moved. */
   public static final Phase BEFORE_UNNESTING = new Phase("mend", Mending::beforeUnnesting);
 
-  /** Keeps from Calcite's planner and operators what they would get wrong. */
+  /** Keeps from Calcite's operators and generated code what they would get wrong. */
+  public static final Phase BEFORE_PHYSICAL = new Phase("mend operators", Mending::beforePhysical);
+
+  /** Keeps from Calcite's planner what it would get wrong. The direct route does without it. */
   public static final Phase BEFORE_CALCITE =
       new Phase("prepare for Calcite", Mending::beforeCalcite);
 
@@ -41,15 +44,14 @@ public final class Mending {
     return new DistinctOperands(rex).applyToTree(CaseBranches.mend(FloatOrder.mend(mended)));
   }
 
-  private static RelNode beforeCalcite(RelNode plan, SieveConfig config) {
-    RelNode mended =
-        new ArithmeticTypes(Nodes.rex(plan)).applyToTree(CanonicalKeys.mendWindows(plan));
-    mended = new RowCases(Nodes.rex(plan)).applyToTree(mended);
+  private static RelNode beforePhysical(RelNode plan, SieveConfig config) {
+    RelNode mended = new RowCases(Nodes.rex(plan)).applyToTree(CanonicalKeys.mendWindows(plan));
     mended = new ArrayQuantifiers(Nodes.rex(plan)).applyToTree(mended);
+    return config.joins() ? new GrandTotals(config).restore(mended) : mended;
+  }
 
-    if (config.joins()) {
-      mended = Intersections.restate(new GrandTotals(config).restore(mended));
-    }
-    return PlannerFaults.avoid(mended, config);
+  private static RelNode beforeCalcite(RelNode plan, SieveConfig config) {
+    RelNode mended = new ArithmeticTypes(Nodes.rex(plan)).applyToTree(plan);
+    return PlannerFaults.avoid(config.joins() ? Intersections.restate(mended) : mended, config);
   }
 }

@@ -14,7 +14,6 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.adapter.enumerable.EnumerableAggregate;
 import org.apache.calcite.adapter.enumerable.EnumerableHashJoin;
-import org.apache.calcite.adapter.enumerable.EnumerableLimit;
 import org.apache.calcite.adapter.enumerable.EnumerableMergeUnion;
 import org.apache.calcite.adapter.enumerable.EnumerableNestedLoopJoin;
 import org.apache.calcite.adapter.enumerable.EnumerableRel;
@@ -37,41 +36,16 @@ import org.apache.calcite.rel.core.Sort;
 public final class OrderRelease {
   public static final Phase PHASE = new Phase("release orders", (plan, config) -> release(plan));
 
-  /** A physical limit does not say whether it had an ORDER BY, so this says whether any may. */
-  private static final class Limits {
-    boolean sorted;
-  }
-
-  private final boolean sortedLimits;
-
-  private OrderRelease(boolean sortedLimits) {
-    this.sortedLimits = sortedLimits;
-  }
-
-  /** Looks at the limits of the logical plan. */
-  public static void noteLimits(RelNode logical) {
-    limits(logical).sorted =
-        Plans.anyNode(logical, node -> isSortedLimit(node) || Plans.hasSubQuery(node));
-  }
+  private OrderRelease() {}
 
   private static RelNode release(RelNode plan) {
     PlanningContext.Goal goal = requireNonNull(PlanningContext.of(plan.getCluster()).goal());
     return Plans.anyNode(plan, node -> node instanceof Join || node instanceof SieveRel)
-        ? new OrderRelease(limits(plan).sorted).visit(plan, goal.needsOrderOf(plan), false)
+        ? visit(plan, goal.needsOrderOf(plan), false)
         : plan;
   }
 
-  private static Limits limits(RelNode plan) {
-    return PlanningContext.of(plan.getCluster()).fact(Limits.class, Limits::new);
-  }
-
-  private static boolean isSortedLimit(RelNode rel) {
-    return rel instanceof Sort sort
-        && !sort.collation.getFieldCollations().isEmpty()
-        && (sort.fetch != null || sort.offset != null);
-  }
-
-  private RelNode visit(RelNode rel, boolean orderNeeded, boolean feedsJoin) {
+  private static RelNode visit(RelNode rel, boolean orderNeeded, boolean feedsJoin) {
     if (SortRule.isFullSort(rel) && feedsJoin && !orderNeeded) {
       return visit(rel.getInput(0), false, true);
     }
@@ -93,7 +67,7 @@ public final class OrderRelease {
     return !orderNeeded && result instanceof SieveHashJoin sieve ? sieve.inAnyOrder() : result;
   }
 
-  private boolean needsOrderOf(RelNode rel, int input, boolean orderNeeded) {
+  private static boolean needsOrderOf(RelNode rel, int input, boolean orderNeeded) {
     if (rel instanceof EnumerableHashJoin
         || rel instanceof EnumerableNestedLoopJoin
         || rel instanceof Correlate) {
@@ -102,14 +76,11 @@ public final class OrderRelease {
     if (passesOrder(rel)) {
       return orderNeeded;
     }
-    if (rel instanceof EnumerableLimit) {
-      return orderNeeded || sortedLimits;
-    }
     if (rel instanceof EnumerableAggregate aggregate) {
       return aggregate.getAggCallList().stream().anyMatch(call -> !ignoresOrder(call));
     }
     boolean ignoresOrder =
-        rel instanceof Sort
+        (rel instanceof Sort sort && !sort.collation.getFieldCollations().isEmpty())
             || rel instanceof SieveAggregate
             || (rel instanceof SetOp && !(rel instanceof EnumerableMergeUnion));
     return !ignoresOrder;

@@ -1,13 +1,12 @@
 package dev.sieve.physical.rule;
 
-import com.google.common.collect.ImmutableList;
 import dev.sieve.SieveConfig;
 import dev.sieve.codegen.SieveRel;
 import dev.sieve.logical.context.Phase;
 import dev.sieve.logical.context.Plans;
 import dev.sieve.physical.aggregates.AggregateRule;
 import dev.sieve.physical.joins.HashJoinRule;
-import dev.sieve.physical.scans.ColumnarRules;
+import dev.sieve.physical.scans.ColumnarScanRule;
 import dev.sieve.physical.sets.SetOperationRule;
 import dev.sieve.physical.sorts.SortRule;
 import dev.sieve.physical.windows.WindowRule;
@@ -28,16 +27,14 @@ public final class PhysicalRules {
   private PhysicalRules() {}
 
   private static List<RelOptRule> rules(SieveConfig config) {
-    return ImmutableList.<RelOptRule>builder()
-        .addAll(ColumnarRules.physical(config))
-        .add(
-            HashJoinRule.of(config),
-            AggregateRule.of(config),
-            WindowRule.of(config),
-            SetOperationRule.of(config),
-            SortRule.of(config),
-            BatchRule.of(config))
-        .build();
+    return List.of(
+        ColumnarScanRule.of(config),
+        HashJoinRule.of(config),
+        AggregateRule.of(config),
+        WindowRule.of(config),
+        SetOperationRule.of(config),
+        SortRule.of(config),
+        BatchRule.of(config));
   }
 
   private static RelNode rewrite(RelNode rel, SieveConfig config) {
@@ -64,6 +61,6 @@ public final class PhysicalRules {
         || rel instanceof Sort
         || rel instanceof SieveRel
         || BatchRule.needsSieve(rel)
-        || ColumnarRules.appliesTo(rel);
+        || ColumnarScanRule.appliesTo(rel);
   }
 }

@@ -6,6 +6,7 @@ import org.apache.calcite.adapter.enumerable.EnumerableTableScan;
 import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.plan.RelOptRuleCall;
 import org.apache.calcite.plan.RelRule;
+import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.TableScan;
 
 /**
@@ -15,15 +16,19 @@ import org.apache.calcite.rel.core.TableScan;
  * EnumerableTableScan(t)   =>   SieveArrowScan(t, columns=[a, b, c])
  * </pre>
  */
-final class ColumnarScanRule extends RelRule<RuleConfig> {
+public final class ColumnarScanRule extends RelRule<RuleConfig> {
   private ColumnarScanRule(RuleConfig config) {
     super(config);
   }
 
-  static RelOptRule of(SieveConfig sieve) {
+  public static RelOptRule of(SieveConfig sieve) {
     return RuleConfig.matching(
             EnumerableTableScan.class, "SieveColumnarScanRule", sieve, ColumnarScanRule::new)
         .toRule();
+  }
+
+  public static boolean appliesTo(RelNode rel) {
+    return rel instanceof TableScan scan && scan.getTable().unwrap(ColumnarTable.class) != null;
   }
 
   @Override

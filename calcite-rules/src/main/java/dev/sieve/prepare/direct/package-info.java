@@ -1,7 +1,4 @@
-/**
- * Makes the Enumerable plan without Calcite's planner, where that would have nothing to choose, or
- * has failed. Calls {@code plan}, {@code logical}, {@code recursion} and {@code physical}.
- */
+/** Makes the physical plan without Calcite's planner, where that would have nothing to choose. */
 @NullMarked
 package dev.sieve.prepare.direct;
 

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -22,11 +23,22 @@ import org.jspecify.annotations.Nullable;
  *
  * @param outputs where each output column comes from
  * @param rowByRow gives the values of the {@link RowByRow} outputs, as an {@code Object[]}
+ * @param forSingleRows gives those of the {@link Computed} outputs, sooner than kernels do for one
+ *     row
  * @param threadSafe whether several streams may evaluate the outputs at once
  */
 public record ProjectOperator(
-    Operator input, List<Output> outputs, @Nullable RowExpression rowByRow, boolean threadSafe)
+    Operator input,
+    List<Output> outputs,
+    @Nullable RowExpression rowByRow,
+    @Nullable HotCode<RowExpression> forSingleRows,
+    boolean threadSafe)
     implements Operator {
+  public ProjectOperator(
+      Operator input, List<Output> outputs, @Nullable RowExpression rowByRow, boolean threadSafe) {
+    this(input, outputs, rowByRow, null, threadSafe);
+  }
+
   /** The origin of an output column. */
   public sealed interface Output {}
 
@@ -79,7 +91,9 @@ public record ProjectOperator(
         opened.put(c, ComputedColumn.open(computed.expression(), context));
       }
     }
-    return () -> new Projection(outputs, opened, bound);
+    Function<Batch, RowExpression.@Nullable Bound> hot =
+        forSingleRows == null ? batch -> null : HotCode.forSingleRows(forSingleRows, context);
+    return () -> new Projection(outputs, opened, bound, hot);
   }
 
   private static final class Projection implements Stage.Step {
@@ -90,12 +104,15 @@ public record ProjectOperator(
 
     private final ComputedColumn[] computations;
     private final RowExpression.@Nullable Bound rowByRow;
+    private final Function<Batch, RowExpression.@Nullable Bound> hot;
     private final boolean computes;
 
     Projection(
         List<Output> outputs,
         Map<Integer, Supplier<ComputedColumn>> opened,
-        RowExpression.@Nullable Bound rowByRow) {
+        RowExpression.@Nullable Bound rowByRow,
+        Function<Batch, RowExpression.@Nullable Bound> hot) {
+      this.hot = hot;
       this.outputs = outputs.toArray(Output[]::new);
       this.picks =
           outputs.stream()
@@ -114,7 +131,10 @@ public record ProjectOperator(
     @Override
     public Batch apply(Batch batch) {
       @Nullable Object[] rows = rowByRow == null ? null : rowByRow.applyToAll(batch);
-      Batch sharing = computes ? Shared.startOn(batch) : batch;
+      RowExpression.Bound code = hot.apply(batch);
+      @Nullable Object[] single = code == null ? null : code.applyToAll(batch);
+      int computed = 0;
+      Batch sharing = computes && single == null ? Shared.startOn(batch) : batch;
       Column[] columns = new Column[picks.length];
       for (int c = 0; c < columns.length; c++) {
         if (picks[c] >= 0) {
@@ -125,6 +145,8 @@ public record ProjectOperator(
                   batch.column(picked.column()), Objects.requireNonNull(picked.widenedTo()));
         } else if (outputs[c] instanceof RowByRow value) {
           columns[c] = new ArrayRowColumn(Objects.requireNonNull(rows), value.index());
+        } else if (single != null && outputs[c] instanceof Computed) {
+          columns[c] = new ArrayRowColumn(single, computed++);
         } else {
           columns[c] = outputs[c] instanceof Computed ? computations[c].of(sharing) : Column.NULL;
         }

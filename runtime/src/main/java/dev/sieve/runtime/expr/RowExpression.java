@@ -8,27 +8,28 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * An expression that generated code evaluates row by row.
  *
- * @param code where a run finds the generated object
+ * @param code gives a run the generated object
  * @param functions what the code calls
  * @param state makes the objects that the code keeps, such as a compiled pattern or a seeded
  *     generator
  * @param threadSafe whether several threads may evaluate it at once, in any order
  */
 public record RowExpression(
-    Context.Slot<RowCode> code,
+    Function<Context, RowCode> code,
     List<ScalarFunction.Factory> functions,
     List<Supplier<Object>> state,
     boolean threadSafe) {
   public Bound open(Context context) {
     ScalarFunction[] opened = new ScalarFunction[functions.size()];
     Arrays.setAll(opened, i -> functions.get(i).open(context));
-    return new Bound(this, context.get(code), opened, context.execution());
+    return new Bound(this, code.apply(context), opened, context.execution());
   }
 
   /** The expression in one run. */

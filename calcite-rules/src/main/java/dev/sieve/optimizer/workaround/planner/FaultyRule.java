@@ -3,6 +3,7 @@ package dev.sieve.optimizer.workaround.planner;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.Variables;
 import dev.sieve.logical.context.PlanningContext;
+import dev.sieve.physical.scans.ColumnarScanRule;
 import java.util.List;
 import java.util.function.Predicate;
 import org.apache.calcite.adapter.enumerable.EnumerableRules;
@@ -69,6 +70,12 @@ enum FaultyRule {
    * than a.
    */
   MIXED_EXCEPT(rel -> rel instanceof Minus minus && minus.all, CoreRules.MINUS_MERGE),
+
+  /** These drop a projection, so that a grouping or a sort would box every column of the table. */
+  WIDER_SCAN(
+      ColumnarScanRule::appliesTo,
+      CoreRules.AGGREGATE_PROJECT_MERGE,
+      CoreRules.SORT_PROJECT_TRANSPOSE),
 
   /** These rules leave out a sort whose input is taken for sorted. */
   FALSE_ORDER(

@@ -1,17 +1,18 @@
 package dev.sieve.codegen;
 
-import dev.sieve.runtime.pipeline.Execution;
+import java.util.Map;
 import org.apache.calcite.DataContext;
 import org.apache.calcite.adapter.java.JavaTypeFactory;
 import org.apache.calcite.linq4j.QueryProvider;
 import org.apache.calcite.schema.SchemaPlus;
 import org.jspecify.annotations.Nullable;
 
-/** A statement's data context, with the variable in which Sieve's operators find the execution. */
-record ExecutionContext(DataContext root, Execution execution) implements DataContext {
+/** A statement's data context, with more variables. */
+record ExtendedContext(DataContext root, Map<String, Object> variables) implements DataContext {
   @Override
   public @Nullable Object get(String name) {
-    return name.equals(Executions.VARIABLE) ? execution : root.get(name);
+    Object own = variables.get(name);
+    return own != null ? own : root.get(name);
   }
 
   @Override
