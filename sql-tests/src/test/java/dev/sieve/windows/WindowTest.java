@@ -124,6 +124,17 @@ class WindowTest {
   }
 
   @Test
+  void aTotalNeedsNoSort() throws SQLException {
+    String sql = "SELECT id, COUNT(*) OVER (), MAX(id) OVER () FROM t";
+    try (Connection connection = connect("jdbc:sieve:sieve.memoryLimit=16k;sieve.batchSize=64")) {
+      assertEquals(
+          IntStream.range(0, ROWS).mapToObj(id -> id + "|" + ROWS + "|" + (ROWS - 1)).toList(),
+          Jdbc.rowsInOrder(connection, sql));
+      assertContains(Jdbc.rows(connection, "EXPLAIN ANALYZE " + sql).toString(), "UNSORTED");
+    }
+  }
+
+  @Test
   void aHostsOwnWindowFunctionStaysCalcites() throws SQLException {
     String sql = "SELECT id, PLACE(id) OVER (ORDER BY id DESC) FROM t WHERE id < 2";
     try (Connection connection = connect("jdbc:sieve:")) {
@@ -142,8 +153,7 @@ class WindowTest {
           """
           NTILE(0) OVER (ORDER BY id)                                | NTILE needs a count of 1 or more, not 0
           SUM(x) OVER (ORDER BY id ROWS x PRECEDING)                 | an offset of zero or more, not null
-          STRING_AGG(k, '-') OVER ()                                 | does not run STRING_AGG in a window
-          PLACE(id) OVER (ORDER BY id), NTILE(4) OVER (ORDER BY id)  | Compute those in a derived table
+              PLACE(id) OVER (ORDER BY id), NTILE(4) OVER (ORDER BY id)  | Compute those in a derived table
           """)
   void refusesWithTheCause(String functions, String cause) throws SQLException {
     try (Connection connection = connect("jdbc:sieve:fun=postgresql")) {

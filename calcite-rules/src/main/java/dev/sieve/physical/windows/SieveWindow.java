@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.calcite.adapter.enumerable.EnumerableConvention;
 import org.apache.calcite.plan.RelOptCost;
 import org.apache.calcite.plan.RelOptPlanner;
 import org.apache.calcite.plan.RelOptUtil;
@@ -24,6 +25,7 @@ import org.apache.calcite.rel.metadata.RelMetadataQuery;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
@@ -49,6 +51,17 @@ public final class SieveWindow extends Window implements SieveRel {
     return new SieveWindow(
         window.getTraitSet(),
         window.getInput(),
+        window.constants,
+        window.getRowType(),
+        window.groups,
+        settings);
+  }
+
+  /** The twin of a window of any convention, over a physical input. It promises no order. */
+  static SieveWindow over(Window window, RelNode input, Settings settings) {
+    return new SieveWindow(
+        input.getCluster().traitSetOf(EnumerableConvention.INSTANCE),
+        input,
         window.constants,
         window.getRowType(),
         window.groups,
@@ -102,19 +115,22 @@ public final class SieveWindow extends Window implements SieveRel {
     List<RexNode> columns =
         new ArrayList<>(getCluster().getRexBuilder().identityProjects(input.getRowType()));
     columns.addAll(constants);
-    List<GroupCompiler> compilers = new ArrayList<>();
-    int field = width;
+    WindowCalls compiler = new WindowCalls(input.getRowType(), columns, codegen);
+    List<WindowPass.Call> calls = new ArrayList<>();
+    List<ProjectOperator.Output> outputs = new ArrayList<>();
+    IntStream.range(0, width)
+        .forEach(column -> outputs.add(new ProjectOperator.Picked(column, null)));
     for (Group group : groups) {
-      ImmutableBitSet calls =
-          needed.intersect(ImmutableBitSet.range(field, field + group.aggCalls.size()));
-      field += group.aggCalls.size();
-      compilers.add(
-          new GroupCompiler(
-              this, group, calls.shift(group.aggCalls.size() - field), columns, codegen));
+      for (RexWinAggCall call : group.aggCalls) {
+        if (needed.get(outputs.size())) {
+          calls.add(compiler.compile(group, call, outputs.size()));
+        }
+        outputs.add(new ProjectOperator.Unused());
+      }
     }
-    ImmutableBitSet read =
-        ImmutableBitSet.union(Lists.transform(compilers, GroupCompiler::reads))
-            .union(needed.intersect(ImmutableBitSet.range(width)));
+    List<WindowPass> passes = WindowPass.of(calls);
+    ImmutableBitSet fields = needed.intersect(ImmutableBitSet.range(width));
+    ImmutableBitSet read = reads(passes).union(fields);
     Operator rows =
         new ExpressionCompiler(codegen)
             .project(
@@ -122,19 +138,27 @@ public final class SieveWindow extends Window implements SieveRel {
                 input.getRowType(),
                 columns,
                 read);
-    List<ProjectOperator.Output> outputs = new ArrayList<>();
-    IntStream.range(0, width)
-        .forEach(column -> outputs.add(new ProjectOperator.Picked(column, null)));
+    ImmutableBitSet constant =
+        ImmutableBitSet.of(
+            read.asList().stream().filter(c -> RexUtil.isConstant(columns.get(c))).toList());
     int next = columns.size();
-    for (GroupCompiler compiler : compilers) {
-      rows = compiler.over(rows, read.union(ImmutableBitSet.range(columns.size(), next)), next);
-      for (int call = 0; call < compiler.group().aggCalls.size(); call++) {
-        outputs.add(
-            needed.get(outputs.size())
-                ? new ProjectOperator.Picked(next++, null)
-                : new ProjectOperator.Unused());
+    for (int p = 0; p < passes.size(); p++) {
+      ImmutableBitSet used =
+          reads(passes.subList(p, passes.size()))
+              .union(fields)
+              .union(ImmutableBitSet.range(columns.size(), next));
+      // A constant is stored only for a later pass.
+      ImmutableBitSet later = reads(passes.subList(p + 1, passes.size()));
+      ImmutableBitSet kept = used.except(constant.except(later));
+      rows = passes.get(p).over(rows, this, kept, used.intersect(constant), next);
+      for (WindowPass.Call call : passes.get(p).calls()) {
+        outputs.set(call.field(), new ProjectOperator.Picked(next++, null));
       }
     }
     return new ProjectOperator(rows, List.copyOf(outputs), null, true);
+  }
+
+  private static ImmutableBitSet reads(List<WindowPass> passes) {
+    return ImmutableBitSet.union(Lists.transform(passes, WindowPass::reads));
   }
 }

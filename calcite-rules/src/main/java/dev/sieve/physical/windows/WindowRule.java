@@ -44,6 +44,17 @@ public final class WindowRule extends RelRule<RuleConfig> {
         .toRule();
   }
 
+  /**
+   * Sieve's node for a window of any convention, over a physical input.
+   *
+   * @return null if the window must stay Calcite's
+   */
+  public static @Nullable RelNode implement(Window window, RelNode input, SieveConfig sieve) {
+    return SieveWindow.reasonToDecline(window) == null
+        ? SieveWindow.over(window, input, sieve.settings())
+        : null;
+  }
+
   @Override
   public void onMatch(RelOptRuleCall call) {
     Window window = call.rel(0);

@@ -115,8 +115,13 @@ public final class Sorter implements Resource {
       return new RowRange(runs.merge(), skipped, wanted - skipped);
     }
     BatchStream sorted = sorted(skipped, execution.settings().batchSize());
-    workspace.overdraw((long) Integer.BYTES * store.size());
+    keepOnlyOrder();
     return sorted;
+  }
+
+  /** Gives back the room for sorting the rows in memory, but for that of their order. */
+  public void keepOnlyOrder() {
+    workspace.overdraw((Integer.BYTES + 1L) * store.size());
   }
 
   /** Drops, by the first key, rows that can no longer be among the wanted ones. */

@@ -1,8 +1,12 @@
 package dev.sieve.runtime.window;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.sieve.runtime.aggregate.frame.Frames;
 import dev.sieve.runtime.pipeline.Context;
+import dev.sieve.runtime.store.ColumnStore;
+import dev.sieve.runtime.vector.Batch;
+import dev.sieve.runtime.vector.Column;
+import dev.sieve.runtime.vector.Gather;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -20,110 +24,149 @@ public final class OtherRowValue extends WindowFunction {
     LAG
   }
 
+  /** There is no such row, so the result is the default. */
   private static final int NONE = -1;
+
+  /** The offset is NULL, and so is the result. */
+  private static final int UNKNOWN = -2;
 
   private final Kind kind;
   private final List<Integer> arguments;
   private final boolean ignoresNulls;
+  private final WindowFrame frame;
 
   /**
    * Creates the function.
    *
    * @param arguments their columns. The value and the default have the type of the result
    */
-  public OtherRowValue(Kind kind, List<Integer> arguments, boolean ignoresNulls) {
+  public OtherRowValue(
+      Kind kind, List<Integer> arguments, boolean ignoresNulls, WindowFrame frame) {
     this.kind = kind;
     this.arguments = arguments;
     this.ignoresNulls = ignoresNulls;
+    this.frame = frame;
   }
 
   @Override
-  Evaluator open(Context context) {
-    return new Search();
+  Evaluator open(OrderedRows rows, FrameFinders frames, Context context) {
+    return new Seeker(rows, frames, context);
   }
 
   /** Counts only the candidates: all rows, or under IGNORE NULLS those that have a value. */
-  private final class Search implements Evaluator {
-    private final int value = arguments.get(0);
+  private final class Seeker implements Evaluator {
+    private final OrderedRows rows;
+    private final FrameFinders frames;
+    private final @Nullable ValuedRows valued;
 
-    /** Under IGNORE NULLS, the candidates' positions, and how many come before each position. */
-    private int[] candidates = {};
-
-    private int[] before = {};
-
-    @Override
-    public void start(SortedPartition partition) {
-      if (ignoresNulls) {
-        candidates = new int[partition.size()];
-        before = new int[partition.size() + 1];
-        for (int position = 0; position < partition.size(); position++) {
-          candidates[before[position]] = position;
-          before[position + 1] =
-              before[position] + (partition.get(value, position) == null ? 0 : 1);
-        }
-      }
+    Seeker(OrderedRows rows, FrameFinders frames, Context context) {
+      this.rows = rows;
+      this.frames = frames;
+      this.valued =
+          ignoresNulls
+              ? new ValuedRows(
+                  rows, arguments.get(0), context.execution().memory().reserve(), context)
+              : null;
     }
 
     @Override
-    public @Nullable Object at(SortedPartition partition, int position, FrameRows frame) {
-      Object second = arguments.size() < 2 ? 1 : partition.get(arguments.get(1), position);
-      if (second == null) {
-        return null;
-      }
-      int found =
-          switch (kind) {
-            case FIRST_VALUE, NTH_VALUE -> nth(frame, requireNonNull(count("NTH_VALUE", second)));
-            case LAST_VALUE -> last(frame);
-            case LEAD -> shifted(partition, position, steps(second));
-            case LAG -> shifted(partition, position, -steps(second));
-          };
-      if (found != NONE) {
-        return partition.get(value, found);
-      }
-      return arguments.size() < 3 ? null : partition.get(arguments.get(2), position);
-    }
-
-    /** No partition has more rows than an {@code int} counts. */
-    private static long steps(Object offset) {
-      return (int) ((Number) offset).doubleValue();
-    }
-
-    private int nth(FrameRows frame, long n) {
-      long skipped = n - 1;
-      for (int range = 0; range < frame.ranges(); range++) {
-        int first = before(frame.start(range));
-        int count = before(frame.end(range)) - first;
-        if (skipped < count) {
-          return candidate(first + (int) skipped);
-        }
-        skipped -= count;
-      }
-      return NONE;
-    }
-
-    private int last(FrameRows frame) {
-      for (int range = frame.ranges() - 1; range >= 0; range--) {
-        if (before(frame.start(range)) < before(frame.end(range))) {
-          return candidate(before(frame.end(range)) - 1);
+    public Column evaluate(Stretch stretch) {
+      int[] found = new int[stretch.count()];
+      boolean varies = arguments.size() > 1 && !rows.isConstant(arguments.get(1));
+      for (int from = 0; from < found.length; from += varies ? 1 : found.length) {
+        Object second =
+            arguments.size() < 2 ? 1 : rows.get(arguments.get(1), stretch.from() + from);
+        int to = varies ? from + 1 : found.length;
+        if (second == null) {
+          Arrays.fill(found, from, to, UNKNOWN);
+        } else if (kind == Kind.LEAD || kind == Kind.LAG) {
+          // No partition has more rows than an int counts.
+          long steps = (int) ((Number) second).doubleValue();
+          shift(stretch, kind == Kind.LEAD ? steps : -steps, from, to, found);
+        } else {
+          pick(frames.find(frame, stretch), count("NTH_VALUE", second), from, to, found);
         }
       }
-      return NONE;
+      return arguments.size() < 3
+          ? rows.gather(arguments.get(0), found)
+          : orDefault(stretch, found);
     }
 
-    private int shifted(SortedPartition partition, int position, long steps) {
-      if (steps == 0) {
-        return position;
+    @Override
+    public void close() {
+      if (valued != null) {
+        valued.close();
       }
-      long target = steps < 0 ? before(position) + steps : before(position + 1) + steps - 1;
-      return target < 0 || target >= before(partition.size()) ? NONE : candidate((int) target);
+    }
+
+    private void shift(Stretch stretch, long steps, int from, int to, int[] found) {
+      int[] starts = stretch.partitionStarts();
+      int[] ends = stretch.partitionEnds();
+      for (int i = from, position = stretch.from() + from; i < to; i++, position++) {
+        long target = steps < 0 ? before(position) + steps : before(position + 1) + steps - 1;
+        found[i] =
+            steps == 0
+                ? position
+                : target < before(starts[i]) || target >= before(ends[i])
+                    ? NONE
+                    : candidate((int) target);
+      }
+    }
+
+    /** Finds the n-th candidate of each frame, counted from its end for LAST_VALUE. */
+    private void pick(Frames within, long n, int from, int to, int[] found) {
+      int ranges = within.starts().length;
+      boolean backward = kind == Kind.LAST_VALUE;
+      for (int i = from; i < to; i++) {
+        found[i] = NONE;
+        long skipped = n - 1;
+        for (int r = 0; r < ranges; r++) {
+          int range = backward ? ranges - 1 - r : r;
+          int first = before((int) within.starts()[range][i]);
+          int count = Math.max(0, before((int) within.ends()[range][i]) - first);
+          if (skipped < count) {
+            found[i] = candidate(first + (int) (backward ? count - 1 - skipped : skipped));
+            break;
+          }
+          skipped -= count;
+        }
+      }
+    }
+
+    private Column orDefault(Stretch stretch, int[] found) {
+      int count = found.length;
+      int[] choices = new int[count];
+      int[] missing = new int[count];
+      int defaults = 0;
+      for (int i = 0; i < count; i++) {
+        missing[defaults] = i;
+        choices[i] = found[i] == NONE ? count + defaults++ : i;
+      }
+      Column values = rows.gather(arguments.get(0), found);
+      if (defaults == 0) {
+        return values;
+      }
+      Column others = rows.column(arguments.get(2), stretch.from(), count);
+      if (Math.max(values.maxBytes(), others.maxBytes()) > Batch.MAX_BYTES / count) {
+        return new Column() {
+          @Override
+          public @Nullable Object get(int row) {
+            return (choices[row] == row ? values : others).get(row);
+          }
+        };
+      }
+      ColumnStore both = ColumnStore.of(values.type());
+      both.append(values, Batch.ALL, count);
+      both.append(others, missing, defaults);
+      return new Gather(choices, count, false).apply(both);
     }
 
     private int before(int position) {
-      return ignoresNulls ? before[position] : position;
+      return valued == null ? position : valued.before(position);
     }
 
     private int candidate(int number) {
-      return ignoresNulls ? candidates[number] : number;
+      return valued == null ? number : valued.position(number);
     }
   }
 }

@@ -1,153 +1,236 @@
 package dev.sieve.runtime.window;
 
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Range;
 import dev.sieve.runtime.Resource;
 import dev.sieve.runtime.Resources;
-import dev.sieve.runtime.aggregate.GroupKey;
-import dev.sieve.runtime.hash.Partitioner;
-import dev.sieve.runtime.memory.MemoryBudget;
 import dev.sieve.runtime.pipeline.Context;
+import dev.sieve.runtime.pipeline.Execution;
 import dev.sieve.runtime.pipeline.NodeStats;
-import dev.sieve.runtime.spill.SpillRun;
+import dev.sieve.runtime.pipeline.ValueSet;
+import dev.sieve.runtime.scan.ScanCondition;
+import dev.sieve.runtime.sort.RowOrder;
+import dev.sieve.runtime.sort.SortKey;
+import dev.sieve.runtime.sort.Sorter;
+import dev.sieve.runtime.store.ColumnStore;
 import dev.sieve.runtime.store.RowStore;
 import dev.sieve.runtime.vector.Batch;
 import dev.sieve.runtime.vector.BatchStream;
-import java.util.Iterator;
+import dev.sieve.runtime.vector.Column;
+import dev.sieve.runtime.vector.LongColumn;
+import dev.sieve.runtime.vector.ValueType;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps the rows of a window. If they do not fit they go to disk, split by the hash of their
- * partition keys, and each part is taken by a run of its own. One partition must fit in the heap.
+ * One run of a window: puts its rows in order, and gives them with the results of its functions.
  */
 final class WindowRun implements Resource {
-  /** One split serves this many times the rows that fit in memory. */
-  private static final int PARTS = 32;
-
-  /** A row's place in the order, and in the array that is sorted. */
-  private static final int ROW_BYTES = 32;
-
-  /** A boxed sort key or result, and the reference to it. */
-  private static final int VALUE_BYTES = 28;
+  /** Rows are looked at again for their rank once this many batches more have been kept. */
+  private static final int BATCHES_PER_REVIEW = 16;
 
   private final WindowOperator window;
   private final Context context;
-  private final int level;
-  private final boolean splittable;
-  private final MemoryBudget.Reservation working;
-  private final RowStore store;
-  private final Resources files = new Resources();
-  private List<SpillRun> parts = List.of();
+  private final Execution execution;
+  private final Resources resources = new Resources();
+  private final Sorter sorter;
+  private final Map<Integer, Column> constants = new HashMap<>();
 
-  /** The run of the part that is being read. */
-  private @Nullable WindowRun part;
+  /** Has the rows, if they need no sort. */
+  private @Nullable PartitionTotals totals;
 
-  WindowRun(WindowOperator window, Context context, int level, boolean splittable) {
+  WindowRun(WindowOperator window, Context context) {
     this.window = window;
     this.context = context;
-    this.level = level;
-    this.splittable = splittable;
-    this.working = context.execution().memory().reserve();
-    this.store =
-        new RowStore(window.columns().used(), working.part(), context.settings().batchSize());
+    this.execution = context.execution();
+    List<SortKey> keys =
+        ImmutableList.<SortKey>builder()
+            .addAll(window.partitionOrder())
+            .addAll(window.orderKeys())
+            .build();
+    this.sorter = new Sorter(keys, window.columns(), execution, execution.stats(window.nodeId()));
+    resources.add(sorter);
   }
 
   void read(BatchStream input) {
+    PartitionTotals unsorted = PartitionTotals.of(window, context);
+    if (unsorted == null) {
+      sort(input);
+      return;
+    }
+    resources.add(unsorted);
     for (Batch batch = input.next(); batch != null; batch = input.next()) {
-      long bytes =
-          (store.size() + (long) batch.size())
-              * (ROW_BYTES
-                  + (long) VALUE_BYTES * (window.orderKeys().size() + window.functions().size()));
-      if (!splittable || store.size() < context.settings().batchSize()) {
-        working.overdraw(bytes);
-        store.overdraw(batch);
-      } else if (!working.tryResize(bytes) || !store.tryAdd(batch)) {
-        spill(batch, input);
+      if (!unsorted.add(batch)) {
+        noteConstants(batch);
+        sort(unsorted.abandon());
+        unsorted.close();
+        sort(BatchStream.of(batch).andThen(input));
         return;
+      }
+    }
+    totals = unsorted;
+  }
+
+  private void sort(BatchStream input) {
+    try (TopRows top = topRows()) {
+      long reviewed = 0;
+      for (Batch batch = input.next(); batch != null; batch = input.next()) {
+        noteConstants(batch);
+        Batch wanted = top == null ? batch : top.admit(batch);
+        if (wanted != null) {
+          sorter.add(wanted);
+        }
+        long due = 2 * reviewed + (long) BATCHES_PER_REVIEW * context.settings().batchSize();
+        if (top != null && sorter.rows().size() >= due) {
+          sorter.retain(top::review);
+          reviewed = sorter.rows().size();
+        }
+      }
+      if (top != null) {
+        sorter.retain(top::review);
+        execution.stats(window.nodeId()).record(NodeStats.Choice.STRATEGY, "TOP_ROWS");
       }
     }
   }
 
   /** Gives the rows with their results. */
   BatchStream finish() {
-    if (parts.isEmpty()) {
-      return new WindowRows(window, store, context);
+    if (totals != null) {
+      return totals.finish();
+    } else if (sorter.isInMemory() && sorter.rows().size() == 0) {
+      return () -> null;
     }
-    long rows = parts.stream().mapToLong(SpillRun::rows).sum();
-    Iterator<SpillRun> remaining = parts.iterator();
-    return new BatchStream() {
-      private BatchStream current = () -> null;
-
-      @Override
-      public @Nullable Batch next() {
-        Batch batch = current.next();
-        while (batch == null && remaining.hasNext()) {
-          current = take(remaining.next(), rows);
-          batch = current.next();
-        }
-        return batch;
+    OrderedRows rows = sorter.isInMemory() ? orderInMemory() : orderOnDisk();
+    FrameFinders frames = new FrameFinders(rows, window.orderKeys());
+    List<WindowFunction.Evaluator> evaluators = new ArrayList<>();
+    for (WindowFunction function : window.functions()) {
+      WindowFunction.Evaluator evaluator = function.open(rows, frames, context);
+      resources.add(evaluator);
+      evaluators.add(evaluator);
+    }
+    Stretch stretch = new Stretch(rows);
+    return () -> {
+      int from = stretch.from() + stretch.count();
+      if (from == rows.size()) {
+        return null;
       }
+      execution.checkStop();
+      Batch slice = rows.slice(from, context.settings().batchSize());
+      stretch.advance(slice.size());
+      Column[] columns = Column.nulls(window.width() + evaluators.size());
+      System.arraycopy(slice.columns(), 0, columns, 0, window.width());
+      for (int f = 0; f < evaluators.size(); f++) {
+        columns[window.width() + f] = evaluators.get(f).evaluate(stretch);
+      }
+      return slice.withColumns(columns);
     };
   }
 
   @Override
   public void close() {
-    try (files) {
-      closePart();
-      store.close();
-      working.close();
+    resources.close();
+  }
+
+  private void noteConstants(Batch batch) {
+    for (int c = constants.size(); c < window.constants().size(); c++) {
+      Column column = batch.column(window.constants().get(c));
+      ColumnStore value = ColumnStore.of(column.type());
+      value.append(column, batch.rows(), 1);
+      constants.put(window.constants().get(c), value);
     }
   }
 
-  /** Writes the stored rows, one batch, and the rest of the input. */
-  private void spill(Batch refused, BatchStream rest) {
-    NodeStats stats = context.execution().stats(window.nodeId());
-    parts = context.execution().spill(PARTS, window.columns(), stats);
-    parts.forEach(files::add);
-    stats.add(NodeStats.Counter.PARTITIONS, PARTS);
-    stats.record(NodeStats.Choice.LAYOUT, "spilled");
-    Partitioner partitioner =
-        new Partitioner(
-            window.partitionKeys().stream().map(GroupKey::type).toList(),
-            window.partitionKeys().stream().mapToInt(GroupKey::column).toArray(),
-            PARTS,
-            level);
-    write(store.replay(), partitioner);
-    store.close();
-    working.close();
-    write(refused, partitioner);
-    write(rest, partitioner);
-    parts.forEach(SpillRun::flush);
-  }
-
-  private void write(BatchStream batches, Partitioner partitioner) {
-    for (Batch batch = batches.next(); batch != null; batch = batches.next()) {
-      write(batch, partitioner);
+  private OrderedRows orderInMemory() {
+    RowStore store = sorter.rows();
+    int size = store.size();
+    RowOrder order = new RowOrder(size, execution);
+    Column ids = hashPartitions(store);
+    if (ids == null) {
+      order.by(store.columns(), window.partitionOrder());
+    } else {
+      order.by(ids, SortKey.ofIntegers(0));
     }
+    BitSet partitions = order.starts();
+    BitSet peers =
+        window.orderKeys().isEmpty()
+            ? partitions
+            : order.by(store.columns(), window.orderKeys()).starts();
+    sorter.keepOnlyOrder();
+    return new OrderedRows(
+        size,
+        window.width(),
+        store.columns(),
+        order.rows(),
+        constants,
+        partitions,
+        peers,
+        position -> size);
   }
 
-  private void write(Batch batch, Partitioner partitioner) {
-    context.execution().checkStop();
-    SpillRun.addEach(parts, partitioner.split(batch));
-  }
-
-  private BatchStream take(SpillRun rows, long ofAll) {
-    closePart();
-    try (rows) {
-      if (rows.rows() == 0) {
-        return () -> null;
+  /**
+   * The id of each row's partition, since partitions need no order among themselves. Null if the
+   * keys are numbers, which sort as fast, or their table does not fit.
+   */
+  private @Nullable Column hashPartitions(RowStore store) {
+    if (window.partitionOrder().stream().allMatch(key -> key.order().isNumeric())) {
+      return null;
+    }
+    long[] all = new long[store.size()];
+    try (PartitionIds partitions = new PartitionIds(window.partitionKeys(), context)) {
+      BatchStream batches = store.replay();
+      int row = 0;
+      for (Batch batch; partitions.isComplete() && (batch = batches.next()) != null; ) {
+        execution.checkStop();
+        int[] ids = partitions.add(batch);
+        for (int i = 0; i < batch.size(); i++) {
+          all[row++] = ids[i];
+        }
       }
-      // A part that got all of the rows is likely one partition, which no hash divides.
-      WindowRun next = new WindowRun(window, context, level + 1, rows.rows() < ofAll);
-      part = next;
-      next.read(rows.read());
-      return next.finish();
+      return partitions.isComplete() ? new LongColumn(ValueType.INT, all, null) : null;
     }
   }
 
-  private void closePart() {
-    if (part != null) {
-      part.close();
-      part = null;
+  private OrderedRows orderOnDisk() {
+    SpilledOrder spilled = new SpilledOrder(window, execution);
+    resources.add(spilled);
+    spilled.write(sorter.finish());
+    sorter.close();
+    return spilled.finish(constants);
+  }
+
+  /** Null unless a filter bounds a rank, and no function needs the rows beyond that bound. */
+  private @Nullable TopRows topRows() {
+    List<WindowFunction> functions = window.functions();
+    if (!functions.stream().allMatch(f -> f instanceof Ranking rank && rank.countsEarlierRows())) {
+      return null;
     }
+    for (ScanCondition condition : window.conditions()) {
+      Map<Integer, ValueSet> wanted = condition.wanted(context);
+      for (int f = 0; f < functions.size(); f++) {
+        long limit = greatest(wanted.getOrDefault(window.width() + f, ValueSet.ALL));
+        TopRows top = TopRows.of(window, (Ranking) functions.get(f), limit, context);
+        if (top != null) {
+          return top;
+        }
+      }
+    }
+    return null;
+  }
+
+  /** An integer that no integer of a set exceeds. */
+  private static long greatest(ValueSet values) {
+    double greatest = 0;
+    for (Range<Comparable<Object>> range : values.ranges()) {
+      Object end = range.hasUpperBound() ? range.upperEndpoint() : null;
+      if (!(end instanceof Number number) || Double.isNaN(number.doubleValue())) {
+        return Long.MAX_VALUE;
+      }
+      greatest = Math.max(greatest, number.doubleValue());
+    }
+    return (long) greatest;
   }
 }

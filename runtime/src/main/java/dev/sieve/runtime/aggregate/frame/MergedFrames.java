@@ -59,7 +59,7 @@ final class MergedFrames implements FrameEvaluator {
     for (int range = 0; range < frames.ranges(); range++) {
       scan(frames.starts()[range], frames.ends()[range], count, 2 * count * range);
     }
-    memory.resize(states.states().bytes(0));
+    memory.overdraw(states.states().bytes(0));
     Column results = states.results(Batch.ALL, count);
     return count == size ? results : new Gather(resultOf, size, false).apply(results);
   }

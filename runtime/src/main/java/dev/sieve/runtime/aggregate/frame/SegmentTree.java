@@ -62,7 +62,7 @@ final class SegmentTree implements Resource {
     if (endBlock > reach) {
       reach = endBlock;
       int count = Math.toIntExact(2 * (reach - base));
-      memory.resize(nodes.states().bytes(count));
+      memory.overdraw(nodes.states().bytes(count));
       nodes.states().grow(count);
     }
     int from = (int) (firstBlock - base);
@@ -107,6 +107,6 @@ final class SegmentTree implements Resource {
   private void complete() {
     leaves.flush();
     inner.run(nodes, nodes);
-    memory.resize(nodes.states().bytes(0));
+    memory.overdraw(nodes.states().bytes(0));
   }
 }

@@ -196,7 +196,7 @@ final class SteppedFrames implements FrameEvaluator {
   private void reserve(long resultBytes) {
     long bytes = stateBytes + resultBytes;
     if (bytes > memory.bytes()) {
-      memory.resize(bytes + bytes / 8);
+      memory.overdraw(bytes + bytes / 8);
     }
   }
 }

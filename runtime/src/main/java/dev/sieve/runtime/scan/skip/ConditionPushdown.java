@@ -7,6 +7,7 @@ import dev.sieve.runtime.expr.ProjectOperator;
 import dev.sieve.runtime.pipeline.ObservedOperator;
 import dev.sieve.runtime.pipeline.Operator;
 import dev.sieve.runtime.pipeline.ValueSet;
+import dev.sieve.runtime.scan.ConditionUser;
 import dev.sieve.runtime.scan.ScanCondition;
 import dev.sieve.runtime.scan.ScanOperator;
 import java.util.HashMap;
@@ -35,6 +36,8 @@ public final class ConditionPushdown {
   private static Operator push(Operator operator, ScanCondition condition) {
     if (operator instanceof ScanOperator scan) {
       return scan.with(condition);
+    } else if (operator instanceof ConditionUser user) {
+      return user.with(condition);
     } else if (operator instanceof ObservedOperator observed) {
       return push(observed.operator(), condition)
           .observedAs(observed.nodeId(), observed.consumerId());
