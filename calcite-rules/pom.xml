@@ -160,6 +160,7 @@
             <sourceFileInclude>dev/sieve/arrow/Arrow*.java</sourceFileInclude>
             <sourceFileInclude>dev/sieve/arrow/ColumnCondition.java</sourceFileInclude>
             <sourceFileInclude>dev/sieve/jdbc/Sieve*.java</sourceFileInclude>
+            <sourceFileInclude>dev/sieve/parquet/Parquet*.java</sourceFileInclude>
             <sourceFileInclude>dev/sieve/profile/*Figures.java</sourceFileInclude>
             <sourceFileInclude>dev/sieve/profile/*Profile.java</sourceFileInclude>
             <sourceFileInclude>dev/sieve/profile/QueryListener.java</sourceFileInclude>

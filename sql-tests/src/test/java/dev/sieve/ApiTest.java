@@ -35,6 +35,8 @@ class ApiTest {
           "jdbc.SieveConnection",
           "jdbc.SievePrepare",
           "jdbc.SievePreparingStmt",
+          "parquet.ParquetSchemaFactory",
+          "parquet.ParquetTable",
           "profile.JoinFigures",
           "profile.NodeFigures",
           "profile.NodeProfile",

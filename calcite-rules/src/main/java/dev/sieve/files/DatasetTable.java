@@ -97,12 +97,8 @@ public class DatasetTable extends AbstractTable implements ScannableTable, Trans
     };
   }
 
-  String format() {
+  String formatName() {
     return format;
-  }
-
-  Dataset dataset() {
-    return dataset;
   }
 
   /** Whether the table would have the same columns if it were made now. */

@@ -60,7 +60,7 @@ final class SieveDatasetScan extends TableScan implements ColumnarScan {
   /** {@code SieveArrowScan} or {@code SieveParquetScan}. */
   @Override
   public String getRelTypeName() {
-    return "Sieve" + source().format() + "Scan";
+    return "Sieve" + source().formatName() + "Scan";
   }
 
   @Override

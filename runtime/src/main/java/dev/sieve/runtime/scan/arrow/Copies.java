@@ -28,8 +28,8 @@ final class Copies implements Resource {
   }
 
   /** Counts a buffer on the heap until this is closed. */
-  void count(long length) {
-    memory.add(length);
+  void count(long length, Origin origin) {
+    memory.add(length, origin);
   }
 
   private static Region onHeap(ArrowBuf buffer, Origin origin) {
@@ -48,7 +48,7 @@ final class Copies implements Resource {
 
   /** A copy that is counted until this is closed, and stays readable after. */
   Region keepOnHeap(ArrowBuf buffer, Origin origin) {
-    count(buffer.writerIndex());
+    count(buffer.writerIndex(), origin);
     return onHeap(buffer, origin);
   }
 

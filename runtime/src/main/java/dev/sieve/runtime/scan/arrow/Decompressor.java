@@ -56,7 +56,7 @@ final class Decompressor {
     Key key = new Key(this, index);
     Region region = FileCache.get(key, Region.class);
     if (region != null) {
-      copies.count(length);
+      copies.count(length, origin);
       return region;
     }
     region = inflate(stored, length, onHeap ? copies::keepOnHeap : copies::keep, origin);

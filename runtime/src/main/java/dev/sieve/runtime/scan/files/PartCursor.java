@@ -121,7 +121,7 @@ final class PartCursor implements Chunk.Cursor {
       FileIndex index = file.index();
       ScanMemory memory = run.newMemory();
       file.holding(memory);
-      memory.add(index.bytes());
+      memory.add(index.bytes(), file.origin());
       if (places.length == 0 || !index.fields().equals(stored)) {
         stored = index.fields();
         places = DataField.match(planned, stored);

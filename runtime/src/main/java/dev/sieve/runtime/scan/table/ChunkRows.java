@@ -45,12 +45,12 @@ final class ChunkRows implements Source.Morsel {
       return null;
     }
     int count = batchRows();
-    Column[] columns = run.newColumns();
-    for (int i = 0; i < chunk.columns().size(); i++) {
-      columns[run.columns().get(i).position()] = chunk.columns().get(i).slice(row, count);
-    }
-    while (count > 1 && bytes(columns, count) > Batch.MAX_BYTES) {
-      count /= 2;
+    Column[] columns = slice(count);
+    if (bytes(columns, count, Batch.MAX_BYTES) > Batch.MAX_BYTES) {
+      while (count > 1 && bytes(columns, count, 0) > Batch.MAX_BYTES) {
+        count /= 2;
+      }
+      columns = slice(count);
     }
     row += count;
     run.stats().add(NodeStats.Counter.ROWS_IN, count);
@@ -101,12 +101,19 @@ final class ChunkRows implements Source.Morsel {
     return (int) (last - row);
   }
 
-  private long bytes(Column[] slices, int count) {
-    int width = chunk.columns().size();
+  private Column[] slice(int count) {
+    Column[] columns = run.newColumns();
+    for (int i = 0; i < chunk.columns().size(); i++) {
+      columns[run.columns().get(i).position()] = chunk.columns().get(i).slice(row, count);
+    }
+    return columns;
+  }
+
+  private long bytes(Column[] slices, int count, long enough) {
     long total = 0;
-    for (int i = 0; i < width; i++) {
+    for (int i = 0; i < chunk.columns().size(); i++) {
       Column slice = slices[run.columns().get(i).position()];
-      total += chunk.columns().get(i).bytes(slice, row, count, Batch.MAX_BYTES / width);
+      total += chunk.columns().get(i).bytes(slice, row, count, enough);
     }
     return total;
   }

@@ -61,7 +61,8 @@ public final class DictionaryEntries {
     return value;
   }
 
-  long longest() {
+  /** A size that no entry exceeds. */
+  public long longest() {
     return longest.get();
   }
 

@@ -1,7 +1,9 @@
 package dev.sieve.runtime.scan.table;
 
 import dev.sieve.runtime.Resource;
+import dev.sieve.runtime.SieveException;
 import dev.sieve.runtime.memory.MemoryBudget;
+import dev.sieve.runtime.scan.types.Origin;
 
 /**
  * Counts what a scan holds on the heap, such as decoded pages, in the budget that all queries
@@ -27,11 +29,21 @@ public final class ScanMemory implements Resource {
   }
 
   /** Call it before allocating, and with a negative size after. It throws if there is no room. */
-  public synchronized void add(long more) {
-    if (!closed) {
-      reservation.resize(bytes + more);
-      bytes += more;
+  public synchronized void add(long more, Origin origin) {
+    if (closed) {
+      return;
     }
+    try {
+      reservation.resize(bytes + more);
+    } catch (SieveException e) {
+      throw new SieveException(
+          e.reason(),
+          origin.message(
+              "the Java heap has no room for another %s of it. Raise -Xmx"
+                  .formatted(MemoryBudget.format(more))),
+          e);
+    }
+    bytes += more;
   }
 
   @Override

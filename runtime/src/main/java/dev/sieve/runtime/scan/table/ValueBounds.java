@@ -54,15 +54,29 @@ public final class ValueBounds {
       return ValueSet.atLeast(from);
     }
     int last = to.length() - 1;
-    return ValueSet.between(from, to.substring(0, last) + (char) (to.charAt(last) + 1));
+    return upTo(from, to.substring(0, last) + (char) (to.charAt(last) + 1));
   }
 
   /** The same for binaries. */
   public static ValueSet ofBinary(byte[] least, byte[] greatest, boolean greatestIsWhole) {
     ByteString from = new ByteString(Arrays.copyOf(least, Math.min(least.length, MAX_BYTES)));
-    return greatestIsWhole && greatest.length <= MAX_BYTES
-        ? ValueSet.between(from, new ByteString(greatest))
-        : ValueSet.atLeast(from);
+    if (greatestIsWhole && greatest.length <= MAX_BYTES) {
+      return ValueSet.between(from, new ByteString(greatest));
+    }
+    for (int last = Math.min(greatest.length, MAX_BYTES) - 1; last >= 0; last--) {
+      if (greatest[last] != -1) {
+        byte[] beyond = Arrays.copyOf(greatest, last + 1);
+        beyond[last]++;
+        return upTo(from, new ByteString(beyond));
+      }
+    }
+    return ValueSet.atLeast(from);
+  }
+
+  private static <C extends Comparable<C>> ValueSet upTo(C least, C beyond) {
+    return least.compareTo(beyond) < 0
+        ? ValueSet.atLeast(least).and(ValueSet.lessThan(beyond))
+        : ValueSet.NOT_NULL;
   }
 
   private static String orderedPrefix(byte[] utf8) {

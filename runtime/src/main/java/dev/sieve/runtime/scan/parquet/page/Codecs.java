@@ -1,0 +1,119 @@
+package dev.sieve.runtime.scan.parquet.page;
+
+import com.github.luben.zstd.Zstd;
+import dev.sieve.runtime.scan.types.Origin;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.util.zip.GZIPInputStream;
+import net.jpountz.lz4.LZ4Factory;
+import org.apache.parquet.format.CompressionCodec;
+import org.xerial.snappy.Snappy;
+
+/** Decompresses pages. A codec's jar is needed only for the files that use it. */
+final class Codecs {
+  private Codecs() {}
+
+  static PageBytes decompress(
+      CompressionCodec codec, PageBytes in, int length, PageMemory memory, Origin origin) {
+    if (codec == CompressionCodec.UNCOMPRESSED || length == 0) {
+      return in.take(length);
+    }
+    int bestRatio =
+        switch (codec) {
+          case SNAPPY -> 32;
+          case LZ4, LZ4_RAW -> 256;
+          case GZIP -> 1032;
+          case ZSTD -> 1 << 15;
+          default ->
+              throw origin.error(
+                  "it is compressed with " + codec + ". Save it with Snappy, ZSTD, GZIP or LZ4");
+        };
+    if (length / bestRatio > in.length()) {
+      throw origin.error(
+          "it is damaged: a page of " + in.length() + " bytes claims to hold " + length);
+    }
+    PageBytes out = memory.newBytes(length);
+    long produced;
+    try {
+      produced =
+          switch (codec) {
+            case SNAPPY -> snappy(in, out);
+            case GZIP -> gzip(in, out);
+            case ZSTD ->
+                Zstd.decompressByteArray(out.data(), 0, length, in.data(), in.start(), in.length());
+            default ->
+                codec == CompressionCodec.LZ4 && isHadoop(in, length)
+                    ? hadoopLz4(in, out)
+                    : lz4(in, out);
+          };
+    } catch (IOException e) {
+      throw origin.damaged(e);
+    } catch (LinkageError e) {
+      throw origin.error(
+          "it is compressed with %s, which needs %s on the class path (%s)"
+              .formatted(codec, jarOf(codec), e),
+          e);
+    }
+    if (produced != length) {
+      throw origin.error("it is damaged: a page holds " + produced + " bytes, not " + length);
+    }
+    return out;
+  }
+
+  private static String jarOf(CompressionCodec codec) {
+    return switch (codec) {
+      case SNAPPY -> "org.xerial.snappy:snappy-java";
+      case ZSTD -> "com.github.luben:zstd-jni";
+      default -> "at.yawk.lz4:lz4-java";
+    };
+  }
+
+  /** The native code writes as many bytes as its input says, so that is checked first. */
+  private static int snappy(PageBytes in, PageBytes out) throws IOException {
+    int claimed = Snappy.uncompressedLength(in.data(), in.start(), in.length());
+    return claimed == out.length()
+        ? Snappy.uncompress(in.data(), in.start(), in.length(), out.data(), 0)
+        : claimed;
+  }
+
+  /** It asks for one byte too many, which has the stream verify its checksum. */
+  private static int gzip(PageBytes in, PageBytes out) throws IOException {
+    try (InputStream stream =
+        new GZIPInputStream(new ByteArrayInputStream(in.data(), in.start(), in.length()), 8192)) {
+      return stream.readNBytes(out.data(), 0, out.length() + 1);
+    }
+  }
+
+  private static int lz4(PageBytes in, PageBytes out) {
+    return LZ4Factory.fastestInstance()
+        .safeDecompressor()
+        .decompress(in.data(), in.start(), in.length(), out.data(), out.start(), out.length());
+  }
+
+  /** Under the name LZ4, Hadoop puts both sizes before each block, and other writers did not. */
+  private static boolean isHadoop(PageBytes in, int length) {
+    long at = in.start();
+    long total = 0;
+    while (at + Long.BYTES <= in.end()) {
+      total += bigEndian(in, (int) at);
+      at += Long.BYTES + bigEndian(in, (int) at + Integer.BYTES);
+    }
+    return at == in.end() && total == length;
+  }
+
+  private static int hadoopLz4(PageBytes in, PageBytes out) {
+    int produced = 0;
+    for (PageBytes rest = in; rest.length() > 0; ) {
+      PageBytes block = rest.drop(Long.BYTES).take(bigEndian(in, rest.start() + Integer.BYTES));
+      produced += lz4(block, out.drop(produced));
+      rest = rest.after(block);
+    }
+    return produced;
+  }
+
+  private static long bigEndian(PageBytes bytes, int at) {
+    return Integer.toUnsignedLong(ByteBuffer.wrap(bytes.data()).getInt(at));
+  }
+}
