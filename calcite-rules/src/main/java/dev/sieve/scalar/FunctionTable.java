@@ -72,7 +72,9 @@ public final class FunctionTable {
     if (!operator.isDeterministic()) {
       return Volatility.VOLATILE;
     } else if (call instanceof RexSubQuery
+        || (operator.equals(SqlLibraryOperators.AGE) && call.operands.size() == 1)
         || !(isSieves(operator) || BUILT_IN.contains(operator))) {
+      // The AGE of one timestamp reads the clock anew for each row.
       return Volatility.UNKNOWN;
     }
     // Some functions without operands read the clock, and do not say so.

@@ -2,6 +2,7 @@ package dev.sieve.differential;
 
 import com.google.common.collect.Iterables;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
@@ -31,6 +32,13 @@ final class FromClauses {
     this.using = using;
     stored.forEach(
         table -> tables.add(new Named(table.name(), SmallTable.COLUMNS, outer -> table.rows())));
+    if (queries.hasHostObjects() && dice.percent(25)) {
+      for (SmallTable table : stored) {
+        tables.add(
+            new Named(
+                "V." + table.name(), SmallTable.COLUMNS, outer -> HostObjects.rowsOfView(table)));
+      }
+    }
   }
 
   /** Adds a table that is chosen as often as all others together. */
@@ -148,7 +156,45 @@ final class FromClauses {
     if (queries.mayNest() && dice.percent(12)) {
       return derived("", outer);
     }
+    if (queries.hasHostObjects() && dice.percent(3)) {
+      return measured();
+    }
     return dice.percent(6) ? values() : table();
+  }
+
+  /** A measure is computed over all the rows of its group, whichever of them a filter keeps. */
+  private From measured() {
+    Named table =
+        dice.pick(tables.stream().filter(t -> t.columns.equals(SmallTable.COLUMNS)).toList());
+    String inner = alias();
+    String defined = alias();
+    From rows = From.of("", defined, table.columns, table.rows);
+    Term filter =
+        terms.compare(dice.pick("<", ">=", "<>"), Term.column(defined + ".id"), terms.constant(0));
+    Fold fold = new Fold(terms.type(), "MAX", false, Term.column(defined + ".a"));
+    String alias = alias();
+    // The comment tells a table that counts its scans of the measure's own.
+    String sql =
+        "(SELECT c AS k0, AGGREGATE(m) AS k1 FROM (SELECT id, c, MAX(a) AS MEASURE m FROM %s %s /* %1$s %2$s */) %s WHERE %s GROUP BY c) %s"
+            .formatted(table.name, inner, defined, filter.sql(), alias);
+    Term key = Term.column(defined + ".c");
+    return From.of(
+        sql,
+        alias,
+        List.of("k0", "k1"),
+        outer ->
+            rows.where(filter).rows(outer).stream()
+                .map(key::value)
+                .distinct()
+                .<List<@Nullable Integer>>map(
+                    c ->
+                        Arrays.asList(
+                            c,
+                            fold.over(
+                                rows.rows(outer).stream()
+                                    .filter(row -> Objects.equals(c, key.value(row)))
+                                    .toList())))
+                .toList());
   }
 
   private From derived(String prefix, List<String> outer) {

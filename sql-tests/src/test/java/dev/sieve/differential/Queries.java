@@ -21,7 +21,7 @@ final class Queries {
     this.dialect = dialect;
     // A third of the statements have no IN or EXISTS at all.
     this.terms = new Terms(dice, this, tables.get(0).type(), dice.percent(67));
-    this.sources = new FromClauses(dice, tables, this, terms, dialect == Statements.Dialect.SIEVE);
+    this.sources = new FromClauses(dice, tables, this, terms, isForSieve());
     this.nestingsLeft = 1 + dice.below(4);
   }
 
@@ -39,7 +39,11 @@ final class Queries {
   }
 
   boolean isForSieve() {
-    return dialect == Statements.Dialect.SIEVE;
+    return dialect != Statements.Dialect.CALCITE;
+  }
+
+  boolean hasHostObjects() {
+    return dialect == Statements.Dialect.CONNECTION;
   }
 
   boolean mayNest() {

@@ -44,7 +44,7 @@ class RandomQueryTest {
   }
 
   private static @Nullable String check(long seed, List<Storage> storages, boolean print) {
-    String failure = Trial.of(seed, storages, Statements.Dialect.SIEVE).check();
+    String failure = Trial.of(seed, storages, Statements.Dialect.CONNECTION).check();
     if (failure != null && print) {
       System.out.println("seed " + seed + ": " + failure + "\n");
     }

@@ -13,19 +13,21 @@ final class Statements {
 
   /** Whose validator and converter the statement is for. Calcite's get less. */
   enum Dialect {
+    /** Sieve's, on a connection that has the {@link HostObjects}. */
+    CONNECTION,
     SIEVE,
     CALCITE
   }
 
   private final Dice dice;
-  private final Dialect dialect;
+
   private final Queries queries;
   private final Terms terms;
   private final FromClauses sources;
 
   Statements(Dice dice, List<SmallTable> tables, Dialect dialect) {
     this.dice = dice;
-    this.dialect = dialect;
+
     this.queries = new Queries(dice, tables, dialect);
     this.terms = queries.terms();
     this.sources = queries.sources();
@@ -35,7 +37,7 @@ final class Statements {
     if (!dice.percent(14)) {
       return body();
     }
-    boolean recursive = dialect == Dialect.SIEVE && dice.percent(60);
+    boolean recursive = queries.isForSieve() && dice.percent(60);
     Query item = recursive ? recursion() : queries.query(List.of(), 2);
     List<List<@Nullable Integer>> rows = item.rows(Row.EMPTY);
     sources.favour(WITH_TABLE, List.of("k0", "k1"), outer -> rows);

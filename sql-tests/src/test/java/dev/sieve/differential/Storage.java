@@ -40,6 +40,10 @@ enum Storage {
   HOSTILE("sieve.batchSize=3"),
   CALCITES_AGGREGATES("sieve.aggregates=false"),
   CALCITES_JOIN_ORDER("sieve.joinOrder=false"),
+  CALCITES_JOINS("sieve.joins=false"),
+  CALCITES_LISTS("sieve.lists=false"),
+  NO_PREFILTER("sieve.prefilter=false;sieve.planCache=0"),
+  HASHED_SETS("sieve.strategy=hash;sieve.prefilter.maxSpan=1;sieve.prefilter.window=1"),
   /** Even these tables spill. The set of a list could not, so lists are left to Calcite. */
   TINY_MEMORY("sieve.batchSize=2;sieve.memoryLimit=1k;sieve.lists=false"),
   /** Two tables are in one H2 database, the third is in another, and the last is on the heap. */
@@ -55,9 +59,14 @@ enum Storage {
 
   /** Runs a query, and returns its rows with {@code |} between columns. */
   List<String> run(String sql, List<SmallTable> tables) throws SQLException {
-    try (Connection sieve = DriverManager.getConnection("jdbc:sieve:" + properties)) {
+    return run("jdbc:sieve:", sql, tables);
+  }
+
+  List<String> run(String driver, String sql, List<SmallTable> tables) throws SQLException {
+    try (Connection sieve = DriverManager.getConnection(driver + "fun=calcite;" + properties)) {
       SchemaPlus root = sieve.unwrap(CalciteConnection.class).getRootSchema();
       store(sql, tables).forEach(root::add);
+      HostObjects.addTo(root, tables);
       if (this != SPLIT) {
         return Jdbc.rows(sieve, sql);
       }

@@ -13,15 +13,31 @@ record Terms(Dice dice, Queries queries, ValueType type, boolean inAndExists) {
   private static final List<String> ORDERINGS = List.of("=", "<>", "<", "<=", ">", ">=");
 
   Term number(Scope scope) {
-    return switch (dice.below(24)) {
+    return switch (dice.below(28)) {
       case 0 -> constant(25);
       case 1 -> arithmetic(column(scope), number(scope));
       case 2 -> coalesce(column(scope), number(scope));
       case 3 -> choice(condition(scope), number(scope), number(scope));
       case 4, 5 ->
           queries.mayNest() ? scalar(queries.scalar(scope.forSubQueries())) : column(scope);
+      case 6 -> cast(number(scope));
+      case 7 -> cast(column(scope));
+      case 8 -> dice.percent(50) ? arithmetic(constant(10), constant(0)) : cast(constant(10));
+      case 9 -> queries.hasHostObjects() ? hosted(number(scope)) : column(scope);
       default -> column(scope);
     };
+  }
+
+  Term cast(Term a) {
+    return dice.percent(40)
+        ? new Term(type.widen(a.sql()), a.function())
+        : new Term(type.narrow(a.sql()), row -> type.narrowed(a.value(row)));
+  }
+
+  private Term hosted(Term a) {
+    String number = type == ValueType.DECIMAL || type == ValueType.DOUBLE ? type.sql() : "INTEGER";
+    return new Term(
+        type.compute("CAST(HOST(CAST(%s AS DOUBLE)) AS " + number + ")", a.sql()), a.function());
   }
 
   Term constant(int nullPercent) {
@@ -74,9 +90,10 @@ record Terms(Dice dice, Queries queries, ValueType type, boolean inAndExists) {
           ? or(link(first, second), link(first, second))
           : and(link(first, second), link(first, second));
     }
+    Term key = Term.column(dice.pick(first));
     return compare(
         dice.percent(60) ? "=" : operator(),
-        Term.column(dice.pick(first)),
+        dice.percent(10) ? cast(key) : key,
         Term.column(dice.pick(second)));
   }
 

@@ -55,6 +55,43 @@ enum ValueType {
     return toNumber.equals("%s") ? result : encode(result);
   }
 
+  /** Returns a cast that changes no value. */
+  String widen(String value) {
+    return switch (this) {
+      case INTEGER -> "CAST(%s AS BIGINT)".formatted(value);
+      case DECIMAL -> "CAST(%s AS DECIMAL(15,4))".formatted(value);
+      case DOUBLE -> "CAST(CAST(%s AS REAL) AS DOUBLE)".formatted(value);
+      case VARCHAR -> "CAST(%s AS VARCHAR)".formatted(value);
+      case DATE -> "CAST(CAST(%s AS TIMESTAMP) AS DATE)".formatted(value);
+      case TIMESTAMP -> "CAST(%s AS TIMESTAMP(3))".formatted(value);
+    };
+  }
+
+  /** Returns a cast that cuts or rounds its operand, to the value that {@link #narrowed} gives. */
+  String narrow(String value) {
+    return switch (this) {
+      case INTEGER -> "CAST(%s * 0.5 AS INTEGER)".formatted(value);
+      case DECIMAL -> "CAST(%s * 2 AS DECIMAL(7,0))".formatted(value);
+      case DOUBLE -> "CAST(CAST(%s * 2 AS INTEGER) AS DOUBLE)".formatted(value);
+      case VARCHAR -> "CAST(CAST(%s || 'z' AS VARCHAR) AS VARCHAR(11))".formatted(value);
+      case DATE -> "CAST(CAST(%s AS TIMESTAMP) + INTERVAL '13' HOUR AS DATE)".formatted(value);
+      case TIMESTAMP ->
+          "(CAST(CAST(%s AS DATE) AS TIMESTAMP(3)) + INTERVAL '0.25' SECOND)".formatted(value);
+    };
+  }
+
+  @Nullable Integer narrowed(@Nullable Integer value) {
+    if (value == null) {
+      return null;
+    }
+    return switch (this) {
+      case INTEGER -> value / 2;
+      case DECIMAL, DOUBLE -> value / 2 * 4;
+      case VARCHAR, DATE -> value;
+      case TIMESTAMP -> Math.floorDiv(value, 86_400) * 86_400;
+    };
+  }
+
   String literal(@Nullable Integer value) {
     if (value == null) {
       return "CAST(NULL AS " + sql + ")";

@@ -35,7 +35,7 @@ record Argument(Pattern fits, String column, String constant) {
           of(TEXT, "#.iso?", "'2020-02-29'"),
           fixed(TEXT, "'a'"),
           fixed(TEXT, "'[a-b]+'"),
-          fixed(TEXT + "|path", "'$.a'"),
+          fixed(TEXT + "|JSON", "'$.a'"),
           fixed(TEXT, "'YYYY-MM-DD'"),
           fixed(TEXT, "'%Y-%m-%d'"),
           fixed(TEXT, "'Asia/Tokyo'"),
@@ -49,6 +49,7 @@ record Argument(Pattern fits, String column, String constant) {
           fixed("INTERVAL|UNIT", "HOUR"),
           of("ARRAY|COLLECTION", "ARRAY[#.i?, 2, #.j]", "ARRAY[1, 2, -3]"),
           of("ARRAY|COLLECTION", "ARRAY[#.s?, #.digits]", "ARRAY['abc', '12 ']"),
+          of("ARRAY|COLLECTION|ELEMENT", "ARRAY[#.l?]", "ARRAY[CAST(2 AS BIGINT)]"),
           of("MULTISET|COLLECTION", "MULTISET[#.i?, 2]", "MULTISET[1, 2]"),
           of("MAP", "MAP['a', #.i?, 'b', #.j]", "MAP['a', 1, 'b', -3]"),
           of(

@@ -29,11 +29,11 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Finds calls that stock Calcite can run. It writes an operator as its syntax says, and picks the
- * arguments by its signature, or else at random, so a new operator needs no code here.
+ * arguments by its signature, its name or at random, so a new operator needs no code here.
  */
 record CallGenerator(Connection stock) {
-  private static final int CANDIDATES = 150;
-  private static final int RUNS = 8;
+  private static final int CANDIDATES = 300;
+  private static final int RUNS = 12;
   private static final Pattern OPERAND = Pattern.compile("<(\\w+)[^>]*>");
 
   /** The operators that have a grammar of their own, by name. */
@@ -59,6 +59,7 @@ record CallGenerator(Connection stock) {
           "ARRAY: ARRAY[@, @]",
           "MULTISET: MULTISET[@, @]",
           "MAP: MAP[@, @]",
+          "JSON_QUERY: JSON_QUERY(@, '$.a')",
           "JSON_OBJECT: JSON_OBJECT('k': @)",
           "JSON_OBJECTAGG: JSON_OBJECTAGG(@: @)");
 
@@ -83,7 +84,7 @@ record CallGenerator(Connection stock) {
     List<List<String>> signatures = signatures(operator);
     Set<String> tried = new HashSet<>();
     for (int i = 0, runs = 0; i < CANDIDATES && runs < RUNS; i++) {
-      SweptCall call = candidate(operator, i % 2 == 0 ? signatures : List.of(), random);
+      SweptCall call = candidate(operator, i % 3 == 0 ? signatures : List.of(), random);
       String sql = call.statements().get(0);
       if (!tried.add(sql)) {
         continue;
@@ -114,6 +115,10 @@ record CallGenerator(Connection stock) {
       if (signature != null && signature.size() == count) {
         String word = signature.get(i);
         fitting = Argument.ALL.stream().filter(a -> a.fits().matcher(word).find()).toList();
+      }
+      if (fitting.isEmpty() && random.nextInt(i == 0 ? 4 : 2) > 0) {
+        fitting =
+            Argument.ALL.stream().filter(a -> a.fits().matcher(operator.getName()).find()).toList();
       }
       if (fitting.isEmpty() && i > 0 && random.nextBoolean()) {
         String like = pick(arguments, random).fits().pattern();

@@ -27,6 +27,7 @@ import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.validate.SqlConformance;
 import org.apache.calcite.sql.validate.SqlConformanceEnum;
+import org.apache.calcite.sql.validate.SqlUserDefinedFunction;
 import org.apache.calcite.sql2rel.ConvertToChecked;
 import org.jspecify.annotations.Nullable;
 
@@ -97,8 +98,9 @@ public final class ConstantItems {
     }
     ComputedItem item = compiler.compile(checked);
     // A host's function may give each execution another value, such as the current user's id.
+    // And the marks of exact times are yet to be rewritten.
     if (item.arguments().stream().anyMatch(Parameter.class::isInstance)
-        || !Volatility.isPure(constant)) {
+        || calls(constant, SqlUserDefinedFunction.class::isInstance)) {
       return item;
     }
     try {

@@ -11,6 +11,7 @@ import dev.sieve.logical.SpoolRewrites;
 import dev.sieve.logical.context.Phase;
 import dev.sieve.logical.context.PlanningContext;
 import dev.sieve.logical.context.Plans;
+import dev.sieve.scalar.KeyTypes;
 import dev.sieve.scalar.Volatility;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -34,7 +35,6 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.rex.RexVisitorImpl;
-import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /**
@@ -192,7 +192,8 @@ public final class FilterPushdown {
   /** Whether a condition is the same for all values that group together, as 0.0 and -0.0 do. */
   static boolean keepsGroupsWhole(RexNode condition, RelNode rel) {
     return Scalars.inputs(condition).asList().stream()
-        .noneMatch(i -> SqlTypeUtil.isApproximateNumeric(Nodes.field(rel, i).getType()));
+        .map(i -> Nodes.field(rel, i).getType())
+        .allMatch(type -> KeyTypes.areAlike(type, type));
   }
 
   static RelNode empty(RelNode like) {

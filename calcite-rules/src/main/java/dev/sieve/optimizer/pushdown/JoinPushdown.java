@@ -171,7 +171,7 @@ final class JoinPushdown {
         };
     if (free) {
       (left ? onLeft : onRight).add(condition);
-    } else {
+    } else if (Sources.isLocal(left ? join.left() : join.right())) {
       (left ? onLeft : onRight)
           .addAll(
               LenientConditions.of(

@@ -55,7 +55,7 @@ final class LenientConditions extends RexShuttle {
     }
     List<RexNode> operands = new ArrayList<>(visitList(call.operands));
     RelDataType type = rex.getTypeFactory().createTypeWithNullability(call.getType(), true);
-    if (call.isA(SqlKind.CAST) && operands.size() == 1) {
+    if (call.op.equals(SqlStdOperatorTable.CAST) && operands.size() == 1) {
       // The code that Calcite generates for a SAFE_CAST of a CASE does not compile, and a computed
       // column may be one.
       if (RexUtil.find(SqlKind.CASE).contains(operands.get(0))

@@ -32,7 +32,8 @@ public final class Mending {
   private static RelNode beforeUnnesting(RelNode plan, SieveConfig config) {
     MendedMetadata.useIn(plan.getCluster());
     RelNode repaired =
-        NullableReferences.mend(config.joins() ? ConverterFaults.repair(plan) : plan);
+        NullableReferences.mend(
+            config.joins() ? Measures.expand(ConverterFaults.repair(plan)) : plan);
     return expressions(AsofJoins.replace(Recursions.replace(repaired, config.settings())));
   }
 
