@@ -7,7 +7,6 @@ import dev.sieve.runtime.vector.Column;
 import java.util.HashSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import org.openjdk.jmh.annotations.State;
 
 /** Hands a reducer only the first row with each value of a call's arguments. */
 public final class DistinctReducer implements Reducer {

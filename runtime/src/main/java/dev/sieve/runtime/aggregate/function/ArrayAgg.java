@@ -8,7 +8,6 @@ import dev.sieve.runtime.vector.Batch;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.openjdk.jmh.annotations.State;
 
 /**
  * ARRAY_AGG or COLLECT: the values as a list.

@@ -9,7 +9,6 @@ import dev.sieve.runtime.vector.Column;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import org.openjdk.jmh.annotations.State;
 
 /**
  * A function that has no kernel, such as a host's own, which runs through the code that its Calcite

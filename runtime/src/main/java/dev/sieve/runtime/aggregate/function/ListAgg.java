@@ -11,7 +11,6 @@ import dev.sieve.runtime.vector.BytesVector;
 import dev.sieve.runtime.vector.ValueType;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
-import org.openjdk.jmh.annotations.State;
 
 /**
  * LISTAGG, in time that is linear in its result. Each string but the first is preceded by the

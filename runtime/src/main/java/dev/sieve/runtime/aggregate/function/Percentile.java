@@ -22,7 +22,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
-import org.openjdk.jmh.annotations.State;
 
 /**
  * PERCENTILE_DISC, which is one of the values, or PERCENTILE_CONT, which may lie between two. A
