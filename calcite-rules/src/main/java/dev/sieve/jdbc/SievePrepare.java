@@ -2,6 +2,7 @@ package dev.sieve.jdbc;
 
 import dev.sieve.jdbc.prepare.Preparation;
 import dev.sieve.sql.StatementText;
+import dev.sieve.sql.aggregates.ReservedNames;
 import java.lang.reflect.Type;
 import org.apache.calcite.adapter.enumerable.EnumerableConvention;
 import org.apache.calcite.adapter.enumerable.EnumerableRel;
@@ -26,10 +27,13 @@ public class SievePrepare extends CalcitePrepareImpl {
   @Override
   protected SqlParser createParser(String sql, SqlParser.Config parserConfig) {
     Preparation preparation = Preparation.current();
-    boolean lists =
-        preparation != null && preparation.config().enabled() && preparation.config().lists();
+    if (preparation == null || !preparation.config().enabled()) {
+      return super.createParser(sql, parserConfig);
+    }
+    String text = ReservedNames.quote(sql, parserConfig);
     return super.createParser(
-        lists ? StatementText.forParser(sql, parserConfig) : sql, parserConfig);
+        preparation.config().lists() ? StatementText.forParser(text, parserConfig) : text,
+        parserConfig);
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.sieve.sql;
 import static java.util.Objects.requireNonNull;
 
 import dev.sieve.SieveConfig;
+import dev.sieve.sql.aggregates.ReservedNames;
 import java.util.List;
 import org.apache.calcite.adapter.java.JavaTypeFactory;
 import org.apache.calcite.config.CalciteConnectionConfig;
@@ -53,7 +54,8 @@ final class FrontEnd implements RelOptTable.ViewExpander {
 
   SqlParser parser(String sql) {
     SqlParser.Config syntax = config.getParserConfig();
-    return SqlParser.create(sieve.lists() ? StatementText.forParser(sql, syntax) : sql, syntax);
+    String text = ReservedNames.quote(sql, syntax);
+    return SqlParser.create(sieve.lists() ? StatementText.forParser(text, syntax) : text, syntax);
   }
 
   SqlValidator validator() {

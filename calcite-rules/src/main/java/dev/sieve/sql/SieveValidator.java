@@ -6,6 +6,8 @@ import com.google.common.collect.Sets;
 import dev.sieve.SieveConfig;
 import dev.sieve.optimizer.finetime.FineTimeSyntax;
 import dev.sieve.physical.recursion.Recursions;
+import dev.sieve.sql.aggregates.AggregateOperatorTable;
+import dev.sieve.sql.aggregates.OrderedAggregates;
 import dev.sieve.sql.converter.WindowTypes;
 import dev.sieve.sql.converter.ZippedUnnest;
 import dev.sieve.sql.validator.AggregateOwners;
@@ -63,7 +65,7 @@ public final class SieveValidator extends CalciteSqlValidator {
   /** Creates a validator with the operators, the catalog and the configuration of a stock one. */
   public SieveValidator(SqlValidator stock, SieveConfig sieve) {
     super(
-        new SampleOperatorTable(stock.getOperatorTable()),
+        new AggregateOperatorTable(stock.getOperatorTable()),
         (CalciteCatalogReader) stock.getCatalogReader(),
         (JavaTypeFactory) stock.getTypeFactory(),
         stock.config().withTypeCoercionFactory(ExactCoercion::new));
@@ -136,7 +138,9 @@ public final class SieveValidator extends CalciteSqlValidator {
       return clonedQueries.once(
           query, () -> requireNonNull(super.performUnconditionalRewrites(query, underFrom)));
     }
-    SqlNode rewritten = rewriteExpression(node, underFrom);
+    SqlNode rewritten =
+        OrderedAggregates.respell(
+            rewriteExpression(node, underFrom), config().defaultNullCollation());
     NullResults.allowNull(rewritten);
     if (rewritten instanceof SqlCase expanded && !(node instanceof SqlCase)) {
       clonedQueries.unify(expanded);

@@ -1,6 +1,7 @@
 package dev.sieve.grouping;
 
 import static dev.sieve.embedding.Jdbc.assertContains;
+import static java.util.Objects.requireNonNull;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -26,6 +27,7 @@ import java.util.stream.Stream;
 import org.apache.calcite.adapter.jdbc.JdbcSchema;
 import org.apache.calcite.jdbc.CalciteConnection;
 import org.apache.calcite.schema.SchemaPlus;
+import org.apache.calcite.schema.impl.AggregateFunctionImpl;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -81,6 +83,32 @@ class GroupingTest {
   void leavesTheRestToCalcite(String sql, String shown) throws SQLException {
     try (Connection connection = Setup.ROWS.open(TABLE)) {
       assertContains(text(connection, "EXPLAIN ANALYZE " + sql), shown);
+    }
+  }
+
+  @Test
+  void anOrderWithinAGroupPlacesNullsAsTheConnectionDoes() throws SQLException {
+    try (Connection connection = Setup.connect("fun=postgresql;defaultNullCollation=LOW", TABLE)) {
+      assertEquals(
+          List.of("b,a|a,b|a,b"),
+          Jdbc.rows(
+              connection,
+              "SELECT LISTAGG(s) WITHIN GROUP (ORDER BY n), STRING_AGG(s ORDER BY n DESC),"
+                  + " STRING_AGG(s ORDER BY n NULLS LAST) FROM (VALUES ('a', 1), ('b', NULL)) v (s, n)"));
+    }
+  }
+
+  @Test
+  void aHostsFunctionTakesTheNameOfOneOfSieves() throws SQLException {
+    try (Connection connection = Setup.ROWS.open(TABLE)) {
+      SchemaPlus root = connection.unwrap(CalciteConnection.class).getRootSchema();
+      for (String name : List.of("MEDIAN", "CORR")) {
+        root.add(
+            name, requireNonNull(AggregateFunctionImpl.create(FunctionPropertyTest.Digest.class)));
+      }
+      assertEquals(
+          List.of("33|33"),
+          Jdbc.rows(connection, "SELECT MEDIAN(id), corr(id) FROM t WHERE id = 2"));
     }
   }
 

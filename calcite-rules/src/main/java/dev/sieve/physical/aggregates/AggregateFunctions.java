@@ -65,7 +65,6 @@ public final class AggregateFunctions {
   private static final ImmutableMap<String, Kernel> KERNELS =
       new Registry()
           .add(AggregateFunctions::count, "COUNT", "REGR_COUNT")
-          .add(AggregateFunctions::countIf, "COUNTIF")
           .add(AggregateFunctions::formula, "SUM0")
           .add(AggregateFunctions::formula, Formula.values())
           .add(AggregateFunctions::regression, Regression.Kind.values())
@@ -75,9 +74,10 @@ public final class AggregateFunctions {
           .add(AggregateFunctions::argExtreme, "ARG_MIN", "ARG_MAX")
           .add(call -> new Mode(call.value(0), call.keys(0)), "MODE")
           .add(call -> new SingleValue(call.columns().get(0)), "SINGLE_VALUE")
-          .add(AggregateFunctions::listAgg, "LISTAGG", "STRING_AGG", "GROUP_CONCAT")
+          .add(AggregateFunctions::listAgg, "LISTAGG")
           .add(AggregateFunctions::arrayAgg, "ARRAY_AGG", "COLLECT")
           .add(AggregateFunctions::percentile, "PERCENTILE_CONT", "PERCENTILE_DISC", "MEDIAN")
+          .add(call -> percentile(call).reversed(), "PERCENTILE_CONT_DESC", "PERCENTILE_DISC_DESC")
           .kernels
           .buildOrThrow();
 
@@ -193,26 +193,15 @@ public final class AggregateFunctions {
                 .toList());
   }
 
-  /** Only a window has it. A grouping gets a COUNT with a FILTER. */
-  private static AggregateFunction countIf(Invocation call) {
-    return formula(call, Formula.SUM, true);
-  }
-
   private static @Nullable AggregateFunction formula(Invocation call) {
-    return call.takesNumbers() && Formulas.kind(call.type()) != null
-        ? formula(
-            call,
-            requireNonNull(Formulas.of(call.function())),
-            Formulas.isZeroIfEmpty(call.function().getKind(), call.type()))
-        : null;
-  }
-
-  private static AggregateFunction formula(Invocation call, Formula formula, boolean zeroIfEmpty) {
+    if (!call.takesNumbers() || Formulas.kind(call.type()) == null) {
+      return null;
+    }
     ValueType form = call.result().type();
     NumberType type =
         Formulas.numberType(call.type(), call.codegen().typeFactory().getTypeSystem());
     return new FormulaFunction(
-        formula,
+        requireNonNull(Formulas.of(call.function())),
         IntStream.range(0, call.columns().size()).mapToObj(call::number).toList(),
         type,
         form,
@@ -223,7 +212,7 @@ public final class AggregateFunctions {
           case BIGINT_UNSIGNED -> number -> ULong.valueOf(((BigDecimal) number).toBigInteger());
           default -> form::boxNumber;
         },
-        zeroIfEmpty);
+        Formulas.isZeroIfEmpty(call.function().getKind(), call.type()));
   }
 
   private static AggregateFunction regression(Invocation call) {
@@ -262,12 +251,12 @@ public final class AggregateFunctions {
   }
 
   private static AggregateFunction arrayAgg(Invocation call) {
-    return new ArrayAgg(call.columns().get(0), false, call.type().isNullable());
+    return new ArrayAgg(call.columns().get(0), call.type().isNullable());
   }
 
   /** Its arguments are the value, and then the fraction. */
-  private static AggregateFunction percentile(Invocation call) {
-    boolean discrete = nameOf(call.function()).equals("PERCENTILE_DISC");
+  private static Percentile percentile(Invocation call) {
+    boolean discrete = nameOf(call.function()).startsWith("PERCENTILE_DISC");
     return new Percentile(
         call.value(0),
         Iterables.get(call.columns(), 1, Percentile.HALF),

@@ -24,6 +24,7 @@ public enum Part {
   WINDOWS,
   RANGES,
   RESULTS,
+  AGGREGATES,
   SNOWFLAKES,
   PLANNING,
   PREFILTER,
@@ -62,6 +63,7 @@ public enum Part {
       case WINDOWS -> List.of(AnalystSuites.windows(rows));
       case RANGES -> List.of(AnalystSuites.ranges(rows));
       case RESULTS -> List.of(ResultSuite.of(rows));
+      case AGGREGATES -> List.of(AggregateSuite.of(rows));
       case SNOWFLAKES -> List.of(ShapeSuites.snowflakes(rows));
       case PLANNING -> List.of(ShapeSuites.planning(), TpcSuites.fromOrder(scale));
       case PREFILTER ->

@@ -12,11 +12,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * ARRAY_AGG or COLLECT: the values as a list.
  *
- * @param keepsNulls whether NULLs are values too
  * @param nullIfEmpty whether no values give NULL, and not an empty list
  */
-public record ArrayAgg(int column, boolean keepsNulls, boolean nullIfEmpty)
-    implements AggregateFunction.Sequential {
+public record ArrayAgg(int column, boolean nullIfEmpty) implements AggregateFunction.Sequential {
   /** A list has room for up to half as many items again as it holds. */
   private static final int BYTES_PER_ITEM = ObjectSizes.REFERENCE * 3 / 2;
 
@@ -38,7 +36,7 @@ public record ArrayAgg(int column, boolean keepsNulls, boolean nullIfEmpty)
           @Override
           public long add(int position) {
             Object value = values[position];
-            if (value == null && !keepsNulls) {
+            if (value == null) {
               return 0;
             }
             items.add(value);

@@ -76,7 +76,7 @@ class FrameEvaluatorTest {
         false,
         rows -> numbers(rows).sorted().toArray()[(rows.size() - 1) / 2]),
     ARRAY_AGG_DISTINCT(
-        new ArrayAgg(0, false, true), true, rows -> numbers(rows).distinct().boxed().toList());
+        new ArrayAgg(0, true), true, rows -> numbers(rows).distinct().boxed().toList());
 
     final Measure measure;
     final Function<List<Row>, Object> expected;
