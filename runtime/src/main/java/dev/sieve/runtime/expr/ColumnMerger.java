@@ -1,5 +1,6 @@
 package dev.sieve.runtime.expr;
 
+import dev.sieve.runtime.memory.OversizedBatch;
 import dev.sieve.runtime.vector.Batch;
 import dev.sieve.runtime.vector.BytesVector;
 import dev.sieve.runtime.vector.Column;
@@ -108,6 +109,7 @@ public final class ColumnMerger {
       for (int i = 0; i < bytes.size(); i++) {
         total += bytes.ends()[i] - bytes.starts()[i];
       }
+      OversizedBatch.check(total, part.places.size());
       data = Arrays.copyOf(data, Math.toIntExact(total + BytesVector.SLACK));
       int[] rows = part.places.rows();
       for (int i = 0; i < bytes.size(); i++) {

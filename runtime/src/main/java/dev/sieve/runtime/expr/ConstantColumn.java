@@ -1,5 +1,6 @@
 package dev.sieve.runtime.expr;
 
+import dev.sieve.runtime.memory.ObjectSizes;
 import dev.sieve.runtime.vector.BytesVector;
 import dev.sieve.runtime.vector.Column;
 import dev.sieve.runtime.vector.DecimalVector;
@@ -80,5 +81,10 @@ final class ConstantColumn extends Column {
     if (value == null) {
       Arrays.fill(into.writeNulls(), 0, count, (byte) 1);
     }
+  }
+
+  @Override
+  public long maxBytes() {
+    return ObjectSizes.ofContents(value);
   }
 }

@@ -71,4 +71,14 @@ public final class EncodedColumn extends Column {
   public ValueType type() {
     return entries.type();
   }
+
+  @Override
+  public long maxBytes() {
+    return entries.maxBytes();
+  }
+
+  @Override
+  public long bytes(int[] rows, int count) {
+    return gathered.bytes(rows, count);
+  }
 }

@@ -71,15 +71,15 @@ public record ProjectOperator(
     boolean computes =
         rowByRow != null || outputs.stream().anyMatch(output -> output instanceof Computed);
     Flow flow = input.open(context, onInput);
-    return (threadSafe ? flow : flow.serial())
-        .then(
-            computes
-                ? Stage.inRowOrder(steps)
-                : Stage.of(steps)
-                    .orIn(
-                        loop ->
-                            loop.show(
-                                Objects.requireNonNull(steps.get().apply(loop.row())).columns())));
+    Flow rows = threadSafe ? flow : flow.serial();
+    return computes
+        ? rows.then(Stage.inRowOrder(steps)).bounded()
+        : rows.then(
+            Stage.of(steps)
+                .orIn(
+                    loop ->
+                        loop.show(
+                            Objects.requireNonNull(steps.get().apply(loop.row())).columns())));
   }
 
   /** The projection alone, for batches that are like the input's. */

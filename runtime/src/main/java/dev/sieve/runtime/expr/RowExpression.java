@@ -1,5 +1,6 @@
 package dev.sieve.runtime.expr;
 
+import dev.sieve.runtime.memory.OversizedBatch;
 import dev.sieve.runtime.pipeline.Context;
 import dev.sieve.runtime.pipeline.Execution;
 import dev.sieve.runtime.vector.Batch;
@@ -59,9 +60,11 @@ public record RowExpression(
     @Nullable Object[] applyToAll(Batch batch) {
       @Nullable Object[] values = new Object[batch.extent()];
       Object[] state = state();
+      long bytes = 0;
       for (int i = 0; i < batch.size(); i++) {
         int row = batch.rows()[i];
         values[row] = code.apply(batch.columns(), row, functions, state);
+        bytes = OversizedBatch.add(bytes, values[row], batch.size(), expression.threadSafe);
         if ((i & 31) == 31) {
           execution.checkStop();
         }

@@ -43,4 +43,9 @@ public record SpoolOperator(Object key, Operator input, SpilledColumns columns, 
     }
     return rows;
   }
+
+  @Override
+  public boolean isKept(Execution execution) {
+    return execution.memoize(key, Kept.class, Kept::new).rows != null;
+  }
 }

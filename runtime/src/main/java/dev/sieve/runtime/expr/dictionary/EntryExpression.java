@@ -3,6 +3,7 @@ package dev.sieve.runtime.expr.dictionary;
 import dev.sieve.runtime.expr.EncodedColumn;
 import dev.sieve.runtime.expr.Expression;
 import dev.sieve.runtime.expr.Values;
+import dev.sieve.runtime.memory.OversizedBatch;
 import dev.sieve.runtime.pipeline.Context;
 import dev.sieve.runtime.vector.Batch;
 import dev.sieve.runtime.vector.BytesVector;
@@ -93,11 +94,14 @@ public record EntryExpression(int column, Expression expression) implements Expr
     private Column compute(Column.Encoding encoding) {
       int size = encoding.size() + 1;
       @Nullable Object[] values = new Object[size];
+      long made = 0;
       for (int from = 0; from < size; from += SMALL_DICTIONARY) {
         int[] entries = IntStream.range(from, Math.min(size, from + SMALL_DICTIONARY)).toArray();
         Values part =
             evaluator.evaluate(EntryIndices.batchOf(encoding, entries, entries.length, column));
         part.column().readObjects(part.rows(), entries.length, values, from);
+        made += part.column().bytes(part.rows(), entries.length);
+        OversizedBatch.check(made, size);
       }
       Column boxed = new ValueColumn(values);
       if (type != ValueType.TEXT || encoding.entries().type() != ValueType.TEXT) {

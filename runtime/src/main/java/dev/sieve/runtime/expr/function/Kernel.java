@@ -1,5 +1,6 @@
 package dev.sieve.runtime.expr.function;
 
+import dev.sieve.runtime.memory.OversizedBatch;
 import dev.sieve.runtime.vector.Column;
 import dev.sieve.runtime.vector.ValueColumn;
 import dev.sieve.runtime.vector.ValueType;
@@ -48,10 +49,12 @@ public interface Kernel {
     return operands -> {
       ValueType type = operands.type(0);
       @Nullable Object[] values = operands.objects(0);
+      long bytes = 0;
       for (int i = 0; i < values.length; i++) {
         Object a = values[i];
         if (a != null) {
           values[i] = function.apply(Operands.convert(a, type));
+          bytes = OversizedBatch.add(bytes, values[i], values.length, true);
         }
       }
       return new ValueColumn(values);
@@ -65,6 +68,7 @@ public interface Kernel {
       ValueType second = operands.type(1);
       @Nullable Object[] values = operands.objects(0);
       @Nullable Object[] others = operands.objects(1);
+      long bytes = 0;
       for (int i = 0; i < values.length; i++) {
         Object a = values[i];
         Object b = others[i];
@@ -72,6 +76,7 @@ public interface Kernel {
             a == null || b == null
                 ? null
                 : function.apply(Operands.convert(a, first), Operands.convert(b, second));
+        bytes = OversizedBatch.add(bytes, values[i], values.length, true);
       }
       return new ValueColumn(values);
     };
@@ -86,6 +91,7 @@ public interface Kernel {
       }
       Object[] arguments = new Object[columns.size()];
       @Nullable Object[] results = new Object[operands.size()];
+      long bytes = 0;
       for (int i = 0; i < results.length; i++) {
         boolean known = true;
         for (int c = 0; c < arguments.length; c++) {
@@ -97,6 +103,7 @@ public interface Kernel {
           }
         }
         results[i] = known ? function.apply(arguments) : null;
+        bytes = OversizedBatch.add(bytes, results[i], results.length, true);
       }
       return new ValueColumn(results);
     };

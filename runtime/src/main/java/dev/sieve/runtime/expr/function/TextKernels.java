@@ -1,5 +1,6 @@
 package dev.sieve.runtime.expr.function;
 
+import dev.sieve.runtime.memory.OversizedBatch;
 import dev.sieve.runtime.vector.BytesVector;
 import dev.sieve.runtime.vector.Column;
 import dev.sieve.runtime.vector.LongColumn;
@@ -85,8 +86,9 @@ public final class TextKernels {
       }
       BytesVector left = operands.bytes(0);
       BytesVector right = operands.bytes(1);
-      byte[] data =
-          new byte[Math.toIntExact(totalLength(left) + totalLength(right) + BytesVector.SLACK)];
+      long length = totalLength(left) + totalLength(right);
+      OversizedBatch.check(length, operands.size());
+      byte[] data = new byte[Math.toIntExact(length + BytesVector.SLACK)];
       int used = 0;
       for (int i = 0, count = operands.size(); i < count; i++) {
         if (isMalformed(left, i) || isMalformed(right, i)) {
