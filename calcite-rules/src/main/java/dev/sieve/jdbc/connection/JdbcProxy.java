@@ -1,5 +1,6 @@
 package dev.sieve.jdbc.connection;
 
+import java.lang.ref.Reference;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -34,7 +35,11 @@ abstract class JdbcProxy implements InvocationHandler {
     if (method.getName().equals("unwrap") && ((Class<?>) arguments[0]).isInstance(proxy)) {
       return proxy;
     }
-    return call(proxy, method, arguments);
+    try {
+      return call(proxy, method, arguments);
+    } finally {
+      Reference.reachabilityFence(this);
+    }
   }
 
   /** Answers a call, or has {@link #forward} answer it. */

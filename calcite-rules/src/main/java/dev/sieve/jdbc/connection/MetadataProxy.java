@@ -26,7 +26,7 @@ final class MetadataProxy extends JdbcProxy {
     }
     Object result = forward(method, arguments);
     return result instanceof AvaticaResultSet rows && rows.getStatement() != null
-        ? ResultSetFronts.of(rows, StatementProxy.of(rows.getStatement(), connection))
+        ? ResultSetFronts.of(rows, StatementProxy.of(rows.getStatement(), connection), () -> {})
         : result;
   }
 }

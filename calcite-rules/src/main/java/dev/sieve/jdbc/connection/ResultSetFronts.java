@@ -25,9 +25,9 @@ final class ResultSetFronts {
 
   private ResultSetFronts() {}
 
-  static ResultSet of(ResultSet rows, Statement owner) throws SQLException {
+  static ResultSet of(ResultSet rows, Statement owner, Runnable onUnwrap) throws SQLException {
     try {
-      return CONSTRUCTOR.newInstance(rows, owner);
+      return CONSTRUCTOR.newInstance(rows, owner, onUnwrap);
     } catch (ReflectiveOperationException e) {
       throw new SQLException("Cannot make a result set", e);
     }
@@ -40,7 +40,9 @@ final class ResultSetFronts {
           private final java.sql.ResultSet rows;
           private final java.sql.Statement owner;
           private final %3$s digits;
-          public %1$s(java.sql.ResultSet rows, java.sql.Statement owner) {
+          private final Runnable onUnwrap;
+          public %1$s(java.sql.ResultSet rows, java.sql.Statement owner, Runnable onUnwrap) {
+            this.onUnwrap = onUnwrap;
             this.rows = rows;
             this.owner = owner;
             this.digits = new %3$s(rows);
@@ -62,7 +64,7 @@ final class ResultSetFronts {
           .getClassLoader()
           .loadClass(NAME)
           .asSubclass(ResultSet.class)
-          .getConstructor(ResultSet.class, Statement.class);
+          .getConstructor(ResultSet.class, Statement.class, Runnable.class);
     } catch (CompileException | ReflectiveOperationException e) {
       throw new IllegalStateException("Cannot compile " + NAME, e);
     }
@@ -83,10 +85,11 @@ final class ResultSetFronts {
           case "getObject", "getTimestamp" ->
               "Object value = %s return (%s) digits.addTo(value, a0);"
                   .formatted(call, method.getReturnType().getName());
-          case "unwrap" -> "if (a0.isInstance(this)) return this; return " + call;
+          case "unwrap" -> "if (a0.isInstance(this)) return this; onUnwrap.run(); return " + call;
           default -> method.getReturnType() == void.class ? call : "return " + call;
         };
-    return "public %s %s(%s) throws %s { %s }\n"
+    // The statement is closed once nothing reaches it, which must not be during a call.
+    return "public %s %s(%s) throws %s { try { %s } finally { java.lang.ref.Reference.reachabilityFence(owner); } }\n"
         .formatted(
             method.getReturnType().getCanonicalName(),
             method.getName(),

@@ -26,6 +26,7 @@ final class StatementProxy extends JdbcProxy {
   private final Connection connection;
   private final AtomicBoolean cancelled;
   private final ParameterDigits digits = new ParameterDigits();
+  private final DroppedStatement dropped;
   private volatile boolean executing;
   private @Nullable ResultSet rows;
   private @Nullable ResultSet rowsFront;
@@ -35,6 +36,7 @@ final class StatementProxy extends JdbcProxy {
     this.calcite = calcite;
     this.connection = connection;
     this.cancelled = cancelled;
+    this.dropped = new DroppedStatement(calcite);
   }
 
   static Statement of(AvaticaStatement calcite, Connection connection) throws SQLException {
@@ -56,6 +58,9 @@ final class StatementProxy extends JdbcProxy {
       return front(execute(method, arguments), proxy);
     }
     digits.note(method, arguments);
+    if (name.equals("unwrap")) {
+      dropped.leaveOpen();
+    }
     if (name.equals("getConnection")) {
       return connection;
     }
@@ -74,8 +79,11 @@ final class StatementProxy extends JdbcProxy {
     if (!(result instanceof ResultSet latest)) {
       return result;
     }
+    if (rows == null) {
+      dropped.watch(this);
+    }
     if (latest != rows) {
-      rowsFront = ResultSetFronts.of(latest, (Statement) proxy);
+      rowsFront = ResultSetFronts.of(latest, (Statement) proxy, dropped::leaveOpen);
       rows = latest;
     }
     return rowsFront;
