@@ -53,6 +53,19 @@ record Setting<T>(String name, String byDefault, String allowed, Function<String
         });
   }
 
+  /** A positive number, or none for {@code auto}. */
+  static Setting<Optional<Integer>> integerOrAuto(String name, int max) {
+    Setting<Integer> number = integer(name, 1, max);
+    return new Setting<>(
+        name,
+        AUTO,
+        "auto, or " + number.allowed,
+        text ->
+            text.equalsIgnoreCase(AUTO)
+                ? Optional.empty()
+                : Optional.of(number.parser.apply(text)));
+  }
+
   static Setting<Double> ratio(String name, double byDefault) {
     return new Setting<>(
         name,

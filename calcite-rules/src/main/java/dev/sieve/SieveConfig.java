@@ -44,8 +44,8 @@ public final class SieveConfig {
       Setting.directory("sieve.spillDirectory", SpillSettings.DEFAULT.directory());
   private static final Setting<Long> SPILL_LIMIT =
       Setting.size("sieve.spillLimit", SpillSettings.FOLLOW_DISK, true);
-  private static final Setting<Integer> THREADS =
-      Setting.integer("sieve.threads", Settings.DEFAULT.threads(), MAX_THREADS);
+  private static final Setting<Optional<Integer>> THREADS =
+      Setting.integerOrAuto("sieve.threads", MAX_THREADS);
   private static final Setting<Integer> BATCH_SIZE =
       Setting.integer("sieve.batchSize", Settings.DEFAULT.batchSize(), Settings.MAX_BATCH_SIZE);
   private static final Setting<Optional<Strategy>> STRATEGY =
@@ -127,14 +127,15 @@ public final class SieveConfig {
     this.settings =
         new Settings(
             BATCH_SIZE.from(given),
-            THREADS.from(given),
+            THREADS.from(given).orElse(Settings.DEFAULT.threads()),
             MEMORY_LIMIT.from(given),
             new PrefilterSettings(
                 PREFILTER.from(given),
                 PREFILTER_SPAN.from(given),
                 PREFILTER_RATIO.from(given),
                 PREFILTER_WINDOW.from(given)),
-            new SpillSettings(SPILL_DIRECTORY.from(given), SPILL_LIMIT.from(given)));
+            new SpillSettings(SPILL_DIRECTORY.from(given), SPILL_LIMIT.from(given)),
+            THREADS.from(given).isEmpty());
   }
 
   /** The settings that system properties give. */

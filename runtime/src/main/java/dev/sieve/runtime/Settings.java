@@ -35,7 +35,12 @@ public record Settings(
 
   public static final Settings DEFAULT =
       new Settings(
-          DEFAULT_BATCH_SIZE, 1, FOLLOW_HEAP, PrefilterSettings.DEFAULT, SpillSettings.DEFAULT);
+          DEFAULT_BATCH_SIZE,
+          Runtime.getRuntime().availableProcessors(),
+          FOLLOW_HEAP,
+          PrefilterSettings.DEFAULT,
+          SpillSettings.DEFAULT,
+          true);
 
   /** Settings under which a query takes its threads whatever else runs. */
   public Settings(
