@@ -77,6 +77,11 @@ e(id, d, s, j) AS (VALUES
   (4, 40, 8, 2),
   (5, CAST(NULL AS INTEGER), CAST(NULL AS INTEGER), 3));
 
+exchanges(id, g, amount, rate, c) AS (VALUES
+  (1, 1, CAST(1500.5 AS DECIMAL(18,8)), CAST(1.25 AS DECIMAL(18,8)), CAST(900.5 AS DECIMAL(12,6))),
+  (2, 1, CAST(20 AS DECIMAL(18,8)), CAST(0.5 AS DECIMAL(18,8)), CAST(2000.25 AS DECIMAL(12,6))),
+  (3, 2, CAST(3 AS DECIMAL(18,8)), CAST(2 AS DECIMAL(18,8)), CAST(1 AS DECIMAL(12,6))));
+
 f1(id, x) AS (VALUES
   (1, CAST(0.1 AS REAL)),
   (2, CAST(16777216 AS REAL)));
@@ -218,6 +223,14 @@ padded(id, c, s) AS (VALUES
   (2, CAST('ab ' AS CHAR(3)), CAST('ab ' AS VARCHAR(3))),
   (3, CAST('abc' AS CHAR(3)), CAST('abc' AS VARCHAR(3))),
   (4, CAST(NULL AS CHAR(3)), CAST('b' AS VARCHAR(3))));
+
+plain_fruit(id, g, s) AS (VALUES
+  (1, 1, CAST('pear' AS VARCHAR)),
+  (2, 1, CAST('fig' AS VARCHAR)),
+  (3, 1, CAST('kiwi' AS VARCHAR)),
+  (4, 1, CAST('fig' AS VARCHAR)),
+  (5, 2, CAST('plum' AS VARCHAR)),
+  (6, 2, CAST('date' AS VARCHAR)));
 
 pn(id, x) AS (VALUES
   (1, CAST(7 AS INTEGER)),

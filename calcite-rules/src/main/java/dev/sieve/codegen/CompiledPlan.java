@@ -2,6 +2,7 @@ package dev.sieve.codegen;
 
 import dev.sieve.codegen.link.BlockInterpreter;
 import dev.sieve.codegen.link.GeneratedClasses;
+import dev.sieve.codegen.mend.UnsharedState;
 import dev.sieve.logical.Nodes;
 import java.lang.reflect.Type;
 import java.util.LinkedHashMap;
@@ -47,7 +48,7 @@ public record CompiledPlan(
     if (interpreted != null) {
       return interpreted;
     }
-    Bindable<?> compiled = GeneratedClasses.instance(code);
+    Bindable<?> compiled = GeneratedClasses.instance(code.accept(new UnsharedState()));
     Map<String, Object> variables = Map.copyOf(stash);
     return new CompiledPlan(
         root -> compiled.bind(new ExtendedContext(root, variables)),

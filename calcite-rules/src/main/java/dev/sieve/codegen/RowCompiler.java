@@ -1,6 +1,8 @@
 package dev.sieve.codegen;
 
 import com.google.common.collect.ImmutableList;
+import dev.sieve.codegen.mend.KeptObjects;
+import dev.sieve.codegen.mend.NullItems;
 import dev.sieve.runtime.expr.HotCode;
 import dev.sieve.runtime.expr.RowCode;
 import dev.sieve.runtime.expr.RowExpression;

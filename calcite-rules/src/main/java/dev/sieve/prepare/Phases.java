@@ -13,6 +13,7 @@ import dev.sieve.optimizer.sharing.SharedTables;
 import dev.sieve.optimizer.unnest.SubQueryRules;
 import dev.sieve.optimizer.workaround.Mending;
 import dev.sieve.physical.CopiedRows;
+import dev.sieve.physical.RepeatedCalls;
 import dev.sieve.physical.TieredCalc;
 import dev.sieve.physical.rule.OrderRelease;
 import dev.sieve.physical.rule.PhysicalRules;
@@ -45,6 +46,7 @@ public final class Phases {
       List.of(
           SubQueryRules.IMPLEMENT,
           RemoteRules.SCAN,
+          RepeatedCalls.PHASE,
           ListRules.IMPLEMENT,
           PhysicalRules.NODES,
           OrderRelease.PHASE,

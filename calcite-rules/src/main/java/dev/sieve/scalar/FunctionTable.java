@@ -123,8 +123,8 @@ public final class FunctionTable {
   /**
    * Whether only one of Sieve's nodes can run an expression: it has a {@link RuntimeCall}, or
    * orders unsigned integers, which Calcite cannot, or casts one to DECIMAL, which Calcite does by
-   * way of a double, or casts items that may be NULL, or has a seed, whose generator Calcite would
-   * keep from one execution to the next.
+   * way of a double, or casts items that may be NULL, or compares an untyped NULL, or has a seed,
+   * whose generator Calcite would keep from one execution to the next.
    */
   public static boolean needsSieve(RexNode expression) {
     return expression instanceof RexCall call
@@ -135,9 +135,16 @@ public final class FunctionTable {
                     || call.isA(SqlKind.SEARCH)
                     || (call.isA(SqlKind.CAST) && SqlTypeUtil.isDecimal(call.getType()))))
             || comparesBoxes(call)
+            || comparesUntypedNull(call)
             || castsNullItems(call)
             || isSeeded(call)
             || call.getOperands().stream().anyMatch(FunctionTable::needsSieve));
+  }
+
+  /** Whether a comparison is UNKNOWN by the type of an operand. Calcite has no code for that. */
+  public static boolean comparesUntypedNull(RexCall call) {
+    return (call.isA(SqlKind.ORDER_COMPARISON) || call.isA(SqlKind.BINARY_EQUALITY))
+        && RexUtil.types(call.operands).stream().anyMatch(SqlTypeUtil::isNull);
   }
 
   static boolean isDivision(RexCall call) {

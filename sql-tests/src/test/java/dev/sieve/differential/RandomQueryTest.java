@@ -66,7 +66,7 @@ class RandomQueryTest {
   void theTinyMemoryLimitSpills() throws SQLException {
     List<String> plan =
         Storage.TINY_MEMORY.run(
-            "explain analyze select id, (select count(*) from t0 b where b.a < t1.a) from t1",
+            "explain analyze select distinct p.id, q.id, r.id, s.id from t0 p, t1 q, t2 r, t3 s",
             SmallTable.generate(new Dice(1), ValueType.INTEGER));
     assertTrue(plan.toString().contains("spilled"), plan::toString);
   }

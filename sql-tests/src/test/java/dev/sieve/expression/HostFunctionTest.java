@@ -101,6 +101,10 @@ public class HostFunctionTest {
   @ValueSource(
       strings = {
         "select count(*) from t where case counted(id) when -1 then 1 when -2 then 2 else 0 end = 0",
+        "select counted(id) from t where counted(id) > 5",
+        "select y, count(*) from (select counted(id) y from a) where y > 5 group by y",
+        "select count(*) from t where counted(id) between 0 and 100 and counted(id) in (1, 2, 3, 7)",
+        "select a.id from (select counted(id) y from t) s join a on s.y = a.id where s.y < 9",
         "select sum(counted(id)), max(counted(id) + 1) from a",
         "select count(*) from t where sin(counted(id)) < 2 and counted(id) < 9"
       })
@@ -111,11 +115,12 @@ public class HostFunctionTest {
     }
   }
 
-  @Test
-  void aFunctionsObjectIsMadeOnceForAnExecution() throws SQLException {
+  @ParameterizedTest
+  @ValueSource(strings = {"select max(made(id)) from a", "select made(id) from t where id = 4999"})
+  void aFunctionsObjectIsMadeOnceForAnExecution(String sql) throws SQLException {
     try (Connection sieve = connect("sieve.threads=2")) {
       for (int run = 1; run <= 2; run++) {
-        assertEquals(List.of("4999"), Jdbc.rows(sieve, "select max(made(id)) from a"));
+        assertEquals(List.of("4999"), Jdbc.rows(sieve, sql));
         assertEquals(run, CALLS.get());
       }
     }

@@ -48,7 +48,13 @@ record CallGenerator(Connection stock) {
           "CEIL: CEIL(@); CEIL(@ TO @)",
           "TRIM: TRIM(@); TRIM(LEADING @ FROM @)",
           "POSITION: POSITION(@ IN @); POSITION(@ IN @ FROM @)",
-          "OVERLAY: OVERLAY(@ PLACING @ FROM @); OVERLAY(@ PLACING @ FROM @ FOR @)",
+          "OVERLAY: OVERLAY(@ PLACING @ FROM 2); OVERLAY(@ PLACING @ FROM 1 FOR 2)",
+          "MEMBER OF: @ MEMBER OF MULTISET[@, 2]",
+          "OFFSET: @[OFFSET(0)]",
+          "ORDINAL: @[ORDINAL(1)]",
+          "SAFE_OFFSET: @[SAFE_OFFSET(@)]",
+          "SAFE_ORDINAL: @[SAFE_ORDINAL(@)]",
+          "TYPEOF: TYPEOF(CAST(@ AS VARIANT))",
           "BETWEEN ASYMMETRIC: @ BETWEEN @ AND @",
           "BETWEEN SYMMETRIC: @ BETWEEN SYMMETRIC @ AND @",
           "NOT BETWEEN ASYMMETRIC: @ NOT BETWEEN @ AND @",
@@ -109,23 +115,26 @@ record CallGenerator(Connection stock) {
     String form =
         form(operator, signature == null ? arity(operator, random) : signature.size(), random);
     int count = CharMatcher.is('@').countIn(form);
-    List<Argument> arguments = new ArrayList<>();
+    List<SweptArgument> arguments = new ArrayList<>();
     for (int i = 0; i < count; i++) {
-      List<Argument> fitting = List.of();
+      List<SweptArgument> fitting = List.of();
       if (signature != null && signature.size() == count) {
         String word = signature.get(i);
-        fitting = Argument.ALL.stream().filter(a -> a.fits().matcher(word).find()).toList();
+        fitting = SweptArgument.ALL.stream().filter(a -> a.fits().matcher(word).find()).toList();
       }
       if (fitting.isEmpty() && random.nextInt(i == 0 ? 4 : 2) > 0) {
         fitting =
-            Argument.ALL.stream().filter(a -> a.fits().matcher(operator.getName()).find()).toList();
+            SweptArgument.ALL.stream()
+                .filter(a -> a.fits().matcher(operator.getName()).find())
+                .toList();
       }
       if (fitting.isEmpty() && i > 0 && random.nextBoolean()) {
         String like = pick(arguments, random).fits().pattern();
-        fitting = Argument.ALL.stream().filter(a -> a.fits().pattern().equals(like)).toList();
+        fitting = SweptArgument.ALL.stream().filter(a -> a.fits().pattern().equals(like)).toList();
       }
       arguments.add(
-          pick(fitting.isEmpty() ? Argument.ALL : fitting, random).withNulls(random.nextBoolean()));
+          pick(fitting.isEmpty() ? SweptArgument.ALL : fitting, random)
+              .withNulls(random.nextBoolean()));
     }
     return new SweptCall(operator, form, arguments);
   }

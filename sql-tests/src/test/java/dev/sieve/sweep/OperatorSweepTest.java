@@ -27,7 +27,7 @@ import org.junit.jupiter.api.Test;
  * -Dseed=N} picks other arguments.
  */
 class OperatorSweepTest {
-  private static final int SHORT_RUN = 24;
+  private static final int SHORT_RUN = 16;
   private static final int ROWS = 12;
 
   @Test

@@ -8,7 +8,7 @@ import org.apache.calcite.sql.SqlOperator;
  *
  * @param form its text, with {@code @} for each argument
  */
-record SweptCall(SqlOperator operator, String form, List<Argument> arguments) {
+record SweptCall(SqlOperator operator, String form, List<SweptArgument> arguments) {
   /** The call over the table of this alias. */
   String over(String alias) {
     return with(arguments.stream().map(a -> a.column().replace("#", alias)).toList());
@@ -16,7 +16,7 @@ record SweptCall(SqlOperator operator, String form, List<Argument> arguments) {
 
   /** The call on the values of the first row. */
   String constant() {
-    return with(arguments.stream().map(Argument::constant).toList());
+    return with(arguments.stream().map(SweptArgument::constant).toList());
   }
 
   /**

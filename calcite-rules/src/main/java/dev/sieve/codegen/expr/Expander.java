@@ -3,6 +3,7 @@ package dev.sieve.codegen.expr;
 import com.google.common.collect.Sets;
 import dev.sieve.runtime.expr.compare.Order;
 import dev.sieve.scalar.Fallibility;
+import dev.sieve.scalar.FunctionTable;
 import dev.sieve.scalar.KeyTypes;
 import dev.sieve.scalar.OperatorAlias;
 import dev.sieve.scalar.Volatility;
@@ -52,7 +53,9 @@ final class Expander extends RexShuttle {
   @Override
   public RexNode visitCall(RexCall original) {
     RexCall call = OperatorAlias.resolve((RexCall) super.visitCall(original));
-    if (!dependencies.isPure(call)) {
+    if (FunctionTable.comparesUntypedNull(call)) {
+      return rex.makeNullLiteral(call.getType());
+    } else if (!dependencies.isPure(call)) {
       return call.isA(SqlKind.AND) || call.isA(SqlKind.OR) ? nullTestsFirst(call) : call;
     }
     return switch (call.getKind()) {

@@ -1,4 +1,4 @@
-package dev.sieve.codegen;
+package dev.sieve.codegen.mend;
 
 import java.lang.reflect.Constructor;
 import java.math.BigDecimal;
@@ -25,16 +25,16 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Calcite puts them in static fields, which all threads and executions of a plan would share.
  */
-final class KeptObjects extends Shuttle {
+public final class KeptObjects extends Shuttle {
   private final Expression state;
   private final List<Supplier<Object>> makers = new ArrayList<>();
 
-  KeptObjects(Expression state) {
+  public KeptObjects(Expression state) {
     this.state = state;
   }
 
   /** What makes each element of the state. */
-  List<Supplier<Object>> makers() {
+  public List<Supplier<Object>> makers() {
     return List.copyOf(makers);
   }
 
@@ -58,12 +58,17 @@ final class KeptObjects extends Shuttle {
         && constant.value instanceof String digits) {
       return () -> new BigDecimal(digits);
     }
+    Constructor<?> constructor = arguments.isEmpty() ? constructorOfState(type) : null;
+    return constructor == null ? null : () -> make(constructor);
+  }
+
+  /** The constructor of a function whose object is made once, or null for any other class. */
+  static @Nullable Constructor<?> constructorOfState(Class<?> type) {
     for (Constructor<?> constructor : type.getConstructors()) {
-      if (arguments.isEmpty()
-          && constructor.getParameterCount() == 0
+      if (constructor.getParameterCount() == 0
           && (constructor.isAnnotationPresent(Deterministic.class)
               || type.isAnnotationPresent(Deterministic.class))) {
-        return () -> make(constructor);
+        return constructor;
       }
     }
     return null;

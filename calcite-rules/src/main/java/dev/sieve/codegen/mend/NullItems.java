@@ -1,4 +1,4 @@
-package dev.sieve.codegen;
+package dev.sieve.codegen.mend;
 
 import dev.sieve.runtime.scalar.Choices;
 import java.util.List;
@@ -10,7 +10,7 @@ import org.apache.calcite.util.BuiltInMethod;
 import org.jspecify.annotations.Nullable;
 
 /** Has the cast of a collection skip NULL items, on which Calcite's code fails. */
-final class NullItems extends Shuttle {
+public final class NullItems extends Shuttle {
   @Override
   public Expression visit(
       MethodCallExpression call, @Nullable Expression target, List<Expression> arguments) {

@@ -11,12 +11,12 @@ import java.util.regex.Pattern;
  *     {@code ?} for the N of a column with NULLs
  * @param constant its value in the first row
  */
-record Argument(Pattern fits, String column, String constant) {
+record SweptArgument(Pattern fits, String column, String constant) {
   private static final String NUMBER = "NUMERIC|NUMBER";
   private static final String INTEGER = NUMBER + "|INT";
   private static final String TEXT = "CHAR|STRING";
 
-  static final List<Argument> ALL =
+  static final List<SweptArgument> ALL =
       List.of(
           of("BOOLEAN", "#.b?", "FALSE"),
           of(INTEGER, "#.h?", "CAST(1 AS SMALLINT)"),
@@ -45,6 +45,7 @@ record Argument(Pattern fits, String column, String constant) {
           of("TIMESTAMP|DATETIME", "#.p?", "TIMESTAMP '2020-02-29 00:00:00.000'"),
           of("INTERVAL", "(#.i? * INTERVAL '5' HOUR)", "INTERVAL '5' HOUR"),
           fixed("INTERVAL", "INTERVAL '1' MONTH"),
+          of("INTERVAL|_ADD|_SUB", "INTERVAL #.i? DAY", "INTERVAL 1 DAY"),
           fixed("INTERVAL|UNIT", "MONTH"),
           fixed("INTERVAL|UNIT", "HOUR"),
           of("ARRAY|COLLECTION", "ARRAY[#.i?, 2, #.j]", "ARRAY[1, 2, -3]"),
@@ -59,15 +60,15 @@ record Argument(Pattern fits, String column, String constant) {
           fixed("FUNCTION", "e -> e > 1"));
 
   /** The same, settled on its columns with NULLs or on those without. */
-  Argument withNulls(boolean nulls) {
-    return new Argument(fits, column.replace("?", nulls ? "n" : ""), constant);
+  SweptArgument withNulls(boolean nulls) {
+    return new SweptArgument(fits, column.replace("?", nulls ? "n" : ""), constant);
   }
 
-  private static Argument of(String fits, String column, String constant) {
-    return new Argument(Pattern.compile(fits), column, constant);
+  private static SweptArgument of(String fits, String column, String constant) {
+    return new SweptArgument(Pattern.compile(fits), column, constant);
   }
 
-  private static Argument fixed(String fits, String text) {
+  private static SweptArgument fixed(String fits, String text) {
     return of(fits, text, text);
   }
 }
