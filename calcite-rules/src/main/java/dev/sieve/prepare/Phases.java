@@ -16,6 +16,7 @@ import dev.sieve.physical.CopiedRows;
 import dev.sieve.physical.RepeatedCalls;
 import dev.sieve.physical.TieredCalc;
 import dev.sieve.physical.rule.OrderRelease;
+import dev.sieve.physical.rule.PerRowInputs;
 import dev.sieve.physical.rule.PhysicalRules;
 import dev.sieve.physical.rule.Spooling;
 import dev.sieve.remote.RemoteRules;
@@ -50,6 +51,7 @@ public final class Phases {
           ListRules.IMPLEMENT,
           PhysicalRules.NODES,
           OrderRelease.PHASE,
+          PerRowInputs.PHASE,
           Mending.AFTER_PHYSICAL,
           Spooling.PHASE,
           FineTimePlanning.RETURN,
