@@ -99,8 +99,7 @@ final class AnalystSuites {
                 + " and e.ts >= v.began and (e.ts < v.ended or v.ended is null)"),
         new Workload(
             "Overlapping visits",
-            "select count(*) from visits a join visits b on a.began < b.ended and b.began < a.ended"
-                + " and a.visit_id < b.visit_id"),
+            "select count(*) from visits a join visits b on a.began < b.ended and b.began < a.ended"),
         new Workload(
             "Visits without a refund",
             "select count(*) from visits v where not exists (select 1 from events e"
