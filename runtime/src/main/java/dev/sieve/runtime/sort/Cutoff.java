@@ -17,8 +17,11 @@ import org.jspecify.annotations.Nullable;
  * do not come before it. As a filter, it has any thread drop rows by the first key.
  */
 final class Cutoff implements DynamicFilter {
+  /** A filter that drops few rows, as of an input in the reverse order, sits this many out. */
+  private static final int PAUSED_BATCHES = 4;
+
   private final List<SortKey> keys;
-  private final List<KeyBound> bounds = new ArrayList<>();
+  private final List<KeyBound> bounds;
   private volatile @Nullable Value first;
 
   /** A holder, which is new whenever the cutoff has moved. */
@@ -34,23 +37,32 @@ final class Cutoff implements DynamicFilter {
 
   Cutoff(List<SortKey> keys) {
     this.keys = keys;
+    this.bounds = keys.stream().map(KeyBound::new).toList();
   }
 
   void moveTo(Column[] columns, int row) {
     for (int k = 0; k < keys.size(); k++) {
-      if (k == bounds.size()) {
-        bounds.add(new KeyBound(keys.get(k)));
-      }
       bounds.get(k).set(columns[keys.get(k).column()].get(row));
     }
     first = new Value(columns[keys.get(0).column()].get(row), keys.get(0));
   }
 
-  /** The rows that come before the cutoff, or null if there are none. */
-  @Nullable Batch before(Batch batch) {
-    if (bounds.isEmpty()) {
-      return batch;
+  boolean isSet() {
+    return first != null;
+  }
+
+  /** The rows that come before the cutoff and may be among the batch's first, or null if none do. */
+  @Nullable Batch before(Batch batch, long wanted) {
+    if (wanted >= batch.size()) {
+      return isSet() ? before(batch) : batch;
     }
+    KeyBound own = bounds.get(0);
+    int count = own.selectBest(batch, (int) wanted);
+    Batch best = batch.keep(own.positions, count);
+    return best != null && isSet() ? before(best) : best;
+  }
+
+  private @Nullable Batch before(Batch batch) {
     byte[] verdicts = new byte[0];
     int[] rows = batch.rows();
     int[] positions = Batch.ALL;
@@ -102,6 +114,7 @@ final class Cutoff implements DynamicFilter {
     KeyBound bound = new KeyBound(keys.get(0));
     return new Stage.Step() {
       private @Nullable Value known;
+      private int pause;
 
       @Override
       public @Nullable Batch apply(Batch batch) {
@@ -112,7 +125,12 @@ final class Cutoff implements DynamicFilter {
           known = latest;
           bound.set(latest.value);
         }
+        if (pause > 0) {
+          pause--;
+          return batch;
+        }
         int kept = bound.select(batch.column(columns.get(0)), batch.rows(), batch.size());
+        pause = mayPause && kept > batch.size() / 2 && kept > 1 ? PAUSED_BATCHES : 0;
         return batch.keep(bound.positions, kept);
       }
     };

@@ -1,5 +1,6 @@
 package dev.sieve.runtime.sort;
 
+import com.google.common.primitives.Longs;
 import dev.sieve.runtime.vector.Batch;
 import dev.sieve.runtime.vector.BytesVector;
 import dev.sieve.runtime.vector.Column;
@@ -47,10 +48,7 @@ final class KeyBound {
 
   /** Keeps the positions whose value does not come after the bound, and returns their number. */
   int select(Column column, int[] rows, int count) {
-    if (positions.length < count) {
-      positions = new int[count];
-      tied = new boolean[count];
-    }
+    makeRoom(count);
     if (key.order().isNumeric()) {
       return selectNumbers(column, rows, count);
     } else if (key.order().isBytes() && column.type() != ValueType.OBJECT) {
@@ -61,6 +59,41 @@ final class KeyBound {
       kept = keep(kept, i, key.compare(key.key(column.get(rows[i])), boxed));
     }
     return kept;
+  }
+
+  /**
+   * Keeps at least the positions of a batch's first rows, whatever the bound, and returns their
+   * number. It deals the words into as many hands as rows are wanted: no wanted row is above the
+   * least word of every hand. So an input in the reverse order is not copied whole.
+   */
+  int selectBest(Batch batch, int wanted) {
+    int count = batch.size();
+    makeRoom(count);
+    if (!key.order().isNumeric() || count < 2 * wanted) {
+      return count;
+    }
+    long[] values = words.read(batch.column(key.column()), batch.rows(), count);
+    long[] least = Arrays.copyOf(values, wanted);
+    for (int from = wanted; from < count; from += wanted) {
+      for (int hand = 0, hands = Math.min(wanted, count - from); hand < hands; hand++) {
+        least[hand] = Math.min(least[hand], values[from + hand]);
+      }
+    }
+    long limit = Longs.max(least);
+    int kept = 0;
+    for (int i = 0; i < count; i++) {
+      if (values[i] <= limit) {
+        positions[kept++] = i;
+      }
+    }
+    return kept;
+  }
+
+  private void makeRoom(int count) {
+    if (positions.length < count) {
+      positions = new int[count];
+      tied = new boolean[count];
+    }
   }
 
   private int selectNumbers(Column column, int[] rows, int count) {

@@ -18,11 +18,14 @@ import java.util.List;
 /**
  * Takes rows, and gives them back in order. Equal rows keep the order in which they came. What does
  * not fit in memory goes to disk in sorted runs, which are merged. If only the first rows are
- * wanted, it holds at most twice as many. One thread fills it.
+ * wanted, it holds about twice as many. One thread fills it.
  */
 public final class Sorter implements Resource {
   /** A run of fewer bytes is not worth its file. */
   private static final long LEAST_RUN_BYTES = 32 << 10;
+
+  /** A top-N that has a cutoff lets this many more rows gather before it moves that. */
+  private static final int TRIM_ROWS = 1024;
 
   /** A row's number and the place of its slice, beside the slice itself. */
   private static final int SLICE_OVERHEAD = Integer.BYTES + Long.BYTES;
@@ -66,12 +69,9 @@ public final class Sorter implements Resource {
 
   /** Adds rows, which need not stay readable afterwards. */
   public void add(Batch batch) {
-    Batch rows = cutoff.before(batch);
+    Batch rows = cutoff.before(batch, wanted);
     if (rows == null) {
       return;
-    } else if (rows.size() / 2 > wanted) {
-      // This keeps an input that comes in the reverse order from being copied whole.
-      rows = firstOf(rows);
     }
     long more = rows.size() * workspacePerRow(rows);
     if (!workspace.tryResize(workspaceBytes + more) || !store.tryAdd(rows)) {
@@ -82,7 +82,7 @@ public final class Sorter implements Resource {
       store.overdraw(rows);
     }
     workspaceBytes += more;
-    if (store.size() / 2 >= wanted) {
+    if (cutoff.isSet() ? (store.size() - TRIM_ROWS) / 2 >= wanted : store.size() / 2 >= wanted) {
       trim();
     }
   }
@@ -159,24 +159,15 @@ public final class Sorter implements Resource {
   /** Keeps the wanted rows. They need not be in order for that, but for the last. */
   private void trim() {
     int count = (int) wanted;
-    int[] rows = select(store.columns(), RowOrder.identity(store.size()));
+    int[] rows =
+        new RowOrder(RowOrder.identity(store.size()), count - 1, count, execution)
+            .by(store.columns(), keys)
+            .rows();
     cutoff.moveTo(store.columns(), rows[count - 1]);
     replaceRows(
         new SortedBatches(
                 store.columns(), rows, 0, count, execution.settings().batchSize(), execution)
             .bounded());
-  }
-
-  private Batch firstOf(Batch batch) {
-    int count = (int) wanted;
-    int[] rows = select(batch.columns(), Arrays.copyOf(batch.rows(), batch.size()));
-    cutoff.moveTo(batch.columns(), rows[count - 1]);
-    Arrays.sort(rows, 0, count);
-    return new Batch(batch.columns(), rows, count);
-  }
-
-  private int[] select(Column[] from, int[] rows) {
-    return new RowOrder(rows, (int) wanted - 1, (int) wanted, execution).by(from, keys).rows();
   }
 
   private void replaceRows(BatchStream kept) {
