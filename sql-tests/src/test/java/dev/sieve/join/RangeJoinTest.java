@@ -26,6 +26,7 @@ import org.apache.calcite.schema.impl.ScalarFunctionImpl;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Joins on inequalities and ORs: their answers beside stock's nested loop, and their effort. */
@@ -35,6 +36,7 @@ public class RangeJoinTest {
   private static final int MANY = 10_000;
   private static final HeapTable S = table(SMALL);
   private static final HeapTable L = table(LARGE);
+  private static final HeapTable MEDIUM = table(1_000);
   private static final AtomicLong PAIRS = new AtomicLong();
 
   private static HeapTable table(int size) {
@@ -149,6 +151,36 @@ public class RangeJoinTest {
 
   private static Stream<String> ids(int count) {
     return IntStream.range(0, count).mapToObj(Integer::toString).sorted();
+  }
+
+  /** The expected match comes from a sub-query, for which other operators do the work. */
+  @ParameterizedTest
+  @CsvSource({"lo, >=, hi", "hi, <, m", "m, <=, lo", "m, >, m", "d, >=, d", "s, <, t", "z, <=, z"})
+  void asofFindsTheFirstOfTheNearestRows(String left, String operator, String right)
+      throws SQLException {
+    String match = "a.%s %s b.%s".formatted(left, operator, right);
+    List<String> expected;
+    try (Connection sieve = connect("jdbc:sieve:", L, MEDIUM, false)) {
+      expected =
+          Jdbc.rows(
+              sieve,
+              "SELECT a.id, (SELECT b.id FROM b WHERE a.k = b.k AND %s ORDER BY b.%s %s, b.id LIMIT 1) FROM a"
+                  .formatted(match, right, operator.startsWith(">") ? "DESC" : ""));
+    }
+    String sql =
+        "SELECT a.id, b.id FROM a %s ASOF JOIN b MATCH_CONDITION " + match + " ON a.k = b.k";
+    try (Connection roomy = connect("jdbc:sieve:", L, MEDIUM, true);
+        Connection tight =
+            connect("jdbc:sieve:sieve.batchSize=16;sieve.memoryLimit=16k", L, MEDIUM, false)) {
+      assertEquals(expected, Jdbc.rows(roomy, sql.formatted("LEFT")));
+      assertEquals(
+          expected.stream().filter(row -> !row.endsWith("null")).toList(),
+          Jdbc.rows(tight, sql.formatted("")));
+      Jdbc.assertContains(
+          Jdbc.rows(tight, "EXPLAIN ANALYZE " + sql.formatted("")).toString(),
+          "SieveAsofJoin",
+          "spilled");
+    }
   }
 
   /** A nested loop would test tens of millions of pairs. */

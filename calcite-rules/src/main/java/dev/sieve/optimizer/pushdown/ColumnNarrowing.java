@@ -10,6 +10,7 @@ import dev.sieve.logical.Sources;
 import dev.sieve.logical.Spool;
 import dev.sieve.logical.Variables;
 import dev.sieve.logical.context.Plans;
+import dev.sieve.physical.joins.SieveAsofJoin;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -90,6 +91,8 @@ final class ColumnNarrowing {
           used);
     } else if (isTiedToItsInput(rel)) {
       return Pruned.whole(Plans.mapInputs(rel, this::whole));
+    } else if (rel instanceof SieveAsofJoin asof) {
+      return asofJoin(asof, used);
     } else if (rel instanceof Spool spool) {
       return spools.apply(spool, used);
     } else if (rel instanceof LogicalProject project) {
@@ -247,6 +250,21 @@ final class ColumnNarrowing {
     return new Pruned(
         ProjectMerging.project(input.rel(), input.restate(columns), row.build(), hints),
         used.asList());
+  }
+
+  private Pruned asofJoin(SieveAsofJoin join, ImmutableBitSet used) {
+    int width = Nodes.width(join.getLeft());
+    ImmutableBitSet ofRight = used.except(ImmutableBitSet.range(width)).shift(-width);
+    Pruned left =
+        exactly(join.getLeft(), used.get(0, width).union(ImmutableBitSet.of(join.fields(0))));
+    Pruned right = exactly(join.getRight(), ofRight.union(ImmutableBitSet.of(join.fields(1))));
+    return new Pruned(
+        join.over(
+            left.rel(),
+            right.rel(),
+            join.fields(0).stream().map(left.fields()::indexOf).toList(),
+            join.fields(1).stream().map(right.fields()::indexOf).toList()),
+        left.beside(right, width));
   }
 
   private Pruned perRowJoin(PerRowJoin join, ImmutableBitSet used) {

@@ -11,6 +11,8 @@ import dev.sieve.logical.SpoolRewrites;
 import dev.sieve.logical.context.Phase;
 import dev.sieve.logical.context.PlanningContext;
 import dev.sieve.logical.context.Plans;
+import dev.sieve.physical.joins.SieveAsofJoin;
+import dev.sieve.scalar.Fallibility;
 import dev.sieve.scalar.KeyTypes;
 import dev.sieve.scalar.Volatility;
 import java.math.BigDecimal;
@@ -87,6 +89,8 @@ public final class FilterPushdown {
       return intoFilter(filter, conditions);
     } else if (rel instanceof LogicalProject project) {
       return intoProject(project, conditions);
+    } else if (rel instanceof SieveAsofJoin asof) {
+      return intoAsofJoin(asof, conditions);
     } else if (rel instanceof LogicalAggregate aggregate) {
       return intoAggregate(aggregate, conditions);
     } else if (rel instanceof SetOp operation && rel.getConvention() == Convention.NONE) {
@@ -121,6 +125,16 @@ public final class FilterPushdown {
     RelNode input = push(filter.getInput(), constants.fold(split.passing()));
     return Nodes.filter(
         Nodes.filter(input, split.staying(), ImmutableSet.copyOf(filter.getVariablesSet())), above);
+  }
+
+  /** No condition passes to the right input, where it would bring a farther row nearest. */
+  private RelNode intoAsofJoin(SieveAsofJoin join, List<RexNode> conditions) {
+    int width = Nodes.width(join.getLeft());
+    Split split =
+        Split.of(conditions, c -> Scalars.inputs(c).length() <= width && Fallibility.isHarmless(c));
+    List<RelNode> inputs =
+        List.of(push(join.getLeft(), split.passing()), push(join.getRight(), List.of()));
+    return Nodes.filter(join.copy(join.getTraitSet(), inputs), split.staying());
   }
 
   private RelNode intoProject(LogicalProject project, List<RexNode> conditions) {

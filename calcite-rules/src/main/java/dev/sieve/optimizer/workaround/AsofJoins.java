@@ -3,157 +3,134 @@ package dev.sieve.optimizer.workaround;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.OuterComparison;
 import dev.sieve.logical.Scalars;
-import dev.sieve.logical.Windows;
 import dev.sieve.logical.context.Plans;
+import dev.sieve.physical.joins.SieveAsofJoin;
+import dev.sieve.runtime.Settings;
 import dev.sieve.scalar.HiddenComparison;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.apache.calcite.plan.Convention;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.AsofJoin;
-import org.apache.calcite.rel.logical.LogicalUnion;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
-import org.apache.calcite.rex.RexFieldCollation;
+import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
-import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 
 /**
- * Runs an ASOF join as two windows over the rows of both sides. In the order of the match condition
- * each right row begins a run, and is the match of the left rows in that run.
+ * Replaces Calcite's ASOF join by a {@link SieveAsofJoin}, whose inputs compute what it compares.
  *
  * <p>The fault: Calcite's operator takes the farthest row, and not the nearest, unless the match
  * condition names the right side first. It hashes keys as Java objects, and tests every pair of one
  * key.
- *
- * <pre>
- * AsofJoin(l.k = r.k, l.t &gt;= r.t)      Filter(side = left)
- *   l                         becomes    FIRST_VALUE(r.*) OVER (PARTITION BY k, run)
- *   r                                      run = SUM(side) OVER (PARTITION BY k ORDER BY t, side DESC)
- *                                            UnionAll(l, r)
- * </pre>
  */
 final class AsofJoins {
-  private final AsofJoin join;
-  private final RexBuilder rex;
-  private final int leftWidth;
-  private final int width;
+  private AsofJoins() {}
+
+  static RelNode replace(RelNode tree, Settings settings) {
+    UnaryOperator<RelNode> beneath = input -> replace(input, settings);
+    RelNode rel = Plans.mapInputs(Nodes.mapSubQueries(tree, beneath), beneath);
+    return rel instanceof AsofJoin join ? replace(join, tests(join), settings) : rel;
+  }
 
   /** The equalities and then the match condition, each with the left side's operand first. */
-  private final List<OuterComparison> tests = new ArrayList<>();
-
-  private AsofJoins(AsofJoin join) {
-    this.join = join;
-    this.rex = Nodes.rex(join);
-    this.leftWidth = Nodes.width(join.getLeft());
-    this.width = Nodes.width(join);
-    for (RexNode test :
-        Scalars.concat(
-            RelOptUtil.conjunctions(join.getCondition()), List.of(join.getMatchCondition()))) {
-      tests.add(
-          requireNonNull(
-              OuterComparison.of(
-                  HiddenComparison.revealed(test),
-                  side -> Scalars.inputs(side).length() <= leftWidth,
-                  side -> Scalars.inputs(side).nextSetBit(0) >= leftWidth),
-              () -> "An ASOF join must compare a column of each side, and has " + test));
-    }
+  private static List<OuterComparison> tests(AsofJoin join) {
+    List<OuterComparison> tests = new ArrayList<>();
+    RelOptUtil.conjunctions(join.getCondition()).forEach(key -> tests.add(test(join, key)));
+    List<OuterComparison> steps =
+        orderTests(join.getMatchCondition()).map(step -> test(join, step)).distinct().toList();
+    RexBuilder rex = Nodes.rex(join);
+    tests.add(
+        steps.size() == 1
+            ? steps.get(0)
+            : new OuterComparison(
+                Iterables.getLast(steps).operator(),
+                rex.makeCall(
+                    SqlStdOperatorTable.ROW, Lists.transform(steps, OuterComparison::inner)),
+                rex.makeCall(
+                    SqlStdOperatorTable.ROW, Lists.transform(steps, OuterComparison::outer))));
+    return tests;
   }
 
-  static RelNode replace(RelNode tree) {
-    RelNode rel =
-        Plans.mapInputs(Nodes.mapSubQueries(tree, AsofJoins::replace), AsofJoins::replace);
-    return rel instanceof AsofJoin join ? new AsofJoins(join).windows() : rel;
+  /** A comparison, or if the converter has spelled out one of rows, that of each field. */
+  private static Stream<RexNode> orderTests(RexNode match) {
+    return match instanceof RexCall call && (call.isA(SqlKind.OR) || call.isA(SqlKind.AND))
+        ? call.operands.stream()
+            .filter(operand -> !HiddenComparison.revealed(operand).isA(SqlKind.EQUALS))
+            .flatMap(AsofJoins::orderTests)
+        : Stream.of(match);
   }
 
-  /** The united rows have the join's fields, an operand of each test, and 1 for a right row. */
-  private RelNode windows() {
-    RelNode both = LogicalUnion.create(List.of(side(false), side(true)), true);
-    int keyCount = tests.size() - 1;
-    List<RexNode> keys = Nodes.fields(both, width, width + keyCount);
-    RexNode time = Nodes.field(both, width + keyCount);
-    RexNode side = Nodes.field(both, width + tests.size());
-    SqlKind match = tests.get(keyCount).operator().kind;
-    boolean later = match == SqlKind.LESS_THAN || match == SqlKind.LESS_THAN_OR_EQUAL;
-    boolean strict = match == SqlKind.LESS_THAN || match == SqlKind.GREATER_THAN;
-    RexNode run =
-        running(SqlStdOperatorTable.SUM0, side, keys, order(time, later), order(side, !strict));
-    RelNode runs = Nodes.append(both, List.of(run));
-    List<RexNode> runKeys = Scalars.concat(keys, Nodes.lastFields(runs, 1));
-    List<RexNode> firsts = new ArrayList<>();
-    for (RexNode field : Nodes.fields(both, leftWidth, Nodes.width(both))) {
-      firsts.add(running(SqlStdOperatorTable.FIRST_VALUE, field, runKeys, order(side, true)));
-    }
-    RelNode paired = Nodes.append(runs, firsts);
-    return result(paired, Nodes.lastFields(paired, firsts.size()));
+  private static OuterComparison test(AsofJoin join, RexNode comparison) {
+    int leftWidth = Nodes.width(join.getLeft());
+    return requireNonNull(
+        OuterComparison.of(
+            HiddenComparison.revealed(comparison),
+            side -> Scalars.inputs(side).length() <= leftWidth,
+            side -> Scalars.inputs(side).nextSetBit(0) >= leftWidth),
+        () -> "An ASOF join must compare a column of each side, and has " + comparison);
   }
 
-  /**
-   * Keeps the left rows. The tests are made once more, for NULLs and NaNs, which windows put
-   * together.
-   */
-  private RelNode result(RelNode paired, List<RexNode> firsts) {
-    int rightWidth = width - leftWidth;
-    List<RexNode> matches = new ArrayList<>(List.of(isSide(Iterables.getLast(firsts), true)));
-    for (int i = 0; i < tests.size(); i++) {
-      matches.add(
-          rex.makeCall(
-              tests.get(i).operator(), Nodes.field(paired, width + i), firsts.get(rightWidth + i)));
-    }
-    List<RexNode> conditions =
-        new ArrayList<>(List.of(isSide(Nodes.field(paired, width + tests.size()), false)));
-    boolean outer = join.getJoinType().generatesNullsOnRight();
-    conditions.addAll(outer ? List.of() : matches);
-    List<RexNode> columns = Nodes.fields(paired, 0, leftWidth);
-    for (RexNode value : firsts.subList(0, rightWidth)) {
-      columns.add(outer ? Scalars.onlyIf(rex, Scalars.and(rex, matches), value) : value);
-    }
-    return Nodes.project(Nodes.filter(paired, conditions), columns, join.getRowType());
-  }
-
-  private RelNode side(boolean right) {
-    RelNode input = right ? join.getRight() : join.getLeft();
-    List<RexNode> columns = new ArrayList<>();
-    join.getRowType()
-        .getFieldList()
-        .forEach(field -> columns.add(rex.makeNullLiteral(field.getType())));
-    for (int i = 0; i < Nodes.width(input); i++) {
-      int at = right ? leftWidth + i : i;
-      columns.set(at, Scalars.fit(rex, Nodes.field(input, i), columns.get(at).getType()));
-    }
+  private static RelNode replace(AsofJoin join, List<OuterComparison> tests, Settings settings) {
+    RexBuilder rex = Nodes.rex(join);
+    int leftWidth = Nodes.width(join.getLeft());
+    int rightWidth = Nodes.width(join.getRight());
+    List<RexNode> ofLeft = new ArrayList<>();
+    List<RexNode> ofRight = new ArrayList<>();
     for (OuterComparison test : tests) {
       RelDataType common =
           requireNonNull(
               rex.getTypeFactory()
                   .leastRestrictive(List.of(test.inner().getType(), test.outer().getType())));
-      columns.add(
-          rex.ensureType(
-              common, right ? RexUtil.shift(test.outer(), -leftWidth) : test.inner(), false));
+      ofLeft.add(operand(rex, test, test.inner(), common));
+      ofRight.add(operand(rex, test, RexUtil.shift(test.outer(), -leftWidth), common));
     }
-    columns.add(Scalars.integer(rex, right ? 1 : 0));
-    return Nodes.project(input, columns);
+    List<RexNode> left = new ArrayList<>(Nodes.fields(join.getLeft()));
+    List<RexNode> right = new ArrayList<>(Nodes.fields(join.getRight()));
+    List<Integer> leftFields = ofLeft.stream().map(value -> place(value, left)).toList();
+    List<Integer> rightFields = ofRight.stream().map(value -> place(value, right)).toList();
+    RelNode own =
+        new SieveAsofJoin(
+            join.getCluster().traitSetOf(Convention.NONE),
+            Nodes.append(join.getLeft(), left.subList(leftWidth, left.size())),
+            Nodes.append(join.getRight(), right.subList(rightWidth, right.size())),
+            leftFields,
+            rightFields,
+            Iterables.getLast(tests).operator().kind,
+            join.getJoinType().generatesNullsOnRight(),
+            settings);
+    int rightStart = left.size();
+    return Nodes.project(
+        own,
+        Scalars.concat(
+            Nodes.fields(own, 0, leftWidth),
+            Nodes.fields(own, rightStart, rightStart + rightWidth)),
+        join.getRowType());
   }
 
-  private RexNode isSide(RexNode side, boolean right) {
-    return rex.makeCall(SqlStdOperatorTable.EQUALS, side, Scalars.integer(rex, right ? 1 : 0));
+  private static int place(RexNode value, List<RexNode> columns) {
+    if (!columns.contains(value)) {
+      columns.add(value);
+    }
+    return columns.indexOf(value);
   }
 
-  /** NULLs come first, where they stand between no row and its match. */
-  private static RexFieldCollation order(RexNode key, boolean descending) {
-    return new RexFieldCollation(
-        key,
-        descending ? Set.of(SqlKind.DESCENDING, SqlKind.NULLS_FIRST) : Set.of(SqlKind.NULLS_FIRST));
-  }
-
-  private RexNode running(
-      SqlAggFunction function, RexNode value, List<RexNode> keys, RexFieldCollation... order) {
-    return Windows.running(rex, value.getType(), function, List.of(value), keys, List.of(order));
+  /** A value that does not equal itself, as a NaN or a key with a NULL field, becomes NULL. */
+  private static RexNode operand(
+      RexBuilder rex, OuterComparison test, RexNode value, RelDataType type) {
+    RexNode typed = rex.ensureType(type, value, true);
+    return FloatOrder.mayBeNan(typed) || (type.isStruct() && test.operator().kind == SqlKind.EQUALS)
+        ? Scalars.onlyIf(rex, rex.makeCall(SqlStdOperatorTable.EQUALS, typed, typed), typed)
+        : typed;
   }
 }

@@ -34,7 +34,8 @@ public final class Mending {
     RelNode repaired =
         NullableReferences.mend(
             config.joins() ? Measures.expand(ConverterFaults.repair(plan)) : plan);
-    return expressions(AsofJoins.replace(Recursions.replace(repaired, config.settings())));
+    return expressions(
+        AsofJoins.replace(Recursions.replace(repaired, config.settings()), config.settings()));
   }
 
   /** Mends scalar expressions. Doing so again changes nothing. */

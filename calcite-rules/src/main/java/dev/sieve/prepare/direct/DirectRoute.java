@@ -12,11 +12,13 @@ import dev.sieve.logical.context.Orders;
 import dev.sieve.logical.context.Plans;
 import dev.sieve.physical.SieveCalc;
 import dev.sieve.physical.aggregates.AggregateRule;
+import dev.sieve.physical.joins.HashJoinRule;
 import dev.sieve.physical.recursion.Recursions;
 import dev.sieve.physical.rule.OwnNodeRule;
 import dev.sieve.physical.scans.ColumnarScan;
 import dev.sieve.physical.scans.ColumnarTable;
 import dev.sieve.physical.sorts.SortRule;
+import dev.sieve.physical.windows.WindowRule;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
@@ -48,8 +50,10 @@ import org.apache.calcite.rel.core.Uncollect;
 import org.apache.calcite.rel.core.Union;
 import org.apache.calcite.rel.logical.LogicalAggregate;
 import org.apache.calcite.rel.logical.LogicalFilter;
+import org.apache.calcite.rel.logical.LogicalJoin;
 import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rel.logical.LogicalSort;
+import org.apache.calcite.rel.logical.LogicalWindow;
 import org.apache.calcite.rel.rules.CoreRules;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
@@ -178,6 +182,10 @@ public final class DirectRoute {
       return AggregateRule.implement(aggregate, inputs.get(0), config);
     } else if (rel instanceof LogicalSort sort) {
       return sort(sort, inputs.get(0));
+    } else if (rel instanceof LogicalWindow window) {
+      return WindowRule.implement(window, inputs.get(0), config);
+    } else if (rel instanceof LogicalJoin join) {
+      return HashJoinRule.implement(join, inputs.get(0), inputs.get(1), config);
     }
     return OwnNodeRule.implement(rel, inputs);
   }

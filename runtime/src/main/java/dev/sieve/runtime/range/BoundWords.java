@@ -6,6 +6,7 @@ import dev.sieve.runtime.sort.RowOrder;
 import dev.sieve.runtime.sort.SortKey;
 import dev.sieve.runtime.sort.SortWords;
 import dev.sieve.runtime.vector.Column;
+import dev.sieve.runtime.vector.DecimalVector;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
@@ -13,8 +14,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns both sides of an inequality into words, so that it holds only if the build row's word is at
- * most the probe row's. A number is its own word. Any other value gets its rank among the build's.
+ * Turns both sides of an inequality into words, so that it holds if the build row's word is at most
+ * the probe row's. A number is its own word, if all of the build's have one. Any other value gets
+ * its rank among the build's.
  */
 final class BoundWords {
   private final SortKey key;
@@ -22,14 +24,15 @@ final class BoundWords {
   private final Search.Operand build;
   private final Search.Operand probe;
 
-  /** The build's distinct values in order, unless they are numbers. */
+  /** The build's distinct values in order, if the words are ranks. */
   private final List<@Nullable Object> ranked = new ArrayList<>();
 
-  private boolean exact = true;
+  private boolean numeric;
 
   BoundWords(Search.Inequality inequality, boolean buildIsLeft) {
     boolean descending = inequality.leftIsLess() != buildIsLeft;
     this.key = new SortKey(0, inequality.order(), inequality.scale(), descending, true);
+    this.numeric = key.order().isNumeric();
     this.strict = inequality.strict();
     this.build = inequality.operand(buildIsLeft);
     this.probe = inequality.operand(!buildIsLeft);
@@ -54,22 +57,22 @@ final class BoundWords {
   long[] ofBuild(Column[] columns, int[] ids, Execution execution) {
     Column column = columns[build.column()];
     long[] words = new long[ids.length];
-    if (!key.order().isNumeric()) {
-      rank(column, words, ids, execution);
-      return words;
-    }
     SortWords reader = new SortWords(key);
-    new KeyRows(columns, null, ids.length)
-        .forEach(
-            execution,
-            (from, rows, count) -> {
-              System.arraycopy(reader.read(column, rows, count), 0, words, from, count);
-              exact &= reader.isExact();
-              for (int i = 0; reader.hasNulls() && !build.nullPasses() && i < count; i++) {
-                ids[from + i] |= -reader.nulls()[i];
-              }
-              return true;
-            });
+    numeric =
+        numeric
+            && new KeyRows(columns, null, ids.length)
+                .forEach(
+                    execution,
+                    (from, rows, count) -> {
+                      System.arraycopy(reader.read(column, rows, count), 0, words, from, count);
+                      for (int i = 0; reader.hasNulls() && !build.nullPasses() && i < count; i++) {
+                        ids[from + i] |= -reader.nulls()[i];
+                      }
+                      return reader.isExact();
+                    });
+    if (!numeric) {
+      rank(column, words, ids, execution);
+    }
     return words;
   }
 
@@ -98,14 +101,18 @@ final class BoundWords {
      */
     long[] read(Column[] columns, int[] rows, int count, int[] ids) {
       Column column = columns[probe.column()];
-      if (!key.order().isNumeric()) {
+      if (!numeric) {
         return readRanks(column, rows, count, ids);
       }
       long[] words = numbers.read(column, rows, count);
-      if (strict && exact && numbers.isExact()) {
-        // The least word stays, since a NULL of the build may have it.
-        for (int i = 0; i < count; i++) {
-          words[i] -= words[i] == Long.MIN_VALUE ? 0 : 1;
+      boolean exact = numbers.isExact();
+      for (int i = 0, n = strict || !exact ? count : 0; i < n; i++) {
+        // A value between two words has the lower, which in a descending order is the later.
+        boolean excludesOwn = (exact || hasWord(column.get(rows[i]))) ? strict : key.descending();
+        if (excludesOwn && words[i] != Long.MIN_VALUE) {
+          words[i]--;
+        } else if (excludesOwn && numbers.nulls()[i] == 0) {
+          words[i] = ofLeast(ids, i);
         }
       }
       byte[] nulls = numbers.nulls();
@@ -115,6 +122,11 @@ final class BoundWords {
         }
       }
       return words;
+    }
+
+    private boolean hasWord(@Nullable Object value) {
+      return value == null
+          || DecimalVector.toDecimal(value).stripTrailingZeros().scale() <= key.scale();
     }
 
     private long[] readRanks(Column column, int[] rows, int count, int[] ids) {
@@ -133,14 +145,16 @@ final class BoundWords {
       return ranks;
     }
 
-    /** A NULL that does not pass may still meet a NULL that does, which comes first. */
     private long ofNull(int[] ids, int position) {
-      if (probe.nullPasses()) {
-        return Long.MAX_VALUE;
-      } else if (!build.nullPasses()) {
+      return probe.nullPasses() ? Long.MAX_VALUE : ofLeast(ids, position);
+    }
+
+    /** The word of a row that meets no value. It still meets a NULL that passes, which is least. */
+    private long ofLeast(int[] ids, int position) {
+      if (!build.nullPasses()) {
         ids[position] = -1;
       }
-      return key.order().isNumeric() ? Long.MIN_VALUE : 0;
+      return numeric ? Long.MIN_VALUE : 0;
     }
   }
 }

@@ -39,13 +39,11 @@ final class BranchIndex {
     int[] ids = ids(keys, size);
     List<long[]> words =
         bounds.stream().map(bound -> bound.ofBuild(operands, ids, execution)).toList();
-    // A probe walks backward, and then meets equal rows in their own order.
     this.sorted =
         new SortedKeys(
             ids,
             keys == null ? 1 : keys.idLimit(),
             words.isEmpty() ? null : words.get(0),
-            true,
             execution);
     this.seconds = words.size() > 1 ? sorted.byLink(words.get(1)) : new long[sorted.rows.length];
     this.runningLeast = sorted.runningLeast(seconds);

@@ -22,11 +22,10 @@ final class SortedKeys {
   private final long @Nullable [] words;
 
   /**
-   * Lines up the rows whose id is not negative. Equal ones keep their order, or if {@code reversed}
-   * take the opposite one.
+   * Lines up the rows whose id is not negative. A search walks backward, so of equal rows the first
+   * comes last.
    */
-  SortedKeys(
-      int[] ids, int idLimit, long @Nullable [] byRow, boolean reversed, Execution execution) {
+  SortedKeys(int[] ids, int idLimit, long @Nullable [] byRow, Execution execution) {
     starts = new int[idLimit + 1];
     for (int id : ids) {
       if (id >= 0) {
@@ -40,7 +39,7 @@ final class SortedKeys {
     int[] members = new int[rows.length];
     for (int row = 0, count = 0; row < ids.length; row++) {
       if (ids[row] >= 0) {
-        members[reversed ? members.length - ++count : count++] = row;
+        members[members.length - ++count] = row;
       }
     }
     if (byRow != null) {

@@ -7,7 +7,6 @@ import dev.sieve.runtime.pipeline.ValueSet;
 import dev.sieve.runtime.vector.Batch;
 import dev.sieve.runtime.vector.Column;
 import dev.sieve.runtime.vector.Truth;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -51,7 +50,9 @@ final class Cutoff implements DynamicFilter {
     return first != null;
   }
 
-  /** The rows that come before the cutoff and may be among the batch's first, or null if none do. */
+  /**
+   * The rows that come before the cutoff and may be among the batch's first, or null if none do.
+   */
   @Nullable Batch before(Batch batch, long wanted) {
     if (wanted >= batch.size()) {
       return isSet() ? before(batch) : batch;

@@ -12,7 +12,6 @@ import dev.sieve.runtime.store.RowStore;
 import dev.sieve.runtime.vector.Batch;
 import dev.sieve.runtime.vector.BatchStream;
 import dev.sieve.runtime.vector.Column;
-import java.util.Arrays;
 import java.util.List;
 
 /**

@@ -100,7 +100,7 @@ final class AnalystSuites {
         new Workload(
             "Overlapping visits",
             "select count(*), max(a.began), max(a.ended), min(b.began), min(b.ended) from visits a join visits b"
- + " on a.began < b.ended and b.began < a.ended"),
+                + " on a.began < b.ended and b.began < a.ended"),
         new Workload(
             "Visits without a refund",
             "select count(*) from visits v where not exists (select 1 from events e"
