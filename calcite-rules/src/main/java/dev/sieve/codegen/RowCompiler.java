@@ -13,6 +13,7 @@ import dev.sieve.scalar.CastEffect;
 import dev.sieve.scalar.InternalFunction;
 import dev.sieve.scalar.RuntimeCall;
 import dev.sieve.scalar.Volatility;
+import dev.sieve.scalar.corrected.Corrections;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
@@ -185,7 +186,9 @@ public final class RowCompiler {
         RexToLixTranslator.forAggregation(
                 implementor.getTypeFactory(), body, this::field, implementor.getConformance())
             .setCorrelates(implementor::getCorrelVariableGetter);
-    List<RexNode> linked = new Linker().visitList(expressions);
+    List<RexNode> linked =
+        new Linker()
+            .visitList(new Corrections(owner.getCluster().getRexBuilder()).visitList(expressions));
     return storageTypes == null
         ? translator.translateList(linked)
         : translator.translateList(linked, storageTypes);

@@ -1,6 +1,7 @@
 package dev.sieve.jdbc;
 
 import dev.sieve.jdbc.prepare.Preparation;
+import dev.sieve.sql.SieveRexBuilder;
 import dev.sieve.sql.StatementText;
 import dev.sieve.sql.aggregates.ReservedNames;
 import java.lang.reflect.Type;
@@ -11,7 +12,6 @@ import org.apache.calcite.jdbc.CalcitePrepare;
 import org.apache.calcite.plan.RelOptPlanner;
 import org.apache.calcite.prepare.CalciteCatalogReader;
 import org.apache.calcite.prepare.CalcitePrepareImpl;
-import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.sql.parser.SqlParser;
 import org.apiguardian.api.API;
 
@@ -49,7 +49,7 @@ public class SievePrepare extends CalcitePrepareImpl {
         context.getTypeFactory(),
         context.getRootSchema(),
         elementType == Object[].class ? EnumerableRel.Prefer.ARRAY : EnumerableRel.Prefer.CUSTOM,
-        createCluster(planner, new RexBuilder(context.getTypeFactory())),
+        createCluster(planner, new SieveRexBuilder(context.getTypeFactory())),
         enableBindable ? BindableConvention.INSTANCE : EnumerableConvention.INSTANCE,
         createConvertletTable());
   }

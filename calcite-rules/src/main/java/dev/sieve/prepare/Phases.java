@@ -6,6 +6,7 @@ import dev.sieve.optimizer.finetime.FineTimePlanning;
 import dev.sieve.optimizer.joinorder.JoinOrdering;
 import dev.sieve.optimizer.joinorder.MaterializedParts;
 import dev.sieve.optimizer.lists.ListRules;
+import dev.sieve.optimizer.pushdown.DateRanges;
 import dev.sieve.optimizer.pushdown.FilterPushdown;
 import dev.sieve.optimizer.pushdown.OrFactorRule;
 import dev.sieve.optimizer.pushdown.UnusedColumns;
@@ -37,6 +38,7 @@ public final class Phases {
           MaterializedParts.PHASE,
           SharedTables.PHASE,
           FilterPushdown.PHASE,
+          DateRanges.PHASE,
           JoinOrdering.PHASE,
           UnusedColumns.PHASE,
           RemoteRules.CLAIM_REST,

@@ -7,8 +7,12 @@ import dev.sieve.optimizer.workaround.FloatOrder;
 import dev.sieve.optimizer.workaround.RowComparisons;
 import dev.sieve.optimizer.workaround.UnorderedAll;
 import dev.sieve.scalar.NullQuotients;
+import dev.sieve.sql.converter.LikeEscapes;
 import dev.sieve.sql.converter.OuterReferences;
+import dev.sieve.sql.converter.RandomCalls;
+import dev.sieve.sql.converter.RowNullTests;
 import dev.sieve.sql.converter.SafeCasts;
+import dev.sieve.sql.converter.TimeDifferences;
 import dev.sieve.sql.converter.WindowTypes;
 import dev.sieve.sql.validator.NullResults;
 import dev.sieve.sql.validator.OuterValue;
@@ -20,6 +24,7 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlIntervalLiteral;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
@@ -33,6 +38,7 @@ import org.jspecify.annotations.Nullable;
 /** Converts the calls that Calcite's converter would get wrong, and leaves the others to it. */
 final class ExpressionConverter {
   private final RexBuilder rex;
+  private final RandomCalls draws;
 
   /**
    * A call in here comes back through Calcite's converter, and must then go on to Calcite's code.
@@ -56,8 +62,9 @@ final class ExpressionConverter {
   /** A sub-query's expression, which holds for the same text over the same rows. */
   private record Converted(SqlNode node, Site site, RexNode value) {}
 
-  ExpressionConverter(RexBuilder rex) {
+  ExpressionConverter(RexBuilder rex, RandomCalls draws) {
     this.rex = rex;
+    this.draws = draws;
   }
 
   /**
@@ -81,6 +88,20 @@ final class ExpressionConverter {
       return NullQuotients.fold(rex, call.accept(site.stock));
     } else if (call.getKind() == SqlKind.SAFE_CAST) {
       return SafeCasts.mend(rex, call.accept(site.stock), site.rows);
+    } else if (call.getOperator() instanceof LongChains.Sum sum) {
+      return sum.convert(call, site.context);
+    } else if (RandomCalls.isDraw(call)) {
+      return draws.number(this, call, call.accept(site.stock), rex);
+    } else if (call.getKind() == SqlKind.TIMESTAMP_DIFF) {
+      return TimeDifferences.mend(call, call.accept(site.stock), rex);
+    } else if (call.getKind() == SqlKind.LIKE) {
+      return LikeEscapes.mend(rex, call.accept(site.stock));
+    } else if (isNullTestOfRow(call, site)) {
+      return RowNullTests.mend(
+          rex, call.getOperator(), site.context.convertExpression(call.operand(0)));
+    } else if (roundsIntervalLiteral(call)) {
+      // Calcite's expansion of this has the operands of its CASE in the wrong order.
+      return rex.makeCall(call.getOperator(), site.context.convertExpression(call.operand(0)));
     } else if (FalseTests.isFalseTest(call.getKind())) {
       return new FalseTests(rex, site.rows).respell(call.accept(site.stock));
     } else if (call.isA(SqlKind.BINARY_COMPARISON) || call.getKind() == SqlKind.BETWEEN) {
@@ -88,6 +109,19 @@ final class ExpressionConverter {
     }
     SqlNode query = queryOf(call);
     return references == null || query == null ? null : subQuery(call, query, site, references);
+  }
+
+  private static boolean isNullTestOfRow(SqlCall call, Site site) {
+    return (call.getKind() == SqlKind.IS_NULL || call.getKind() == SqlKind.IS_NOT_NULL)
+        && site.context.getValidator() instanceof SieveValidator validator
+        && RowNullTests.isRow(validator.getValidatedNodeTypeIfKnown(call.operand(0)))
+        && validator.isWrittenNullTest(call);
+  }
+
+  private static boolean roundsIntervalLiteral(SqlCall call) {
+    return (call.getKind() == SqlKind.FLOOR || call.getKind() == SqlKind.CEIL)
+        && call.operandCount() == 1
+        && call.operand(0) instanceof SqlIntervalLiteral;
   }
 
   private RexNode byCalcite(SqlCall call, Site site) {

@@ -3,6 +3,8 @@ package dev.sieve.sql;
 import static java.util.Objects.requireNonNull;
 
 import dev.sieve.SieveConfig;
+import dev.sieve.logical.Nodes;
+import dev.sieve.logical.Spool;
 import dev.sieve.sql.aggregates.ReservedNames;
 import java.util.List;
 import org.apache.calcite.adapter.java.JavaTypeFactory;
@@ -20,9 +22,9 @@ import org.apache.calcite.plan.volcano.VolcanoPlanner;
 import org.apache.calcite.prepare.CalciteCatalogReader;
 import org.apache.calcite.prepare.CalciteSqlValidator;
 import org.apache.calcite.rel.RelCollationTraitDef;
+import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelRoot;
 import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.runtime.Hook;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.parser.SqlParseException;
@@ -45,7 +47,7 @@ final class FrontEnd implements RelOptTable.ViewExpander {
     this.sieve = sieve;
     this.types = new ExactTypeFactory(config.getTypeSystem());
     this.properties = properties(config);
-    this.cluster = RelOptCluster.create(volcano(config, properties), new RexBuilder(types));
+    this.cluster = RelOptCluster.create(volcano(config, properties), new SieveRexBuilder(types));
   }
 
   RelOptCluster cluster() {
@@ -65,7 +67,12 @@ final class FrontEnd implements RelOptTable.ViewExpander {
   RelRoot convert(SqlValidator validator, SqlNode validated) {
     SieveConverter converter = converter(validator, catalog());
     RelRoot root = converter.convertQuery(validated, false, true);
-    return root.withRel(converter.decorrelate(validated, converter.flattenTypes(root.rel, true)));
+    // Calcite's flattener fails on a node that it does not know.
+    RelNode flat =
+        Nodes.any(root.rel, Spool.class::isInstance)
+            ? root.rel
+            : converter.flattenTypes(root.rel, true);
+    return root.withRel(converter.decorrelate(validated, flat));
   }
 
   @Override

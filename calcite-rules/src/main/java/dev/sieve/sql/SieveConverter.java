@@ -11,13 +11,19 @@ import dev.sieve.optimizer.unnest.SubQueryRules;
 import dev.sieve.optimizer.workaround.FloatOrder;
 import dev.sieve.optimizer.workaround.LossyCasts;
 import dev.sieve.optimizer.workaround.planner.MendedMetadata;
+import dev.sieve.scalar.corrected.CorrectedExecutor;
+import dev.sieve.sql.converter.FilterGuards;
+import dev.sieve.sql.converter.NullUnnest;
 import dev.sieve.sql.converter.OuterReferences;
+import dev.sieve.sql.converter.RandomCalls;
 import dev.sieve.sql.converter.RepeatedSets;
 import dev.sieve.sql.converter.ResultNulls;
+import dev.sieve.sql.converter.TimeDigits;
+import dev.sieve.sql.converter.ValuesLiterals;
+import dev.sieve.sql.converter.VolatileTables;
 import dev.sieve.sql.converter.ZippedUnnest;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Supplier;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.RelOptTable;
@@ -58,6 +64,8 @@ public final class SieveConverter extends SqlToRelConverter {
 
   private final SieveConfig sieve;
   private final ExpressionConverter expressions;
+  private final PlanningContext planning;
+  private final VolatileTables volatileTables;
   private @Nullable OuterReferences references;
 
   public SieveConverter(
@@ -72,14 +80,29 @@ public final class SieveConverter extends SqlToRelConverter {
         views,
         validator,
         catalog,
-        cluster,
+        sieve.enabled() ? withCorrectedConstants(cluster) : cluster,
         sieve.enabled() ? WindowConvertlets.wrap(convertlets) : convertlets,
         config);
     this.sieve = sieve;
-    this.expressions = new ExpressionConverter(rexBuilder);
+    this.planning = PlanningContext.of(cluster);
+    this.expressions =
+        new ExpressionConverter(rexBuilder, planning.fact(RandomCalls.class, RandomCalls::new));
+    this.volatileTables = new VolatileTables(sieve);
+    if (validator instanceof SieveValidator own) {
+      own.stopOn(planning::checkStop);
+    }
+    if (rexBuilder instanceof SieveRexBuilder own) {
+      own.stopOn(planning::checkStop);
+    }
     if (sieve.enabled()) {
       MendedMetadata.useIn(cluster);
     }
+  }
+
+  /** Calcite's constructor takes the planner's executor as it finds it. */
+  private static RelOptCluster withCorrectedConstants(RelOptCluster cluster) {
+    CorrectedExecutor.useIn(cluster);
+    return cluster;
   }
 
   @Override
@@ -90,7 +113,7 @@ public final class SieveConverter extends SqlToRelConverter {
       RelRoot root = super.convertQuery(query, needsValidation, top);
       return root.withRel(FloatOrder.mend(root.rel));
     }
-    PlanningContext.of(cluster).markConvertedBySieve();
+    planning.markConvertedBySieve();
     OuterReferences outer = new OuterReferences(cluster);
     references = outer;
     try {
@@ -104,6 +127,8 @@ public final class SieveConverter extends SqlToRelConverter {
   @Override
   protected RelRoot convertQueryRecursive(
       SqlNode query, boolean top, @Nullable RelDataType target) {
+    planning.checkStop();
+    ValuesLiterals.fit(query, requireNonNull(validator));
     RelRoot root = super.convertQueryRecursive(query, top, target);
     return sieve.enabled() && top && target == null && query.isA(SqlKind.QUERY)
         ? root.withRel(
@@ -141,9 +166,14 @@ public final class SieveConverter extends SqlToRelConverter {
     if (references != null && from != null) {
       references.enter(from, requireNonNull(validator));
     }
+    ValuesLiterals.fit(from, requireNonNull(validator));
     super.convertFrom(bb, from, names);
     if (ZippedUnnest.isMarked(from)) {
       bb.setRoot(ZippedUnnest.mend(bb.root()), true);
+    } else if (sieve.enabled() && from != null && from.getKind() == SqlKind.UNNEST) {
+      bb.setRoot(NullUnnest.mend(bb.root()), true);
+    } else if (from != null && validator instanceof SieveValidator own && own.isReused(from)) {
+      bb.setRoot(volatileTables.share(from, bb.root()), true);
     }
     if (references != null && from != null) {
       references.leave(from, bb.root());
@@ -179,6 +209,9 @@ public final class SieveConverter extends SqlToRelConverter {
       ImmutableBitSet keys,
       ImmutableList<ImmutableBitSet> sets,
       List<AggregateCall> calls) {
+    if (sieve.enabled()) {
+      bb.root = FilterGuards.guard(bb.root(), keys, calls);
+    }
     if (sieve.enabled() && RepeatedSets.areIn(keys, sets)) {
       return RepeatedSets.aggregate(bb.root(), keys, sets, calls);
     }
@@ -199,14 +232,28 @@ public final class SieveConverter extends SqlToRelConverter {
     }
     if (!(node instanceof SqlCall call)) {
       return FineTimeSyntax.convert(node, bb, cluster, () -> node.accept(bb));
-    } else if (call.getKind() == SqlKind.CAST) {
-      Supplier<RexNode> cast = () -> LossyCasts.mend(rexBuilder, call, call.accept(bb), bb.root);
-      return Objects.requireNonNullElseGet(FineTimeSyntax.convert(node, bb, cluster, cast), cast);
+    }
+    planning.checkStop();
+    if (call.getKind() == SqlKind.CAST) {
+      return convertCast(call, bb);
     } else if (call.getOperator().equals(WITH_AGGREGATES)) {
       return bb.convertExpression(call.operand(0));
     }
     return expressions.convert(
         call, new ExpressionConverter.Site(bb, bb.scope, bb.root, bb), references);
+  }
+
+  /** In a statement with times finer than milliseconds, a later phase cuts their digits. */
+  private RexNode convertCast(SqlCall cast, Blackboard bb) {
+    Supplier<RexNode> stock = () -> LossyCasts.mend(rexBuilder, cast, cast.accept(bb), bb.root);
+    RexNode fine = FineTimeSyntax.convert(cast, bb, cluster, stock);
+    if (fine != null) {
+      return fine;
+    }
+    return TimeDigits.areCutBy(cast)
+        ? TimeDigits.cut(
+            rexBuilder, stock.get(), bb.getValidator().deriveType(bb.scope, cast.operand(0)))
+        : stock.get();
   }
 
   @Override

@@ -11,13 +11,24 @@ import dev.sieve.sql.aggregates.OrderedAggregates;
 import dev.sieve.sql.converter.WindowTypes;
 import dev.sieve.sql.converter.ZippedUnnest;
 import dev.sieve.sql.validator.AggregateOwners;
+import dev.sieve.sql.validator.BareQueries;
 import dev.sieve.sql.validator.ClonedQueries;
 import dev.sieve.sql.validator.CommaPrecedence;
+import dev.sieve.sql.validator.DistinctOrder;
 import dev.sieve.sql.validator.HavingWindows;
 import dev.sieve.sql.validator.MergedColumns;
+import dev.sieve.sql.validator.NamedWindows;
+import dev.sieve.sql.validator.NestedCoalesce;
+import dev.sieve.sql.validator.NullArguments;
 import dev.sieve.sql.validator.NullResults;
 import dev.sieve.sql.validator.OuterNames;
+import dev.sieve.sql.validator.ParameterTypes;
+import dev.sieve.sql.validator.RepeatedItems;
+import dev.sieve.sql.validator.RespectNulls;
 import dev.sieve.sql.validator.RowOperands;
+import dev.sieve.sql.validator.StatementSize;
+import dev.sieve.sql.validator.UnicodeLiterals;
+import dev.sieve.sql.validator.WindowAggregates;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +39,7 @@ import org.apache.calcite.prepare.CalciteCatalogReader;
 import org.apache.calcite.prepare.CalciteSqlValidator;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlCharStringLiteral;
 import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlJoin;
@@ -36,6 +48,7 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlNumericLiteral;
 import org.apache.calcite.sql.SqlSelect;
+import org.apache.calcite.sql.SqlWindow;
 import org.apache.calcite.sql.fun.SqlCase;
 import org.apache.calcite.sql.fun.SqlInOperator;
 import org.apache.calcite.sql.parser.SqlParserPos;
@@ -60,6 +73,11 @@ public final class SieveValidator extends CalciteSqlValidator {
   private final Set<String> notFunctions = new HashSet<>();
   private final ClonedQueries clonedQueries = new ClonedQueries();
   private final Set<SqlJoin> validatedJoins = Sets.newIdentityHashSet();
+  private final NamedWindows namedWindows = new NamedWindows(this);
+  private final UnicodeLiterals unicodeLiterals = new UnicodeLiterals();
+  private final Set<SqlParserPos> writtenNullTests = new HashSet<>();
+  private StatementSize size;
+  private Runnable checkStop = () -> {};
   private boolean rewriting;
 
   /** Creates a validator with the operators, the catalog and the configuration of a stock one. */
@@ -73,7 +91,34 @@ public final class SieveValidator extends CalciteSqlValidator {
     this.joins = sieve.enabled() && sieve.joins();
     this.mergedColumns = new MergedColumns(this, joins);
     this.outerNames = new OuterNames(this);
-    this.aggregateOwners = new AggregateOwners(() -> new SieveValidator(stock, sieve));
+    this.size = new StatementSize(getCatalogReader().nameMatcher());
+    this.aggregateOwners =
+        new AggregateOwners(
+            () -> {
+              SieveValidator fresh = new SieveValidator(stock, sieve);
+              fresh.stopOn(checkStop);
+              return fresh;
+            });
+  }
+
+  /** Has validation call a check, which throws if the statement has been stopped. */
+  void stopOn(Runnable check) {
+    checkStop = check;
+  }
+
+  /** Whether the statement names a WITH table more than once. */
+  boolean isReused(SqlNode table) {
+    return size.isReused(table);
+  }
+
+  /** Whether a call is an IS NULL or IS NOT NULL of the text, and not part of a COALESCE. */
+  boolean isWrittenNullTest(SqlCall call) {
+    return writtenNullTests.contains(call.getParserPosition());
+  }
+
+  @Override
+  protected void validateOrderList(SqlSelect select) {
+    DistinctOrder.validate(this, select, () -> super.validateOrderList(select));
   }
 
   /** The aggregates that a query must compute because its sub-queries use them. */
@@ -116,13 +161,15 @@ public final class SieveValidator extends CalciteSqlValidator {
       @Nullable SqlNode node, boolean underFrom) {
     if (aggregateOwners.adopt(node)) {
       return node;
-    } else if (rewriting || !joins) {
+    } else if (rewriting) {
       return rewrite(node, underFrom);
     }
     rewriting = true;
     try {
+      size = new StatementSize(getCatalogReader().nameMatcher());
+      size.check(node);
       SqlNode statement = rewrite(node, underFrom);
-      if (statement != null) {
+      if (statement != null && joins) {
         aggregateOwners.assign(statement);
       }
       return statement;
@@ -131,7 +178,8 @@ public final class SieveValidator extends CalciteSqlValidator {
     }
   }
 
-  private @Nullable SqlNode rewrite(@Nullable SqlNode node, boolean underFrom) {
+  private @Nullable SqlNode rewrite(@Nullable SqlNode parsed, boolean underFrom) {
+    SqlNode node = parsed instanceof SqlCall call ? respell(call) : parsed;
     if (node instanceof SqlCall query
         && query.isA(SqlKind.QUERY)
         && query.getKind() != SqlKind.VALUES) {
@@ -141,7 +189,9 @@ public final class SieveValidator extends CalciteSqlValidator {
     SqlNode rewritten =
         OrderedAggregates.respell(
             rewriteExpression(node, underFrom), config().defaultNullCollation());
+    NullArguments.giveTypes(rewritten);
     NullResults.allowNull(rewritten);
+    WindowAggregates.respell(rewritten);
     if (rewritten instanceof SqlCase expanded && !(node instanceof SqlCase)) {
       clonedQueries.unify(expanded);
     }
@@ -150,10 +200,24 @@ public final class SieveValidator extends CalciteSqlValidator {
         : rewritten;
   }
 
+  /** The rewrites that must come before those of the call's operands. */
+  private SqlNode respell(SqlCall call) {
+    checkStop.run();
+    if (call.getKind() == SqlKind.IS_NULL || call.getKind() == SqlKind.IS_NOT_NULL) {
+      writtenNullTests.add(call.getParserPosition());
+    }
+    SqlNode node = LongChains.flatten(NestedCoalesce.flatten(call));
+    node = BareQueries.enclose(RepeatedItems.expand(RespectNulls.keepInArrays(node)));
+    namedWindows.inline(node);
+    return node;
+  }
+
   private @Nullable SqlNode rewriteExpression(@Nullable SqlNode written, boolean underFrom) {
     SqlNode node = written == null ? null : RowOperands.testFields(written);
     if (node instanceof SqlNumericLiteral number) {
       return WideLiteral.of(number, typeFactory);
+    } else if (node instanceof SqlCharStringLiteral text) {
+      return unicodeLiterals.plain(text);
     } else if (node != null) {
       FineTimeSyntax.protectValues(node);
       ZippedUnnest.mark(node);
@@ -183,6 +247,11 @@ public final class SieveValidator extends CalciteSqlValidator {
         && getValidatedNodeTypeIfKnown(node) == null) {
       RowOperands.fitToQuery(call, scope);
     }
+    if (node instanceof SqlCall call) {
+      checkStop.run();
+      unicodeLiterals.restoreIn(call, scope);
+      ParameterTypes.inferIn(call, scope);
+    }
     RelDataType type = super.deriveType(scope, node);
     return node.getKind() == SqlKind.OVER
         ? WindowTypes.validated((SqlCall) node, type, scope)
@@ -194,6 +263,12 @@ public final class SieveValidator extends CalciteSqlValidator {
   protected void inferUnknownTypes(RelDataType inferred, SqlValidatorScope scope, SqlNode node) {
     if (node instanceof SqlCall call && call.getOperator() instanceof SqlListOperator) {
       deriveType(scope, call);
+    } else if (node instanceof SqlWindow window && !ParameterTypes.offsetsOf(window).isEmpty()) {
+      inferUnknownTypes(unknownType, scope, window.getPartitionList());
+      inferUnknownTypes(unknownType, scope, window.getOrderList());
+      ParameterTypes.inferOffsets(window, scope);
+    } else if (node instanceof SqlDynamicParam && inferred.equals(unknownType)) {
+      super.inferUnknownTypes(deriveType(scope, node), scope, node);
     } else if (node instanceof SqlCall call
         && call.getOperator() instanceof SqlInOperator
         && call.operand(0) instanceof SqlDynamicParam parameter

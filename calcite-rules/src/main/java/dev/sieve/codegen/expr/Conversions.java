@@ -7,8 +7,10 @@ import dev.sieve.runtime.expr.function.DecimalKernels;
 import dev.sieve.runtime.expr.function.IntegerKernels;
 import dev.sieve.runtime.expr.function.Kernel;
 import dev.sieve.runtime.expr.function.TextKernels;
+import dev.sieve.runtime.scalar.corrected.NumberFunctions;
 import dev.sieve.runtime.vector.DecimalVector;
 import dev.sieve.runtime.vector.ValueType;
+import dev.sieve.scalar.corrected.TextFunctions;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
@@ -20,7 +22,6 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.runtime.SqlFunctions;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
@@ -90,7 +91,7 @@ final class Conversions {
         given -> Objects.requireNonNull(Primitive.integerCast(primitive, given, mode));
     Kernel kernel =
         source.isFloatingPoint()
-            ? Kernel.of(calcite)
+            ? Kernel.of(given -> calcite.apply(NumberFunctions.finite((Number) given)))
             : (source == ValueType.DECIMAL
                     ? DecimalKernels.toInteger(type, mode)
                     : IntegerKernels.cast(type))
@@ -110,7 +111,8 @@ final class Conversions {
           Kernel.of(
               given ->
                   Objects.requireNonNull(
-                      Primitive.fpDecimalCast((Number) given, precision, scale, mode))));
+                      Primitive.fpDecimalCast(
+                          NumberFunctions.finite((Number) given), precision, scale, mode))));
     }
     UnaryOperator<Object> calcite =
         given ->
@@ -139,11 +141,12 @@ final class Conversions {
         ? new Call(
             ValueType.TEXT,
             List.of(value),
-            Kernel.of(given -> SqlFunctions.truncateOrPad((String) given, length)))
+            Kernel.of(given -> TextFunctions.truncateOrPad((String) given, length)))
         : new Call(
             ValueType.TEXT,
             List.of(value, Constant.of(ValueType.INT, 1), Constant.of(ValueType.INT, length)),
-            TextKernels.substring().orCall(given -> SqlFunctions.truncate((String) given, length)));
+            TextKernels.substring()
+                .orCall(given -> TextFunctions.truncate((String) given, length)));
   }
 
   private @Nullable Expression datetime(RexNode operand, RelDataType to, ValueType type) {

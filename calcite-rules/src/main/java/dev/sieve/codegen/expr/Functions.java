@@ -12,6 +12,7 @@ import dev.sieve.runtime.vector.ValueType;
 import dev.sieve.scalar.InternalFunction;
 import dev.sieve.scalar.Retyping;
 import dev.sieve.scalar.RuntimeCall;
+import dev.sieve.scalar.corrected.TextFunctions;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -199,7 +200,7 @@ final class Functions {
       kernel = TextKernels.lower().orCall(given -> SqlFunctions.lower((String) given));
     } else if (operator.equals(SqlStdOperatorTable.CHAR_LENGTH)
         || operator.equals(SqlStdOperatorTable.CHARACTER_LENGTH)) {
-      kernel = TextKernels.length().orCall(given -> SqlFunctions.charLength((String) given));
+      kernel = TextKernels.length().orCall(given -> TextFunctions.length((String) given));
     } else if (operator.equals(SqlStdOperatorTable.CONCAT)
         && operands.size() == 2
         && translator.typeOf(operands.get(1)) == ValueType.TEXT) {
@@ -238,17 +239,15 @@ final class Functions {
     Kernel.Partial bytes = TextKernels.substring();
     Kernel kernel;
     if (operands.size() == 2) {
-      kernel =
-          bytes.orCall((text, from) -> SqlFunctions.substring((String) text, (int) (Integer) from));
+      kernel = bytes.orCall((text, from) -> TextFunctions.substring((String) text, (Integer) from));
     } else if (start != null && length != null) {
-      kernel =
-          bytes.orCall(text -> SqlFunctions.substring((String) text, (int) start, (int) length));
+      kernel = bytes.orCall(text -> TextFunctions.substring((String) text, start, length));
     } else {
       kernel =
           bytes.orElse(
               given ->
-                  SqlFunctions.substring(
-                      (String) given[0], (int) (Integer) given[1], (int) (Integer) given[2]));
+                  TextFunctions.substring(
+                      (String) given[0], (Integer) given[1], (Integer) given[2]));
     }
     return new Call(ValueType.TEXT, translator.values(operands), kernel);
   }

@@ -3,7 +3,6 @@ package dev.sieve.codegen.expr;
 import static dev.sieve.runtime.vector.Truth.FALSE;
 import static dev.sieve.runtime.vector.Truth.TRUE;
 
-import com.google.common.base.Suppliers;
 import dev.sieve.runtime.expr.Condition;
 import dev.sieve.runtime.expr.Junction;
 import dev.sieve.runtime.expr.KeyedCondition;
@@ -14,15 +13,14 @@ import dev.sieve.runtime.expr.compare.NullCondition;
 import dev.sieve.runtime.vector.ValueType;
 import dev.sieve.scalar.Fallibility;
 import dev.sieve.scalar.RuntimeCall;
+import dev.sieve.scalar.corrected.Wildcards;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.runtime.SqlFunctions;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlLikeOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
@@ -124,14 +122,14 @@ final class Predicates {
         || !call.getOperands().stream().allMatch(o -> translator.typeOf(o) == ValueType.TEXT)) {
       return null;
     }
-    Supplier<SqlFunctions.LikeFunction> calcite = Suppliers.memoize(SqlFunctions.LikeFunction::new);
+
     return new LikeCondition(
         translator.value(call.getOperands().get(0)),
         pattern.stream().map(translator::constant).toList(),
         (text, given) ->
             given.size() == 1
-                ? calcite.get().like(text, given.get(0))
-                : calcite.get().like(text, given.get(0), given.get(1)));
+                ? Wildcards.like(text, given.get(0))
+                : Wildcards.like(text, given.get(0), given.get(1)));
   }
 
   private @Nullable Condition runtimeCall(RuntimeCall runtime, RexCall call) {

@@ -1,5 +1,6 @@
 package dev.sieve.jdbc.connection;
 
+import dev.sieve.jdbc.parameters.ParameterizedSignature;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.Properties;
@@ -39,10 +40,11 @@ final class SieveFactory extends CalciteFactory {
       TimeZone timeZone,
       Meta.Frame firstFrame)
       throws SQLException {
+    Meta.Signature fitted = ParameterizedSignature.forValuesOf(statement, signature);
     return new SieveResultSet(
         statement,
-        signature,
-        newResultSetMetaData(statement, signature),
+        fitted,
+        newResultSetMetaData(statement, fitted),
         timeZone,
         firstFrame,
         host,

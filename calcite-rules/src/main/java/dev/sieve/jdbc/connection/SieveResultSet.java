@@ -4,6 +4,8 @@ import dev.sieve.jdbc.run.RowIterator;
 import dev.sieve.runtime.SieveException;
 import dev.sieve.runtime.scan.rows.ResultRow;
 import dev.sieve.runtime.vector.ValueType;
+import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
@@ -80,14 +82,15 @@ final class SieveResultSet extends AvaticaResultSet {
     ValueType type = vectors == null ? null : vectors.wordType(column - 1);
     return vectors != null && (type == ValueType.LONG || type == ValueType.INT)
         ? vectors.word(column - 1)
-        : super.getLong(column);
+        : longInRange(column);
   }
 
   @Override
   public double getDouble(int column) throws SQLException {
     ValueType type = vectors == null ? null : vectors.wordType(column - 1);
     if (vectors == null || type == null) {
-      return super.getDouble(column);
+      BigInteger large = beyondLong(column);
+      return large == null ? super.getDouble(column) : large.doubleValue();
     }
     long word = vectors.word(column - 1);
     return type == ValueType.DOUBLE ? Double.longBitsToDouble(word) : (double) word;
@@ -144,7 +147,46 @@ final class SieveResultSet extends AvaticaResultSet {
       checkOpen();
       accessorList.get(column - 1).getObject();
     }
-    return super.getObject(column);
+    BigInteger large = beyondLong(column);
+    return large == null ? super.getObject(column) : new BigDecimal(large);
+  }
+
+  @Override
+  public @Nullable Object getObject(String label) throws SQLException {
+    return getObject(findColumn(label));
+  }
+
+  @Override
+  public @Nullable BigDecimal getBigDecimal(int column) throws SQLException {
+    BigInteger large = beyondLong(column);
+    return large == null ? super.getBigDecimal(column) : new BigDecimal(large);
+  }
+
+  @Override
+  public @Nullable BigDecimal getBigDecimal(String label) throws SQLException {
+    return getBigDecimal(findColumn(label));
+  }
+
+  private long longInRange(int column) throws SQLException {
+    BigInteger large = beyondLong(column);
+    if (large != null) {
+      throw new SQLException(
+          large + " does not fit a long. Read it with getBigDecimal",
+          SieveException.Reason.NUMERIC_OVERFLOW.sqlState());
+    }
+    return super.getLong(column);
+  }
+
+  /** An unsigned value that Avatica would read as a negative long, or null for any other. */
+  private @Nullable BigInteger beyondLong(int column) throws SQLException {
+    if (!hasUnsigned
+        || column < 1
+        || column > columnMetaDataList.size()
+        || !columnMetaDataList.get(column - 1).type.name.equals("UBIGINT")) {
+      return null;
+    }
+    long bits = super.getLong(column);
+    return bits < 0 ? new BigInteger(Long.toUnsignedString(bits)) : null;
   }
 
   /** Gives an array's elements the shape that Calcite gives them, which is not Avatica's. */

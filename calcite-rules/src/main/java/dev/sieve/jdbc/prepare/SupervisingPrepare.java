@@ -1,6 +1,8 @@
 package dev.sieve.jdbc.prepare;
 
 import dev.sieve.SieveConfig;
+import dev.sieve.cli.script.Query;
+import dev.sieve.jdbc.parameters.ParameterizedSignature;
 import dev.sieve.jdbc.run.PlanOutline;
 import dev.sieve.jdbc.run.Planning;
 import dev.sieve.jdbc.run.StatementCall;
@@ -11,6 +13,7 @@ import dev.sieve.prepare.cache.CatalogAnswers;
 import dev.sieve.prepare.cache.PlanCache;
 import dev.sieve.runtime.Resource;
 import dev.sieve.sql.ExactTypeFactory;
+import dev.sieve.sql.ShortErrors;
 import java.lang.reflect.Type;
 import java.util.function.LongFunction;
 import java.util.function.Supplier;
@@ -37,6 +40,16 @@ public record SupervisingPrepare(
     implements CalcitePrepare {
   @Override
   public <T> CalciteSignature<T> prepareSql(
+      CalcitePrepare.Context given, Query<T> query, Type elementType, long maxRowCount) {
+    return query.sql == null || !config.enabled()
+        ? prepare(given, query, elementType, maxRowCount)
+        : ParameterizedSignature.prepare(
+            query.sql,
+            given.config(),
+            sql -> prepare(given, Query.of(sql), elementType, maxRowCount));
+  }
+
+  private <T> CalciteSignature<T> prepare(
       CalcitePrepare.Context given, Query<T> query, Type elementType, long maxRowCount) {
     return reportingFailure(
         query.sql,
@@ -163,6 +176,12 @@ public record SupervisingPrepare(
     supervisor.started(cancel);
     try {
       return preparation.during(compiler);
+    } catch (RuntimeException | StackOverflowError e) {
+      RuntimeException shorter = config.enabled() ? ShortErrors.inPlaceOf(e) : null;
+      if (shorter != null) {
+        throw shorter;
+      }
+      throw e;
     } finally {
       supervisor.ended(cancel);
     }

@@ -45,19 +45,36 @@ public final class ParameterDigits {
     return CURRENT.push(execute.getName().endsWith("Batch") ? Map.of() : nanos);
   }
 
+  /** A parameter's value, which for a timestamp with finer digits is a decimal of milliseconds. */
+  public static Object exact(int index, Object value) {
+    Integer digits = value instanceof Long ? CURRENT.get().get(index) : null;
+    return digits == null ? value : FineTimes.of((Long) value, digits);
+  }
+
+  /** Adds the variable for a parameter's time, if that is finer than milliseconds. */
+  public static void put(int index, BigDecimal millis, Map<String, Object> variables) {
+    if (millis.stripTrailingZeros().scale() > 0) {
+      variables.put("?" + FineTimes.exactIndex(index), millis);
+    }
+  }
+
+  /** The context with some variables added or replaced. */
+  public static DataContext extend(DataContext root, Map<String, Object> variables) {
+    return variables.isEmpty() ? root : new Extended(root, variables);
+  }
+
   /** The context with the variables for the statement that this thread is executing. */
   static DataContext addTo(DataContext root) {
     Map<String, Object> exact = new HashMap<>();
-    CURRENT
-        .get()
-        .forEach(
-            (index, digits) -> {
-              if (root.get("?" + index) instanceof Long millis
-                  && FineTimes.of(millis, digits) instanceof BigDecimal fine) {
-                exact.put("?" + FineTimes.exactIndex(index), fine);
-              }
-            });
-    return exact.isEmpty() ? root : new Extended(root, exact);
+    for (int index : CURRENT.get().keySet()) {
+      // Where the variable is there already, the parameter itself may have been rounded up.
+      if (root.get("?" + FineTimes.exactIndex(index)) == null
+          && root.get("?" + index) instanceof Long millis
+          && exact(index, millis) instanceof BigDecimal fine) {
+        put(index, fine, exact);
+      }
+    }
+    return extend(root, exact);
   }
 
   private record Extended(DataContext root, Map<String, Object> variables) implements DataContext {

@@ -1,6 +1,7 @@
 package dev.sieve.logical.list;
 
 import dev.sieve.runtime.expr.list.Parameter;
+import dev.sieve.scalar.corrected.Corrections;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -76,7 +77,7 @@ final class ItemCompiler {
   @SuppressWarnings("NullAway") // It cannot see the annotations of Calcite's class files.
   private Function1<DataContext, @Nullable Object @Nullable []> generate(RexNode shape) {
     RexProgramBuilder program = new RexProgramBuilder(types.builder().build(), rex);
-    program.addProject(shape, "item");
+    program.addProject(shape.accept(new Corrections(rex)), "item");
     ParameterExpression context = Expressions.parameter(Object.class, "context");
     BlockBuilder body = new BlockBuilder();
     body.add(

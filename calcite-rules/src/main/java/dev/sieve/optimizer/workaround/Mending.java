@@ -1,13 +1,18 @@
 package dev.sieve.optimizer.workaround;
 
 import dev.sieve.SieveConfig;
+import dev.sieve.codegen.SieveRel;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.context.Phase;
+import dev.sieve.logical.context.Plans;
 import dev.sieve.optimizer.workaround.conversion.ConverterFaults;
 import dev.sieve.optimizer.workaround.conversion.NullableReferences;
 import dev.sieve.optimizer.workaround.planner.MendedMetadata;
 import dev.sieve.optimizer.workaround.planner.PlannerFaults;
 import dev.sieve.physical.recursion.Recursions;
+import dev.sieve.scalar.corrected.CorrectedExecutor;
+import dev.sieve.scalar.corrected.Corrections;
+import org.apache.calcite.adapter.enumerable.EnumerableRel;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexBuilder;
 
@@ -23,14 +28,15 @@ public final class Mending {
   public static final Phase BEFORE_CALCITE =
       new Phase("prepare for Calcite", Mending::beforeCalcite);
 
-  /** Mends the keys of the groupings and set operations that Calcite still runs. */
+  /** Mends the keys and the calls of the nodes that Calcite still runs. */
   public static final Phase AFTER_PHYSICAL =
-      new Phase("mend keys", (plan, config) -> CanonicalKeys.mendOperators(plan));
+      new Phase("mend keys", (plan, config) -> correctCalls(CanonicalKeys.mendOperators(plan)));
 
   private Mending() {}
 
   private static RelNode beforeUnnesting(RelNode plan, SieveConfig config) {
     MendedMetadata.useIn(plan.getCluster());
+    CorrectedExecutor.useIn(plan.getCluster());
     RelNode repaired =
         NullableReferences.mend(
             config.joins() ? Measures.expand(ConverterFaults.repair(plan)) : plan);
@@ -44,6 +50,14 @@ public final class Mending {
     RelNode mended =
         new RowComparisons(rex).applyToTree(new CheckedSafeCasts(rex).applyToTree(plan));
     return new DistinctOperands(rex).applyToTree(CaseBranches.mend(FloatOrder.mend(mended)));
+  }
+
+  /** Sieve's own nodes correct their calls as they are compiled. */
+  private static RelNode correctCalls(RelNode plan) {
+    RelNode rel = Plans.mapInputs(plan, Mending::correctCalls);
+    return rel instanceof EnumerableRel && !(rel instanceof SieveRel)
+        ? Corrections.applyTo(LongValues.replace(rel))
+        : rel;
   }
 
   private static RelNode beforePhysical(RelNode plan, SieveConfig config) {

@@ -91,7 +91,7 @@ public final class SortRule extends RelRule<RuleConfig> {
         || !fitsInt(limit.fetch);
   }
 
-  private static boolean fitsInt(@Nullable RexNode count) {
+  public static boolean fitsInt(@Nullable RexNode count) {
     return count == null
         || (count instanceof RexLiteral
             && RexLiteral.bigDecimalValue(count).doubleValue() <= Integer.MAX_VALUE);

@@ -157,7 +157,11 @@ public final class DirectRoute {
     boolean below = streams ? batches : !runsInCalcite(rel);
     List<RelNode> inputs = rel.getInputs().stream().map(input -> convert(input, below)).toList();
     boolean staysRows =
-        streams && !batches && inputs.stream().noneMatch(SieveRel.class::isInstance);
+        streams
+            && !batches
+            && inputs.stream().noneMatch(SieveRel.class::isInstance)
+            && (!(rel instanceof Sort limit)
+                || (SortRule.fitsInt(limit.offset) && SortRule.fitsInt(limit.fetch)));
     RelNode own = staysRows ? null : sieves(rel, inputs);
     RelNode physical = own != null ? own : calcites(rel, inputs);
     if (rel instanceof Spool) {

@@ -1,10 +1,12 @@
 package dev.sieve.sql.converter;
 
 import com.google.common.collect.Sets;
+import dev.sieve.logical.Nodes;
 import dev.sieve.sql.validator.OuterValue;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +18,11 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexDynamicParam;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexVisitor;
+import org.apache.calcite.rex.RexVisitorImpl;
 import org.apache.calcite.sql.SqlAsofJoin;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -208,6 +214,39 @@ public final class OuterReferences {
             ? rex.getTypeFactory().createTypeWithNullability(value.getType(), true)
             : value.getType();
     return parameters.computeIfAbsent(value, key -> rex.makeDynamicParam(type, --lastParameter));
+  }
+
+  /** Whether a part of the unfinished tree takes a column from a query around it. */
+  static boolean areFreeIn(RelNode part) {
+    Set<RexNode> used = new HashSet<>();
+    Set<RexNode> bound = new HashSet<>();
+    RexVisitor<@Nullable Void> finder =
+        new RexVisitorImpl<>(true) {
+          @Override
+          public @Nullable Void visitDynamicParam(RexDynamicParam parameter) {
+            if (parameter.getIndex() < 0) {
+              used.add(parameter);
+            }
+            return null;
+          }
+
+          @Override
+          public @Nullable Void visitCall(RexCall call) {
+            for (int i = 1;
+                call.op.equals(VariableBinder.BIND) && i < call.operandCount();
+                i += 2) {
+              bound.add(call.operands.get(i));
+            }
+            return super.visitCall(call);
+          }
+        };
+    Nodes.any(
+        part,
+        rel -> {
+          finder.visitEach(Nodes.expressions(rel));
+          return false;
+        });
+    return !bound.containsAll(used);
   }
 
   /** Returns the finished tree with correlation variables in place of the parameters. */

@@ -203,4 +203,11 @@ final class VariableBinder {
       return variable;
     }
   }
+
+  /** Whether an expression of the unfinished tree is, apart from its calls of {@link #BIND}. */
+  static boolean isDeterministic(RexNode expression) {
+    return !(expression instanceof RexCall call)
+        || ((call.op.isDeterministic() || call.op.equals(BIND))
+            && call.operands.stream().allMatch(VariableBinder::isDeterministic));
+  }
 }

@@ -3,6 +3,7 @@ package dev.sieve.sql.validator;
 import static java.util.Objects.requireNonNull;
 import static org.apache.calcite.util.Static.RESOURCE;
 
+import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -97,7 +98,7 @@ public final class MergedColumns {
       if (!validator.config().conformance().allowQualifyingCommonColumn()) {
         refuseQualified(select, from);
       }
-      FromColumn.expandStars(select.getSelectList(), columns(from));
+      FromColumn.expandStars(select.getSelectList(), columns(from), validator);
     }
     ClauseShuttle shuttle = shuttle(validator.getWhereScope(select));
     shuttle.rewriteWhere(select);
@@ -151,7 +152,9 @@ public final class MergedColumns {
       left.remove(first);
       right.remove(second);
       result.add(first.merge(second, join.getJoinType(), validator));
-      SqlNode equal = SqlStdOperatorTable.EQUALS.createCall(pos, first.at(pos), second.at(pos));
+      SqlNode equal =
+          SqlStdOperatorTable.EQUALS.createCall(
+              pos, first.at(pos, validator), second.at(pos, validator));
       condition =
           condition == null ? equal : SqlStdOperatorTable.AND.createCall(pos, condition, equal);
     }
@@ -194,7 +197,7 @@ public final class MergedColumns {
     if (column == null) {
       throw validator.newValidationError(name, RESOURCE.columnNotFound(name.getSimple()));
     }
-    if (names.frequency(column.tables().get(0).getRowType().getFieldNames(), column.name()) > 1) {
+    if (names.frequency(Lists.transform(columns, FromColumn::name), column.name()) > 1) {
       throw validator.newValidationError(name, RESOURCE.columnInUsingNotUnique(name.getSimple()));
     }
     return column;
@@ -271,7 +274,7 @@ public final class MergedColumns {
         if (column == null) {
           return name;
         }
-        SqlNode value = column.at(name.getParserPosition());
+        SqlNode value = column.at(name.getParserPosition(), validator);
         // A query that groups by the merged column no longer has the columns that it is made of.
         return value instanceof SqlCall
                 && hidesOuter

@@ -13,6 +13,7 @@ import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
+import org.apache.calcite.sql.fun.SqlCase;
 import org.apache.calcite.sql.util.SqlShuttle;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
 
@@ -67,6 +68,12 @@ final class ParseTrees {
                 return copy;
               }
             }));
+  }
+
+  /** Returns {@code CASE WHEN condition THEN value END}. */
+  static SqlNode onlyIf(SqlNode condition, SqlNode value) {
+    return SqlCase.createSwitched(
+        value.getParserPosition(), null, SqlNodeList.of(condition), SqlNodeList.of(value), null);
   }
 
   private static Iterable<SqlNode> children(SqlNode node) {

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * A LIKE pattern as the pieces between its {@code %} signs. The first piece must begin the string,
  * the last must end it, and each other is taken where it first occurs, so nothing is tried twice.
  *
- * <p>As in Calcite, {@code _} stands for any code point but a line terminator.
+ * <p>{@code _} stands for any code point.
  */
 final class LikePattern {
   /** Stands for {@code _} in a piece. It never occurs in UTF-8. */
@@ -95,7 +95,7 @@ final class LikePattern {
         if (data[at++] != wanted) {
           return -1;
         }
-      } else if (TextKernels.isContinuation(data[at]) || endsLine(data, at)) {
+      } else if (TextKernels.isContinuation(data[at])) {
         return -1;
       } else {
         do {
@@ -146,21 +146,8 @@ final class LikePattern {
     return false;
   }
 
-  /** Whether the character is one of LF, CR, U+0085, U+2028 and U+2029. */
-  private static boolean endsLine(byte[] data, int at) {
-    return switch (data[at] & 0xFF) {
-      case '\n', '\r' -> true;
-      case 0xC2 -> data[at + 1] == (byte) 0x85;
-      case 0xE2 -> data[at + 1] == (byte) 0x80 && (data[at + 2] | 1) == (byte) 0xA9;
-      default -> false;
-    };
-  }
-
   private static List<byte[]> split(String pattern, @Nullable String escape) {
-    // Without an escape character, Calcite takes U+0000 for one.
-    String escaping = escape == null ? "\0" : escape;
-    if (escaping.length() != 1
-        || !UTF_8.newEncoder().canEncode(escaping)
+    if ((escape != null && (escape.length() != 1 || !UTF_8.newEncoder().canEncode(escape)))
         || !UTF_8.newEncoder().canEncode(pattern)) {
       return List.of();
     }
@@ -168,7 +155,7 @@ final class LikePattern {
     ByteArrayOutputStream piece = new ByteArrayOutputStream();
     for (PrimitiveIterator.OfInt chars = pattern.codePoints().iterator(); chars.hasNext(); ) {
       int c = chars.nextInt();
-      if (c == escaping.charAt(0)) {
+      if (escape != null && c == escape.charAt(0)) {
         int next = chars.hasNext() ? chars.nextInt() : -1;
         if (next != '%' && next != '_' && next != c) {
           return List.of();

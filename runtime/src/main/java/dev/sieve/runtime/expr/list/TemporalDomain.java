@@ -46,6 +46,15 @@ public enum TemporalDomain implements Domain {
         : item;
   }
 
+  /** The milliseconds of an item, with any finer digits. */
+  public BigDecimal exact(Object given) {
+    if (read(given) instanceof BigDecimal fine) {
+      return fine;
+    }
+    return BigDecimal.valueOf(
+        ((Number) (this == TIME ? TIME : TIMESTAMP).member(given)).longValue());
+  }
+
   /** Text or one of Java's times as Calcite's value, or as a decimal if it is finer than that. */
   Object read(Object item) {
     if (item instanceof LocalDate date) {

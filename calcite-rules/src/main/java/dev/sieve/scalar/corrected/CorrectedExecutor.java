@@ -1,0 +1,28 @@
+package dev.sieve.scalar.corrected;
+
+import java.util.List;
+import java.util.Objects;
+import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexExecutor;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
+
+/** Folds constants by the functions that would run, and not by Calcite's faulty ones. */
+public record CorrectedExecutor(RexExecutor stock) implements RexExecutor {
+  /** Puts one in front of the executor that a cluster's planner has now. */
+  public static void useIn(RelOptCluster cluster) {
+    RexExecutor given = cluster.getPlanner().getExecutor();
+    if (!(given instanceof CorrectedExecutor)) {
+      cluster
+          .getPlanner()
+          .setExecutor(new CorrectedExecutor(Objects.requireNonNullElse(given, RexUtil.EXECUTOR)));
+    }
+  }
+
+  /** A constant that fails stays corrected, so that no other executor gives it a wrong value. */
+  @Override
+  public void reduce(RexBuilder rex, List<RexNode> constants, List<RexNode> values) {
+    stock.reduce(rex, new Corrections(rex).visitList(constants), values);
+  }
+}
