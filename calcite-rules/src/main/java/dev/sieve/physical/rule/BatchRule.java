@@ -11,11 +11,14 @@ import dev.sieve.physical.SieveCalc;
 import dev.sieve.physical.SieveSpool;
 import dev.sieve.physical.joins.SieveHashJoin;
 import dev.sieve.physical.sets.SetOperationRule;
+import dev.sieve.physical.sets.SieveUnion;
+import dev.sieve.physical.unnest.LateralUnnest;
 import dev.sieve.runtime.Settings;
 import dev.sieve.scalar.Fallibility;
 import dev.sieve.scalar.FunctionTable;
 import java.util.List;
 import org.apache.calcite.adapter.enumerable.EnumerableCalc;
+import org.apache.calcite.adapter.enumerable.EnumerableCorrelate;
 import org.apache.calcite.adapter.enumerable.EnumerableLimit;
 import org.apache.calcite.adapter.enumerable.EnumerableNestedLoopJoin;
 import org.apache.calcite.adapter.enumerable.EnumerableRel;
@@ -89,6 +92,9 @@ public final class BatchRule extends RelRule<RuleConfig> {
     if (rel instanceof EnumerableCalc calc && (readsBatches(calc) || needsSieve(calc))) {
       return twin(calc);
     }
+    if (rel instanceof EnumerableCorrelate join && join.getLeft().stripped() instanceof SieveRel) {
+      return LateralUnnest.implement(join, join::getLeft, config.sieve());
+    }
     if (rel instanceof EnumerableNestedLoopJoin loops
         && !(loops.getRight() instanceof RelSubset)
         && groups(loops.getRight())) {
@@ -116,6 +122,8 @@ public final class BatchRule extends RelRule<RuleConfig> {
     RelNode twin = null;
     if (node instanceof EnumerableCalc calc) {
       twin = twin(calc);
+    } else if (node instanceof EnumerableCorrelate join) {
+      twin = LateralUnnest.implement(join, () -> batchInput(join.getLeft()), config.sieve());
     } else if (node instanceof SetOp operation) {
       twin = SetOperationRule.replace(operation, config.sieve());
     } else if (node instanceof EnumerableNestedLoopJoin loops
