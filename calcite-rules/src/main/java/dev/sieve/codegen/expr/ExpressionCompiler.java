@@ -23,7 +23,9 @@ import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
@@ -123,6 +125,15 @@ public final class ExpressionCompiler {
 
   private ProjectOperator.@Nullable Output pick(RexNode expression) {
     if (CastEffect.withoutNullableCast(expression) instanceof RexInputRef column) {
+      return new ProjectOperator.Picked(column.getIndex(), null);
+    }
+    // A cast that only allows NULL does nothing, unless it rounds a DECIMAL to its type.
+    if (expression instanceof RexCall cast
+        && cast.isA(SqlKind.CAST)
+        && cast.type.isNullable()
+        && !SqlTypeUtil.isDecimal(cast.type)
+        && cast.operands.get(0) instanceof RexInputRef column
+        && SqlTypeUtil.equalSansNullability(cast.type, column.getType())) {
       return new ProjectOperator.Picked(column.getIndex(), null);
     }
     if (SqlTypeName.INT_TYPES.contains(expression.getType().getSqlTypeName())

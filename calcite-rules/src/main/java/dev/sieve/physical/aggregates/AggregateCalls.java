@@ -7,6 +7,7 @@ import dev.sieve.runtime.aggregate.AggregateOperator;
 import dev.sieve.runtime.aggregate.Feed;
 import dev.sieve.runtime.aggregate.GroupKey;
 import dev.sieve.runtime.aggregate.Measure;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumSet;
@@ -15,6 +16,7 @@ import java.util.Set;
 import java.util.function.Function;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.core.Calc;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.sql.SqlKind;
@@ -109,12 +111,27 @@ final class AggregateCalls {
             List.copyOf(columns),
             SqlTypeUtil.projectTypes(row, columns),
             call.type,
+            columns.size() == 2 ? constantAt(columns.get(1)) : null,
             codegen),
         call.isDistinct(),
         call.collation.getFieldCollations().stream()
             .map(key -> SortKeys.orNatural(key, row))
             .toList(),
         false);
+  }
+
+  /** The string or the number that a field of the input always has, or null. */
+  private @Nullable Object constantAt(int field) {
+    if (!(aggregate.getInput() instanceof Calc calc)
+        || !(calc.getProgram().expandLocalRef(calc.getProgram().getProjectList().get(field))
+            instanceof RexLiteral literal)) {
+      return null;
+    } else if (SqlTypeUtil.isCharacter(literal.getType())) {
+      return literal.getValueAs(String.class);
+    }
+    return SqlTypeUtil.isExactNumeric(literal.getType())
+        ? literal.getValueAs(BigDecimal.class)
+        : null;
   }
 
   private int feed(int filter, List<GroupKey> distinct) {

@@ -97,7 +97,7 @@ public final class AggregateFunctions {
       boolean distinct,
       Codegen codegen) {
     return measure(
-        new Invocation(function, List.copyOf(columns), List.copyOf(types), type, codegen),
+        new Invocation(function, List.copyOf(columns), List.copyOf(types), type, null, codegen),
         distinct || function.equals(SqlStdOperatorTable.APPROX_COUNT_DISTINCT),
         List.of(),
         true);
@@ -117,6 +117,10 @@ public final class AggregateFunctions {
 
   static Measure measure(Invocation call, boolean distinct, List<SortKey> order, boolean inWindow) {
     AggregateFunction function = bind(call, order, inWindow);
+    // A separator or a fraction that the function knows need not be sorted, hashed or spilled.
+    boolean bound =
+        call.second() != null && (function instanceof ListAgg || function instanceof Percentile);
+    List<Integer> arguments = bound ? List.of(call.columns().get(0)) : call.columns();
     List<GroupKey> keys = new ArrayList<>();
     boolean perValue =
         function instanceof AggregateFunction.Mergeable mergeable
@@ -125,12 +129,12 @@ public final class AggregateFunctions {
       function = generated(call, inWindow);
     }
     boolean once = perValue || (distinct && !function.ignoresDuplicates());
-    for (int i = 0; once && i < call.columns().size(); i++) {
+    for (int i = 0; once && i < arguments.size(); i++) {
       keys.add(new GroupKey(call.columns().get(i), call.keys(i), "of an aggregate function"));
     }
     boolean ordered =
         function instanceof AggregateFunction.Sequential && !(function instanceof Percentile);
-    return new Measure(function, call.columns(), List.copyOf(keys), ordered ? order : List.of());
+    return new Measure(function, arguments, List.copyOf(keys), ordered ? order : List.of());
   }
 
   private static AggregateFunction bind(Invocation call, List<SortKey> order, boolean inWindow) {
@@ -240,13 +244,17 @@ public final class AggregateFunctions {
     return order == null
         ? null
         : new ArgExtreme(
-            call.value(0), call.comparable(1), order, call.function().getKind() == SqlKind.ARG_MAX);
+            call.comparable(0),
+            call.comparable(1),
+            order,
+            call.function().getKind() == SqlKind.ARG_MAX);
   }
 
   private static @Nullable AggregateFunction listAgg(Invocation call) {
     return call.types().stream()
             .allMatch(type -> SqlTypeUtil.isCharacter(type) || SqlTypeUtil.isNull(type))
-        ? new ListAgg(call.columns().get(0), Iterables.get(call.columns(), 1, ListAgg.COMMA))
+        ? new ListAgg(
+            call.columns().get(0), Iterables.getLast(call.columns()), (String) call.secondOr(","))
         : null;
   }
 
@@ -259,7 +267,8 @@ public final class AggregateFunctions {
     boolean discrete = nameOf(call.function()).startsWith("PERCENTILE_DISC");
     return new Percentile(
         call.value(0),
-        Iterables.get(call.columns(), 1, Percentile.HALF),
+        Iterables.getLast(call.columns()),
+        call.secondOr(0.5),
         false,
         discrete ? null : call.result());
   }

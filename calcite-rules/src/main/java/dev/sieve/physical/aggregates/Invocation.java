@@ -15,6 +15,7 @@ import org.apache.calcite.avatica.util.ByteString;
 import org.apache.calcite.linq4j.tree.Primitive;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.SqlAggFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A call of an aggregate function, as a grouping or a window has it.
@@ -22,12 +23,14 @@ import org.apache.calcite.sql.SqlAggFunction;
  * @param columns those of the arguments
  * @param types those of the arguments
  * @param type that of the result
+ * @param second the value of the second argument, if it is known to be a constant
  */
 record Invocation(
     SqlAggFunction function,
     List<Integer> columns,
     List<RelDataType> types,
     RelDataType type,
+    @Nullable Object second,
     Codegen codegen) {
   /** Whether strings are better read as bytes. */
   boolean isColumnar() {
@@ -55,6 +58,11 @@ record Invocation(
     return value.type() == ValueType.OBJECT
         ? new Argument(value.column(), ValueType.DECIMAL, 0)
         : value;
+  }
+
+  /** The value of the second argument if it is constant, and this one if there is none. */
+  @Nullable Object secondOr(Object absent) {
+    return columns.size() > 1 ? second : absent;
   }
 
   /** The form and the scale of the result. */

@@ -36,6 +36,7 @@ final class Reduction implements Resource {
 
   private final Measure measure;
   private final Reducer reducer;
+  private final boolean keepsRows;
   private final Context context;
   private final NodeStats stats;
   private final MemoryBudget.Reservation memory;
@@ -53,6 +54,7 @@ final class Reduction implements Resource {
   Reduction(Measure measure, boolean deduplicate, Context context, NodeStats stats) {
     Reducer own = ((AggregateFunction.Sequential) measure.function()).open(context);
     this.measure = measure;
+    this.keepsRows = ((AggregateFunction.Sequential) measure.function()).keepsRows();
     this.reducer = deduplicate ? new DistinctReducer(own, measure) : own;
     this.context = context;
     this.stats = stats;
@@ -68,7 +70,8 @@ final class Reduction implements Resource {
 
   /** Adds rows to the groups whose ids are at their positions. */
   void add(Batch rows, int[] ids) {
-    if (sorter != null || !measure.order().isEmpty()) {
+    // Rows that go to the states of many groups each wait for memory, and a sort does better.
+    if (sorter != null || !measure.order().isEmpty() || (keepsRows && pages.size() > 1)) {
       defer(rows, ids);
       return;
     }

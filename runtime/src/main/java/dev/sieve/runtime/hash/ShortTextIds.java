@@ -1,5 +1,6 @@
 package dev.sieve.runtime.hash;
 
+import com.google.common.primitives.Ints;
 import dev.sieve.runtime.Resource;
 import dev.sieve.runtime.hash.key.KeyHash;
 import dev.sieve.runtime.memory.MemoryBudget;
@@ -9,6 +10,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +38,12 @@ final class ShortTextIds implements Resource {
 
   /** It gives up once it has failed to keep this many more strings than it has found. */
   private static final int MAX_DEFICIT = 1 << 12;
+
+  /** By length and word. */
+  private static final long[] MASKS =
+      IntStream.range(0, SLOT_WORDS * (MAX_LENGTH + 2))
+          .mapToLong(i -> mask(i / SLOT_WORDS, i % SLOT_WORDS))
+          .toArray();
 
   private final MemoryBudget budget;
   private final KeyHash hash = KeyHash.random();
@@ -95,17 +103,22 @@ final class ShortTextIds implements Resource {
     int[] starts = text.starts();
     int[] ends = text.ends();
     byte[] nulls = text.nulls();
+    int last = data.length - Long.BYTES;
     for (int i = 0; i < count; i++) {
       int start = starts[i];
-      int length = nulls[i] != 0 ? 0 : ends[i] - start;
-      int first = Math.min(length, Long.BYTES);
-      int second = Math.min(length, 2 * Long.BYTES);
-      long a = bytes(data, start, first);
-      long b = bytes(data, start + first, second - first);
-      long c = bytes(data, start + second, Math.min(length, MAX_LENGTH) - second);
+      // A branch on the length would be mispredicted for most columns.
+      int excess = ends[i] - start - (MAX_LENGTH + 1);
+      int length = (MAX_LENGTH + 1 + (excess & (excess >> 31))) & (nulls[i] - 1);
+      long a = (long) WORD.get(data, start) & MASKS[SLOT_WORDS * length];
+      long b =
+          (long) WORD.get(data, Math.min(start + Long.BYTES, last))
+              & MASKS[SLOT_WORDS * length + 1];
+      long c =
+          (long) WORD.get(data, Math.min(start + 2 * Long.BYTES, last))
+              & MASKS[SLOT_WORDS * length + 2];
       // NULL has a length that no string has. So has a string that is too long, which is never
       // kept.
-      int code = nulls[i] != 0 ? MAX_LENGTH + 3 : Math.min(length, MAX_LENGTH + 1) + 1;
+      int code = length + 1 + nulls[i] * (MAX_LENGTH + 2);
       long tag = c << Integer.SIZE | (long) code << ID_BITS;
       words[SLOT_WORDS * i] = a;
       words[SLOT_WORDS * i + 1] = b;
@@ -208,8 +221,10 @@ final class ShortTextIds implements Resource {
     return SLOT_WORDS * ((int) (KeyHash.finish(mixed) >>> 40) & mask);
   }
 
-  /** Up to eight bytes as a word. */
-  private static long bytes(byte[] data, int start, int length) {
-    return (long) WORD.get(data, start) & ~(-1L << (4 * length) << (4 * length));
+  /** The bits of one of its words that a string of some length fills. */
+  private static long mask(int length, int word) {
+    int bytes =
+        Ints.constrainToRange(Math.min(length, MAX_LENGTH) - Long.BYTES * word, 0, Long.BYTES);
+    return ~(-1L << (4 * bytes) << (4 * bytes));
   }
 }

@@ -16,6 +16,27 @@ public record Frames(int size, long[][] starts, long[][] ends) {
     return starts.length;
   }
 
+  /** That of the ranges that are not empty. */
+  long leastStart() {
+    long least = Long.MAX_VALUE;
+    for (int r = 0; r < starts.length; r++) {
+      for (int row = 0; row < size; row++) {
+        least = starts[r][row] < ends[r][row] ? Math.min(least, starts[r][row]) : least;
+      }
+    }
+    return least;
+  }
+
+  long greatestEnd() {
+    long greatest = 0;
+    for (int r = 0; r < starts.length; r++) {
+      for (int row = 0; row < size; row++) {
+        greatest = starts[r][row] < ends[r][row] ? Math.max(greatest, ends[r][row]) : greatest;
+      }
+    }
+    return greatest;
+  }
+
   /** Whether a row has the frame of the row before it. */
   boolean repeats(int row) {
     boolean same = row > 0;

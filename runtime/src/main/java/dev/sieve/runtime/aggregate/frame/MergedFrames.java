@@ -55,7 +55,7 @@ final class MergedFrames implements FrameEvaluator {
       resultOf[row] = count - 1;
     }
     states.states().reset(2 * count * frames.ranges());
-    tree.startAt(leastStart(frames, count));
+    tree.cover(frames.leastStart(), frames.greatestEnd());
     for (int range = 0; range < frames.ranges(); range++) {
       scan(frames.starts()[range], frames.ends()[range], count, 2 * count * range);
     }
@@ -120,27 +120,15 @@ final class MergedFrames implements FrameEvaluator {
   }
 
   private void add(RangeAdder adder, long start, long end, int state) {
-    if (end - start > LEAST_BLOCKS << SegmentTree.BLOCK_SHIFT) {
-      long firstBlock = ((start - 1) >> SegmentTree.BLOCK_SHIFT) + 1;
-      long endBlock = end >> SegmentTree.BLOCK_SHIFT;
-      add(adder, start, firstBlock << SegmentTree.BLOCK_SHIFT, state);
+    int shift = tree.shift();
+    if (end - start > (long) LEAST_BLOCKS << shift) {
+      long firstBlock = ((start - 1) >> shift) + 1;
+      long endBlock = end >> shift;
+      add(adder, start, firstBlock << shift, state);
       tree.add(firstBlock, endBlock, state);
-      add(adder, endBlock << SegmentTree.BLOCK_SHIFT, end, state);
+      add(adder, endBlock << shift, end, state);
     } else if (start < end) {
       adder.add(start, end, state);
     }
-  }
-
-  private long leastStart(Frames frames, int count) {
-    long least = Long.MAX_VALUE;
-    for (int range = 0; range < frames.ranges(); range++) {
-      long[] starts = frames.starts()[range];
-      long[] ends = frames.ends()[range];
-      for (int f = 0; f < count; f++) {
-        least =
-            starts[distinct[f]] < ends[distinct[f]] ? Math.min(least, starts[distinct[f]]) : least;
-      }
-    }
-    return least;
   }
 }

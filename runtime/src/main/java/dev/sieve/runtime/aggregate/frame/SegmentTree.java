@@ -14,11 +14,11 @@ import java.util.BitSet;
  * a few of its nodes. A node is worked out when it is first needed.
  */
 final class SegmentTree implements Resource {
-  /**
-   * A block has 128 rows. A range adds fewer than that at each end, and the tree takes about half a
-   * byte for each row.
-   */
-  static final int BLOCK_SHIFT = 7;
+  /** A block has at first 128 rows. A range adds fewer rows than a block has at each end. */
+  private static final int FIRST_SHIFT = 7;
+
+  /** Where there would be more, blocks get longer, so that the tree stays small. */
+  private static final int MAX_BLOCKS = 1 << 16;
 
   /** The merges that may wait while a large node is worked out. */
   private static final int MAX_PENDING = 1 << 10;
@@ -34,6 +34,7 @@ final class SegmentTree implements Resource {
   private long base;
 
   private long reach;
+  private int shift = FIRST_SHIFT;
 
   SegmentTree(AggregateFunction.Mergeable function, FrameSource rows, Context context) {
     this.nodes = Aggregation.of(function);
@@ -41,20 +42,28 @@ final class SegmentTree implements Resource {
     this.memory = context.execution().memory().reserve();
   }
 
+  /** A block has {@code 2^shift} rows, until the next {@link #cover}. */
+  int shift() {
+    return shift;
+  }
+
   /**
-   * Says that no range starts before a position until the next {@link #flush}. The tree starts anew
-   * if it has nothing for those ranges.
+   * Says between which positions the ranges lie until the next {@link #flush}. The tree starts anew
+   * if it has nothing for those, or would grow too large.
    */
-  void startAt(long position) {
-    long block = position >>> BLOCK_SHIFT;
-    if (block >= reach || block < base) {
-      if (!known.isEmpty()) {
-        nodes.states().clear();
-        known.clear();
-      }
-      base = block;
-      reach = block;
+  void cover(long start, long end) {
+    long block = start >>> shift;
+    if (block < reach && block >= base && (end >>> shift) - base <= MAX_BLOCKS) {
+      return;
     }
+    nodes.states().clear();
+    known.clear();
+    shift = FIRST_SHIFT;
+    while ((end - start) >> shift > MAX_BLOCKS / 2) {
+      shift++;
+    }
+    base = start >>> shift;
+    reach = base;
   }
 
   /** Merges some blocks into a state, by the time that {@link #flush} returns. */
@@ -92,7 +101,7 @@ final class SegmentTree implements Resource {
     if (!known.get(id)) {
       known.set(id);
       if (level == 0) {
-        leaves.add((base + block) << BLOCK_SHIFT, (base + block + 1) << BLOCK_SHIFT, id);
+        leaves.add((base + block) << shift, (base + block + 1) << shift, id);
       } else {
         inner.add(node(block, level - 1), id);
         inner.add(node(block + (1 << (level - 1)), level - 1), id);

@@ -65,15 +65,7 @@ final class SteppedFrames implements FrameEvaluator {
 
   @Override
   public Column evaluate(Frames frames) {
-    long limit = 0;
-    for (int range = 0; range < frames.ranges(); range++) {
-      for (int row = 0; row < frames.size(); row++) {
-        limit =
-            frames.starts()[range][row] < frames.ends()[range][row]
-                ? Math.max(limit, frames.ends()[range][row])
-                : limit;
-      }
-    }
+    long limit = frames.greatestEnd();
     reduced.restart(limit);
     for (RowCursor edge : edges) {
       edge.restart(limit);

@@ -19,6 +19,11 @@ public record ArrayAgg(int column, boolean nullIfEmpty) implements AggregateFunc
   private static final int BYTES_PER_ITEM = ObjectSizes.REFERENCE * 3 / 2;
 
   @Override
+  public boolean keepsRows() {
+    return true;
+  }
+
+  @Override
   public Reducer open(Context context) {
     return new Reducer() {
       private @Nullable Object[] values = new Object[0];

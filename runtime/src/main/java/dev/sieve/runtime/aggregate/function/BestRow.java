@@ -142,8 +142,9 @@ final class BestRow implements Accumulator {
       values.read(batch, rowsOf(batch, count), count);
     }
     for (int j = 0; j < count; j++) {
-      values.keep(j, ids[contenders[j]]);
+      contenders[j] = ids[contenders[j]];
     }
+    values.keepAll(contenders, count);
   }
 
   private int[] rowsOf(Batch batch, int count) {

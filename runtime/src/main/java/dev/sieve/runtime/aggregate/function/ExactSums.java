@@ -49,7 +49,7 @@ final class ExactSums extends Sums {
           add(term.word(), ids[i], values[i] * factors[i], high, high >> (Long.SIZE - 1));
         }
       } else {
-        states.sum(term.word(), term.wide(), scaleOf(term), ids, values, count);
+        accumulators.sums().add(term.word(), term.wide(), scaleOf(term), values);
       }
     }
   }

@@ -8,7 +8,9 @@ import dev.sieve.runtime.sort.ValueOrder;
 import dev.sieve.runtime.vector.Batch;
 import dev.sieve.runtime.vector.Column;
 import dev.sieve.runtime.vector.LongVector;
+import dev.sieve.runtime.vector.ValueType;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** MIN or MAX. Of several values that compare as equal, it gives the first. */
 public record Extreme(Argument argument, ValueOrder order, boolean greatest)
@@ -24,18 +26,16 @@ public record Extreme(Argument argument, ValueOrder order, boolean greatest)
       return accumulators.get(this, GreatestWord.class, () -> new GreatestWord(accumulators, this))
           ::result;
     }
-    return accumulators.get(
-            this,
-            BestRow.class,
-            () ->
-                new BestRow(
-                    accumulators.states(),
-                    argument,
-                    order,
-                    greatest,
-                    argument,
-                    BestRow.INPUT_ORDER))
-        ::result;
+    GroupStates states = accumulators.states();
+    Supplier<BestRow> best =
+        () -> new BestRow(states, argument, order, greatest, argument, BestRow.INPUT_ORDER);
+    return argument.type() == ValueType.TEXT || argument.type() == ValueType.BINARY
+        ? accumulators.get(
+                this,
+                EntryScreen.class,
+                () -> new EntryScreen(argument, greatest, best.get(), states))
+            ::result
+        : accumulators.get(this, BestRow.class, best)::result;
   }
 
   /** Keeps the greatest long of a value's order, or for MIN the greatest complement of one. */

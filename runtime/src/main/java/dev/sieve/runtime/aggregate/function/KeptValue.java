@@ -5,15 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.sieve.runtime.aggregate.state.GroupStates;
 import dev.sieve.runtime.sort.ValueOrder;
 import dev.sieve.runtime.vector.Batch;
-import dev.sieve.runtime.vector.BytesVector;
 import dev.sieve.runtime.vector.Column;
 import dev.sieve.runtime.vector.DecimalVector;
 import dev.sieve.runtime.vector.LongVector;
-import dev.sieve.runtime.vector.ValueType;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
 import java.math.BigDecimal;
-import java.nio.ByteOrder;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -21,14 +16,14 @@ import org.jspecify.annotations.Nullable;
  * One value of a column for each group, beside the column's values in the batch that was read last.
  * It boxes only what has no other form.
  */
-abstract sealed class KeptValue {
+abstract class KeptValue {
   /** The rank of a value whose order no word shows. */
   static final long UNRANKED = Long.MAX_VALUE;
 
   final Argument argument;
   final GroupStates states;
 
-  private KeptValue(Argument argument, GroupStates states) {
+  KeptValue(Argument argument, GroupStates states) {
     this.argument = argument;
     this.states = states;
   }
@@ -59,6 +54,13 @@ abstract sealed class KeptValue {
   abstract int compare(GroupStates source, int from, int id);
 
   abstract void keep(int position, int id);
+
+  /** Keeps the value at each position for a group of its own. */
+  void keepAll(int[] ids, int count) {
+    for (int i = 0; i < count; i++) {
+      keep(i, ids[i]);
+    }
+  }
 
   abstract void copy(GroupStates source, int from, int id);
 
@@ -192,121 +194,14 @@ abstract sealed class KeptValue {
     }
   }
 
-  /** A value that the states hold as an object, and NULL exactly where they hold none. */
-  private abstract static sealed class InSlot extends KeptValue {
-    final int slot;
-
-    InSlot(Argument argument, GroupStates states) {
-      super(argument, states);
-      this.slot = states.newObject();
-    }
-
-    @Override
-    final void copy(GroupStates source, int from, int id) {
-      states.setObject(slot, id, source.object(slot, from));
-    }
-
-    final Object kept(GroupStates holder, int id) {
-      return requireNonNull(holder.object(slot, id));
-    }
-  }
-
-  /** Strings without a collator, and binaries, which are compared without being decoded. */
-  private static final class KeptBytes extends InSlot {
-    private static final VarHandle WORDS =
-        MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
-
-    /**
-     * Bytes order strings as Java does, but for those that open U+E000 to U+FFFF or a malformed
-     * string. All of those have these bits.
-     */
-    private static final int IRREGULAR = 0xE8;
-
-    private static final long TOP_BITS = 0x8080_8080_8080_8080L;
-
-    private final boolean text;
-    private final BytesVector vector = new BytesVector();
-
-    KeptBytes(Argument argument, GroupStates states) {
-      super(argument, states);
-      this.text = argument.type() == ValueType.TEXT;
-    }
-
-    @Override
-    byte[] read(Batch batch, int[] rows, int count) {
-      vector.read(batch.column(argument.column()), rows, count);
-      return vector.nulls();
-    }
-
-    @Override
-    void ranks(long[] into, int count, long flip) {
-      byte[] data = vector.data();
-      int[] starts = vector.starts();
-      int[] ends = vector.ends();
-      long irregular = text ? TOP_BITS : 0;
-      for (int i = 0; i < count; i++) {
-        int length = ends[i] - starts[i];
-        long prefix = (long) WORDS.get(data, starts[i]);
-        prefix &= length >= Long.BYTES ? -1 : ~(-1L >>> (Byte.SIZE * length));
-        into[i] =
-            (prefix & prefix << 1 & prefix << 2 & prefix << 4 & irregular) == 0
-                ? prefix ^ Long.MIN_VALUE ^ flip
-                : UNRANKED;
-      }
-    }
-
-    @Override
-    int compare(int position, int id) {
-      return compare(vector.data(), vector.starts()[position], vector.ends()[position], id);
-    }
-
-    @Override
-    int compare(GroupStates source, int from, int id) {
-      byte[] other = (byte[]) kept(source, from);
-      return compare(other, 0, other.length, id);
-    }
-
-    private int compare(byte[] data, int start, int end, int id) {
-      byte[] own = (byte[]) kept(states, id);
-      int at = Arrays.mismatch(data, start, end, own, 0, own.length);
-      if (at < 0) {
-        return 0;
-      }
-      int a = start + at < end ? data[start + at] & 0xFF : -1;
-      int b = at < own.length ? own[at] & 0xFF : -1;
-      if (text && (Math.max(a, b) >= IRREGULAR || (at > 0 && (own[0] & 0xFF) >= IRREGULAR))) {
-        return BytesVector.decode(data, start, end)
-            .compareTo(BytesVector.decode(own, 0, own.length));
-      }
-      return a - b;
-    }
-
-    @Override
-    void keep(int position, int id) {
-      states.setObject(
-          slot,
-          id,
-          Arrays.copyOfRange(vector.data(), vector.starts()[position], vector.ends()[position]));
-    }
-
-    @Override
-    Column result(Batch groups, byte @Nullable [] nulls) {
-      Column kept = states.objectsIn(groups, slot);
-      return new OnDemandColumn(
-          kept,
-          row ->
-              kept.get(row) instanceof byte[] bytes
-                  ? argument.type().box(bytes, 0, bytes.length)
-                  : null);
-    }
-  }
-
-  private static final class KeptObject extends InSlot {
+  private static final class KeptObject extends KeptValue {
+    private final int slot;
     private final ValueOrder order;
     private @Nullable Object[] values = new Object[0];
 
     KeptObject(Argument argument, ValueOrder order, GroupStates states) {
       super(argument, states);
+      this.slot = states.newObject();
       this.order = order;
     }
 
@@ -348,6 +243,15 @@ abstract sealed class KeptValue {
     @Override
     Column result(Batch groups, byte @Nullable [] nulls) {
       return states.objectsIn(groups, slot);
+    }
+
+    @Override
+    void copy(GroupStates source, int from, int id) {
+      states.setObject(slot, id, source.object(slot, from));
+    }
+
+    private Object kept(GroupStates holder, int id) {
+      return requireNonNull(holder.object(slot, id));
     }
   }
 }

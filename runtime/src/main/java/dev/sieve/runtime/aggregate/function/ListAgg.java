@@ -1,6 +1,7 @@
 package dev.sieve.runtime.aggregate.function;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.sieve.runtime.SieveException;
 import dev.sieve.runtime.aggregate.state.AggregateFunction;
@@ -16,12 +17,18 @@ import org.jspecify.annotations.Nullable;
  * LISTAGG, in time that is linear in its result. Each string but the first is preceded by the
  * separator of its own row.
  *
- * @param separator its column, or {@link #COMMA}
+ * @param separator its column, unless it is {@code constant}
  */
-public record ListAgg(int column, int separator) implements AggregateFunction.Sequential {
-  public static final int COMMA = -1;
+public record ListAgg(int column, int separator, @Nullable String constant)
+    implements AggregateFunction.Sequential {
 
+  private static final byte MALFORMED = (byte) 0xFF;
   private static final int MAX_BYTES = Integer.MAX_VALUE - 8;
+
+  @Override
+  public boolean keepsRows() {
+    return true;
+  }
 
   @Override
   public Reducer open(Context context) {
@@ -30,7 +37,7 @@ public record ListAgg(int column, int separator) implements AggregateFunction.Se
 
   /** Joins the strings of a columnar input as bytes, which are decoded once, at the end. */
   private final class Joiner implements Reducer {
-    private static final byte[] COMMA_BYTES = {','};
+    private final byte[] constantBytes = BytesVector.encode(requireNonNullElse(constant, ""));
 
     private final BytesVector values = new BytesVector();
     private final BytesVector separators = new BytesVector();
@@ -43,10 +50,12 @@ public record ListAgg(int column, int separator) implements AggregateFunction.Se
       asBytes =
           rows.column(column).type() == ValueType.TEXT
               && readBytes(rows, column, values)
-              && (separator == COMMA || readBytes(rows, separator, separators));
+              && (constant == null
+                  ? readBytes(rows, separator, separators)
+                  : constantBytes.length == 0 || constantBytes[0] != MALFORMED);
       if (!asBytes) {
         boxedValues = readObjects(rows, column);
-        boxedSeparators = separator == COMMA ? boxedValues : readObjects(rows, separator);
+        boxedSeparators = constant != null ? boxedValues : readObjects(rows, separator);
       }
     }
 
@@ -60,7 +69,7 @@ public record ListAgg(int column, int separator) implements AggregateFunction.Se
       into.read(rows, column);
       boolean valid = true;
       for (int i = 0, count = rows.size(); i < count; i++) {
-        valid &= into.data()[into.starts()[i]] != (byte) 0xFF;
+        valid &= into.data()[into.starts()[i]] != MALFORMED;
       }
       return valid;
     }
@@ -94,12 +103,12 @@ public record ListAgg(int column, int separator) implements AggregateFunction.Se
       }
 
       private long addBytes(int i) {
-        if (values.nulls()[i] != 0 || (separator != COMMA && separators.nulls()[i] != 0)) {
+        if (values.nulls()[i] != 0 || (constant == null && separators.nulls()[i] != 0)) {
           return 0;
         }
         long before = bytes.length;
-        if (started && separator == COMMA) {
-          append(COMMA_BYTES, 0, 1);
+        if (started && constant != null) {
+          append(constantBytes, 0, constantBytes.length);
         } else if (started) {
           append(separators.data(), separators.starts()[i], separators.ends()[i]);
         }
@@ -110,7 +119,7 @@ public record ListAgg(int column, int separator) implements AggregateFunction.Se
 
       private long addText(int i) {
         Object value = boxedValues[i];
-        Object between = separator == COMMA ? "," : boxedSeparators[i];
+        Object between = constant != null ? constant : boxedSeparators[i];
         if (value == null || between == null) {
           return 0;
         }

@@ -28,19 +28,25 @@ import org.jspecify.annotations.Nullable;
  * group keeps its values unboxed, and selects among them without a sort.
  *
  * @param values numbers, dates, times or intervals
- * @param fraction the column of a constant from 0 to 1, or {@link #HALF}
+ * @param fraction the column of a number from 0 to 1 that is the same in all rows, unless it is
+ *     given as {@code constant}
  * @param result the form and the scale of a continuous percentile, or null for a discrete one
  */
 public record Percentile(
-    Argument values, int fraction, boolean descending, @Nullable Argument result)
+    Argument values,
+    int fraction,
+    @Nullable Object constant,
+    boolean descending,
+    @Nullable Argument result)
     implements AggregateFunction.Sequential {
-  public static final int HALF = -1;
-
-  private static final BigDecimal MEDIAN = new BigDecimal("0.5");
-
   /** The same percentile of the opposite order. */
   public Percentile reversed() {
-    return new Percentile(values, fraction, !descending, result);
+    return new Percentile(values, fraction, constant, !descending, result);
+  }
+
+  @Override
+  public boolean keepsRows() {
+    return true;
   }
 
   @Override
@@ -100,7 +106,7 @@ public record Percentile(
   }
 
   private BigDecimal fractionIn(Column[] columns, int row) {
-    Object value = fraction == HALF ? MEDIAN : columns[fraction].get(row);
+    Object value = constant != null ? constant : columns[fraction].get(row);
     if (value instanceof Number number && number.doubleValue() >= 0 && number.doubleValue() <= 1) {
       return DecimalVector.toDecimal(number);
     }

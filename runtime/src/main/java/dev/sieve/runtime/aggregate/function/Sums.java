@@ -36,7 +36,7 @@ abstract sealed class Sums implements Accumulator permits ExactSums, FloatSums {
   final List<Argument> operands;
   final List<NumberReader> readers;
   final List<Term> terms = new ArrayList<>();
-  private final Accumulators accumulators;
+  final Accumulators accumulators;
   private @Nullable ValueCounter counter;
   private byte[] either = new byte[0];
 

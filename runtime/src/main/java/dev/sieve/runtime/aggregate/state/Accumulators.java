@@ -10,16 +10,26 @@ import java.util.function.Supplier;
 public final class Accumulators {
   private static final int UNCOUNTED = -1;
 
+  /** A count cannot overflow. */
+  private static final int NO_SLOT = -1;
+
   private final GroupStates states;
+  private final WordSums sums;
   private final Map<Object, Accumulator> byKey = new LinkedHashMap<>();
   private int rowsWord = UNCOUNTED;
 
   Accumulators(GroupStates states) {
     this.states = states;
+    this.sums = new WordSums(states);
   }
 
   public GroupStates states() {
     return states;
+  }
+
+  /** Adds longs to words, together with those of the other accumulators. */
+  public WordSums sums() {
+    return sums;
   }
 
   /** The word that counts each group's rows. They are counted only if someone asks for it. */
@@ -37,11 +47,12 @@ public final class Accumulators {
 
   void add(Batch rows, int[] ids, long first) {
     if (rowsWord != UNCOUNTED) {
-      states.count(rowsWord, ids, rows.size());
+      sums.add(rowsWord, NO_SLOT, 0, WordSums.ONES);
     }
     for (Accumulator accumulator : byKey.values()) {
       accumulator.add(rows, ids, first);
     }
+    sums.run(ids, rows.size());
   }
 
   void merge(GroupStates source, int[] from, int[] into, int count) {

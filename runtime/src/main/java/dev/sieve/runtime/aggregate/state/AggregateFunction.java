@@ -42,5 +42,10 @@ public sealed interface AggregateFunction {
   /** A function that must see all the rows of a group in their order, on one thread. */
   non-sealed interface Sequential extends AggregateFunction {
     Reducer open(Context context);
+
+    /** Whether its state holds every row, so that rows may as well wait elsewhere. */
+    default boolean keepsRows() {
+      return false;
+    }
   }
 }

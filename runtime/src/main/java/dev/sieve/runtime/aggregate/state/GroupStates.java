@@ -174,20 +174,6 @@ public final class GroupStates {
     setObject(slot, id, object(slot, id) instanceof BigDecimal before ? before.add(value) : value);
   }
 
-  /** Adds one for each position. */
-  void count(int word, int[] ids, int count) {
-    long[][] all = pages;
-    long[] only = onlyPage();
-    int stride = words;
-    if (single) {
-      all[0][word] += count;
-      return;
-    }
-    for (int i = 0; i < count; i++) {
-      pageOf(ids[i], all, only)[(ids[i] & MASK) * stride + word]++;
-    }
-  }
-
   /** Adds flags of 0 or 1. */
   public void count(int word, int[] ids, byte[] flags, int count) {
     long[][] all = pages;
@@ -219,34 +205,6 @@ public final class GroupStates {
       if (source.object(slot, from[i]) instanceof BigDecimal value) {
         addWide(slot, into[i], value);
       }
-    }
-  }
-
-  /**
-   * Adds unscaled values. A word that would overflow is first moved to the object in {@code wide}.
-   */
-  public void sum(int word, int wide, int scale, int[] ids, long[] values, int count) {
-    long[][] all = pages;
-    long[] only = onlyPage();
-    int stride = words;
-    int i = 0;
-    if (single) {
-      long total = all[0][word];
-      for (; i < count && !Total.wrapped(total, values[i], total + values[i]); i++) {
-        total += values[i];
-      }
-      all[0][word] = total;
-    }
-    for (; i < count; i++) {
-      long[] page = pageOf(ids[i], all, only);
-      int at = (ids[i] & MASK) * stride + word;
-      long before = page[at];
-      long sum = before + values[i];
-      if (Total.wrapped(before, values[i], sum)) {
-        addWide(wide, ids[i], BigDecimal.valueOf(before, scale));
-        sum = values[i];
-      }
-      page[at] = sum;
     }
   }
 
@@ -354,14 +312,31 @@ public final class GroupStates {
             Double.longBitsToDouble(page[at + 1]) + (Total.roundingError(high, value, sum) + rest));
   }
 
-  private long @Nullable [] onlyPage() {
+  boolean isSingle() {
+    return single;
+  }
+
+  long[][] pages() {
+    return pages;
+  }
+
+  /** The words of a group. */
+  int stride() {
+    return words;
+  }
+
+  static int offsetOf(int id, int stride) {
+    return (id & MASK) * stride;
+  }
+
+  long @Nullable [] onlyPage() {
     return capacity <= PAGE ? pages[0] : null;
   }
 
   /**
    * The compiler makes two loops of one that calls this, and that for few groups is a third faster.
    */
-  private static long[] pageOf(int id, long[][] all, long @Nullable [] only) {
+  static long[] pageOf(int id, long[][] all, long @Nullable [] only) {
     return only != null ? only : all[id >>> SHIFT];
   }
 

@@ -72,7 +72,7 @@ class FrameEvaluatorTest {
     SUM_DISTINCT(sum(), true, rows -> numbers(rows).distinct().sum()),
     MODE(new Mode(VALUE, KeyType.Basic.INTEGER), true, FrameEvaluatorTest::mode),
     MEDIAN(
-        new Percentile(VALUE, Percentile.HALF, false, null),
+        new Percentile(VALUE, -1, 0.5, false, null),
         false,
         rows -> numbers(rows).sorted().toArray()[(rows.size() - 1) / 2]),
     ARRAY_AGG_DISTINCT(
