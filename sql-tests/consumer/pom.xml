@@ -79,5 +79,33 @@
         </dependency>
       </dependencies>
     </profile>
+    <profile>
+      <id>parquet</id>
+      <properties>
+        <variant>parquet</variant>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.parquet</groupId>
+          <artifactId>parquet-column</artifactId>
+          <version>1.18.2</version>
+          <exclusions>
+            <exclusion>
+              <groupId>org.locationtech.jts</groupId>
+              <artifactId>jts-core</artifactId>
+            </exclusion>
+            <exclusion>
+              <groupId>org.slf4j</groupId>
+              <artifactId>slf4j-api</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>org.xerial.snappy</groupId>
+          <artifactId>snappy-java</artifactId>
+          <version>1.1.10.8</version>
+        </dependency>
+      </dependencies>
+    </profile>
   </profiles>
 </project>

@@ -6,6 +6,7 @@ import dev.sieve.optimizer.finetime.FineTimeSyntax;
 import dev.sieve.runtime.SieveException;
 import dev.sieve.runtime.scan.table.Dataset;
 import dev.sieve.runtime.scan.table.DatasetScan;
+import dev.sieve.sql.ExactTypeFactory;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicReference;
@@ -13,7 +14,9 @@ import org.apache.calcite.DataContext;
 import org.apache.calcite.linq4j.AbstractEnumerable;
 import org.apache.calcite.linq4j.Enumerable;
 import org.apache.calcite.linq4j.Enumerator;
+import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.RelOptTable;
+import org.apache.calcite.prepare.RelOptTableImpl;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.logical.LogicalTableScan;
 import org.apache.calcite.rel.type.RelDataType;
@@ -76,7 +79,9 @@ public class DatasetTable extends AbstractTable implements ScannableTable, Trans
 
   @Override
   public final RelNode toRel(RelOptTable.ToRelContext context, RelOptTable table) {
-    RelNode scan = LogicalTableScan.create(context.getCluster(), table, context.getTableHints());
+    RelNode scan =
+        LogicalTableScan.create(
+            context.getCluster(), scannable(table, context.getCluster()), context.getTableHints());
     if (!columns().finerDigits().isEmpty()) {
       FineTimeSyntax.noteTable(context.getCluster());
     }
@@ -95,6 +100,30 @@ public class DatasetTable extends AbstractTable implements ScannableTable, Trans
         return scan.rows();
       }
     };
+  }
+
+  /**
+   * The code that Calcite generates to scan an array of rows does not compile. Without an
+   * expression for the table, stock Calcite leaves the scan to its interpreter.
+   */
+  @SuppressWarnings("NullAway") // It cannot see the annotations of Calcite's class files.
+  private RelOptTable scannable(RelOptTable table, RelOptCluster cluster) {
+    boolean arrayOfRows =
+        table.getRowType().getFieldList().stream()
+            .map(field -> field.getType().getComponentType())
+            .anyMatch(item -> item != null && item.isStruct());
+    return !arrayOfRows || cluster.getTypeFactory() instanceof ExactTypeFactory
+        ? table
+        : RelOptTableImpl.create(
+            table.getRelOptSchema(),
+            table.getRowType(),
+            table.getQualifiedName(),
+            this,
+            type -> null);
+  }
+
+  boolean skipsRows() {
+    return dataset.skipsRows();
   }
 
   String formatName() {

@@ -34,6 +34,11 @@ public final class DirectorySchema extends AbstractSchema {
   /** Within this time, a coarse file system may give a second change the time of the first. */
   private static final long SETTLING_MILLIS = 2000;
 
+  /** A search that takes this long, as of a large tree of other files, is not made each time. */
+  private static final long SLOW_NANOS = 100_000_000;
+
+  private static final int SLOW_SPACING = 20;
+
   /** Connections get one table for the same files and columns, and so can share their plans. */
   private static final Map<FileSet, DatasetTable> SHARED =
       new MapMaker().weakKeys().weakValues().makeMap();
@@ -58,8 +63,10 @@ public final class DirectorySchema extends AbstractSchema {
    * The tables at one time.
    *
    * @param settled whether any later change must alter the directory's time
+   * @param keptUntil the {@link System#nanoTime} until which it stands even if it is not settled
    */
-  private record Listing(FileTime modified, boolean settled, Map<String, Collection<Path>> paths) {}
+  private record Listing(
+      FileTime modified, boolean settled, long keptUntil, Map<String, Collection<Path>> paths) {}
 
   /** The schema of the operand {@code directory}, which is relative to the model file. */
   public static Schema of(
@@ -111,10 +118,15 @@ public final class DirectorySchema extends AbstractSchema {
     try {
       FileTime modified = Files.getLastModifiedTime(directory);
       Listing last = listing;
-      if (last == null || !last.settled || !last.modified.equals(modified)) {
+      long start = System.nanoTime();
+      if (last == null
+          || !last.modified.equals(modified)
+          || !(last.settled || start - last.keptUntil < 0)) {
         boolean old = System.currentTimeMillis() - modified.toMillis() > SETTLING_MILLIS;
         FolderListing.Tables tables = new FolderListing(format, skipped -> {}).tables(directory);
-        last = new Listing(modified, old && tables.complete(), tables.paths().asMap());
+        long took = System.nanoTime() - start;
+        long keptUntil = old && took > SLOW_NANOS ? start + took * SLOW_SPACING : start;
+        last = new Listing(modified, old && tables.complete(), keptUntil, tables.paths().asMap());
         listing = last;
         used.keySet().retainAll(last.paths.keySet());
       }

@@ -87,6 +87,11 @@ final class SieveDatasetScan extends TableScan implements ColumnarScan {
   }
 
   @Override
+  public boolean skipsFilteredRows() {
+    return source().skipsRows();
+  }
+
+  @Override
   public Scan implementBatches(Codegen codegen, ImmutableBitSet needed) {
     return source().columns().scan(columns, needed).operator(getId());
   }

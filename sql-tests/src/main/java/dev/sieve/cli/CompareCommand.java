@@ -12,11 +12,13 @@ import dev.sieve.cli.script.QueryReader;
 import dev.sieve.cli.script.ScriptException;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -55,13 +57,20 @@ final class CompareCommand implements Callable<Integer> {
 
   @Mixin private DataOptions data = new DataOptions();
 
-  @Parameters(paramLabel = "FILE", description = "UTF-8 files of queries, with ; between them.")
-  private List<Path> files = new ArrayList<>();
+  @Parameters(
+      paramLabel = "[FOLDER] FILE",
+      description =
+          "UTF-8 files of queries, with ; between them, and before those a folder of Parquet or"
+              + " Arrow files to run them on.")
+  private List<Path> paths = new ArrayList<>();
 
   @Option(
       names = "--arrow",
       description = "Read the TPC data from Arrow files, not from rows on the heap.")
   private boolean arrow;
+
+  @Option(names = "--parquet", description = "Read the TPC data from Parquet files.")
+  private boolean parquet;
 
   @Option(
       names = {"-q", "--queries"},
@@ -93,6 +102,9 @@ final class CompareCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws ScriptException, EngineException, IOException {
+    Path folder = !paths.isEmpty() && Files.isDirectory(paths.get(0)) ? paths.get(0) : null;
+    List<Path> files = paths.subList(folder == null ? 0 : 1, paths.size());
+    checkArgument(folder == null || !files.isEmpty(), "A folder needs a file of queries after it");
     double timeout = seconds != null ? seconds : TIMEOUT;
     double stockTimeout =
         seconds == null && files.isEmpty()
@@ -100,15 +112,23 @@ final class CompareCommand implements Callable<Integer> {
             : timeout;
     checkArgument(timeout >= 0.001, "--timeout must be 0.001 seconds or more: %s", timeout);
     checkArgument(runs >= 1, "--runs must be 1 or more: %s", runs);
+    checkArgument(!(arrow && parquet), "--arrow cannot go with --parquet");
     checkArgument(
-        !(arrow && data.hasModel()), "--arrow is for the TPC data, and cannot go with --model");
-    List<Query> queries = queries(new QueryReader(data.dialect()));
+        !((arrow || parquet) && (data.hasModel() || folder != null)),
+        "%s is for the TPC data, and cannot go with --model or a folder",
+        arrow ? "--arrow" : "--parquet");
+
     PrintWriter out = requireNonNull(spec).commandLine().getOut();
     PrintWriter progress = spec.commandLine().getErr();
+    Properties own = folder == null ? null : data.ownFolder(folder, progress);
+    List<Query> queries = queries(files, new QueryReader(own == null ? data.dialect() : own));
+    Properties properties = own == null ? generated(progress) : own;
+    // Each round times the planning again.
+    properties.putIfAbsent("sieve.planCache", "0");
     Report report =
         new Comparison(
                 queries,
-                arrow ? data.generatedArrowFolder(progress) : data.modelOrRows(progress),
+                properties,
                 // A user's own queries may mean something else in another dialect.
                 files.isEmpty() ? data.duckDb(progress) : null,
                 Duration.ofMillis(Math.round(timeout * 1000)),
@@ -124,7 +144,14 @@ final class CompareCommand implements Callable<Integer> {
     return report.passed() ? 0 : 1;
   }
 
-  private List<Query> queries(QueryReader reader) throws ScriptException {
+  private Properties generated(PrintWriter progress) throws IOException {
+    if (parquet) {
+      return data.generatedParquetFolder(progress);
+    }
+    return arrow ? data.generatedArrowFolder(progress) : data.modelOrRows(progress);
+  }
+
+  private List<Query> queries(List<Path> files, QueryReader reader) throws ScriptException {
     if (files.isEmpty()) {
       checkArgument(!data.hasModel(), "--model needs a file of queries to run");
       return benchmarkQueries(reader);

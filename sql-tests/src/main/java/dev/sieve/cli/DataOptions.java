@@ -6,6 +6,7 @@ import com.google.common.collect.ImmutableMap;
 import dev.sieve.arrow.ArrowSchemaFactory;
 import dev.sieve.bench.Tpc;
 import dev.sieve.cli.engine.Database;
+import dev.sieve.parquet.ParquetSchemaFactory;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
@@ -103,13 +104,21 @@ final class DataOptions {
     return schema("arrow", ArrowSchemaFactory.class, generate(progress));
   }
 
-  /** Returns the properties for a user's own folder of Arrow files. */
-  Properties ownArrowFolder(Path folder) {
+  /** Returns the properties for the benchmark's Parquet files. */
+  Properties generatedParquetFolder(PrintWriter progress) throws IOException {
+    Path files = cache.open(progress).parquetFolder(benchmark().dataset(scale()));
+    return schema("parquet", ParquetSchemaFactory.class, files);
+  }
+
+  /** Returns the properties for a user's own folder. */
+  Properties ownFolder(Path path, PrintWriter notes) throws IOException {
     checkArgument(
         model == null && scale == null && !tpcds,
-        "A folder of Arrow files cannot go with --model, --scale or --tpcds");
-    checkArgument(Files.isDirectory(folder), "%s: no such folder", folder);
-    return schema("arrow", ArrowSchemaFactory.class, folder);
+        "A folder cannot go with --model, --scale or --tpcds");
+    DataFolder folder = DataFolder.open(path, notes);
+    Properties properties = schema(folder.schema(), folder.factory(), path);
+    DataFolder.DIALECT.forEach(properties::putIfAbsent);
+    return properties;
   }
 
   /** The benchmark's data in DuckDB. */

@@ -26,7 +26,7 @@ import sqlline.SqlLine;
 @Command(
     name = "shell",
     description = {
-      "Opens sqlline on Sieve, over TPC-H, a model or a folder of Arrow files.",
+      "Opens sqlline on Sieve, over TPC-H, a model or a folder of Parquet or Arrow files.",
       "It also reads statements from a pipe, and then exits with 1 if any failed."
     },
     sortOptions = false,
@@ -38,15 +38,14 @@ final class ShellCommand implements Callable<Integer> {
   @Parameters(
       paramLabel = "FOLDER",
       arity = "0..1",
-      description = "A folder of Arrow files, in place of TPC-H. Each file is a table.")
+      description = "A folder of Parquet or Arrow files, in place of TPC-H.")
   private @Nullable Path folder;
 
   @Override
   public Integer call() throws IOException, SQLException {
+    PrintWriter notes = new PrintWriter(System.err, true, Charset.defaultCharset());
     Properties properties =
-        folder == null
-            ? data.modelOrRows(new PrintWriter(System.err, true, Charset.defaultCharset()))
-            : data.ownArrowFolder(folder);
+        folder == null ? data.modelOrRows(notes) : data.ownFolder(folder, notes);
     // Left to itself, sqlline prints a stack trace for a bad model, and goes on unconnected.
     Database.sieve(properties).connect().close();
 

@@ -17,8 +17,9 @@ import java.util.Map;
 import java.util.function.Consumer;
 
 /**
- * Keeps generated data sets as Arrow files and as DuckDB databases, so that each is generated once.
- * Several processes may share the folder. Any part of it may be deleted while none is running.
+ * Keeps generated data sets as Arrow files, Parquet files and DuckDB databases, so that each is
+ * generated once. Several processes may share the folder. Any part of it may be deleted while none
+ * is running.
  */
 public final class DataCache {
   private final Path root;
@@ -73,6 +74,27 @@ public final class DataCache {
     Path file = root.resolve(dataset.id() + ".duckdb");
     makeOnce(file, () -> copyToDuckDb(dataset, folder, file));
     return file;
+  }
+
+  /** Returns a folder that has {@code <name>.parquet} for each table, as DuckDB writes it. */
+  public Path parquetFolder(Dataset dataset) throws IOException {
+    Path database = duckDbFile(dataset);
+    Path folder = Files.createDirectories(root.resolve(dataset.id() + "-parquet"));
+    for (String table : dataset.tables().keySet()) {
+      Path file = folder.resolve(table + ".parquet");
+      makeOnce(file, () -> copyToParquet(database, table, file));
+    }
+    return folder;
+  }
+
+  private static void copyToParquet(Path database, String table, Path file) throws IOException {
+    Path partial = file.resolveSibling("." + file.getFileName());
+    try (Connection connection = DuckDbTables.open(database, 1)) {
+      DuckDbTables.writeParquet(connection, "FROM \"" + table + "\"", partial, "");
+    } catch (SQLException e) {
+      throw new IOException("Cannot write " + partial, e);
+    }
+    Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
   }
 
   private static void copyToDuckDb(Dataset dataset, Path arrowFolder, Path file)

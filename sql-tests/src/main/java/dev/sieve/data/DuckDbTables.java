@@ -70,6 +70,19 @@ public final class DuckDbTables {
     return connect(file.toString(), threads, true);
   }
 
+  /** Writes a query's rows as Parquet, with the options of DuckDB's COPY. */
+  public static void writeParquet(Connection connection, String query, Path path, String options)
+      throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      statement.execute(
+          "COPY (%s) TO '%s' (FORMAT parquet%s)"
+              .formatted(
+                  query,
+                  path.toString().replace("'", "''"),
+                  options.isEmpty() ? "" : ", " + options));
+    }
+  }
+
   static Connection create(Path file) throws SQLException {
     return connect(file.toString(), 1, false);
   }

@@ -2,11 +2,13 @@ package dev.sieve.arrow;
 
 import static dev.sieve.arrow.TestDatabase.SIEVE;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.sieve.data.ArrowTables;
 import dev.sieve.data.HeapTable;
+import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,6 +20,8 @@ import java.sql.Statement;
 import java.util.concurrent.Callable;
 import org.apache.arrow.vector.compression.CompressionUtil.CodecType;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -68,6 +72,28 @@ class ChangingFileTest {
       ArrowTables.DEFAULT.write(SampleTables.facts(3), file);
       assertEquals(ROWS - 1, readAll(rows));
     }
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void aReplacedFileIsLetGoWithoutACollectionOrAnotherQuery() throws Exception {
+    Path file = directory.resolve("t.arrow");
+    ArrowTables.DEFAULT.write(SampleTables.facts(50_000), file);
+    try (TestDatabase db = TestDatabase.of(SIEVE, directory)) {
+      try (Statement statement = db.connection().createStatement()) {
+        assertTrue(statement.executeQuery("select id from t").next());
+        ArrowTables.DEFAULT.write(FACTS, file);
+        assertTrue(isMapped(file));
+      }
+      for (int wait = 0; wait < 200 && isMapped(file); wait++) {
+        Thread.sleep(25);
+      }
+      assertFalse(isMapped(file));
+    }
+  }
+
+  private static boolean isMapped(Path file) throws IOException {
+    return Files.readString(Path.of("/proc/self/maps")).contains(file + " (deleted)");
   }
 
   private void assertFailsAfter(String sql, Callable<?> change) throws Exception {

@@ -7,7 +7,9 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import com.google.common.base.Splitter;
 import com.google.common.base.Throwables;
 import dev.sieve.data.ArrowTables;
+import dev.sieve.data.DuckDbTables;
 import dev.sieve.data.HeapTable;
+import dev.sieve.parquet.DuckParquet;
 import java.io.File;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -16,6 +18,7 @@ import java.nio.channels.WritableByteChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -89,6 +92,29 @@ class ChildJvmTest {
             "select count(*), sum(k) from huge where k >= 1 and s <> 'x'",
             "select sum(cast(id as bigint)) from packed");
     assertContains(output, "rows [34|595]", "rows [79999800000]");
+  }
+
+  @Test
+  void parquetNeedsNoArrowAndReadsATableOfTenTimesTheHeap() throws Exception {
+    try (Connection duck = DuckDbTables.open(Map.of())) {
+      DuckDbTables.writeParquet(
+          duck,
+          "SELECT i AS id, i || repeat('x', 2000) AS s FROM range(250000) t(i)",
+          directory.resolve("large.parquet"),
+          "ROW_GROUP_SIZE 2048");
+      DuckDbTables.writeParquet(
+          duck, "FROM range(999) t(id)", directory.resolve("packed.parquet"), "COMPRESSION zstd");
+    }
+    String output =
+        run(
+            jar -> !jar.matches("(arrow-|flatbuffers|zstd|lz4).*"),
+            List.of("-Xmx48m"),
+            Child.PARQUET + "select count(*), max(id) from `large` where s like '24%'",
+            Child.PARQUET + "select sum(id) from packed");
+    assertContains(
+        output,
+        "rows [11111|249999]",
+        "packed.parquet: it is compressed with ZSTD, which needs com.github.luben:zstd-jni");
   }
 
   private String run(Predicate<String> keepJar, List<String> flags, String... queries)
@@ -165,6 +191,7 @@ class ChildJvmTest {
    */
   static final class Child {
     static final String HEAP = "heap:";
+    static final String PARQUET = "parquet:";
     static final String VECTORS = "vectors:";
 
     private Child() {}
@@ -180,6 +207,9 @@ class ChildJvmTest {
     }
 
     private static TestDatabase connect(String query, Path directory) throws SQLException {
+      if (query.startsWith(PARQUET)) {
+        return DuckParquet.open(TestDatabase.SIEVE, directory);
+      }
       HeapTable table = SampleTables.facts(10);
       if (query.startsWith(HEAP)) {
         return TestDatabase.of(TestDatabase.SIEVE, Map.of("t", table));

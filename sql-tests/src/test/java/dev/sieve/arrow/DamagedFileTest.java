@@ -10,6 +10,8 @@ import com.google.common.primitives.Bytes;
 import dev.sieve.data.ArrowTables;
 import dev.sieve.data.HeapTable;
 import dev.sieve.runtime.SieveException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -72,6 +74,29 @@ class DamagedFileTest {
       }
     }
     assertEquals(validRowCounts, rowCounts.toString());
+  }
+
+  @Test
+  void anyCountInAFooterIsCheckedBeforeItIsBelieved() throws Exception {
+    Path file = directory.resolve("t.arrow");
+    WRITER.write(FACTS, file);
+    byte[] whole = Files.readAllBytes(file);
+    int end = whole.length - 10;
+    int refused = 0;
+    for (int at = end - littleEndian(whole).getInt(end); at < end; at += 4) {
+      replace(file, littleEndian(whole.clone()).putInt(at, 2_000_000_000).array());
+      try {
+        ArrowTable.ofFile(file).getStatistic();
+      } catch (SieveException e) {
+        assertMentions(e, "t.arrow");
+        refused += e.getMessage().contains("claims 2000000000 fields") ? 1 : 0;
+      }
+    }
+    assertTrue(refused > 1);
+  }
+
+  private static ByteBuffer littleEndian(byte[] bytes) {
+    return ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
   }
 
   @Test

@@ -18,18 +18,19 @@ import org.apache.calcite.jdbc.CalciteConnection;
 import org.apache.calcite.schema.Table;
 
 /** A connection, and its answers as text. */
-record TestDatabase(Connection connection) implements AutoCloseable {
-  static final String STOCK = "jdbc:calcite:";
-  static final String SIEVE = "jdbc:sieve:";
-  static final String TWO_THREADS = "jdbc:sieve:sieve.threads=2;";
+public record TestDatabase(Connection connection) implements AutoCloseable {
+  public static final String STOCK = "jdbc:calcite:";
+  public static final String SIEVE = "jdbc:sieve:";
+  public static final String TWO_THREADS = "jdbc:sieve:sieve.threads=2;";
 
-  static TestDatabase of(String url, Map<String, ? extends Table> tables) throws SQLException {
+  public static TestDatabase of(String url, Map<String, ? extends Table> tables)
+      throws SQLException {
     Connection connection = DriverManager.getConnection(url + "lex=JAVA;timeZone=UTC");
     tables.forEach(connection.unwrap(CalciteConnection.class).getRootSchema()::add);
     return new TestDatabase(connection);
   }
 
-  static TestDatabase of(String url, Path directory) throws SQLException {
+  public static TestDatabase of(String url, Path directory) throws SQLException {
     return new TestDatabase(
         DriverManager.getConnection(
             url
@@ -39,7 +40,7 @@ record TestDatabase(Connection connection) implements AutoCloseable {
   }
 
   /** The rows in the order in which they come, with {@code |} between columns. */
-  List<String> rows(String sql, Object... parameters) throws SQLException {
+  public List<String> rows(String sql, Object... parameters) throws SQLException {
     try (PreparedStatement statement = connection.prepareStatement(sql)) {
       for (int i = 0; i < parameters.length; i++) {
         statement.setObject(i + 1, parameters[i]);
@@ -48,7 +49,7 @@ record TestDatabase(Connection connection) implements AutoCloseable {
     }
   }
 
-  static List<String> rows(PreparedStatement statement) throws SQLException {
+  public static List<String> rows(PreparedStatement statement) throws SQLException {
     try (ResultSet result = statement.executeQuery()) {
       List<String> rows = new ArrayList<>();
       while (result.next()) {
@@ -64,16 +65,16 @@ record TestDatabase(Connection connection) implements AutoCloseable {
     }
   }
 
-  String plan(String sql) throws SQLException {
+  public String plan(String sql) throws SQLException {
     return rows("explain plan for " + sql).get(0);
   }
 
   /** Asserts that the query fails with a message that has all of these parts. */
-  void assertFails(String sql, String... parts) {
+  public void assertFails(String sql, String... parts) {
     assertMentions(assertThrows(SQLException.class, () -> rows(sql)), parts);
   }
 
-  static void assertMentions(Throwable error, String... parts) {
+  public static void assertMentions(Throwable error, String... parts) {
     String messages = Throwables.getCausalChain(error).toString();
     for (String part : parts) {
       assertTrue(messages.contains(part), () -> "No " + part + " in " + messages);

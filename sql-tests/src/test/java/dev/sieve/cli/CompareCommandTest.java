@@ -4,6 +4,8 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.google.common.collect.ObjectArrays;
+import dev.sieve.data.DataCache;
+import dev.sieve.tpch.TpchTables;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -96,6 +98,19 @@ public class CompareCommandTest {
     Path queries = Files.writeString(folder.resolve("q.sql"), "VALUES 1");
     assertEquals(2, sieve("compare", "--model", model.toString(), queries.toString()));
     assertTrue(all().contains("'com.example.Gone' not found") && !all().contains("\tat "), all());
+  }
+
+  @Test
+  void runsAUsersQueriesOnAFolder() throws IOException {
+    Path data = DataCache.in(folder, line -> {}).parquetFolder(TpchTables.dataset(0.001));
+    Path queries =
+        Files.writeString(
+            folder.resolve("q.sql"),
+            "select n_regionkey, count(*) from nation where 1 != 2 group by 1");
+    assertEquals(0, sieve("compare", "--runs=1", data.toString(), queries.toString()), all());
+    assertPrinted("q.sql:1 +5 .* agrees");
+    assertEquals(2, sieve("compare", "--parquet", data.toString(), queries.toString()));
+    assertTrue(all().contains("--parquet is for the TPC data"), all());
   }
 
   @Test

@@ -6,10 +6,12 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.sieve.data.ArrowTables;
+import dev.sieve.data.DuckDbTables;
 import dev.sieve.data.HeapTable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.util.List;
 import java.util.Map;
 import org.apache.calcite.sql.type.SqlTypeName;
@@ -46,6 +48,27 @@ class ShellCommandTest {
     Exit exit = shell("\uFEFFselect sum(id) as n\r\nfrom EVENTS;\r\n", "my; data");
     assertEquals(0, exit.code(), exit.output());
     assertTrue(exit.output().contains("| 42 |"), exit.output());
+  }
+
+  @Test
+  void takesAnAnalystsSqlOnParquetAndNamesWhatItSkips() throws Exception {
+    Path data = Files.createDirectory(folder.resolve("data"));
+    try (Connection duck = DuckDbTables.open(Map.of())) {
+      DuckDbTables.writeParquet(
+          duck,
+          "SELECT 'Kind' AS kind, 2000000000 AS n, i % 2 AS part FROM range(3) t(i)",
+          data.resolve("events"),
+          "PARTITION_BY (part)");
+    }
+    Files.writeString(data.resolve("more.csv"), "id\n1");
+    String sql =
+        "select kind, lower(kind) as k, sum(n) from events where kind ilike 'k%' and part != 7"
+            + " group by 1, k";
+    Exit exit = shell(sql, "data");
+    assertEquals(0, exit.code(), exit.output());
+    for (String part : List.of("| 6000000000 |", "not Parquet: more.csv", "file adapter")) {
+      assertTrue(exit.output().contains(part), exit.output());
+    }
   }
 
   @Test

@@ -1,8 +1,11 @@
 package dev.sieve.differential;
 
+import com.google.common.base.Suppliers;
 import dev.sieve.data.ArrowTables;
 import dev.sieve.data.HeapTable;
 import dev.sieve.embedding.Jdbc;
+import dev.sieve.parquet.DuckParquet;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -12,6 +15,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.calcite.adapter.java.JavaTypeFactory;
@@ -35,6 +39,7 @@ enum Storage {
   JAVA_TYPES(""),
   ARROW(""),
   ARROW_ON_TWO_THREADS("sieve.threads=2;sieve.batchSize=2"),
+  PARQUET(""),
   TOP_DOWN_DECORRELATION("topDownGeneralDecorrelationEnabled=true"),
   NO_DECORRELATION("forceDecorrelate=false"),
   HOSTILE("sieve.batchSize=3"),
@@ -50,6 +55,7 @@ enum Storage {
   SPLIT("");
 
   private static final AtomicInteger DATABASES = new AtomicInteger();
+  private static final Supplier<Path> FILES = Suppliers.memoize(DuckParquet::temporaryFolder);
 
   private final String properties;
 
@@ -98,6 +104,8 @@ enum Storage {
       case ARROW -> ArrowTables.DEFAULT.withBatchRows(2).inMemory(heap);
       case ARROW_ON_TWO_THREADS ->
           ArrowTables.DEFAULT.withBatchRows(2).withDictionaries().inMemory(heap);
+      case PARQUET ->
+          DuckParquet.copyOf(heap, FILES.get().resolve("t" + DATABASES.incrementAndGet()));
       case HOSTILE ->
           new HostileTable(heap, table.number() % 2 == 0 ? 0 : 1e9, mentions(sql, table.name()));
       default -> heap;

@@ -42,9 +42,17 @@ class DocumentationTest {
       import dev.sieve.*;
       import dev.sieve.jdbc.*;
       import dev.sieve.profile.*;
+      import dev.sieve.arrow.*;
+      import java.io.*;
       import java.sql.*;
+      import java.util.*;
+      import org.apache.arrow.memory.RootAllocator;
+      import org.apache.arrow.vector.*;
+      import org.apache.arrow.vector.ipc.*;
+      import org.apache.arrow.vector.types.pojo.ArrowType;
+      import org.apache.arrow.vector.types.pojo.Field;
       import org.apache.calcite.adapter.enumerable.*;
-      import org.apache.calcite.jdbc.CalcitePrepare;
+      import org.apache.calcite.jdbc.*;
       import org.apache.calcite.plan.*;
       import org.apache.calcite.plan.hep.*;
       import org.apache.calcite.prepare.*;

@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * Runs every script on every target, or on those that its line {@code # Targets: ...} names. {@code
- * -Dscripts=lists} picks scripts by part of a name.
+ * -Dscripts=lists} picks scripts by part of a name, and {@code -Dtargets=PARQUET} targets.
  */
 class QuidemTest {
   private static final Pattern TARGETS = Pattern.compile("(?m)^# Targets: (.*)$");
@@ -35,7 +35,9 @@ class QuidemTest {
         String name = file.getFileName().toString();
         if (name.endsWith(".iq") && name.contains(wanted)) {
           for (Target target : targets(file)) {
-            runs.add(Arguments.of(Named.of(name, file), target));
+            if (target.name().contains(System.getProperty("targets", ""))) {
+              runs.add(Arguments.of(Named.of(name, file), target));
+            }
           }
         }
       }

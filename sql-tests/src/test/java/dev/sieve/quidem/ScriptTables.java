@@ -6,7 +6,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.io.Resources;
 import dev.sieve.data.ArrowTables;
 import dev.sieve.data.HeapTable;
+import dev.sieve.parquet.DuckParquet;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -21,15 +23,18 @@ import org.apache.calcite.jdbc.CalcitePrepare;
 import org.apache.calcite.prepare.CalcitePrepareImpl;
 import org.apache.calcite.rel.type.RelDataTypeImpl;
 import org.apache.calcite.schema.SchemaPlus;
+import org.apache.calcite.schema.Table;
 import org.apache.calcite.schema.impl.ViewTable;
 
-/** The tables of {@code tables.sql}, as views over VALUES, as heap tables or as Arrow tables. */
+/** The tables of {@code tables.sql}, as views over VALUES, on the heap, or in Arrow or Parquet. */
 final class ScriptTables {
   private static final Pattern DECLARATION =
       Pattern.compile("(?ms)^(\\w+)(\\(.*?\\)) AS (\\(VALUES.*?\\));$");
 
   private static final Map<String, String> QUERIES = new LinkedHashMap<>();
   private static final Map<String, HeapTable> HEAP = new LinkedHashMap<>();
+
+  private static final Map<String, Table> PARQUET = new LinkedHashMap<>();
 
   static {
     try (Connection stock = DriverManager.getConnection("jdbc:calcite:")) {
@@ -63,6 +68,15 @@ final class ScriptTables {
 
   static void addArrow(SchemaPlus schema, ArrowTables layout) {
     HEAP.forEach((name, table) -> schema.add(name, layout.inMemory(table)));
+  }
+
+  static synchronized void addParquet(SchemaPlus schema) {
+    if (PARQUET.isEmpty()) {
+      Path folder = DuckParquet.temporaryFolder();
+      HEAP.forEach(
+          (name, table) -> PARQUET.put(name, DuckParquet.copyOf(table, folder.resolve(name))));
+    }
+    PARQUET.forEach(schema::add);
   }
 
   private static HeapTable evaluate(Connection stock, String query) throws SQLException {

@@ -18,7 +18,8 @@ enum Target {
   ARROW_TWO_THREADS(
       "jdbc:sieve:sieve.threads=2",
       schema ->
-          ScriptTables.addArrow(schema, ArrowTables.DEFAULT.withBatchRows(2).withDictionaries()));
+          ScriptTables.addArrow(schema, ArrowTables.DEFAULT.withBatchRows(2).withDictionaries())),
+  PARQUET("jdbc:sieve:", ScriptTables::addParquet);
 
   private final String url;
 

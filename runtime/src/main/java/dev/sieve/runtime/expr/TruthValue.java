@@ -14,10 +14,16 @@ public record TruthValue(Condition condition) implements Expression {
     if (value instanceof TruthValue wrapped) {
       return wrapped.condition;
     }
-    return context -> {
-      Supplier<Evaluator> evaluators = value.open(context);
+    return new IsTrue(value);
+  }
+
+  /** The condition that a BOOLEAN value is. */
+  public record IsTrue(Expression value) implements Condition {
+    @Override
+    public Supplier<Condition.Evaluator> open(Context context) {
+      Supplier<Expression.Evaluator> evaluators = value.open(context);
       return () -> {
-        Evaluator evaluator = evaluators.get();
+        Expression.Evaluator evaluator = evaluators.get();
         LongVector flags = new LongVector();
         return (batch, truth) -> {
           evaluator.evaluate(batch).readInto(flags, batch.size());
@@ -28,7 +34,7 @@ public record TruthValue(Condition condition) implements Expression {
           Truth.unknownWhereNull(truth, flags);
         };
       };
-    };
+    }
   }
 
   @Override

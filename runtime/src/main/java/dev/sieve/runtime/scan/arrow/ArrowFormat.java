@@ -30,6 +30,11 @@ public final class ArrowFormat implements FileFormat {
   }
 
   @Override
+  public boolean hasStatistics() {
+    return false;
+  }
+
+  @Override
   public FileIndex index(OpenFile file) throws IOException {
     return new FileIndexer(file).index();
   }

@@ -4,6 +4,7 @@ import dev.sieve.runtime.Resource;
 import dev.sieve.runtime.Resources;
 import dev.sieve.runtime.scan.arrow.column.Region;
 import dev.sieve.runtime.scan.table.ScanMemory;
+import dev.sieve.runtime.scan.table.ScanRun;
 import dev.sieve.runtime.scan.types.Origin;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
@@ -20,11 +21,17 @@ final class Copies implements Resource {
       Math.min(Runtime.getRuntime().maxMemory() / 64, Region.MAX_SLICE);
 
   private final Resources offHeap = new Resources();
+  private final ScanRun run;
   private final ScanMemory memory;
 
-  Copies(ScanMemory memory) {
-    this.memory = memory;
+  Copies(ScanRun run) {
+    this.run = run;
+    this.memory = run.newMemory();
     offHeap.add(memory);
+  }
+
+  ScanRun run() {
+    return run;
   }
 
   /** Counts a buffer on the heap until this is closed. */

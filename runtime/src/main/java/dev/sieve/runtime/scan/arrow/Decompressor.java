@@ -54,14 +54,14 @@ final class Decompressor {
           "a compressed buffer of " + stored.length() + " bytes claims to hold " + length);
     }
     Key key = new Key(this, index);
-    Region region = FileCache.get(key, Region.class);
+    Region region = FileCache.find(key, Region.class, copies.run());
     if (region != null) {
       copies.count(length, origin);
       return region;
     }
     region = inflate(stored, length, onHeap ? copies::keepOnHeap : copies::keep, origin);
     if (Copies.staysOnHeap(length)) {
-      FileCache.put(key, region, length);
+      FileCache.offer(key, region, length, copies.run());
     }
     return region;
   }

@@ -43,7 +43,7 @@ final class FileCursor implements Chunk.Cursor, Chunk.Watch {
     this.file = file;
     this.mapped = mapped;
     this.run = run;
-    this.dictionaryCopies = new Copies(run.newMemory());
+    this.dictionaryCopies = new Copies(run);
     for (FileIndex.FileColumn column : columns) {
       loaders.add(new ColumnLoader(column, schema.getFields().get(column.index())));
     }
@@ -56,7 +56,7 @@ final class FileCursor implements Chunk.Cursor, Chunk.Watch {
       return null;
     }
     FileContents.Entry entry = batches.next();
-    Copies copies = new Copies(run.newMemory());
+    Copies copies = new Copies(run);
     List<Chunk.Values> columns = new ArrayList<>(loaders.size());
     for (ColumnLoader loader : loaders) {
       columns.add(new StoredValues(loader, entry, copies));

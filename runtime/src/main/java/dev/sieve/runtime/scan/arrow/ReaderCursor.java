@@ -73,7 +73,7 @@ final class ReaderCursor implements Chunk.Cursor {
       while (reader.loadNextBatch()) {
         VectorSchemaRoot root = reader.getVectorSchemaRoot();
         if (root.getRowCount() > 0) {
-          Copies copies = new Copies(run.newMemory());
+          Copies copies = new Copies(run);
           return Vectors.chunk(
               root, columns, this::dictionary, onHeap ? copies::keepOnHeap : copies::keep, copies);
         }
@@ -127,7 +127,7 @@ final class ReaderCursor implements Chunk.Cursor {
     } else if (last != null) {
       last.copies.close();
     }
-    Copies copies = new Copies(run.newMemory());
+    Copies copies = new Copies(run);
     try {
       ArrayData array =
           Vectors.array(

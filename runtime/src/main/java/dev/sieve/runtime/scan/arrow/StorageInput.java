@@ -61,6 +61,11 @@ public final class StorageInput implements Dataset {
   }
 
   @Override
+  public boolean skipsRows() {
+    return true;
+  }
+
+  @Override
   public Source open(List<DataField> planned, ScanRun run) {
     return new SplitSource(
         () -> {

@@ -3,6 +3,7 @@ package dev.sieve.runtime.scan.files;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.primitives.Ints;
+import dev.sieve.runtime.scan.table.ScanRun;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,11 +15,13 @@ public final class FileCache {
   /** What an entry takes besides its value. */
   private static final int ENTRY_BYTES = 256;
 
+  private static final long CAPACITY = Runtime.getRuntime().maxMemory() / 8;
+
   private static final Cache<Object, Entry> CACHE =
       CacheBuilder.newBuilder()
           .concurrencyLevel(1)
           .softValues()
-          .maximumWeight(Runtime.getRuntime().maxMemory() / 8)
+          .maximumWeight(CAPACITY)
           .<Object, Entry>weigher((key, entry) -> Ints.saturatedCast(ENTRY_BYTES + entry.bytes))
           .build();
 
@@ -26,12 +29,32 @@ public final class FileCache {
 
   private FileCache() {}
 
-  public static <T> @Nullable T get(Object key, Class<T> type) {
+  /** What a scan has {@linkplain #offer offered} before, if it is still there. */
+  public static <T> @Nullable T find(Object key, Class<T> type, ScanRun run) {
+    Entry entry = CACHE.getIfPresent(key);
+    if (entry == null) {
+      return null;
+    }
+    run.addDecompressed(entry.bytes);
+    return type.cast(entry.value);
+  }
+
+  static <T> @Nullable T get(Object key, Class<T> type) {
     Entry entry = CACHE.getIfPresent(key);
     return entry == null ? null : type.cast(entry.value);
   }
 
-  public static void put(Object key, Object value, long bytes) {
+  /**
+   * Keeps what a scan has decompressed, unless the scan has had half the cache. A larger table so
+   * keeps its first pages, where each would otherwise be pushed out before it is used again.
+   */
+  public static void offer(Object key, Object value, long bytes, ScanRun run) {
+    if (run.addDecompressed(bytes) <= CAPACITY / 2) {
+      put(key, value, bytes);
+    }
+  }
+
+  static void put(Object key, Object value, long bytes) {
     CACHE.put(key, new Entry(value, bytes));
   }
 }

@@ -14,6 +14,9 @@ public interface FileFormat {
   /** The text with which a file begins, by which one without an extension is known. */
   String magic();
 
+  /** Whether a file says which values its parts hold. */
+  boolean hasStatistics();
+
   /** Reads the schema of a file, and where its rows lie. */
   FileIndex index(OpenFile file) throws IOException;
 }

@@ -24,8 +24,9 @@ import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The files at some paths as one table. Each scan lists them anew, and reads those that are there
- * then. All connections share one object for the same paths, for as long as any has its table.
+ * The files at some paths as one table. Each execution lists them anew, and reads those that are
+ * there then. All connections share one object for the same paths, for as long as any has its
+ * table.
  */
 public final class FileSet implements Dataset {
   /** A larger table is not listed again for each estimate that the planner asks for. */
@@ -88,8 +89,14 @@ public final class FileSet implements Dataset {
   }
 
   @Override
+  public boolean skipsRows() {
+    return location.format.hasStatistics() || Files.isDirectory(location.roots.get(0));
+  }
+
+  @Override
   public Source open(List<DataField> planned, ScanRun run) {
-    TableFiles files = current();
+    // A scan that is opened again, or another of the same table, reads the same files.
+    TableFiles files = run.execution().memoize(this, TableFiles.class, this::current);
     if (!planned.equals(files.fields())
         && Ints.contains(DataField.match(planned, files.fields()), -1)) {
       throw Dataset.changed(origin, planned, files.fields());

@@ -13,6 +13,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.FileSystemLoopException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Arrays;
@@ -108,7 +109,16 @@ public final class FolderListing {
       throw new FileSystemLoopException(folder.toString());
     }
     for (Path entry : entries(folder)) {
-      BasicFileAttributes attributes = Files.readAttributes(entry, BasicFileAttributes.class);
+      BasicFileAttributes attributes;
+      try {
+        attributes = Files.readAttributes(entry, BasicFileAttributes.class);
+      } catch (NoSuchFileException gone) {
+        if (hasExtension(entry) || Partition.of(entry) != null || Files.isSymbolicLink(entry)) {
+          throw gone;
+        }
+        // A writer has renamed its temporary file.
+        continue;
+      }
       if (attributes.isDirectory()) {
         Partition own = Partition.of(entry);
         List<Partition> inner =
@@ -164,10 +174,12 @@ public final class FolderListing {
 
   /** Hive, Trino and Athena give their parts no extension. */
   private boolean hasMagic(Path file) throws IOException {
+    if (!MoreFiles.getFileExtension(file).isEmpty()) {
+      return false;
+    }
     byte[] magic = format.magic().getBytes(UTF_8);
     try (InputStream in = Files.newInputStream(file)) {
-      return MoreFiles.getFileExtension(file).isEmpty()
-          && Arrays.equals(in.readNBytes(magic.length), magic);
+      return Arrays.equals(in.readNBytes(magic.length), magic);
     }
   }
 

@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.util.Map;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -95,6 +96,11 @@ public final class OpenFile implements Resource, Chunk.Watch {
 
   public long size() {
     return key.version.size();
+  }
+
+  /** The key in the {@link FileCache} of what lies at an offset in this version of the file. */
+  public Object keyOf(long offset) {
+    return Map.entry(key, offset);
   }
 
   public FileChannel channel() {

@@ -67,7 +67,7 @@ final class Footer implements FileIndex {
     return new Chunk.Cursor() {
       @Override
       public @Nullable Chunk next() {
-        return rest.hasNext() ? chunk(rest.next(), file, read, run.newMemory()) : null;
+        return rest.hasNext() ? chunk(rest.next(), file, read, run) : null;
       }
 
       @Override
@@ -102,7 +102,8 @@ final class Footer implements FileIndex {
         nulls, ends.getCount() == 0 ? null : Range.closed(ends.getMin(), ends.getMax()));
   }
 
-  private Chunk chunk(RowGroup group, OpenFile file, List<FileColumn> read, ScanMemory memory) {
+  private Chunk chunk(RowGroup group, OpenFile file, List<FileColumn> read, ScanRun run) {
+    ScanMemory memory = run.newMemory();
     List<Chunk.Values> values = new ArrayList<>(read.size());
     long size = 0;
     for (FileColumn column : read) {
@@ -115,7 +116,7 @@ final class Footer implements FileIndex {
         UnaryOperator<Column> convert = flat ? conversion::apply : UnaryOperator.identity();
         leaves.add(
             new ColumnPages(
-                new PageReader(file, leaf, chunk.meta_data, convert, conversion.origin()),
+                new PageReader(file, run, leaf, chunk.meta_data, convert, conversion.origin()),
                 chunk,
                 group.num_rows,
                 memory));

@@ -42,6 +42,11 @@ public final class ParquetFormat implements FileFormat {
   }
 
   @Override
+  public boolean hasStatistics() {
+    return true;
+  }
+
+  @Override
   public FileIndex index(OpenFile file) {
     Origin origin = file.origin();
     long end = file.size() - TRAILER;

@@ -8,6 +8,7 @@ import dev.sieve.runtime.expr.Condition;
 import dev.sieve.runtime.expr.InputColumn;
 import dev.sieve.runtime.expr.Junction;
 import dev.sieve.runtime.expr.TruthMapping;
+import dev.sieve.runtime.expr.TruthValue;
 import dev.sieve.runtime.expr.branch.Conjunction;
 import dev.sieve.runtime.expr.branch.RowOrBatchCondition;
 import dev.sieve.runtime.expr.compare.ComparisonOperator;
@@ -72,6 +73,9 @@ final class ImpliedValues {
     } else if (condition instanceof NullCondition test
         && test.operand() instanceof InputColumn column) {
       return context -> Map.of(column.index(), holds ? ValueSet.NULL : ValueSet.NOT_NULL);
+    } else if (condition instanceof TruthValue.IsTrue test
+        && test.value() instanceof InputColumn column) {
+      return context -> Map.of(column.index(), ValueSet.of(List.of(holds)));
     } else if (condition instanceof RangeCondition range
         && range.operand() instanceof InputColumn column) {
       return ifItFailsNothing(context -> Map.of(column.index(), ranges(range, holds, context)));

@@ -26,6 +26,11 @@ public interface Dataset {
     return null;
   }
 
+  /** Whether a join's keys can spare it so much reading that the join should get them first. */
+  default boolean skipsRows() {
+    return false;
+  }
+
   /**
    * Starts a scan.
    *

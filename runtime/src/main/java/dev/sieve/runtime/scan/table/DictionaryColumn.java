@@ -112,10 +112,16 @@ public final class DictionaryColumn extends Column {
     if (words == null) {
       return false;
     }
-    indices.read(rows, count, into);
+    indices.readUnchecked(rows, count, into);
     long[] values = words.values();
-    for (int i = 0; i < count; i++) {
-      into[i] = values[(int) into[i]];
+    try {
+      for (int i = 0; i < count; i++) {
+        into[i] = values[(int) into[i]];
+      }
+    } catch (ArrayIndexOutOfBoundsException e) {
+      // This names the file.
+      indices.read(rows, count, into);
+      throw e;
     }
     return true;
   }

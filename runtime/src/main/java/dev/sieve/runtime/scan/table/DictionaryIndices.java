@@ -11,6 +11,11 @@ public abstract class DictionaryIndices extends Column {
   /** Writes the indices of the selected rows, with zero for NULL. */
   public abstract void read(int[] rows, int count, long[] into);
 
+  /** The same, for a caller that finds out itself if an index is outside the dictionary. */
+  public void readUnchecked(int[] rows, int count, long[] into) {
+    read(rows, count, into);
+  }
+
   /** The index of a row, or -1 for NULL. */
   public abstract int index(int row);
 

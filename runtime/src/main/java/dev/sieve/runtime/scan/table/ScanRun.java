@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a scan: what it reads, and which rows are wanted at each moment. Threads share it. */
@@ -23,6 +24,7 @@ public final class ScanRun {
   private final List<ScanColumn> columns;
   private final List<Column> fillers;
   private final NodeStats stats;
+  private final AtomicLong decompressed = new AtomicLong();
 
   /** By position, what the query's conditions want. */
   private @Nullable Map<Integer, ValueSet> fixed;
@@ -79,6 +81,11 @@ public final class ScanRun {
   public ScanMemory newMemory() {
     return new ScanMemory(
         execution().memoize(ScanMemory.class, MemoryBudget.class, ScanMemory::newBudget));
+  }
+
+  /** Counts the bytes of a page, and returns those of all so far. */
+  public long addDecompressed(long bytes) {
+    return decompressed.addAndGet(bytes);
   }
 
   /** What is known now. It is the same list until a join or a top-N learns more. */

@@ -15,10 +15,18 @@ import org.xerial.snappy.Snappy;
 final class Codecs {
   private Codecs() {}
 
+  /** A page of {@code size} bytes, from one that is compressed but for its first {@code plain}. */
   static PageBytes decompress(
-      CompressionCodec codec, PageBytes in, int length, PageMemory memory, Origin origin) {
-    if (codec == CompressionCodec.UNCOMPRESSED || length == 0) {
-      return in.take(length);
+      CompressionCodec codec,
+      PageBytes stored,
+      long plain,
+      int size,
+      PageMemory memory,
+      Origin origin) {
+    PageBytes in = stored.drop(plain);
+    int length = size - (int) plain;
+    if (length == 0) {
+      return stored.take(plain);
     }
     int bestRatio =
         switch (codec) {
@@ -34,7 +42,9 @@ final class Codecs {
       throw origin.error(
           "it is damaged: a page of " + in.length() + " bytes claims to hold " + length);
     }
-    PageBytes out = memory.newBytes(length);
+    PageBytes page = memory.newBytes(size);
+    PageBytes out = page.drop(plain);
+    System.arraycopy(stored.data(), stored.start(), page.data(), 0, out.start());
     long produced;
     try {
       produced =
@@ -42,7 +52,8 @@ final class Codecs {
             case SNAPPY -> snappy(in, out);
             case GZIP -> gzip(in, out);
             case ZSTD ->
-                Zstd.decompressByteArray(out.data(), 0, length, in.data(), in.start(), in.length());
+                Zstd.decompressByteArray(
+                    out.data(), out.start(), length, in.data(), in.start(), in.length());
             default ->
                 codec == CompressionCodec.LZ4 && isHadoop(in, length)
                     ? hadoopLz4(in, out)
@@ -59,7 +70,7 @@ final class Codecs {
     if (produced != length) {
       throw origin.error("it is damaged: a page holds " + produced + " bytes, not " + length);
     }
-    return out;
+    return page;
   }
 
   private static String jarOf(CompressionCodec codec) {
@@ -74,7 +85,7 @@ final class Codecs {
   private static int snappy(PageBytes in, PageBytes out) throws IOException {
     int claimed = Snappy.uncompressedLength(in.data(), in.start(), in.length());
     return claimed == out.length()
-        ? Snappy.uncompress(in.data(), in.start(), in.length(), out.data(), 0)
+        ? Snappy.uncompress(in.data(), in.start(), in.length(), out.data(), out.start())
         : claimed;
   }
 
@@ -82,7 +93,7 @@ final class Codecs {
   private static int gzip(PageBytes in, PageBytes out) throws IOException {
     try (InputStream stream =
         new GZIPInputStream(new ByteArrayInputStream(in.data(), in.start(), in.length()), 8192)) {
-      return stream.readNBytes(out.data(), 0, out.length() + 1);
+      return stream.readNBytes(out.data(), out.start(), out.length() + 1);
     }
   }
 

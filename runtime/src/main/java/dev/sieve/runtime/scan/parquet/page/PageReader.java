@@ -3,9 +3,11 @@ package dev.sieve.runtime.scan.parquet.page;
 import static com.google.common.base.Preconditions.checkArgument;
 import static java.util.Objects.requireNonNull;
 
+import dev.sieve.runtime.scan.files.FileCache;
 import dev.sieve.runtime.scan.files.OpenFile;
 import dev.sieve.runtime.scan.table.DictionaryColumn;
 import dev.sieve.runtime.scan.table.DictionaryEntries;
+import dev.sieve.runtime.scan.table.ScanRun;
 import dev.sieve.runtime.scan.types.DataType.Kind;
 import dev.sieve.runtime.scan.types.Origin;
 import dev.sieve.runtime.vector.Column;
@@ -29,7 +31,12 @@ import org.jspecify.annotations.Nullable;
  * @param convert is applied to the values, and for a dictionary to its entries
  */
 public record PageReader(
-    OpenFile file, Leaf leaf, ColumnMetaData chunk, UnaryOperator<Column> convert, Origin origin) {
+    OpenFile file,
+    ScanRun run,
+    Leaf leaf,
+    ColumnMetaData chunk,
+    UnaryOperator<Column> convert,
+    Origin origin) {
 
   /** A page's header, and the offset of the bytes that follow it. */
   record Header(PageHeader thrift, long body) {
@@ -136,16 +143,13 @@ public record PageReader(
         rest = rest.after(own);
       }
     } else {
-      // The second version leaves its levels uncompressed.
       DataPageHeaderV2 v2 = header.v2();
       int[] lengths = {v2.repetition_levels_byte_length, v2.definition_levels_byte_length};
-      rest = stored(header, memory);
+      rest = body(header, memory);
       for (int i = 0; i < levels.length; i++) {
         levels[i] = Levels.ofRuns(rest.take(lengths[i]), max[i], entries, memory);
         rest = rest.drop(lengths[i]);
       }
-      int length = header.thrift.uncompressed_page_size - lengths[0] - lengths[1];
-      rest = v2.is_compressed ? Codecs.decompress(chunk.codec, rest, length, memory, origin) : rest;
     }
     PageBytes bytes = rest;
     IntFunction<PageValues> decoder =
@@ -172,20 +176,37 @@ public record PageReader(
         new DictionaryColumn(new RunIndices(runs, first, entries.size(), origin), entries);
   }
 
+  /** The bytes of a page, decompressed. */
   private PageBytes body(Header header, PageMemory memory) {
-    PageMemory briefly = chunk.codec == CompressionCodec.UNCOMPRESSED ? memory : memory.part();
-    try {
-      return Codecs.decompress(
-          chunk.codec,
-          stored(header, briefly),
-          header.thrift.uncompressed_page_size,
-          memory,
-          origin);
-    } finally {
-      if (briefly != memory) {
-        briefly.release();
-      }
+    Object key = file.keyOf(header.body);
+    PageBytes body = FileCache.find(key, PageBytes.class, run);
+    if (body != null) {
+      memory.reserve(body.data().length);
+      return body;
     }
+    boolean v2 = header.thrift.type == PageType.DATA_PAGE_V2;
+    if (chunk.codec == CompressionCodec.UNCOMPRESSED || (v2 && !header.v2().is_compressed)) {
+      body = stored(header, memory);
+    } else {
+      // The second version leaves its levels uncompressed.
+      long levels =
+          v2
+              ? (long) header.v2().repetition_levels_byte_length
+                  + header.v2().definition_levels_byte_length
+              : 0;
+      PageMemory briefly = memory.part();
+      body =
+          Codecs.decompress(
+              requireNonNull(chunk.codec),
+              stored(header, briefly),
+              levels,
+              header.thrift.uncompressed_page_size,
+              memory,
+              origin);
+      briefly.release();
+    }
+    FileCache.offer(key, body, body.data().length, run);
+    return body;
   }
 
   private PageBytes stored(Header header, PageMemory memory) {

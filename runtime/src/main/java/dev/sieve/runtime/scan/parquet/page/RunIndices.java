@@ -24,12 +24,17 @@ final class RunIndices extends DictionaryIndices {
   }
 
   @Override
-  public void read(int[] rows, int count, long[] into) {
+  public void readUnchecked(int[] rows, int count, long[] into) {
     if (rows == Batch.ALL) {
       runs.read(first, count, into);
     } else {
       runs.gather(first, rows, count, into);
     }
+  }
+
+  @Override
+  public void read(int[] rows, int count, long[] into) {
+    readUnchecked(rows, count, into);
     if (runs.greatest() >= limit) {
       long last = limit - 1L;
       long outside = 0;

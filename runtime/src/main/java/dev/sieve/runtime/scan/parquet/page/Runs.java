@@ -10,6 +10,10 @@ import java.util.Arrays;
  */
 final class Runs {
   private static final int GROUP = 8;
+  private static final int BLOCK_BITS = 7;
+
+  /** Picking out one value takes about as long as unpacking this many. */
+  private static final int DENSE = 3;
 
   private final byte[] data;
   private final int width;
@@ -23,6 +27,9 @@ final class Runs {
 
   private int runs;
 
+  /** For each block of values, the run of its first. */
+  private int[] firstRuns = new int[0];
+
   private Runs(byte[] data, int width) {
     this.data = data;
     this.width = width;
@@ -30,10 +37,10 @@ final class Runs {
   }
 
   /** One packed run, without a header. */
-  static Runs ofBits(PageBytes bytes, int count) {
+  static Runs ofBits(PageBytes bytes, int count, PageMemory memory) {
     Runs bits = new Runs(bytes.data(), 1);
     bits.add(count, bytes.take((count + 7L) / Byte.SIZE).start());
-    return bits;
+    return bits.withBlocks(memory);
   }
 
   static Runs of(PageBytes bytes, int width, int count, PageMemory memory) {
@@ -62,7 +69,7 @@ final class Runs {
       at += (int) size;
       left -= length;
     }
-    return all;
+    return all.withBlocks(memory);
   }
 
   /** Whether all values are known, without reading any, to be this one. */
@@ -102,10 +109,26 @@ final class Runs {
 
   /** Reads the values at some distances from {@code first}, which are usually ascending. */
   void gather(int first, int[] rows, int count, long[] into) {
-    for (int i = 0, run = -1; i < count; ) {
-      int index = first + rows[i];
-      boolean next = run + 1 < runs && index >= starts[run + 1] && index < starts[run + 2];
-      run = next ? run + 1 : runOf(index);
+    int least = Integer.MAX_VALUE;
+    int greatest = 0;
+    for (int i = 0; i < count; i++) {
+      least = Math.min(least, rows[i]);
+      greatest = Math.max(greatest, rows[i]);
+    }
+    if (count == 0 || greatest - least >= count * DENSE) {
+      pick(first, rows, count, into);
+      return;
+    }
+    long[] all = new long[greatest - least + 1];
+    read(first + least, all.length, all);
+    for (int i = 0; i < count; i++) {
+      into[i] = all[rows[i] - least];
+    }
+  }
+
+  private void pick(int first, int[] rows, int count, long[] into) {
+    for (int i = 0; i < count; ) {
+      int run = runOf(first + rows[i]);
       int start = starts[run] - first;
       int length = starts[run + 1] - starts[run];
       int source = sources[run];
@@ -144,8 +167,22 @@ final class Runs {
   }
 
   private int runOf(int index) {
-    int found = Arrays.binarySearch(starts, 0, runs, index);
-    return found >= 0 ? found : -found - 2;
+    int run = firstRuns[index >>> BLOCK_BITS];
+    while (starts[run + 1] <= index) {
+      run++;
+    }
+    return run;
+  }
+
+  private Runs withBlocks(PageMemory memory) {
+    firstRuns = memory.newInts((starts[runs] >>> BLOCK_BITS) + 1L);
+    for (int block = 0, run = 0; block < firstRuns.length; block++) {
+      while (run + 1 < runs && starts[run + 1] <= block << BLOCK_BITS) {
+        run++;
+      }
+      firstRuns[block] = run;
+    }
+    return this;
   }
 
   private void add(int length, int source) {

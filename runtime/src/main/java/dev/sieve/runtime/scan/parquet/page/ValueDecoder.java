@@ -58,7 +58,7 @@ record ValueDecoder(Leaf leaf, PageMemory memory, Origin origin) {
     int width = leaf.width();
     PageBytes fixed = bytes.take((long) width * count);
     return switch (leaf.physical()) {
-      case BOOLEAN -> booleans(Runs.ofBits(bytes, count));
+      case BOOLEAN -> booleans(Runs.ofBits(bytes, count, memory));
       case INT32, INT64, FLOAT, DOUBLE -> words(fixed, width);
       case INT96 -> timestamps(fixed, count);
       case BYTE_ARRAY -> arrays(ByteArrays.plain(bytes, count, memory));
