@@ -9,7 +9,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.ThreadLocalRandom;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Splits the rows of one stream by the hash of their keys. Partitioners with the same types, number
@@ -25,7 +24,6 @@ public final class Partitioner {
   private final KeyHasher hasher;
   private final int[] keyColumns;
   private final int partitions;
-  private int[] assigned = new int[0];
 
   public Partitioner(List<KeyType> types, int[] keyColumns, int partitions, int level) {
     KeyHash hash = new KeyHash(new SplittableRandom(SEED + level).nextLong() | 1);
@@ -42,32 +40,5 @@ public final class Partitioner {
     for (int i = 0, n = batch.size(); i < n; i++) {
       into[i] = (int) (((hashes[i] >>> 32) * partitions) >>> 32);
     }
-  }
-
-  /** The rows of each partition, in their order, or null where there are none. */
-  public @Nullable Batch[] split(Batch batch) {
-    int size = batch.size();
-    if (assigned.length < size) {
-      assigned = new int[size];
-    }
-    assign(batch, assigned);
-
-    int[] counts = new int[partitions];
-    for (int i = 0; i < size; i++) {
-      counts[assigned[i]]++;
-    }
-    int[][] selections = new int[partitions][];
-    @Nullable Batch[] parts = new Batch[partitions];
-    for (int p = 0; p < partitions; p++) {
-      if (counts[p] > 0) {
-        selections[p] = new int[counts[p]];
-        parts[p] = new Batch(batch.columns(), selections[p], counts[p]);
-      }
-    }
-    int[] rows = batch.rows();
-    for (int i = size - 1; i >= 0; i--) {
-      selections[assigned[i]][--counts[assigned[i]]] = rows[i];
-    }
-    return parts;
   }
 }

@@ -10,7 +10,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.PrimitiveIterator;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /** Rows on disk, in the order in which they were added. They may be read any number of times. */
 @SuppressWarnings("ByteBufferBackingArray") // A block is always a whole array.
@@ -138,16 +137,6 @@ public final class SpillRun implements Resource {
       buffer.close();
       blocks.clear();
       file.leave();
-    }
-  }
-
-  /** Adds each piece of a split batch to the run at its index. A null has no rows. */
-  public static void addEach(List<SpillRun> runs, @Nullable Batch[] pieces) {
-    for (int p = 0; p < pieces.length; p++) {
-      Batch piece = pieces[p];
-      if (piece != null) {
-        runs.get(p).add(piece);
-      }
     }
   }
 }

@@ -18,9 +18,12 @@ final class BytesStore extends ColumnStore {
   /** The length that stands for a whole page. */
   private static final int WHOLE = PAGE_BYTES - 1;
 
+  /** A buffer for values as long as this costs little to make again, and much to keep. */
+  private static final int LONG_VALUE_BYTES = 1024;
+
   private final ValueType type;
   private final WordPages places = new WordPages();
-  private final BytesVector buffer = new BytesVector();
+  private BytesVector buffer = new BytesVector();
   private byte[][] pages = {new byte[0]};
   private int pageCount = 1;
 
@@ -46,6 +49,10 @@ final class BytesStore extends ColumnStore {
       words[i] = nulls[i] != 0 ? 0 : copy(buffer.data(), starts[i], ends[i] - starts[i]);
     }
     places.append(words, buffer);
+    if (buffer.data().length > PAGE_BYTES
+        && buffer.data().length > (long) count * LONG_VALUE_BYTES) {
+      buffer = new BytesVector();
+    }
   }
 
   private long copy(byte[] from, int start, int length) {

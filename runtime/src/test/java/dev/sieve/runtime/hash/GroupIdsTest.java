@@ -60,16 +60,14 @@ class GroupIdsTest {
       Set<Integer> deeper = new HashSet<>();
       for (int round = 0; round < 6; round++) {
         Column[] columns = {column(type, 500, random, 300)};
-        Batch part = null;
-        Batch[] parts =
-            new Partitioner(List.of(type), new int[] {0}, 4, 1).split(new Batch(columns, 300));
-        for (int p = 3; p >= 0; p--) {
-          part = parts[p];
-          for (int i = 0; i < part.size(); i++) {
-            Integer earlier = expected.put(key(List.of(type), columns, part.rows()[i]), p);
-            assertTrue(earlier == null || earlier == p, type.toString());
-          }
+        int[] parts = new int[300];
+        new Partitioner(List.of(type), new int[] {0}, 4, 1).assign(new Batch(columns, 300), parts);
+        for (int row = 0; row < parts.length; row++) {
+          Integer earlier = expected.put(key(List.of(type), columns, row), parts[row]);
+          assertTrue(earlier == null || earlier == parts[row], type.toString());
         }
+        int[] first = IntStream.range(0, parts.length).filter(row -> parts[row] == 0).toArray();
+        Batch part = new Batch(columns, first, first.length);
         int[] next = new int[part.size()];
         new Partitioner(List.of(type), new int[] {0}, 4, 2).assign(part, next);
         Arrays.stream(next).forEach(deeper::add);

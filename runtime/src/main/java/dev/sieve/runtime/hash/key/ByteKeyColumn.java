@@ -1,6 +1,5 @@
 package dev.sieve.runtime.hash.key;
 
-import dev.sieve.runtime.SieveException;
 import dev.sieve.runtime.vector.BytesVector;
 import dev.sieve.runtime.vector.Vector;
 import java.lang.invoke.MethodHandles;
@@ -9,18 +8,34 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.BitSet;
 
-/** Stored keys that are bytes, end to end in one array. They are read a machine word at a time. */
+/**
+ * Stored keys that are bytes, end to end in pages. They are read a machine word at a time. One
+ * array for all would need twice its size to grow, and in one piece, which a fragmented heap may
+ * not have.
+ */
 final class ByteKeyColumn implements KeyColumn {
   private static final VarHandle WORD =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
-  private static final int MAX_BYTES = Integer.MAX_VALUE - 64;
+  private static final int PAGE_BITS = 18;
 
-  private byte[] data = new byte[64];
+  /** Below half of G1's smallest region, from which an array takes whole regions. */
+  private static final int PAGE_BYTES = 1 << PAGE_BITS;
 
-  /** Entry {@code e} runs from {@code ends[e - 1]} to {@code ends[e]}. */
-  private int[] ends = new int[1];
+  /** The length that stands for a key with a page to itself. */
+  private static final int WHOLE = PAGE_BYTES / 8;
 
-  private int used;
+  private byte[][] pages = {new byte[64]};
+  private int pageCount = 1;
+  private long pageBytes = pages[0].length;
+
+  /** The page that is being filled, and how much of it is. */
+  private int open;
+
+  private int filled;
+
+  /** The page, the offset and the length of each entry. */
+  private long[] places = new long[1];
+
   private int nullCount;
   private final BitSet nulls = new BitSet();
 
@@ -42,9 +57,10 @@ final class ByteKeyColumn implements KeyColumn {
 
   @Override
   public long hashEntry(KeyHash hash, long running, int entry) {
+    long place = places[entry];
     return nulls.get(entry)
         ? hash.add(running, NULL_WORD)
-        : add(hash, running, data, ends[entry - 1], ends[entry]);
+        : add(hash, running, page(place), offset(place), offset(place) + length(place));
   }
 
   @Override
@@ -58,12 +74,13 @@ final class ByteKeyColumn implements KeyColumn {
   }
 
   private boolean equal(byte[] other, int at, int end, int entry) {
-    int start = ends[entry - 1];
-    int length = ends[entry] - start;
+    long place = places[entry];
+    int start = offset(place);
+    int length = length(place);
     if (end - at != length) {
       return false;
     }
-    byte[] own = data;
+    byte[] own = page(place);
     long difference = 0;
     int done = 0;
     for (; length - done > Long.BYTES; done += Long.BYTES) {
@@ -77,10 +94,10 @@ final class ByteKeyColumn implements KeyColumn {
   public void compare(
       Vector keys, int[] positions, int[] entries, int count, long[] fetched, int[] ids) {
     for (int j = 0; j < count; j++) {
-      fetched[j] = ends[entries[j] - 1];
+      fetched[j] = places[entries[j]];
     }
     for (int j = 0; j < count; j++) {
-      fetched[j] = word(data, (int) fetched[j]);
+      fetched[j] = word(page(fetched[j]), offset(fetched[j]));
     }
     BytesVector bytes = (BytesVector) keys;
     boolean plain = nullCount == 0 && !keys.hasNulls();
@@ -96,8 +113,6 @@ final class ByteKeyColumn implements KeyColumn {
 
   @Override
   public void set(int entry, Vector keys, int position) {
-    int start = ends[entry - 1];
-    ends[entry] = start;
     if (keys.nulls()[position] != 0) {
       nulls.set(entry);
       nullCount++;
@@ -105,39 +120,63 @@ final class ByteKeyColumn implements KeyColumn {
     }
     BytesVector bytes = (BytesVector) keys;
     int length = bytes.ends()[position] - bytes.starts()[position];
-    long needed = (long) start + length + BytesVector.SLACK;
-    if (needed > MAX_BYTES) {
-      throw new SieveException(
-          SieveException.Reason.OUT_OF_MEMORY,
-          "A hash table cannot hold more than 2 GiB of distinct string or binary keys");
+    long place;
+    if (length >= WHOLE) {
+      place = (long) addPage(length + BytesVector.SLACK) << (2 * PAGE_BITS) | WHOLE;
+    } else {
+      if (length + BytesVector.SLACK > pages[open].length - filled) {
+        open = addPage((int) Math.min(PAGE_BYTES, pageBytes + length + BytesVector.SLACK));
+        filled = 0;
+      }
+      place = ((long) open << PAGE_BITS | filled) << PAGE_BITS | length;
+      filled += length;
     }
-    if (needed > data.length) {
-      data = Arrays.copyOf(data, (int) Math.min(MAX_BYTES, needed * 3 / 2));
-    }
-    System.arraycopy(bytes.data(), bytes.starts()[position], data, start, length);
-    used = start + length;
-    ends[entry] = used;
+    System.arraycopy(bytes.data(), bytes.starts()[position], page(place), offset(place), length);
+    places[entry] = place;
   }
 
   @Override
   public long growth(Vector keys) {
     BytesVector bytes = (BytesVector) keys;
-    long needed = (long) used + BytesVector.SLACK;
+    long needed = BytesVector.SLACK;
     for (int i = 0, n = keys.size(); i < n; i++) {
       needed += bytes.ends()[i] - bytes.starts()[i];
     }
-    // No budget grants this much, so a table that has reached the size of an array spills.
-    return needed <= data.length ? 0 : needed > MAX_BYTES ? Long.MAX_VALUE / 1024 : needed * 3 / 2;
+    return needed <= pages[open].length - filled
+        ? 0
+        : needed + Math.min(PAGE_BYTES, pageBytes + needed);
   }
 
   @Override
   public void resize(int capacity) {
-    ends = Arrays.copyOf(ends, capacity);
+    places = Arrays.copyOf(places, capacity);
   }
 
   @Override
   public long bytes(int capacity) {
-    return (long) Integer.BYTES * capacity + data.length;
+    return (long) Long.BYTES * capacity + pageBytes;
+  }
+
+  private int addPage(int length) {
+    if (pageCount == pages.length) {
+      pages = Arrays.copyOf(pages, 2 * pageCount);
+    }
+    pages[pageCount] = new byte[length];
+    pageBytes += length;
+    return pageCount++;
+  }
+
+  private byte[] page(long place) {
+    return pages[(int) (place >>> (2 * PAGE_BITS))];
+  }
+
+  private static int offset(long place) {
+    return (int) (place >>> PAGE_BITS) & (PAGE_BYTES - 1);
+  }
+
+  private int length(long place) {
+    int length = (int) place & (PAGE_BYTES - 1);
+    return length == WHOLE ? page(place).length - BytesVector.SLACK : length;
   }
 
   private static long add(KeyHash hash, long running, byte[] bytes, int start, int end) {
