@@ -118,8 +118,9 @@ final class HeapLease {
   }
 
   private boolean grow(long bytes, long spare, Claim claim) {
-    long more = missing(bytes);
-    if (more <= 0) {
+    long more = Math.max(0, missing(bytes));
+    // A large holder must spill once it leaves too little, even if an overdraft has covered it.
+    if (more == 0 && (spare < STEP || ended)) {
       return true;
     }
     if (!HeapBudget.SHARED.tryReserve(more, spare, claim)) {

@@ -1,6 +1,8 @@
 package dev.sieve.runtime.pipeline;
 
 import dev.sieve.runtime.Resource;
+import dev.sieve.runtime.threads.WorkerPool;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * The workers that help one thread with a job. That thread does the job too, so it never waits for
@@ -17,7 +19,7 @@ final class Crew implements Resource {
 
   private int working;
   private boolean closed;
-  private volatile boolean abandoned;
+  private final AtomicBoolean abandoned = new AtomicBoolean();
 
   /** The job must not throw. */
   Crew(Scheduler scheduler, Runnable job) {
@@ -27,9 +29,7 @@ final class Crew implements Resource {
 
   /** Whether this thread is a worker whose caller has failed, or has no more use for its work. */
   static boolean isAbandoned() {
-    return Thread.currentThread() instanceof WorkerPool.Worker worker
-        && worker.crew != null
-        && worker.crew.abandoned;
+    return Thread.currentThread() instanceof WorkerPool.Worker worker && worker.isAbandoned();
   }
 
   /** Asks for workers until the crew has this many, or no more can be had for now. */
@@ -45,7 +45,7 @@ final class Crew implements Resource {
 
   /** Stops the workers at their next check. An interrupt could close a host's channel. */
   void abandon() {
-    abandoned = true;
+    abandoned.set(true);
   }
 
   @Override
@@ -57,13 +57,13 @@ final class Crew implements Resource {
     boolean interrupted = false;
     while (working > 0) {
       if (isAbandoned()) {
-        abandoned = true;
+        abandoned.set(true);
       }
       try {
         wait(Scheduler.STOP_CHECK_MILLIS);
       } catch (InterruptedException e) {
         interrupted = true;
-        abandoned = true;
+        abandoned.set(true);
       }
     }
     if (interrupted) {
@@ -75,10 +75,10 @@ final class Crew implements Resource {
     WorkerPool.Worker self = (WorkerPool.Worker) Thread.currentThread();
     if (begin()) {
       try {
-        self.crew = this;
+        self.heed(abandoned);
         job.run();
       } finally {
-        self.crew = null;
+        self.heed(null);
         leave();
       }
     }

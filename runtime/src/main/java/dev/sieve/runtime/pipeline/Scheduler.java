@@ -3,6 +3,7 @@ package dev.sieve.runtime.pipeline;
 import dev.sieve.runtime.Resources;
 import dev.sieve.runtime.Settings;
 import dev.sieve.runtime.memory.MemoryBudget;
+import dev.sieve.runtime.threads.WorkerPool;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;

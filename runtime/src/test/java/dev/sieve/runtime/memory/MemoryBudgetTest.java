@@ -74,6 +74,18 @@ class MemoryBudgetTest {
   }
 
   @Test
+  void aHolderThatGrowsByOverdraftsIsToldToSpillBeforeItFails() {
+    try (MemoryBudget.Reservation holder = new MemoryBudget(Settings.FOLLOW_HEAP, true).reserve();
+        MemoryBudget.Reservation values = holder.part()) {
+      while (holder.tryResize(1)) {
+        holder.close();
+        values.overdraw(values.bytes() + (1 << 20));
+      }
+      assertTrue(values.bytes() < Runtime.getRuntime().maxMemory() / 2);
+    }
+  }
+
+  @Test
   void boxedValuesThatTheHeapDoesNotHoldAreNotCounted() {
     long before = HeapBudget.used();
     try (MemoryBudget.Reservation rows = new MemoryBudget(Settings.FOLLOW_HEAP, true).reserve()) {

@@ -9,6 +9,7 @@ import dev.sieve.runtime.PrefilterSettings;
 import dev.sieve.runtime.Settings;
 import dev.sieve.runtime.SpillSettings;
 import dev.sieve.runtime.memory.MemoryBudget;
+import dev.sieve.runtime.threads.WorkerPool;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Phaser;

@@ -1,15 +1,16 @@
-package dev.sieve.runtime.pipeline;
+package dev.sieve.runtime.threads;
 
 import java.util.concurrent.Executor;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** The threads that all queries of a JVM share, and the count of the cores that they keep busy. */
-final class WorkerPool {
-  static final int CORES = Runtime.getRuntime().availableProcessors();
+public final class WorkerPool {
+  public static final int CORES = Runtime.getRuntime().availableProcessors();
 
   /**
    * Long enough to bridge two queries. An idle host keeps no thread of Sieve's, nor its classes.
@@ -32,25 +33,25 @@ final class WorkerPool {
   private WorkerPool() {}
 
   /** The cores that no query uses. It is negative if there are more threads than cores. */
-  static int idleCores() {
+  public static int idleCores() {
     return CORES - BUSY.get();
   }
 
-  static void takeCore() {
+  public static void takeCore() {
     BUSY.incrementAndGet();
   }
 
-  static boolean tryTakeIdleCore() {
+  public static boolean tryTakeIdleCore() {
     int busy = BUSY.get();
     return busy < CORES && BUSY.compareAndSet(busy, busy + 1);
   }
 
-  static void releaseCore() {
+  public static void releaseCore() {
     BUSY.decrementAndGet();
   }
 
   /** Runs some work on a {@link Worker}. Returns false if the system has no thread to give. */
-  static boolean tryStart(Runnable work) {
+  public static boolean tryStart(Runnable work) {
     try {
       THREADS.execute(work);
       return true;
@@ -60,14 +61,23 @@ final class WorkerPool {
   }
 
   /** It serves any query, so it inherits nothing from the one that starts it. */
-  static final class Worker extends Thread {
+  public static final class Worker extends Thread {
+    private @Nullable AtomicBoolean abandoned;
+
     private Worker(Runnable work) {
       super(null, work, "sieve-worker-" + NUMBERS.incrementAndGet(), 0, false);
       setDaemon(true);
       setContextClassLoader(Worker.class.getClassLoader());
     }
 
-    /** Set and read by this thread alone. */
-    @Nullable Crew crew;
+    /** Whether the one whom this thread helps has failed, or has no more use for its work. */
+    public boolean isAbandoned() {
+      return abandoned != null && abandoned.get();
+    }
+
+    /** Has this thread, which must be the caller, heed a flag, or none. */
+    public void heed(@Nullable AtomicBoolean flag) {
+      abandoned = flag;
+    }
   }
 }
