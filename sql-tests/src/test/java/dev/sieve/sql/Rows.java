@@ -26,7 +26,9 @@ final class Rows {
   private Rows() {}
 
   static Connection connect(String properties) throws SQLException {
-    Connection connection = DriverManager.getConnection("jdbc:sieve:timeZone=UTC;" + properties);
+    Connection connection =
+        DriverManager.getConnection(
+            "jdbc:sieve:" + (properties.contains("timeZone") ? "" : "timeZone=UTC;") + properties);
     HeapTable table =
         HeapTable.of(
             types ->
