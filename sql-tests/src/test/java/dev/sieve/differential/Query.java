@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
  * A query whose columns are named {@code k0}, {@code k1} and so on, as a function of outer rows.
  */
 record Query(String sql, Function<Row, List<List<@Nullable Integer>>> function) {
+  /** Ends a statement whose rows must come in the expected order. */
+  static final String IN_ORDER = " /* in order */";
+
   List<List<@Nullable Integer>> rows(Row outer) {
     return function.apply(outer);
   }
@@ -23,6 +26,34 @@ record Query(String sql, Function<Row, List<List<@Nullable Integer>>> function) 
     return new Query(
         "SELECT DISTINCT" + sql.substring("SELECT".length()),
         outer -> rows(outer).stream().distinct().toList());
+  }
+
+  /** Orders by all columns, each in a way of its own, so that the order of the rows is certain. */
+  Query ordered(int width, Dice dice) {
+    List<String> keys = new ArrayList<>();
+    List<Comparator<List<@Nullable Integer>>> orders = new ArrayList<>();
+    for (int i = 0, first = dice.below(width); i < width; i++) {
+      int column = (first + width - i) % width;
+      boolean descending = dice.percent(50);
+      boolean nullsFirst = dice.percent(50);
+      keys.add("k" + column + (descending ? " DESC" : "") + (nullsFirst ? " NULLS FIRST" : " NULLS LAST"));
+      orders.add((a, b) -> order(descending, nullsFirst).compare(a.get(column), b.get(column)));
+    }
+    int offset = dice.percent(20) ? 2 : 0;
+    int fetch = dice.percent(30) ? 4 : Integer.MAX_VALUE;
+    return new Query(
+        sql
+            + " ORDER BY "
+            + String.join(", ", keys)
+            + (fetch < Integer.MAX_VALUE ? " LIMIT " + fetch : "")
+            + (offset > 0 ? " OFFSET " + offset : "")
+            + IN_ORDER,
+        outer ->
+            rows(outer).stream()
+                .sorted(orders.stream().reduce(Comparator::thenComparing).orElseThrow())
+                .skip(offset)
+                .limit(fetch)
+                .toList());
   }
 
   /** Orders by all columns, so that the rows that pass are certain. */

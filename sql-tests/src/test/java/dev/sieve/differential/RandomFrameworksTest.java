@@ -76,6 +76,6 @@ class RandomFrameworksTest {
 
   private static @Nullable String check(Trial trial, Function<FrameworkConfig, Planner> planners) {
     Host host = new Host(trial.storage().store(trial.sql(), trial.tables()), planners);
-    return trial.check(() -> host.run(host.plan(trial.sql(), Sieve.program())));
+    return trial.check(() -> host.runInOrder(host.plan(trial.sql(), Sieve.program())));
   }
 }

@@ -108,6 +108,9 @@ final class Statements {
             : dice.percent(30) ? from.where(terms.condition(scope)) : from;
     columns.add(subQuery && !inWhere ? terms.aroundPredicate(scope) : terms.number(scope));
     Query query = Queries.select(filtered, columns);
+    if (dice.percent(30)) {
+      return query.ordered(columns.size(), dice);
+    }
     return dice.percent(10) ? queries.limit(query, columns.size()) : query;
   }
 

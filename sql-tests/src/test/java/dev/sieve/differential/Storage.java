@@ -74,13 +74,13 @@ enum Storage {
       store(sql, tables).forEach(root::add);
       HostObjects.addTo(root, tables);
       if (this != SPLIT) {
-        return Jdbc.rows(sieve, sql);
+        return Jdbc.rowsInOrder(sieve, sql);
       }
       Connection first = moveToDatabase(root, tables.subList(0, 2));
       Connection second = moveToDatabase(root, tables.subList(2, 3));
       try (first;
           second) {
-        return Jdbc.rows(sieve, sql);
+        return Jdbc.rowsInOrder(sieve, sql);
       }
     }
   }

@@ -90,11 +90,25 @@ record Terms(Dice dice, Queries queries, ValueType type, boolean inAndExists) {
           ? or(link(first, second), link(first, second))
           : and(link(first, second), link(first, second));
     }
+    if (dice.percent(15)) {
+      return dice.percent(50) ? range(first, second) : range(second, first);
+    }
     Term key = Term.column(dice.pick(first));
     return compare(
         dice.percent(60) ? "=" : operator(),
         dice.percent(10) ? cast(key) : key,
         Term.column(dice.pick(second)));
+  }
+
+  /** A value between two bounds, of which the upper may be open, or two intervals that overlap. */
+  private Term range(List<String> values, List<String> bounds) {
+    Term from = Term.column(dice.pick(values));
+    Term to = dice.percent(60) ? from : Term.column(dice.pick(values));
+    Term low = Term.column(dice.pick(bounds));
+    Term high = dice.percent(25) ? arithmetic(low, constant(0)) : Term.column(dice.pick(bounds));
+    Term below = compare(dice.pick("<", "<="), from, high);
+    return and(
+        compare(dice.pick(">", ">="), to, low), dice.percent(20) ? or(isNull(high), below) : below);
   }
 
   Term compare(String operator, Term a, Term b) {

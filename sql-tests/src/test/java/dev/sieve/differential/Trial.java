@@ -14,7 +14,7 @@ import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A query, the tables that it runs on, and its rows as sorted text. */
+/** A query, the tables that it runs on, and its rows as text: sorted, unless it orders them. */
 record Trial(Storage storage, List<SmallTable> tables, String sql, String expected) {
   private static final List<ValueType> TYPES =
       Stream.concat(
@@ -30,7 +30,7 @@ record Trial(Storage storage, List<SmallTable> tables, String sql, String expect
         storages.get((int) (seed % storages.size())),
         tables,
         query.sql(),
-        sorted(query.rows(Row.EMPTY)));
+        text(query.sql(), query.rows(Row.EMPTY)));
   }
 
   /** Reads a file of paragraphs, each as {@link #toString} writes it. */
@@ -70,7 +70,7 @@ record Trial(Storage storage, List<SmallTable> tables, String sql, String expect
   @Nullable String check(Callable<List<String>> run) {
     String actual;
     try {
-      actual = sorted(run.call().stream().map(this::numbers).toList());
+      actual = text(sql, run.call().stream().map(this::numbers).toList());
     } catch (Exception | AssertionError | LinkageError | StackOverflowError e) {
       actual = Throwables.getStackTraceAsString(Throwables.getRootCause(e));
     }
@@ -90,8 +90,9 @@ record Trial(Storage storage, List<SmallTable> tables, String sql, String expect
     return numbers;
   }
 
-  private static String sorted(List<List<@Nullable Integer>> rows) {
-    return rows.stream().map(Object::toString).sorted().toList().toString();
+  private static String text(String sql, List<List<@Nullable Integer>> rows) {
+    Stream<String> lines = rows.stream().map(Object::toString);
+    return (sql.endsWith(Query.IN_ORDER) ? lines : lines.sorted()).toList().toString();
   }
 
   @Override

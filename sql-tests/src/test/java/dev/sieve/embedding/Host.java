@@ -71,19 +71,27 @@ public final class Host {
   }
 
   public List<String> run(RelNode plan) {
+    return runInOrder(plan).stream().sorted().toList();
+  }
+
+  /** The same, in the order in which the rows come. */
+  public List<String> runInOrder(RelNode plan) {
     Compiled compiled = compile(plan);
-    return rows(compiled.bindable().bind(compiled.context()));
+    return rowsInOrder(compiled.bindable().bind(compiled.context()));
   }
 
   /** The rows in the form of {@link Jdbc#rows}. */
   static List<String> rows(Enumerable<Object> rows) {
+    return rowsInOrder(rows).stream().sorted().toList();
+  }
+
+  private static List<String> rowsInOrder(Enumerable<Object> rows) {
     return rows.toList().stream()
         .map(
             row ->
                 row instanceof Object[] values
                     ? Joiner.on('|').useForNull("null").join(values)
                     : String.valueOf(row))
-        .sorted()
         .toList();
   }
 

@@ -126,7 +126,7 @@ class WindowTest {
   @Test
   void aTotalNeedsNoSort() throws SQLException {
     String sql = "SELECT id, COUNT(*) OVER (), MAX(id) OVER () FROM t";
-    try (Connection connection = connect("jdbc:sieve:sieve.memoryLimit=16k;sieve.batchSize=64")) {
+    try (Connection connection = connect("jdbc:sieve:sieve.memoryLimit=1;sieve.batchSize=64")) {
       assertEquals(
           IntStream.range(0, ROWS).mapToObj(id -> id + "|" + ROWS + "|" + (ROWS - 1)).toList(),
           Jdbc.rowsInOrder(connection, sql));

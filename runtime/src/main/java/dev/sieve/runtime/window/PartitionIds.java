@@ -23,7 +23,11 @@ final class PartitionIds implements Resource {
   /** The ids by position, until the next call. That of a key with no room is negative. */
   int[] add(Batch batch) {
     Column[] columns = keysOf(batch);
-    complete &= table.tryAdd(columns, batch.rows(), batch.size(), ids);
+    if (keys.isEmpty()) {
+      table.add(columns, batch.rows(), batch.size(), ids);
+    } else {
+      complete &= table.tryAdd(columns, batch.rows(), batch.size(), ids);
+    }
     return ids;
   }
 
