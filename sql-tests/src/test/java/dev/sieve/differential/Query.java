@@ -36,7 +36,11 @@ record Query(String sql, Function<Row, List<List<@Nullable Integer>>> function) 
       int column = (first + width - i) % width;
       boolean descending = dice.percent(50);
       boolean nullsFirst = dice.percent(50);
-      keys.add("k" + column + (descending ? " DESC" : "") + (nullsFirst ? " NULLS FIRST" : " NULLS LAST"));
+      keys.add(
+          "k"
+              + column
+              + (descending ? " DESC" : "")
+              + (nullsFirst ? " NULLS FIRST" : " NULLS LAST"));
       orders.add((a, b) -> order(descending, nullsFirst).compare(a.get(column), b.get(column)));
     }
     int offset = dice.percent(20) ? 2 : 0;

@@ -1,6 +1,7 @@
 package dev.sieve.runtime.sort;
 
 import dev.sieve.runtime.Settings;
+import dev.sieve.runtime.vector.Batch;
 import dev.sieve.runtime.vector.BytesVector;
 import dev.sieve.runtime.vector.Column;
 import java.lang.invoke.MethodHandles;
@@ -49,6 +50,11 @@ final class SortBytes {
         selection = new int[count];
       }
       System.arraycopy(rows, at, selection, 0, count);
+      while (count > 1
+          && column.maxBytes() > Batch.MAX_BYTES / count
+          && column.bytes(selection, count) > Batch.MAX_BYTES) {
+        count /= 2;
+      }
       vector.read(column, selection, count);
       byte[] data = vector.data();
       int[] starts = vector.starts();

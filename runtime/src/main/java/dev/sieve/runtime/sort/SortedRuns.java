@@ -2,9 +2,9 @@ package dev.sieve.runtime.sort;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
-import com.google.common.primitives.Longs;
 import dev.sieve.runtime.Resource;
 import dev.sieve.runtime.Resources;
+import dev.sieve.runtime.memory.MemoryBudget;
 import dev.sieve.runtime.pipeline.Execution;
 import dev.sieve.runtime.pipeline.NodeStats;
 import dev.sieve.runtime.spill.SpillRun;
@@ -16,10 +16,10 @@ import java.util.List;
 
 /** The sorted runs that a {@link Sorter} has on disk. Whenever there are many, it merges them. */
 final class SortedRuns implements Resource {
-  private static final int LEAST_FAN_IN = 3;
+  private static final int LEAST_FAN_IN = 2;
 
-  /** A block as it is read, its rows as they are sorted, and as much again for other operators. */
-  private static final int BLOCK_COPIES = 4;
+  /** A block as it is read, and its rows as they are sorted. */
+  private static final int BLOCK_COPIES = 2;
 
   /** Each run of a merge holds a file open. */
   private static final int MAX_FAN_IN = 96;
@@ -102,9 +102,15 @@ final class SortedRuns implements Resource {
     open.close();
   }
 
+  /** As many runs as there is room for, but no more than there are. */
   private int fanIn() {
-    long fitting = execution.memory().available() / (BLOCK_COPIES * largestBlock);
-    return (int) Longs.constrainToRange(fitting, LEAST_FAN_IN, MAX_FAN_IN);
+    int count = Math.min(MAX_FAN_IN, runs.size() + 1);
+    try (MemoryBudget.Reservation trial = execution.memory().reserve()) {
+      while (count > LEAST_FAN_IN && !trial.tryResize(BLOCK_COPIES * largestBlock * count)) {
+        count -= Math.max(1, count / 4);
+      }
+    }
+    return Math.max(LEAST_FAN_IN, count);
   }
 
   private void mergeNewest(int count) {

@@ -185,7 +185,10 @@ public final class Sorter implements Resource {
     return new RowStore(columns.used(), workspace.part(), execution.settings().batchSize());
   }
 
-  /** Keys are sorted one at a time, so the most demanding one counts. A batch's first row tells. */
+  /**
+   * Keys are sorted one at a time, so the most demanding one counts. For slices, a batch's first
+   * row tells.
+   */
   private long workspacePerRow(Batch batch) {
     long most = 0;
     for (SortKey key : keys) {
@@ -197,7 +200,9 @@ public final class Sorter implements Resource {
                 : StringSort.SLICE_BYTES / 2;
         most = Math.max(most, SLICE_OVERHEAD + length);
       } else if (!key.order().isNumeric()) {
-        most = Math.max(most, BOXED_BYTES + 3 * column.bytes(batch.rows(), 1));
+        most =
+            Math.max(
+                most, BOXED_BYTES + 3 * column.bytes(batch.rows(), batch.size()) / batch.size());
       }
     }
     return RowOrder.BYTES_PER_ROW + most;

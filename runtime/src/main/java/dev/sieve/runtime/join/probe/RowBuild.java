@@ -110,7 +110,8 @@ public final class RowBuild implements Resource {
     Search wanted = residual == null ? null : residual.search();
     if (wanted == null
         || NullPatterns.nullAwareKeys(keys) > 0
-        || index(0, 0).neighbours() < Math.min(LEAST_SEARCHED_ROWS, context.settings().batchSize())) {
+        || index(0, 0).neighbours()
+            < Math.min(LEAST_SEARCHED_ROWS, context.settings().batchSize())) {
       return true;
     }
     List<Search.Equality> equalities =
