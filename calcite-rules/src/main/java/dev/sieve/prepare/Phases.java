@@ -33,6 +33,7 @@ public final class Phases {
           Mending.BEFORE_UNNESTING,
           ListRules.FIND,
           RemoteRules.CLAIM,
+          FineTimePlanning.CARRY_REMOTE,
           OrFactorRule.PHASE,
           SubQueryRules.UNNEST,
           MaterializedParts.PHASE,

@@ -4,6 +4,7 @@ import dev.sieve.logical.Nodes;
 import dev.sieve.logical.PerRowJoin;
 import dev.sieve.logical.SubQueryJoin;
 import dev.sieve.logical.context.Plans;
+import dev.sieve.remote.subquery.StockShapes;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -75,7 +76,7 @@ public final class Adapters {
     Convention convention = scan.getConvention();
     if (convention instanceof JdbcConvention) {
       // Under Sieve's program a database is sent its sub-queries as they are.
-      return !RemoteRules.isClaimed(scan.getCluster());
+      return !RemoteRules.mayClaim(scan.getCluster());
     } else if (convention == null
         || convention == Convention.NONE
         || convention instanceof EnumerableConvention

@@ -3,17 +3,13 @@ package dev.sieve.remote;
 import dev.sieve.logical.JoinParts;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.Scalars;
-import dev.sieve.remote.run.RemoteDatabase;
-import dev.sieve.remote.sql.Casts;
-import dev.sieve.remote.text.Product;
+import dev.sieve.remote.sql.StatementWriter;
 import dev.sieve.scalar.Fallibility;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
@@ -21,8 +17,6 @@ import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.rex.RexVisitorImpl;
 import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.type.SqlTypeName;
-import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /**
@@ -41,14 +35,7 @@ final class ComputedKeys {
   private ComputedKeys() {}
 
   /** Returns the join's own node if it has no such key. */
-  static RelNode project(JoinParts given, Databases databases) {
-    JoinParts join =
-        new JoinParts(
-            given.node(),
-            given.type(),
-            given.conditions().stream()
-                .map(condition -> typed(condition, given, databases))
-                .toList());
+  static RelNode project(JoinParts join, Databases databases) {
     int width = Nodes.width(join.left());
     List<RexNode> onLeft = new ArrayList<>();
     List<RexNode> onRight = new ArrayList<>();
@@ -91,61 +78,13 @@ final class ComputedKeys {
         joined, columns.subList(0, Nodes.width(join.node())), join.node().getRowType());
   }
 
-  /**
-   * Calcite knows PostgreSQL's {@code uuid} and {@code citext} only as ANY, which is no key. Such a
-   * column takes the type of the UUID or the string that it is compared with.
-   */
-  private static RexNode typed(RexNode condition, JoinParts join, Databases databases) {
-    RexNode bare = Scalars.withoutTruthTest(condition);
-    for (int side = 0;
-        bare instanceof RexCall equality && equality.isA(SqlKind.EQUALS) && side < 2;
-        side++) {
-      RexNode column = equality.operands.get(side);
-      RexNode other = Casts.withoutWidening(equality.operands.get(1 - side));
-      boolean text = SqlTypeUtil.isCharacter(other.getType());
-      if (column instanceof RexInputRef
-          && isUntyped(column)
-          && (text || other.getType().getSqlTypeName() == SqlTypeName.UUID)) {
-        RemoteDatabase database =
-            databases.of(join.isOnLeft(Scalars.inputs(column)) ? join.left() : join.right());
-        if (database != null && database.dialect().product() == Product.POSTGRESQL) {
-          RexBuilder rex = Nodes.rex(join.node());
-          RelDataType type =
-              rex.getTypeFactory().createSqlType(text ? SqlTypeName.VARCHAR : SqlTypeName.UUID);
-          RexNode cast =
-              rex.makeAbstractCast(
-                  rex.getTypeFactory()
-                      .createTypeWithNullability(type, column.getType().isNullable()),
-                  column,
-                  false);
-          RexNode keyed = equality.clone(equality.getType(), List.of(cast, other));
-          return bare.equals(condition)
-              ? keyed
-              : ((RexCall) condition).clone(condition.getType(), List.of(keyed));
-        }
-      }
-    }
-    return condition;
-  }
-
-  private static boolean isCastOfUntyped(RexCall call) {
-    return call.isA(SqlKind.CAST)
-        && call.operands.get(0) instanceof RexInputRef column
-        && isUntyped(column)
-        && (SqlTypeUtil.isCharacter(call.getType())
-            || call.getType().getSqlTypeName() == SqlTypeName.UUID);
-  }
-
-  private static boolean isUntyped(RexNode node) {
-    return node.getType().getSqlTypeName() == SqlTypeName.ANY;
-  }
-
   private static Set<RexNode> candidates(JoinParts join) {
     Set<RexNode> found = new LinkedHashSet<>(keyOperands(join));
     new RexVisitorImpl<Boolean>(true) {
       @Override
       public Boolean visitCall(RexCall call) {
-        if (Portability.needsDatabase(call) && Fallibility.isHarmless(call)) {
+        if (StatementWriter.onlyDatabaseRuns(call)
+            || (Portability.needsDatabase(call) && Fallibility.isHarmless(call))) {
           found.add(call);
         }
         visitEach(call.operands);
@@ -170,7 +109,7 @@ final class ComputedKeys {
         .filter(
             operand ->
                 operand instanceof RexCall call
-                    && (Fallibility.isHarmless(call) || isCastOfUntyped(call)))
+                    && (Fallibility.isHarmless(call) || StatementWriter.onlyDatabaseRuns(call)))
         .distinct()
         .toList();
   }

@@ -7,12 +7,14 @@ import dev.sieve.logical.Scalars;
 import dev.sieve.logical.Spool;
 import dev.sieve.logical.Variables;
 import dev.sieve.logical.context.Plans;
+import dev.sieve.remote.product.Products;
+import dev.sieve.remote.product.StatementLimits;
 import dev.sieve.remote.run.RemoteDatabase;
 import dev.sieve.remote.sql.StatementWriter;
 import dev.sieve.remote.sql.Unwritable;
 import dev.sieve.remote.text.RemoteDialect;
-import dev.sieve.remote.text.StatementLimits;
 import java.util.IdentityHashMap;
+import java.util.Objects;
 import java.util.Set;
 import javax.sql.DataSource;
 import org.apache.calcite.adapter.jdbc.JdbcSchema;
@@ -35,12 +37,12 @@ final class Databases {
   private static final Object ELSEWHERE = new Object();
 
   private final SieveConfig config;
-  private final boolean exactTimes;
+
   private final IdentityHashMap<DataSource, RemoteDatabase> known = new IdentityHashMap<>();
   private final IdentityHashMap<RelNode, Set<Object>> sources = new IdentityHashMap<>();
 
-  Databases(SieveConfig config, boolean exactTimes) {
-    this.exactTimes = exactTimes;
+  Databases(SieveConfig config) {
+
     this.config = config;
   }
 
@@ -54,10 +56,11 @@ final class Databases {
         schema.getDataSource(),
         source ->
             new RemoteDatabase(
-                String.valueOf(table.jdbcSchemaName),
+                Objects.requireNonNullElse(
+                    table.jdbcSchemaName,
+                    Objects.toString(table.jdbcCatalogName, Products.of(schema).toString())),
                 source,
-                RemoteDialect.of(schema, limits),
-                exactTimes));
+                RemoteDialect.of(schema, limits)));
   }
 
   /** The one database that has all tables of a tree and of its sub-queries, or null. */

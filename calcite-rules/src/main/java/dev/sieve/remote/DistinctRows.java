@@ -2,7 +2,7 @@ package dev.sieve.remote;
 
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.Scalars;
-import dev.sieve.remote.sql.ExactText;
+import dev.sieve.remote.operator.ExactText;
 import dev.sieve.remote.text.RemoteDialect;
 import java.util.List;
 import org.apache.calcite.rel.RelCollations;
@@ -37,7 +37,7 @@ final class DistinctRows {
     List<RexNode> keys = Nodes.fields(tree);
     for (RexNode field : Nodes.fields(tree)) {
       RelDataType type = field.getType();
-      if (SqlTypeUtil.isCharacter(type) && dialect.product().exactText() != null) {
+      if (SqlTypeUtil.isCharacter(type) && ExactText.isKnownTo(dialect)) {
         keys.add(Nodes.rex(tree).makeCall(ExactText.INSTANCE, field));
       } else if (!Portability.isPortable(type)
           && type.getSqlTypeName() != SqlTypeName.UUID

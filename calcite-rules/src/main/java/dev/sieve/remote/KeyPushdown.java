@@ -4,22 +4,17 @@ import dev.sieve.codegen.FilterRouting;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.SubQueryJoin;
 import dev.sieve.logical.context.Plans;
-import dev.sieve.remote.sql.KeyTest;
+import dev.sieve.remote.operator.KeyTest;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
-import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Union;
 import org.apache.calcite.rel.logical.LogicalFilter;
 import org.apache.calcite.rel.logical.LogicalJoin;
 import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rex.RexUtil;
-import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 
 /**
@@ -31,16 +26,6 @@ import org.apache.calcite.sql.type.SqlTypeUtil;
  * </pre>
  */
 final class KeyPushdown {
-  /** Where Calcite has an integer, some databases give these a fraction. */
-  private static final RexUtil.RexFinder MAY_GIVE_FRACTIONS =
-      RexUtil.find(
-          EnumSet.of(
-              SqlKind.DIVIDE,
-              SqlKind.CHECKED_DIVIDE,
-              SqlKind.EXTRACT,
-              SqlKind.OTHER_FUNCTION,
-              SqlKind.AVG));
-
   private final int slot;
   private final RelDataType type;
 
@@ -75,11 +60,7 @@ final class KeyPushdown {
     if (complete) {
       return pushed;
     }
-    KeyTest test =
-        new KeyTest(
-            slot,
-            Nodes.field(rel, column).getType(),
-            SqlTypeUtil.isIntType(type) && Nodes.any(rel, KeyPushdown::mayGiveFractions));
+    KeyTest test = new KeyTest(slot);
     return LogicalFilter.create(pushed, Nodes.rex(rel).makeCall(test, Nodes.field(pushed, column)));
   }
 
@@ -88,13 +69,5 @@ final class KeyPushdown {
     JoinRelType type = join.type() == JoinRelType.LEFT_MARK ? JoinRelType.ANTI : join.type();
     return LogicalJoin.create(
         join.getLeft(), join.getRight(), List.of(), join.condition(), Set.of(), type);
-  }
-
-  private static boolean mayGiveFractions(RelNode rel) {
-    return rel instanceof Aggregate aggregate
-        ? aggregate.getAggCallList().stream()
-            .anyMatch(call -> SqlKind.AVG_AGG_FUNCTIONS.contains(call.getAggregation().kind))
-        : rel instanceof Project project
-            && (project.containsOver() || MAY_GIVE_FRACTIONS.anyContain(project.getProjects()));
   }
 }

@@ -79,7 +79,8 @@ final class OuterParameter extends RexDynamicParam {
                         ? context.get(slots.get(name))
                         : context.variables().apply(name),
                 context.limited(),
-                context.prompt()),
+                context.prompt(),
+                context.fedBack()),
             request);
   }
 

@@ -3,6 +3,7 @@ package dev.sieve.remote;
 import com.google.common.collect.Sets;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.list.ListOperator;
+import dev.sieve.remote.sql.StatementWriter;
 import dev.sieve.scalar.HiddenComparison;
 import java.util.EnumSet;
 import java.util.List;
@@ -47,8 +48,14 @@ final class Portability {
         || SqlTypeUtil.isBoolean(type);
   }
 
-  /** Whether a call is itself a comparison that a database may make by other rules. */
+  /**
+   * Whether a call is itself a comparison that a database may make by other rules, or one that only
+   * a database can run.
+   */
   static boolean needsDatabase(RexNode node) {
+    if (StatementWriter.onlyDatabaseRuns(node)) {
+      return true;
+    }
     return HiddenComparison.revealed(node) instanceof RexCall call
         && (call.isA(COMPARING) || ListOperator.of(call) != null)
         && !call.operands.stream().allMatch(operand -> isPortable(operand.getType()));

@@ -4,20 +4,18 @@ import dev.sieve.logical.Nodes;
 import dev.sieve.logical.OuterRow;
 import dev.sieve.logical.Scalars;
 import dev.sieve.logical.Variables;
+import dev.sieve.remote.sql.StatementWriter;
 import dev.sieve.scalar.Fallibility;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Project;
-import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.logical.LogicalFilter;
 import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexLambda;
-import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexSubQuery;
@@ -130,22 +128,16 @@ final class PredicateSink extends RexShuttle {
       return false;
     }
     return (unguarded && databases.of(input) != null)
-        || (Fallibility.of(expression) != Fallibility.KNOWN
+        || ((Fallibility.of(expression) != Fallibility.KNOWN
+                || StatementWriter.onlyDatabaseRuns(expression))
             && Scalars.subQueries(List.of(expression)).stream()
                 .noneMatch(PredicateSink::mayHaveTooManyRows));
   }
 
   private static boolean mayHaveTooManyRows(RexSubQuery query) {
-    RelNode top = query.rel;
-    while (top instanceof Project || top instanceof Filter) {
-      top = top.getInput(0);
-    }
-    boolean single =
-        (top instanceof Aggregate total && total.getGroupCount() == 0 && Aggregate.isSimple(total))
-            || (top instanceof Sort sort
-                && sort.fetch instanceof RexLiteral fetch
-                && RexLiteral.longValue(fetch) <= 1);
-    return query.isA(SqlKind.SCALAR_QUERY) && !single && !Variables.freeIn(query.rel).isEmpty();
+    return query.isA(SqlKind.SCALAR_QUERY)
+        && !StatementWriter.hasOneRowAtMost(query.rel)
+        && !Variables.freeIn(query.rel).isEmpty();
   }
 
   private ImmutableBitSet fields(RexNode expression) {

@@ -11,27 +11,22 @@ import dev.sieve.logical.context.PlanningContext;
 import dev.sieve.logical.context.Plans;
 import dev.sieve.logical.list.ListOperator;
 import dev.sieve.remote.run.RemoteDatabase;
-import dev.sieve.remote.sql.StatementWriter;
 import dev.sieve.remote.sql.Unwritable;
 import dev.sieve.runtime.SieveException;
 import java.util.List;
-import java.util.Set;
 import org.apache.calcite.adapter.enumerable.EnumerableConvention;
-import org.apache.calcite.adapter.enumerable.EnumerableRel;
+import org.apache.calcite.adapter.jdbc.JdbcConvention;
 import org.apache.calcite.adapter.jdbc.JdbcTable;
 import org.apache.calcite.adapter.jdbc.JdbcTableScan;
 import org.apache.calcite.adapter.jdbc.JdbcToEnumerableConverter;
+import org.apache.calcite.adapter.jdbc.JdbcToEnumerableConverterRule;
 import org.apache.calcite.plan.Convention;
 import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.core.Aggregate;
-import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.TableModify;
-import org.apache.calcite.rel.core.TableScan;
-import org.apache.calcite.rex.RexUtil;
-import org.apache.calcite.sql.SqlKind;
-import org.jspecify.annotations.Nullable;
+import org.apache.calcite.rel.rules.CoreRules;
 
 /** The phases that send work to JDBC databases. */
 public final class RemoteRules {
@@ -39,11 +34,13 @@ public final class RemoteRules {
   public static final Phase CLAIM_REST = new Phase("claim remote tables", RemoteRules::claimRest);
   public static final Phase SCAN = new Phase("scan remote parts", RemoteRules::scan);
 
-  /** What the first phase leaves for the later ones. */
-  private static final class Claim {
-    /** Null if the statement is left to Calcite's adapter. */
-    @Nullable Databases databases;
-  }
+  private static final List<RelOptRule> FILTER_PUSHDOWN =
+      List.of(
+          CoreRules.FILTER_INTO_JOIN,
+          CoreRules.JOIN_CONDITION_PUSH,
+          CoreRules.FILTER_PROJECT_TRANSPOSE,
+          CoreRules.FILTER_AGGREGATE_TRANSPOSE,
+          CoreRules.FILTER_SET_OP_TRANSPOSE);
 
   private RemoteRules() {}
 
@@ -53,32 +50,34 @@ public final class RemoteRules {
     return goal != null && goal.traits().getConvention() == EnumerableConvention.INSTANCE;
   }
 
-  /** Whether Sieve, and not Calcite's adapter, writes the SQL for the statement's JDBC tables. */
-  static boolean isClaimed(RelOptCluster cluster) {
-    return PlanningContext.of(cluster).fact(Claim.class, Claim::new).databases != null;
+  /** Whether a plan reads or changes a JDBC table, and these phases will write its SQL. */
+  public static boolean isRemote(RelNode plan) {
+    return mayClaim(plan.getCluster())
+        && Nodes.any(
+            plan,
+            rel ->
+                rel instanceof JdbcTableScan
+                    || rel instanceof RemotePart
+                    || rel instanceof SieveRemoteModify
+                    || isChange(rel));
   }
 
-  private static RelNode claim(RelNode plan, SieveConfig config) {
-    PlanningContext context = PlanningContext.of(plan.getCluster());
-    Claim claim = context.fact(Claim.class, Claim::new);
-    claim.databases = null;
-    TableModify change =
-        plan instanceof TableModify modify && modify.getTable().unwrap(JdbcTable.class) != null
-            ? modify
-            : null;
-    if (!mayClaim(plan.getCluster())
-        || (change == null && !Nodes.any(plan, JdbcTableScan.class::isInstance))) {
-      return plan;
+  private static boolean isChange(RelNode rel) {
+    return rel instanceof TableModify change && change.getTable().unwrap(JdbcTable.class) != null;
+  }
+
+  private static RelNode claim(RelNode given, SieveConfig config) {
+    if (!isRemote(given)) {
+      return given;
     }
-    Databases databases = new Databases(config, Nodes.any(plan, FineTimeMeetings::areIn));
-    if (!needsSieve(plan, change != null, config) && !goesWhole(plan, databases, config)) {
-      return plan;
-    }
-    claim.databases = databases;
+    Databases databases = new Databases(config);
     SubQueryClaim parts = new SubQueryClaim(databases);
-    if (change != null) {
-      return Plans.mapInputs(modify(change, databases, config), parts::claim);
+    if (isChange(given)) {
+      return Plans.mapInputs(
+          modify((TableModify) given, databases, config),
+          input -> parts.claim(UuidComparisons.rewrite(input, databases)));
     }
+    RelNode plan = UuidComparisons.rewrite(given, databases);
     return mayUseViews(plan) ? parts.claim(plan) : parts.claimWhole(plan);
   }
 
@@ -96,11 +95,23 @@ public final class RemoteRules {
   }
 
   private static RelNode claimRest(RelNode plan, SieveConfig config) {
-    PlanningContext context = PlanningContext.of(plan.getCluster());
-    Databases databases = context.fact(Claim.class, Claim::new).databases;
-    return databases == null
-        ? plan
-        : withLogicalRoot(new TableClaim(databases, config, mayUseViews(plan)).claim(plan));
+    if (!isRemote(plan)) {
+      return plan;
+    }
+    // Without Sieve's joins no phase has moved the filters, and the adapter will not get to.
+    RelNode filtered = config.joins() ? plan : Plans.apply(plan, FILTER_PUSHDOWN);
+    RelNode claimed =
+        new TableClaim(new Databases(config), config, mayUseViews(plan)).claim(filtered);
+    if (!Nodes.any(claimed, JdbcTableScan.class::isInstance) && !mayUseViews(plan)) {
+      // A change registers the adapter's rules, which would send it the statement's VALUES.
+      plan.getCluster().getPlanner().getRules().stream()
+          .filter(
+              rule ->
+                  rule.getOutConvention() instanceof JdbcConvention
+                      || rule instanceof JdbcToEnumerableConverterRule)
+          .forEach(PlanningContext.of(plan.getCluster())::withdrawRule);
+    }
+    return withLogicalRoot(claimed);
   }
 
   /** Calcite's program refuses a root that is physical already, or that it can trim down to one. */
@@ -111,14 +122,12 @@ public final class RemoteRules {
     return rel instanceof Project ? Plans.mapInputs(rel, RemoteRules::withLogicalRoot) : rel;
   }
 
-  /** Takes over what Calcite's adapter has planned beneath a join, so that keys reach it too. */
+  /** Takes over what Calcite's adapter has planned where views were to be matched. */
   private static RelNode scan(RelNode plan, SieveConfig config) {
-    Databases databases =
-        PlanningContext.of(plan.getCluster()).fact(Claim.class, Claim::new).databases;
-    return databases == null
-            || !Plans.anyNode(plan, rel -> rel instanceof Join && rel instanceof EnumerableRel)
-        ? plan
-        : replaceConverters(plan, databases, config);
+    return mayClaim(plan.getCluster())
+            && Plans.anyNode(plan, JdbcToEnumerableConverter.class::isInstance)
+        ? replaceConverters(plan, new Databases(config), config)
+        : plan;
   }
 
   private static RelNode replaceConverters(RelNode rel, Databases databases, SieveConfig config) {
@@ -132,35 +141,8 @@ public final class RemoteRules {
         : new SieveRemoteScan(tree, database, null, config);
   }
 
-  /** Whether a plan has something that Calcite's adapter may leave behind, or get wrong. */
-  private static boolean needsSieve(RelNode plan, boolean change, SieveConfig config) {
-    if (!config.joins()) {
-      return Nodes.any(plan, RemoteRules::hasList);
-    }
-    return hasSubQuery(plan)
-        || Nodes.any(
-            plan,
-            rel ->
-                rel.getInputs().size() > 1
-                    || (rel instanceof Project project && project.containsOver())
-                    || (change && rel instanceof TableScan && !(rel instanceof JdbcTableScan))
-                    || Nodes.expressions(rel).stream()
-                        .anyMatch(StatementWriter::callsLocalFunction));
-  }
-
-  /** A grouping or a short list is claimed only with its whole query, so the adapter loses none. */
-  private static boolean goesWhole(RelNode plan, Databases databases, SieveConfig config) {
-    RexUtil.RexFinder shortList = RexUtil.find(Set.of(SqlKind.OR, SqlKind.SEARCH));
-    return config.joins()
-        && config.lists()
-        && !mayUseViews(plan)
-        && Plans.anyNode(
-            plan, rel -> rel instanceof Aggregate || shortList.anyContain(Nodes.expressions(rel)))
-        && databases.sendable(plan) != null;
-  }
-
   /** Calcite matches views and lattices with the nodes of a plan, which a scan would hide. */
-  private static boolean mayUseViews(RelNode plan) {
+  static boolean mayUseViews(RelNode plan) {
     PlanningContext.Goal goal = requireNonNull(PlanningContext.of(plan.getCluster()).goal());
     return !goal.lattices().isEmpty() || PlanOwnership.mayUseView(plan);
   }

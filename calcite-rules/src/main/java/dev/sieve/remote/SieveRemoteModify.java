@@ -7,9 +7,10 @@ import dev.sieve.codegen.SieveRel;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.Variables;
 import dev.sieve.logical.context.Plans;
+import dev.sieve.remote.catalog.OmittedColumn;
+import dev.sieve.remote.operator.LocalRows;
 import dev.sieve.remote.run.RemoteChange;
 import dev.sieve.remote.run.RemoteDatabase;
-import dev.sieve.remote.sql.LocalRows;
 import dev.sieve.remote.sql.StatementWriter;
 import dev.sieve.remote.sql.Unwritable;
 import dev.sieve.remote.text.SqlTemplate;
@@ -25,7 +26,12 @@ import org.apache.calcite.plan.RelTraitSet;
 import org.apache.calcite.rel.AbstractRelNode;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelWriter;
+import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.TableModify;
+import org.apache.calcite.rel.logical.LogicalProject;
+import org.apache.calcite.rel.type.RelDataTypeField;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /**
@@ -42,6 +48,7 @@ final class SieveRemoteModify extends AbstractRelNode implements SieveRel {
   private static final RelOptRule RULE = EnumerableInputsRule.of(SieveRemoteModify.class);
 
   private final RemoteDatabase database;
+  private final JdbcTable target;
   private final SqlTemplate template;
   private final List<RelNode> inputs;
   private final Settings settings;
@@ -50,11 +57,13 @@ final class SieveRemoteModify extends AbstractRelNode implements SieveRel {
       RelNode like,
       RelTraitSet traits,
       RemoteDatabase database,
+      JdbcTable target,
       SqlTemplate template,
       List<RelNode> inputs,
       Settings settings) {
     super(like.getCluster(), traits);
     this.database = database;
+    this.target = target;
     this.template = template;
     this.inputs = new ArrayList<>(inputs);
     this.settings = settings;
@@ -67,32 +76,55 @@ final class SieveRemoteModify extends AbstractRelNode implements SieveRel {
    * @throws Unwritable if the database cannot be sent it
    */
   static RelNode of(TableModify change, Databases databases, SieveConfig config) {
-    RemoteDatabase database = databases.of(change.getTable().unwrapOrThrow(JdbcTable.class));
+    JdbcTable target = change.getTable().unwrapOrThrow(JdbcTable.class);
+    RemoteDatabase database = databases.of(target);
     List<RelNode> inputs = new ArrayList<>();
-    SqlTemplate template;
-    try {
-      template =
-          write(change, withLocalRows(change.getInput(), database, databases, inputs), database);
-    } catch (Unwritable e) {
-      if (!change.isInsert()) {
-        throw e;
-      }
-      inputs.clear();
-      inputs.add(change.getInput());
-      template = write(change, new LocalRows(change.getInput(), 0), database);
-    }
+    SqlTemplate template =
+        change.isInsert()
+            ? insert(change, databases, inputs)
+            : StatementWriter.change(
+                (TableModify)
+                    change.copy(
+                        change.getTraitSet(),
+                        List.of(withLocalRows(change.getInput(), database, databases, inputs))),
+                database.dialect());
     return new SieveRemoteModify(
         change,
         change.getCluster().traitSetOf(Convention.NONE),
         database,
+        target,
         template,
         inputs,
         config.settings());
   }
 
-  private static SqlTemplate write(TableModify change, RelNode input, RemoteDatabase database) {
-    return StatementWriter.change(
-        (TableModify) change.copy(change.getTraitSet(), List.of(input)), database.dialect());
+  /** Rows that the database cannot compute are computed first. */
+  private static SqlTemplate insert(TableModify change, Databases databases, List<RelNode> inputs) {
+    JdbcTable target = change.getTable().unwrapOrThrow(JdbcTable.class);
+    RemoteDatabase database = databases.of(target);
+    List<RelDataTypeField> columns = change.getTable().getRowType().getFieldList();
+    RelNode rows = change.getInput();
+    if (rows instanceof Project all && all.getProjects().stream().anyMatch(OmittedColumn::is)) {
+      columns =
+          columns.stream()
+              .filter(column -> !OmittedColumn.is(all.getProjects().get(column.getIndex())))
+              .toList();
+      List<RexNode> values =
+          columns.stream().map(column -> all.getProjects().get(column.getIndex())).toList();
+      rows =
+          RexUtil.isIdentity(values, all.getInput().getRowType())
+              ? all.getInput()
+              : LogicalProject.create(
+                  all.getInput(), List.of(), values, (List<String>) null, all.getVariablesSet());
+    }
+    try {
+      return StatementWriter.insert(
+          target, columns, withLocalRows(rows, database, databases, inputs), database.dialect());
+    } catch (Unwritable e) {
+      inputs.clear();
+      inputs.add(rows);
+      return StatementWriter.insert(target, columns, new LocalRows(rows, 0), database.dialect());
+    }
   }
 
   /** Replaces each largest part that needs nothing of the database, and adds it to the inputs. */
@@ -105,6 +137,10 @@ final class SieveRemoteModify extends AbstractRelNode implements SieveRel {
     java.util.function.UnaryOperator<RelNode> replace =
         part -> withLocalRows(part, database, databases, inputs);
     return Nodes.mapSubQueries(Plans.mapInputs(rel, replace), replace);
+  }
+
+  int finerDigits() {
+    return RemoteTimes.finerDigits(target);
   }
 
   @Override
@@ -120,7 +156,7 @@ final class SieveRemoteModify extends AbstractRelNode implements SieveRel {
 
   @Override
   public RelNode copy(RelTraitSet traits, List<RelNode> newInputs) {
-    return new SieveRemoteModify(this, traits, database, template, newInputs, settings);
+    return new SieveRemoteModify(this, traits, database, target, template, newInputs, settings);
   }
 
   @Override

@@ -7,13 +7,16 @@ import dev.sieve.codegen.RemoteInput;
 import dev.sieve.codegen.RowLayouts;
 import dev.sieve.codegen.ScanRel;
 import dev.sieve.logical.Nodes;
+import dev.sieve.logical.Scalars;
 import dev.sieve.logical.stats.Estimator;
 import dev.sieve.remote.run.RemoteDatabase;
 import dev.sieve.remote.run.RemoteQuery;
 import dev.sieve.remote.sql.StatementWriter;
 import dev.sieve.remote.text.KeyPlaceholder;
 import dev.sieve.remote.text.RemoteDialect;
+import dev.sieve.remote.text.SqlTemplate;
 import dev.sieve.runtime.Settings;
+import dev.sieve.runtime.join.TrialRead;
 import dev.sieve.runtime.scan.Scan;
 import dev.sieve.runtime.scan.ScanFilter;
 import dev.sieve.runtime.scan.rows.RowInput;
@@ -26,13 +29,16 @@ import org.apache.calcite.plan.RelOptPlanner;
 import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.plan.RelTraitSet;
 import org.apache.calcite.rel.AbstractRelNode;
+import org.apache.calcite.rel.RelCollations;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.RelWriter;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.logical.LogicalSort;
 import org.apache.calcite.rel.metadata.RelMetadataQuery;
 import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.apache.calcite.util.ImmutableIntList;
 import org.jspecify.annotations.Nullable;
@@ -148,6 +154,12 @@ final class SieveRemoteScan extends AbstractRelNode implements ScanRel, RemoteIn
             .open(context, request);
   }
 
+  private SqlTemplate trial(RelNode keyed, List<Integer> selected) {
+    RexNode limit = Scalars.integer(Nodes.rex(keyed), TrialRead.LIMIT);
+    return StatementWriter.query(
+        LogicalSort.create(keyed, RelCollations.EMPTY, null, limit), selected, database.dialect());
+  }
+
   /** The query for the node that is being implemented. */
   RemoteQuery query(Codegen codegen, ImmutableBitSet needed) {
     RemoteDialect dialect = database.dialect();
@@ -173,10 +185,13 @@ final class SieveRemoteScan extends AbstractRelNode implements ScanRel, RemoteIn
         keyed = KeyPushdown.place(keyed, columns.get(0), slot);
       }
     }
+    boolean small = RemoteQuery.isSmall(StatementWriter.mostRows(tree));
     return new RemoteQuery(
         database,
         StatementWriter.query(plain, selected, dialect),
         keyed == plain ? null : StatementWriter.query(keyed, selected, dialect),
+        filters.isEmpty() || small ? null : trial(keyed, selected),
+        small,
         getRowType(),
         List.copyOf(needed.asList()),
         split,

@@ -2,8 +2,11 @@ package dev.sieve.remote;
 
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.context.Plans;
+import dev.sieve.remote.product.Capability;
 import dev.sieve.remote.run.RemoteDatabase;
-import dev.sieve.remote.text.Capability;
+import dev.sieve.remote.subquery.GroupedJoins;
+import dev.sieve.remote.subquery.PerRowSubQueries;
+import java.util.Objects;
 import org.apache.calcite.adapter.jdbc.JdbcTableScan;
 import org.apache.calcite.rel.RelNode;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +30,7 @@ final class SubQueryClaim {
   }
 
   RelNode claimWhole(RelNode plan) {
-    RelNode tree = databases.sendable(plan);
+    RelNode tree = sendable(plan);
     return tree != null ? new RemotePart(tree) : claim(plan);
   }
 
@@ -36,10 +39,7 @@ final class SubQueryClaim {
       return rel;
     }
     boolean nests = RemoteRules.hasSubQuery(rel);
-    RelNode tree = databases.sendable(rel);
-    if (tree == null && nests) {
-      tree = asJoins(rel);
-    }
+    RelNode tree = sendable(rel);
     if (tree != null) {
       return nests ? new RemotePart(tree) : rel;
     }
@@ -47,11 +47,32 @@ final class SubQueryClaim {
     return Nodes.mapSubQueries(Plans.mapInputs(sunk, this::claim), this::claim);
   }
 
-  /** The tree as Calcite expands it, for a database that is not known to take its sub-queries. */
-  private @Nullable RelNode asJoins(RelNode rel) {
+  /**
+   * The tree as its database is to get it, with joins for the sub-queries that it lacks or is slow
+   * on.
+   */
+  private @Nullable RelNode sendable(RelNode rel) {
+    RelNode tree = databases.sendable(rel);
     RemoteDatabase database = databases.of(rel);
-    boolean needed = database != null && !database.dialect().has(Capability.CORRELATION);
-    RelNode expanded = needed ? Adapters.expandIfRight(rel) : null;
-    return expanded == null ? null : databases.sendable(expanded);
+    if (database == null || !RemoteRules.hasSubQuery(rel)) {
+      return tree;
+    }
+    if (tree == null) {
+      return database.dialect().has(Capability.CORRELATION) ? null : expanded(rel);
+    } else if (!PerRowSubQueries.areIn(tree, database.dialect())) {
+      return tree;
+    }
+    RelNode grouped =
+        Objects.requireNonNullElse(
+            databases.sendable(GroupedJoins.rewrite(tree, database.dialect())), tree);
+    return PerRowSubQueries.areIn(grouped, database.dialect())
+        ? Objects.requireNonNullElse(expanded(grouped), grouped)
+        : grouped;
+  }
+
+  /** The tree as Calcite expands it, or null if that is wrong or cannot be sent. */
+  private @Nullable RelNode expanded(RelNode rel) {
+    RelNode joins = Adapters.expandIfRight(rel);
+    return joins == null ? null : databases.sendable(joins);
   }
 }

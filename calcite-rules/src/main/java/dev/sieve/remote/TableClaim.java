@@ -18,13 +18,19 @@ import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
+import org.apache.calcite.adapter.jdbc.JdbcTableScan;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.CorrelationId;
 import org.apache.calcite.rel.core.Filter;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.JoinInfo;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.SetOp;
+import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.logical.LogicalFilter;
+import org.apache.calcite.rel.logical.LogicalJoin;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.util.mapping.Mappings;
@@ -77,18 +83,26 @@ final class TableClaim {
       }
       return requireNonNull(spools.get(rel));
     }
-    if (sparing
-        && !Nodes.any(rel, RemotePart.class::isInstance)
-        && !Nodes.any(rel, RemoteRules::hasList)) {
-      return rel;
-    }
     RemoteDatabase database = databases.of(rel);
     RelNode tree = database == null ? null : sendable(rel);
     if (tree != null && database != null) {
+      if (sparing
+          && !Nodes.any(rel, node -> node instanceof RemotePart || RemoteRules.hasList(node))) {
+        return rel;
+      }
       RelNode distinct = asSet ? DistinctRows.of(tree, database.dialect()) : tree;
       return Variables.freeIn(rel).isEmpty()
           ? new LongLists(database, config).scan(tree, distinct)
           : new SieveRemoteScan(distinct, database, null, config);
+    } else if (sparing && !Nodes.expressions(rel).isEmpty() && database != null) {
+      // The adapter would send this node too.
+      return new TableClaim(databases, config, false).claim(rel);
+    } else if (!Nodes.any(
+        rel, node -> node instanceof JdbcTableScan || node instanceof RemotePart)) {
+      return rel;
+    } else if (rel instanceof Sort sort) {
+      RelNode limited = new LimitDescent(databases).rewrite(sort);
+      return Plans.mapInputs(limited, this::claim);
     }
     JoinParts join = JoinParts.of(rel);
     RelNode keyed = join == null ? rel : ComputedKeys.project(join, databases);
@@ -104,7 +118,8 @@ final class TableClaim {
       inputs.add(claim(input, ignoresDuplicates(node, inputs.size())));
       outerRows.removeAll(bound);
     }
-    return Nodes.mapSubQueries(Plans.withInputs(node, inputs), this::claim);
+    RelNode claimed = Nodes.mapSubQueries(Plans.withInputs(node, inputs), this::claim);
+    return join == null ? claimed : MixedValues.checkUntyped(claimed);
   }
 
   private @Nullable RelNode sendable(RelNode rel) {
@@ -119,7 +134,40 @@ final class TableClaim {
         && databases.of(rel) != null) {
       return overUsedColumns(project);
     }
+    if (rel instanceof LogicalJoin join
+        && join.getJoinType() == JoinRelType.INNER
+        && join.getVariablesSet().isEmpty()
+        && databases.of(rel) != null) {
+      return splitJoin(join);
+    }
     return rel instanceof Filter filter ? splitFilter(filter) : rel;
+  }
+
+  /** Tests above a join what the database cannot, if that leaves the database a key to join on. */
+  private RelNode splitJoin(Join join) {
+    Join product =
+        join.copy(
+            join.getTraitSet(),
+            Nodes.rex(join).makeLiteral(true),
+            join.getLeft(),
+            join.getRight(),
+            JoinRelType.INNER,
+            false);
+    if (splitFilter(LogicalFilter.create(product, join.getCondition())) instanceof Filter rest
+        && rest.getInput() instanceof Filter sent
+        && !JoinInfo.of(join.getLeft(), join.getRight(), sent.getCondition()).leftKeys.isEmpty()) {
+      return rest.copy(
+          rest.getTraitSet(),
+          List.of(
+              product.copy(
+                  join.getTraitSet(),
+                  sent.getCondition(),
+                  join.getLeft(),
+                  join.getRight(),
+                  JoinRelType.INNER,
+                  false)));
+    }
+    return join;
   }
 
   /** Puts the conjuncts that the database can test in a filter of their own, beneath the others. */

@@ -1,6 +1,6 @@
 /**
  * Decides which parts of a plan go to a remote database, and has their nodes. Calls its
- * sub-packages, {@code logical}, {@code list}, {@code stats} and {@code codegen}.
+ * sub-packages, {@code logical}, {@code scalar} and {@code codegen}.
  */
 @NullMarked
 package dev.sieve.remote;

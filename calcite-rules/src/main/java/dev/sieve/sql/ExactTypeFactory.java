@@ -1,6 +1,7 @@
 package dev.sieve.sql;
 
 import dev.sieve.logical.list.WideDecimals;
+import java.lang.reflect.Type;
 import java.util.List;
 import org.apache.calcite.adapter.java.JavaTypeFactory;
 import org.apache.calcite.jdbc.JavaTypeFactoryImpl;
@@ -32,6 +33,14 @@ public final class ExactTypeFactory extends JavaTypeFactoryImpl {
     return given.getClass() == JavaTypeFactoryImpl.class
         ? new ExactTypeFactory(given.getTypeSystem())
         : given;
+  }
+
+  /** Calcite has Object for a UUID, which its own code for a cast of one does not take. */
+  @Override
+  public Type getJavaClass(RelDataType type) {
+    return type.getSqlTypeName() == SqlTypeName.UUID
+        ? java.util.UUID.class
+        : super.getJavaClass(type);
   }
 
   @Override

@@ -14,6 +14,9 @@ import dev.sieve.optimizer.workaround.planner.MendedMetadata;
 import dev.sieve.scalar.corrected.CorrectedExecutor;
 import dev.sieve.sql.converter.FilterGuards;
 import dev.sieve.sql.converter.NullUnnest;
+import dev.sieve.remote.RemoteTimes;
+import dev.sieve.remote.catalog.OmittedColumn;
+import dev.sieve.remote.catalog.RemoteCatalog;
 import dev.sieve.sql.converter.OuterReferences;
 import dev.sieve.sql.converter.RandomCalls;
 import dev.sieve.sql.converter.RepeatedSets;
@@ -34,12 +37,14 @@ import org.apache.calcite.rel.RelRoot;
 import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.RepeatUnion;
+import org.apache.calcite.rel.hint.RelHint;
 import org.apache.calcite.rel.logical.LogicalAggregate;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.schema.TransientTable;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlInsert;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
@@ -79,7 +84,7 @@ public final class SieveConverter extends SqlToRelConverter {
     super(
         views,
         validator,
-        catalog,
+        validator instanceof SieveValidator ? RemoteCatalog.of(catalog) : catalog,
         sieve.enabled() ? withCorrectedConstants(cluster) : cluster,
         sieve.enabled() ? WindowConvertlets.wrap(convertlets) : convertlets,
         config);
@@ -139,6 +144,23 @@ public final class SieveConverter extends SqlToRelConverter {
 
   private boolean bindsOuterColumns() {
     return sieve.enabled() && sieve.joins() && !config.isExpand();
+  }
+
+  @Override
+  public RelNode toRel(RelOptTable table, List<RelHint> hints) {
+    RelNode scan = super.toRel(table, hints);
+    if (sieve.enabled() && RemoteTimes.finerDigits(scan) > 0) {
+      FineTimeSyntax.noteTable(cluster);
+    }
+    return scan;
+  }
+
+  @Override
+  protected RelNode convertColumnList(SqlInsert insert, RelNode source) {
+    RelNode rows = super.convertColumnList(insert, source);
+    return sieve.enabled()
+        ? OmittedColumn.mark(rows, insert, getTargetTable(insert), catalogReader.nameMatcher())
+        : rows;
   }
 
   /** Calcite computes only the aggregates that it finds outside sub-queries. */

@@ -6,6 +6,7 @@ import com.google.common.collect.Sets;
 import dev.sieve.SieveConfig;
 import dev.sieve.optimizer.finetime.FineTimeSyntax;
 import dev.sieve.physical.recursion.Recursions;
+import dev.sieve.remote.catalog.RemoteCatalog;
 import dev.sieve.sql.aggregates.AggregateOperatorTable;
 import dev.sieve.sql.aggregates.OrderedAggregates;
 import dev.sieve.sql.converter.WindowTypes;
@@ -57,6 +58,7 @@ import org.apache.calcite.sql.util.SqlBasicVisitor;
 import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql.validate.SqlValidatorNamespace;
 import org.apache.calcite.sql.validate.SqlValidatorScope;
+import org.apache.calcite.sql.validate.SqlValidatorTable;
 import org.apache.calcite.sql.validate.SqlWithItemTableRef;
 import org.jspecify.annotations.Nullable;
 
@@ -84,7 +86,7 @@ public final class SieveValidator extends CalciteSqlValidator {
   public SieveValidator(SqlValidator stock, SieveConfig sieve) {
     super(
         new AggregateOperatorTable(stock.getOperatorTable()),
-        (CalciteCatalogReader) stock.getCatalogReader(),
+        (CalciteCatalogReader) RemoteCatalog.of((CalciteCatalogReader) stock.getCatalogReader()),
         (JavaTypeFactory) stock.getTypeFactory(),
         stock.config().withTypeCoercionFactory(ExactCoercion::new));
     this.lists = sieve.lists();
@@ -323,8 +325,19 @@ public final class SieveValidator extends CalciteSqlValidator {
   }
 
   @Override
+  protected RelDataType createTargetRowType(
+      SqlValidatorTable table,
+      @Nullable SqlNodeList columns,
+      boolean append,
+      @Nullable SqlIdentifier alias) {
+    return RemoteCatalog.forStoring(
+        super.createTargetRowType(table, columns, append, alias), table, typeFactory);
+  }
+
+  @Override
   protected void validateNamespace(SqlValidatorNamespace namespace, RelDataType target) {
     super.validateNamespace(namespace, target);
+    RemoteCatalog.correct(namespace, this);
     if (namespace.getNode() instanceof SqlWithItemTableRef) {
       namespace.setType(Recursions.typeOfLaterRounds(namespace.getRowType(), getTypeFactory()));
     }

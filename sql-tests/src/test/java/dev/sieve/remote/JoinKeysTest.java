@@ -3,7 +3,6 @@ package dev.sieve.remote;
 import static dev.sieve.embedding.Jdbc.assertContains;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
-import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.google.common.collect.Iterables;
@@ -162,7 +161,7 @@ class JoinKeysTest {
         Arguments.of("ci", "VARCHAR(20)", "abc", "2"),
         Arguments.of("c", "CHAR(5)", "ab   ", "1"),
         Arguments.of("c", "CHAR(7)", "ab     ", "1"),
-        Arguments.of("ts", "TIMESTAMP(3)", time, "3"),
+        Arguments.of("ts", "TIMESTAMP(3)", time, "2"),
         Arguments.of("d", "DATE", (int) LocalDate.of(2024, 3, 11).toEpochDay(), "2"),
         Arguments.of("w", "DECIMAL(19,10)", new BigDecimal("1.50"), "1"),
         Arguments.of("w", "INTEGER", 4, "4"),
@@ -199,13 +198,9 @@ class JoinKeysTest {
               * 1_000);
       times.setValueCount(1);
       db.add("FINE", ArrowTable.ofRoots(List.of(VectorSchemaRoot.of(times))));
-      SQLException error =
-          assertThrows(
-              SQLException.class, () -> db.rows("select id from r.ty join fine on ts = k"));
-      assertContains(error.getMessage(), "02:30:00.123456", "TIMESTAMP(3)");
-      assertEquals("2", db.rows("select id from r.ty join fine on ts = k where id > 1"));
+      assertEquals("2", db.rows("select id from r.ty join fine on ts = k"));
       assertEquals(
-          "3", db.rows("select sum(id) from r.ty join fine on ts = cast(k as timestamp(3))"));
+          "3", db.rows("select sum(id) from r.ty join fine on cast(ts as timestamp(3)) = k"));
     }
   }
 

@@ -109,8 +109,8 @@ class RemoteChangeTest {
   }
 
   @Test
-  void leavesAPlainChangeToCalcite() throws SQLException {
-    assertContains(db.plan("delete from r.work where id > 5"), "JdbcTableModify");
+  void writesAPlainChangeToo() throws SQLException {
+    assertContains(db.plan("delete from r.work where id > 5"), "SieveRemoteModify");
   }
 
   @Test

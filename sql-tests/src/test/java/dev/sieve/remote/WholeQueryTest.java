@@ -102,10 +102,10 @@ class WholeQueryTest {
   }
 
   @Test
-  void leavesAPlainQueryToCalcite() throws SQLException {
+  void writesAPlainQueryToo() throws SQLException {
     String plan = db.plan("select cust from r.dim where region = 3 order by cust");
-    assertContains(plan, "JdbcFilter");
-    assertFalse(plan.contains("Sieve"), plan);
+    assertContains(plan, "SieveRemoteScan");
+    assertFalse(plan.contains("Jdbc"), plan);
   }
 
   /** H2's own IN may take an item with a NULL as unknown, though its other field differs. */

@@ -1,6 +1,7 @@
 package dev.sieve.jdbc.connection;
 
 import com.google.common.base.Throwables;
+import dev.sieve.remote.run.RemoteFailure;
 import dev.sieve.runtime.SieveException;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
@@ -18,6 +19,9 @@ final class Failures {
         if (mismatch != null) {
           throw new SQLException(mismatch, failure);
         }
+      }
+      if (cause instanceof RemoteFailure remote) {
+        throw remote.toJdbc();
       }
       if (cause instanceof SieveException e) {
         String state = e.reason().sqlState();

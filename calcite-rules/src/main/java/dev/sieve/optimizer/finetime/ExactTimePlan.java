@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableList;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.Scalars;
 import dev.sieve.logical.context.Plans;
+import dev.sieve.remote.RemoteTimes;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -90,6 +91,8 @@ final class ExactTimePlan {
   RelNode rewrite(RelNode rel) {
     if (rel instanceof LogicalTableScan scan) {
       return scan(scan);
+    } else if (rel.getInputs().isEmpty() && RemoteTimes.finerDigits(rel) > 0) {
+      return RemoteTimes.withExactTimes(rel, times::type);
     } else if (rel instanceof LogicalJoin || rel instanceof LogicalCorrelate) {
       return join(rel);
     }
@@ -117,7 +120,10 @@ final class ExactTimePlan {
       return asofJoin(join, inputs);
     } else if (rel instanceof LogicalAggregate aggregate) {
       return new ExactTimeAggregates(this).rewrite(aggregate, inputs.get(0));
-    } else if (rel instanceof Sort || rel instanceof Exchange || rel instanceof Sample) {
+    } else if (rel instanceof Sort
+        || rel instanceof Exchange
+        || rel instanceof Sample
+        || RemoteTimes.takesExactTimes(rel)) {
       return rel.copy(rel.getTraitSet(), inputs);
     } else if (rel instanceof LogicalTableFunctionScan scan
         && scan.getCall() instanceof RexCall call

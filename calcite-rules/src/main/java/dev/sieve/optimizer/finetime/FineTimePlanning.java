@@ -8,6 +8,8 @@ import dev.sieve.logical.Nodes;
 import dev.sieve.logical.context.Phase;
 import dev.sieve.logical.context.PlanningContext;
 import dev.sieve.physical.SieveCalc;
+import dev.sieve.remote.RemoteRules;
+import dev.sieve.remote.RemoteTimes;
 import dev.sieve.scalar.TimeFunction;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,7 +35,15 @@ import org.jspecify.annotations.Nullable;
  */
 public final class FineTimePlanning {
   /** Goes first, before any phase has reasoned about the rounded values. */
-  public static final Phase CARRY = new Phase("carry fine times", FineTimePlanning::carry);
+  public static final Phase CARRY =
+      new Phase("carry fine times", (plan, config) -> carry(plan, false));
+
+  /**
+   * Stands in for that where there are remote tables, once their databases have claimed what they
+   * compute themselves.
+   */
+  public static final Phase CARRY_REMOTE =
+      new Phase(CARRY.name(), (plan, config) -> carry(plan, true));
 
   /** Goes on the physical plan, so that the order that was asked for is that of the exact times. */
   public static final Phase RETURN = new Phase("return fine times", FineTimePlanning::giveBack);
@@ -49,7 +59,10 @@ public final class FineTimePlanning {
     }
   }
 
-  private static RelNode carry(RelNode plan, SieveConfig config) {
+  private static RelNode carry(RelNode plan, boolean remote) {
+    if (RemoteRules.isRemote(plan) != remote) {
+      return plan;
+    }
     Expected.of(plan).rowType = null;
     int scale = isEnumerable(plan) ? scale(plan) : 0;
     if (scale > 0) {
@@ -77,6 +90,7 @@ public final class FineTimePlanning {
               node instanceof LogicalTableScan scan
                   ? scan.getTable().unwrap(FineTimeTable.class)
                   : null;
+          scale[0] = Math.max(scale[0], RemoteTimes.finerDigits(node));
           if (table != null) {
             scale[0] = table.finerDigits().values().stream().reduce(scale[0], Math::max);
           }

@@ -1,29 +1,26 @@
 package dev.sieve.remote.run;
 
+import dev.sieve.remote.product.Capability;
+import dev.sieve.remote.text.RemoteDialect;
 import dev.sieve.runtime.SieveException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.sql.Date;
+import java.math.RoundingMode;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Time;
-import java.sql.Timestamp;
-import java.sql.Types;
-import java.util.Calendar;
-import java.util.Locale;
 import java.util.TimeZone;
+import java.util.UUID;
 import org.apache.calcite.avatica.util.ByteString;
-import org.apache.calcite.avatica.util.DateTimeUtils;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactoryImpl;
 import org.apache.calcite.runtime.SqlFunctions;
-import org.apache.calcite.sql.SqlDialect;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one column of a result, into the form in which Calcite's operators hold its type. */
 @FunctionalInterface
 interface ColumnReader {
-  /** The value in the current row. It is arbitrary if {@link ResultSet#wasNull} then holds. */
+  /** The value in the current row. */
   @Nullable Object read() throws SQLException;
 
   /**
@@ -32,40 +29,73 @@ interface ColumnReader {
    * @param zone that of Sieve's connection
    */
   static ColumnReader of(
-      ResultSet rows, int column, RelDataType type, RemoteDatabase database, TimeZone zone)
+      ResultSet rows, int column, RelDataType type, RemoteDialect dialect, TimeZone zone)
       throws SQLException {
-    SqlDialect.CalendarPolicy policy = database.dialect().calendar();
-    if (SqlTypeName.INT_TYPES.contains(type.getSqlTypeName())) {
-      return integer(rows, column, type.getSqlTypeName());
+    SqlTypeName name = type.getSqlTypeName();
+    ColumnReader time = TimeReader.of(rows, column, type, dialect, zone);
+    if (time != null) {
+      return time;
+    } else if (SqlTypeName.INT_TYPES.contains(name)) {
+      return () -> convert(rows.getObject(column), value -> integer(value, name, rows, column));
     }
-    return switch (type.getSqlTypeName()) {
-      case BOOLEAN -> () -> rows.getBoolean(column);
-      case REAL -> () -> rows.getFloat(column);
-      case FLOAT, DOUBLE -> () -> rows.getDouble(column);
-      case DECIMAL -> () -> rows.getBigDecimal(column);
+    return switch (name) {
+      case BOOLEAN -> () -> unlessNull(rows.getBoolean(column), rows);
+      case REAL -> () -> unlessNull(rows.getFloat(column), rows);
+      case FLOAT, DOUBLE ->
+          dialect.has(Capability.WIDE_INTEGERS)
+              ? () -> convert(rows.getObject(column), value -> number(value, name).doubleValue())
+              : () -> unlessNull(rows.getDouble(column), rows);
+      case DECIMAL -> () -> convert(rows.getObject(column), value -> decimal(value, type));
       case CHAR, VARCHAR -> () -> rows.getString(column);
       case BINARY, VARBINARY -> () -> convert(rows.getBytes(column), ByteString::new);
+      case UUID ->
+          () ->
+              convert(
+                  rows.getObject(column),
+                  value -> value instanceof UUID ? value : UUID.fromString(rows.getString(column)));
       case ARRAY -> () -> convert(rows.getArray(column), SqlFunctions::arrayToList);
-      case DATE, TIME, TIMESTAMP ->
-          policy == SqlDialect.CalendarPolicy.DIRECT
-              ? () -> rows.getObject(column)
-              : temporal(rows, column, type.getSqlTypeName(), database, zone);
       default -> () -> rows.getObject(column);
     };
   }
 
-  /** Drivers differ in how they round a fraction, as in a quotient, which Calcite cuts off. */
-  private static ColumnReader integer(ResultSet rows, int column, SqlTypeName type)
+  /** Drivers differ in how they round a fraction, which Calcite cuts off. */
+  private static Object integer(Object value, SqlTypeName type, ResultSet rows, int column)
       throws SQLException {
-    boolean whole =
-        switch (rows.getMetaData().getColumnType(column)) {
-          case Types.NUMERIC, Types.DECIMAL, Types.DOUBLE, Types.FLOAT, Types.REAL -> false;
-          default -> true;
-        };
-    if (whole) {
-      return () -> narrow(rows.getLong(column), type);
+    if (value instanceof Long || value instanceof Integer || value instanceof Short) {
+      return narrow(((Number) value).longValue(), type);
     }
-    return () -> convert(rows.getBigDecimal(column), value -> truncate(value, type));
+    return value instanceof Number || value instanceof String
+        ? truncate(new BigDecimal(number(value, type).toString()), type)
+        : narrow(rows.getLong(column), type);
+  }
+
+  /** A database pads a quotient with zeros, which are dropped down to the type's scale. */
+  private static BigDecimal decimal(Object value, RelDataType type) {
+    BigDecimal exact =
+        value instanceof BigDecimal given
+            ? given
+            : new BigDecimal(number(value, SqlTypeName.DECIMAL).toString());
+    return exact.scale() <= type.getScale() || RelDataTypeFactoryImpl.isJavaType(type)
+        ? exact
+        : exact.setScale(
+            Math.max(type.getScale(), exact.stripTrailingZeros().scale()),
+            RoundingMode.UNNECESSARY);
+  }
+
+  /** SQLite keeps any value in any column, and its driver would read a text as zero. */
+  private static Number number(Object value, SqlTypeName type) {
+    try {
+      return value instanceof Number number ? number : new BigDecimal(value.toString());
+    } catch (NumberFormatException e) {
+      throw new SieveException(
+          SieveException.Reason.BAD_INPUT,
+          "A remote database gave '" + value + "' for a column of type " + type,
+          e);
+    }
+  }
+
+  private static @Nullable Object unlessNull(Object value, ResultSet rows) throws SQLException {
+    return rows.wasNull() ? null : value;
   }
 
   private static Object truncate(BigDecimal value, SqlTypeName type) {
@@ -103,52 +133,13 @@ interface ColumnReader {
             + ")");
   }
 
-  private static ColumnReader temporal(
-      ResultSet rows, int column, SqlTypeName type, RemoteDatabase database, TimeZone zone) {
-    SqlDialect.CalendarPolicy policy = database.dialect().calendar();
-    Calendar calendar =
-        policy == SqlDialect.CalendarPolicy.LOCAL ? Calendar.getInstance(zone, Locale.ROOT) : null;
-    boolean shifted = policy == SqlDialect.CalendarPolicy.SHIFT;
-    return switch (type) {
-      case DATE ->
-          () -> {
-            Date date = calendar == null ? rows.getDate(column) : rows.getDate(column, calendar);
-            return convert(
-                date,
-                value -> shifted ? SqlFunctions.toInt(value, zone) : SqlFunctions.toInt(value));
-          };
-      case TIME ->
-          () -> {
-            Time time = calendar == null ? rows.getTime(column) : rows.getTime(column, calendar);
-            return convert(time, value -> SqlFunctions.toInt(value));
-          };
-      default ->
-          () -> {
-            Timestamp time =
-                calendar == null ? rows.getTimestamp(column) : rows.getTimestamp(column, calendar);
-            if (database.exactTimes()
-                && time != null
-                && time.toLocalDateTime().get(java.time.temporal.ChronoField.NANO_OF_SECOND)
-                        % DateTimeUtils.NANOS_PER_MILLI
-                    != 0) {
-              throw new SieveException(
-                  SieveException.Reason.BAD_INPUT,
-                  "The timestamp "
-                      + time
-                      + " of "
-                      + database.name()
-                      + " has more digits than Sieve reads from a remote database, and this query compares remote times with finer local ones."
-                      + " To compare milliseconds, cast the local column to TIMESTAMP(3)");
-            }
-            return convert(
-                time,
-                value -> shifted ? SqlFunctions.toLong(value, zone) : SqlFunctions.toLong(value));
-          };
-    };
+  /** Turns a value that is not NULL into Calcite's form. */
+  interface Conversion<T> {
+    @Nullable Object apply(T value) throws SQLException;
   }
 
-  private static <T> @Nullable Object convert(
-      @Nullable T value, java.util.function.Function<T, @Nullable Object> conversion) {
+  static <T> @Nullable Object convert(@Nullable T value, Conversion<T> conversion)
+      throws SQLException {
     return value == null ? null : conversion.apply(value);
   }
 }

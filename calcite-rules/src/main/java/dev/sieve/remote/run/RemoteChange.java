@@ -1,6 +1,9 @@
 package dev.sieve.remote.run;
 
+import dev.sieve.remote.product.Capability;
 import dev.sieve.remote.text.Arguments;
+import dev.sieve.remote.text.InsertedRows;
+import dev.sieve.remote.text.ItemSource;
 import dev.sieve.remote.text.SqlTemplate;
 import dev.sieve.remote.text.SqlText;
 import dev.sieve.remote.text.ValueRow;
@@ -22,8 +25,8 @@ import org.apache.calcite.linq4j.Linq4j;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sends a change as one statement, so that it is done whole or not at all, and gives the number of
- * rows that it changed.
+ * Sends a change so that it is done whole or not at all, and gives the number of rows that it
+ * changed.
  *
  * @param inputs compute the rows that are written into the statement
  * @param widths the number of columns of each input
@@ -49,26 +52,34 @@ public record RemoteChange(
   private long execute(Context context) {
     Execution execution = context.execution();
     try (MemoryBudget.Reservation memory = execution.memory().reserve()) {
-      SqlText text =
-          template.fill(
-              database.dialect(),
-              new Arguments(context, read(context, memory), Map.of(), Map.of()));
-      if (!text.fits()) {
+      Arguments arguments = new Arguments(context, read(context, memory), Map.of(), Map.of());
+      List<SqlText> texts = template.fill(database.dialect(), arguments, divisibleRows());
+      SqlText first = texts.get(0);
+      if (!first.fits()) {
         throw new SieveException(
             SieveException.Reason.BAD_INPUT,
             "A change is too large for the database of "
                 + database.name()
                 + ": "
-                + text.excess()
-                + ". Nothing was changed, since several statements could be left half done");
+                + first.excess()
+                + ". Nothing was changed, since several statements could do something else");
       }
-      try (SentStatement sent =
-          SentStatement.execute(database, text, false, execution, execution.stats(nodeId))) {
-        return sent.updateCount();
+      try (RemoteSession session =
+          RemoteSession.open(database, execution, execution.stats(nodeId))) {
+        return session.change(texts);
       } catch (SQLException e) {
-        throw SentStatement.failure(text, e);
+        throw new RemoteFailure(first, e);
       }
     }
+  }
+
+  /** The rows of an INSERT, if they may go in several statements of one transaction. */
+  private @Nullable ItemSource divisibleRows() {
+    return database.dialect().has(Capability.TRANSACTIONS)
+            && template.placeholders().size() == 1
+            && template.placeholders().get(0) instanceof InsertedRows rows
+        ? rows.source()
+        : null;
   }
 
   private List<List<ValueRow>> read(Context context, MemoryBudget.Reservation memory) {

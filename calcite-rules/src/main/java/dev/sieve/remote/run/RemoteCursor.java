@@ -3,7 +3,9 @@ package dev.sieve.remote.run;
 import static java.util.Objects.requireNonNull;
 
 import dev.sieve.remote.text.Arguments;
+import dev.sieve.remote.text.SqlTemplate;
 import dev.sieve.remote.text.SqlText;
+import dev.sieve.runtime.join.TrialRead;
 import dev.sieve.runtime.pipeline.Context;
 import dev.sieve.runtime.pipeline.DynamicFilter;
 import dev.sieve.runtime.pipeline.NodeStats;
@@ -36,7 +38,8 @@ final class RemoteCursor implements Enumerator<@Nullable Object[]> {
   private final List<ColumnReader> readers = new ArrayList<>();
   private @Nullable Deque<SqlText> unsent;
   private @Nullable SqlText text;
-  private @Nullable SentStatement statement;
+  private @Nullable RemoteSession session;
+  private @Nullable TrialRead trial;
   private @Nullable ResultSet rows;
   private int keyColumns;
   private long pulled;
@@ -64,7 +67,10 @@ final class RemoteCursor implements Enumerator<@Nullable Object[]> {
       return true;
     } catch (SQLException e) {
       close();
-      throw SentStatement.failure(requireNonNull(text), e);
+      throw new RemoteFailure(requireNonNull(text), e);
+    } catch (RuntimeException e) {
+      close();
+      throw e;
     }
   }
 
@@ -92,10 +98,16 @@ final class RemoteCursor implements Enumerator<@Nullable Object[]> {
       return new ArrayDeque<>();
     }
     Arguments arguments = new Arguments(context);
-    SqlText keyed = query.withKeys(arguments, published);
-    if (keyed != null && trySend(keyed)) {
+    SqlTemplate limited = query.trial();
+    trial = limited == null ? null : TrialRead.of(context);
+    SqlText keyed = query.withKeys(trial == null ? query.keyed() : limited, arguments, published);
+    if (keyed == null && trial != null && limited != null) {
+      keyed = limited.fill(query.database().dialect(), arguments);
+    }
+    if (keyed != null && keyed.fits() && trySend(keyed)) {
       return new ArrayDeque<>();
     }
+    trial = null;
     List<SqlText> statements = query.withoutKeys(arguments);
     RemoteQuery.Split split = query.split();
     keyColumns = split != null && statements.size() > 1 ? split.keyColumns() : 0;
@@ -126,12 +138,8 @@ final class RemoteCursor implements Enumerator<@Nullable Object[]> {
     text = next;
     earlierKeys.addAll(newKeys);
     newKeys.clear();
-    boolean mayBeAbandoned =
-        context.limited()
-            || filters.stream().anyMatch(filter -> filter.current(context.execution()) == null);
-    statement =
-        SentStatement.execute(query.database(), next, mayBeAbandoned, context.execution(), stats);
-    ResultSet result = statement.rows();
+    session = RemoteSession.open(query.database(), context.execution(), stats);
+    ResultSet result = session.query(next, !query.small() && trial == null);
     TimeZone zone =
         context.variables().apply(DataContext.Variable.TIME_ZONE.camelName)
                 instanceof TimeZone given
@@ -140,18 +148,21 @@ final class RemoteCursor implements Enumerator<@Nullable Object[]> {
     readers.clear();
     for (int field : query.columns()) {
       RelDataType type = query.rowType().getFieldList().get(field).getType();
-      readers.add(ColumnReader.of(result, readers.size() + 1, type, query.database(), zone));
+      readers.add(
+          ColumnReader.of(result, readers.size() + 1, type, query.database().dialect(), zone));
     }
     rows = result;
   }
 
   private boolean nextRow(ResultSet result) throws SQLException {
-    while (result.next()) {
+    while (requireNonNull(session).next()) {
       pulled++;
+      if (trial != null && pulled == TrialRead.LIMIT) {
+        trial.noteCut();
+      }
       @Nullable Object[] row = new Object[query.rowType().getFieldCount()];
       for (int i = 0; i < readers.size(); i++) {
-        Object value = readers.get(i).read();
-        row[query.columns().get(i)] = result.wasNull() ? null : value;
+        row[query.columns().get(i)] = readers.get(i).read();
       }
       if (keyColumns == 0 || isFirstMatch(result)) {
         current = row;
@@ -175,9 +186,9 @@ final class RemoteCursor implements Enumerator<@Nullable Object[]> {
     stats.add(NodeStats.Counter.ROWS_PULLED, pulled);
     pulled = 0;
     rows = null;
-    if (statement != null) {
-      statement.close();
-      statement = null;
+    if (session != null) {
+      session.close();
+      session = null;
     }
   }
 }

@@ -4,12 +4,10 @@ import dev.sieve.remote.text.Arguments;
 import dev.sieve.remote.text.ItemSource;
 import dev.sieve.remote.text.SqlTemplate;
 import dev.sieve.remote.text.SqlText;
-import dev.sieve.remote.text.ValueRow;
 import dev.sieve.runtime.SieveException;
 import dev.sieve.runtime.pipeline.Context;
 import dev.sieve.runtime.pipeline.DynamicFilter;
 import dev.sieve.runtime.scan.ScanFilter;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +22,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param plain the query without join keys
  * @param keyed the same with a slot for each of the scan's join filters, or null if it has none
+ * @param trial the same with the limit of a {@link TrialRead}, or null if no join may make one
+ * @param small whether the result is sure to fit in one fetch
  * @param rowType that of the scan
  * @param columns the fields of the row that the query selects
  * @param split the list by which it may go in several statements, or null if there is none
@@ -33,6 +33,8 @@ public record RemoteQuery(
     RemoteDatabase database,
     SqlTemplate plain,
     @Nullable SqlTemplate keyed,
+    @Nullable SqlTemplate trial,
+    boolean small,
     RelDataType rowType,
     List<Integer> columns,
     @Nullable Split split,
@@ -62,9 +64,16 @@ public record RemoteQuery(
     return plain.fill(database.dialect(), new Arguments(context)).fits();
   }
 
-  /** The statement with as much of the keys as fits, or null if there are none or none fit. */
-  @Nullable SqlText withKeys(Arguments arguments, List<@Nullable DynamicFilter> filters) {
-    for (int maxValues : keyed == null || maxKeys == 0 ? List.<Integer>of() : List.of(maxKeys, 0)) {
+  /** Whether so many rows are few enough to fetch at once. */
+  public static boolean isSmall(long rows) {
+    return rows <= JdbcDriver.FETCH_SIZE;
+  }
+
+  /** A template with as much of the keys as fits, or null if there are none or none fit. */
+  @Nullable SqlText withKeys(
+      @Nullable SqlTemplate template, Arguments arguments, List<@Nullable DynamicFilter> filters) {
+    for (int maxValues :
+        template == null || maxKeys == 0 ? List.<Integer>of() : List.of(maxKeys, 0)) {
       Map<Integer, DynamicFilter.Summary> keys = new HashMap<>();
       for (int slot = 0; slot < filters.size(); slot++) {
         DynamicFilter filter = filters.get(slot);
@@ -74,9 +83,9 @@ public record RemoteQuery(
         }
       }
       SqlText text =
-          keys.isEmpty() || keyed == null
+          keys.isEmpty() || template == null
               ? null
-              : keyed.fill(database.dialect(), arguments.withKeys(keys));
+              : template.fill(database.dialect(), arguments.withKeys(keys));
       if (text == null || text.fits()) {
         return text;
       }
@@ -86,28 +95,12 @@ public record RemoteQuery(
 
   /** The statements without keys. Their results, one after another, are the query's. */
   List<SqlText> withoutKeys(Arguments arguments) {
-    SqlText whole = plain.fill(database.dialect(), arguments);
-    if (whole.fits()) {
-      return List.of(whole);
-    } else if (split == null) {
-      throw tooLarge(whole);
+    List<SqlText> texts =
+        plain.fill(database.dialect(), arguments, split == null ? null : split.items());
+    if (!texts.get(0).fits()) {
+      throw tooLarge(texts.get(0));
     }
-    List<SqlText> parts = new ArrayList<>();
-    List<ValueRow> items = split.items().items(arguments);
-    int size = items.size();
-    for (int start = 0; start < items.size(); ) {
-      List<ValueRow> share = items.subList(start, Math.min(items.size(), start + size));
-      SqlText part = plain.fill(database.dialect(), arguments.withShare(split.items(), share));
-      if (part.fits()) {
-        parts.add(part);
-        start += share.size();
-      } else if (share.size() == 1) {
-        throw tooLarge(part);
-      } else {
-        size = (share.size() + 1) / 2;
-      }
-    }
-    return parts;
+    return texts;
   }
 
   private SieveException tooLarge(SqlText text) {

@@ -1,47 +1,25 @@
 package dev.sieve.remote.sql;
 
-import dev.sieve.remote.text.Capability;
+import dev.sieve.logical.Nodes;
+import dev.sieve.logical.Scalars;
+import dev.sieve.remote.product.Capability;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.plan.RelOptUtil;
-import org.apache.calcite.rel.RelCollations;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.AggregateCall;
-import org.apache.calcite.sql.SqlAggFunction;
-import org.apache.calcite.sql.SqlDialect;
+import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.fun.SqlMinMaxAggFunction;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /** Writes a grouping into the block of its input. */
 final class AggregateWriter {
-  private static final Set<SqlKind> EVERYWHERE =
-      EnumSet.of(
-          SqlKind.COUNT,
-          SqlKind.SUM,
-          SqlKind.SUM0,
-          SqlKind.MIN,
-          SqlKind.MAX,
-          SqlKind.AVG,
-          SqlKind.LITERAL_AGG);
-
-  /** Under their other names, such as STDDEV, some databases compute something else. */
-  private static final Map<SqlKind, SqlAggFunction> STATISTICS =
-      Map.of(
-          SqlKind.VAR_POP, SqlStdOperatorTable.VAR_POP,
-          SqlKind.VAR_SAMP, SqlStdOperatorTable.VAR_SAMP,
-          SqlKind.STDDEV_POP, SqlStdOperatorTable.STDDEV_POP,
-          SqlKind.STDDEV_SAMP, SqlStdOperatorTable.STDDEV_SAMP,
-          SqlKind.COVAR_POP, SqlStdOperatorTable.COVAR_POP,
-          SqlKind.COVAR_SAMP, SqlStdOperatorTable.COVAR_SAMP);
-
   private final StatementScope scope;
   private final QueryWriter queries;
   private final Aggregate aggregate;
@@ -58,13 +36,10 @@ final class AggregateWriter {
     ExpressionWriter writer = queries.expressions(aggregate, input);
     List<SqlColumn> columns = new ArrayList<>();
     for (int key : aggregate.getGroupSet()) {
-      columns.add(SqlColumn.named(input.get(key).value()));
+      columns.add(SqlColumn.named(input.get(key).value()).withTime(input.get(key).time()));
     }
     boolean constant = false;
-    for (AggregateCall given : aggregate.getAggCallList()) {
-      SqlAggFunction standard = STATISTICS.get(given.getAggregation().kind);
-      AggregateCall call = standard == null ? given : like(given, standard);
-      checkSupport(call);
+    for (AggregateCall call : aggregate.getAggCallList()) {
       columns.add(column(call, writer));
       constant |= call.getAggregation().kind == SqlKind.LITERAL_AGG;
     }
@@ -109,78 +84,58 @@ final class AggregateWriter {
             "GROUPING SETS (" + String.join(", ", sets) + ")", keys.toArray(SqlNode[]::new)));
   }
 
-  private void checkSupport(AggregateCall call) {
-    SqlAggFunction function = call.getAggregation();
-    SqlKind kind = function.kind;
-    boolean known =
-        EVERYWHERE.contains(kind)
-            || scope.syntax().supportsAggregateFunction(kind)
-            || (STATISTICS.containsKey(kind)
-                && scope
-                    .dialect()
-                    .has(
-                        call.getArgList().size() == 1
-                            ? Capability.STATISTICS
-                            : Capability.COVARIANCES))
-            || (kind == SqlKind.GROUPING
-                && !Aggregate.isSimple(aggregate)
-                && call.getArgList().size() == 1);
-    if (!known
-        || !ExpressionWriter.isStandard(function)
-        || call.distinctKeys != null
-        || (kind == SqlKind.COUNT && call.getArgList().size() > 1)) {
-      throw new Unwritable("the aggregate " + function.getName());
-    }
-    if (call.hasFilter()) {
-      scope.require(Capability.BOOLEAN_VALUES);
-    }
-  }
-
   private SqlColumn column(AggregateCall call, ExpressionWriter writer) {
-    SqlDialect syntax = scope.syntax();
-    Supplier<SqlNode> plain = () -> writer.toSql(call);
-    Supplier<SqlNode> value = plain;
     SqlKind kind = call.getAggregation().kind;
-    if (kind == SqlKind.SINGLE_VALUE) {
-      value = () -> syntax.rewriteSingleValueExpr(plain.get(), call.getType());
-    } else if (call.getAggregation() instanceof SqlMinMaxAggFunction) {
-      value = () -> syntax.rewriteMaxMinExpr(plain.get(), call.getType());
-    } else if (kind == SqlKind.AVG && SqlTypeUtil.isIntType(call.getType())) {
-      value = () -> wholeAverage(call, writer);
-    } else if (STATISTICS.containsKey(kind) && SqlTypeUtil.isIntType(call.getType())) {
-      value = () -> Syntax.format("(SIGN(%s) * FLOOR(ABS(%s)))", plain.get(), plain.get());
-    } else if ((kind == SqlKind.AVG || STATISTICS.containsKey(kind))
-        && SqlTypeUtil.isDecimal(call.getType())) {
+    List<RexNode> operands =
+        call.getArgList().stream().map(i -> Nodes.field(aggregate.getInput(), i)).toList();
+    Supplier<SqlNode> plain = () -> function(call, operands, writer);
+    Supplier<SqlNode> value = plain;
+    if (SqlKind.AVG_AGG_FUNCTIONS.contains(kind)
+        && SqlTypeUtil.isDecimal(call.getType())
+        && !Casts.hasAnyScale(call.getType())) {
       // The result has Calcite's type, but a comparison sees all the database's digits.
       value =
           () ->
-              SqlStdOperatorTable.CAST.createCall(
-                  Syntax.POS, plain.get(), syntax.getCastSpec(call.getType()));
-      return new SqlColumn(value, plain, SqlColumn.Form.NESTED, 2);
+              Objects.requireNonNullElseGet(
+                  new CallWriter(scope, writer)
+                      .cast(plain, Set.of("decimal"), call.getType(), Set.of("decimal")),
+                  plain);
     }
-    return new SqlColumn(value, value, SqlColumn.Form.NESTED, 2);
+    boolean chooses = kind == SqlKind.MIN || kind == SqlKind.MAX;
+    return new SqlColumn(
+        value,
+        plain,
+        SqlColumn.Form.NESTED,
+        2,
+        chooses ? writer.times().of(operands.get(0)) : null);
   }
 
-  /** In Calcite an average of integers is an integer, cut toward zero. */
-  private static SqlNode wholeAverage(AggregateCall call, ExpressionWriter writer) {
-    SqlNode sum = writer.toSql(like(call, SqlStdOperatorTable.SUM));
-    SqlNode count = writer.toSql(like(call, SqlStdOperatorTable.COUNT));
-    SqlNode rest = SqlStdOperatorTable.MOD.createCall(Syntax.POS, sum, count);
-    return Syntax.format("((%s - %s) / %s)", sum, rest, count);
-  }
-
-  private static AggregateCall like(AggregateCall call, SqlAggFunction function) {
-    return AggregateCall.create(
-        function,
-        call.isDistinct(),
-        false,
-        false,
-        List.of(),
-        call.getArgList(),
-        call.filterArg,
-        null,
-        RelCollations.EMPTY,
-        call.getType(),
-        null);
+  private SqlNode function(AggregateCall call, List<RexNode> operands, ExpressionWriter writer) {
+    SqlKind kind = call.getAggregation().kind;
+    if (kind == SqlKind.LITERAL_AGG) {
+      return writer.write(call.rexList.get(0));
+    } else if (kind == SqlKind.GROUPING && !Aggregate.isSimple(aggregate) && operands.size() == 1) {
+      return Syntax.format("GROUPING(%s)", writer.write(operands.get(0)));
+    } else if (call.distinctKeys != null || (call.isDistinct() && operands.size() != 1)) {
+      throw new Unwritable("this DISTINCT in " + call.getAggregation().getName());
+    }
+    // Many databases have no FILTER, and each listed function ignores NULLs.
+    UnaryOperator<SqlNode> qualify =
+        operand -> {
+          SqlNode kept =
+              call.hasFilter()
+                  ? Syntax.format(
+                      "(CASE WHEN %s THEN %s END)",
+                      writer.predicate(Nodes.field(aggregate.getInput(), call.filterArg)), operand)
+                  : operand;
+          return call.isDistinct() ? Syntax.format("DISTINCT %s", kept) : kept;
+        };
+    boolean countsRows = operands.isEmpty() && call.hasFilter();
+    return new WindowWriter(scope, writer)
+        .aggregate(
+            call.getAggregation(),
+            countsRows ? List.of(Scalars.integer(writer.rex(), 1)) : operands,
+            qualify,
+            null);
   }
 }

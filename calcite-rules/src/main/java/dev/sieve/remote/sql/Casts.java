@@ -1,6 +1,8 @@
 package dev.sieve.remote.sql;
 
+import dev.sieve.scalar.CastEffect;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactoryImpl;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexDynamicParam;
 import org.apache.calcite.rex.RexNode;
@@ -14,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * approximation, so a cast that changes nothing by that type may round a timestamp, overflow a wide
  * decimal, drop a collation or hide an index.
  */
-public final class Casts {
+final class Casts {
   private Casts() {}
 
   /** The expression without outer casts that Calcite adds to change no value. */
@@ -24,18 +26,24 @@ public final class Casts {
         operand != null
             && (node.getType().getSqlTypeName() == SqlTypeName.ANY
                 || SqlTypeUtil.equalSansNullability(operand.getType(), node.getType())
-                || (SqlTypeUtil.isBinary(node.getType())
+                || (SqlTypeUtil.isDecimal(operand.getType()) && hasAnyScale(node.getType()))
+                || (!SqlTypeUtil.isNumeric(node.getType())
+                    && operand.getType().getSqlTypeName() != SqlTypeName.CHAR
                     && widens(operand.getType(), node.getType())));
     return operand != null && idle ? withoutIdle(operand) : node;
   }
 
   /** The expression without outer casts to a wider type, which a comparison does not need. */
-  public static RexNode withoutWidening(RexNode node) {
+  static RexNode withoutWidening(RexNode node) {
     RexNode bare = withoutIdle(node);
     RexNode operand = operandOf(bare);
     return operand != null && widens(operand.getType(), bare.getType())
         ? withoutWidening(operand)
         : bare;
+  }
+
+  static boolean hasAnyScale(RelDataType type) {
+    return SqlTypeUtil.isDecimal(type) && RelDataTypeFactoryImpl.isJavaType(type);
   }
 
   private static @Nullable RexNode operandOf(RexNode node) {
@@ -47,20 +55,16 @@ public final class Casts {
         : null;
   }
 
-  private static boolean widens(RelDataType from, RelDataType to) {
-    if (SqlTypeUtil.isExactNumeric(from) && SqlTypeUtil.isExactNumeric(to)) {
-      return to.getScale() >= from.getScale()
-          && to.getPrecision() - to.getScale() >= from.getPrecision() - from.getScale()
-          && (SqlTypeUtil.isDecimal(to) || !SqlTypeUtil.isDecimal(from));
-    }
-    boolean alike =
-        from.getSqlTypeName() == to.getSqlTypeName()
-            || (SqlTypeUtil.isCharacter(from) && to.getSqlTypeName() == SqlTypeName.VARCHAR)
-            || (SqlTypeUtil.isBinary(from) && to.getSqlTypeName() == SqlTypeName.VARBINARY);
-    return alike
-        && (SqlTypeUtil.isCharacter(from)
-            || SqlTypeUtil.isDatetime(from)
-            || to.getSqlTypeName() == SqlTypeName.VARBINARY)
-        && SqlTypeUtil.comparePrecision(to.getPrecision(), from.getPrecision()) >= 0;
+  /**
+   * A database's own values have no more digits than their type says, and it pads a CHAR itself.
+   */
+  static boolean widens(RelDataType from, RelDataType to) {
+    CastEffect effect = CastEffect.of(from, to);
+    return effect.keepsValues()
+        || (SqlTypeUtil.isExactNumeric(from) && hasAnyScale(to))
+        || (effect == CastEffect.CHANGES
+            && from.getSqlTypeName() == to.getSqlTypeName()
+            && (SqlTypeUtil.isDecimal(to) || to.getSqlTypeName() == SqlTypeName.CHAR)
+            && to.getPrecision() >= from.getPrecision());
   }
 }

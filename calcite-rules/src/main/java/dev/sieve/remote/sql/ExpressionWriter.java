@@ -1,19 +1,20 @@
 package dev.sieve.remote.sql;
 
-import static java.util.Objects.requireNonNull;
-
+import com.google.common.base.Joiner;
 import dev.sieve.logical.Scalars;
 import dev.sieve.logical.Variables;
 import dev.sieve.logical.list.ListOperator;
-import dev.sieve.remote.text.Capability;
-import dev.sieve.remote.text.Product;
+import dev.sieve.remote.catalog.RemoteColumn;
+import dev.sieve.remote.operator.KeyTest;
+import dev.sieve.remote.product.Capability;
+import dev.sieve.remote.text.KeyPlaceholder;
 import dev.sieve.remote.text.ValuePlaceholder;
-import dev.sieve.scalar.HiddenComparison;
-import java.util.EnumSet;
+import dev.sieve.scalar.OperatorAlias;
+import dev.sieve.scalar.TimeFunction;
+import dev.sieve.scalar.Volatility;
+import java.math.BigDecimal;
 import java.util.List;
-import java.util.Set;
-import java.util.UUID;
-import org.apache.calcite.rel.rel2sql.SqlImplementor;
+import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexDynamicParam;
@@ -22,34 +23,23 @@ import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
-import org.apache.calcite.rex.RexProgram;
 import org.apache.calcite.rex.RexSubQuery;
 import org.apache.calcite.rex.RexUtil;
-import org.apache.calcite.rex.RexWindowExclusion;
-import org.apache.calcite.sql.SqlFunction;
 import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
-import org.apache.calcite.util.NlsString;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes the expressions over one row. It handles comparisons, literals and parameters, and leaves
- * functions and windows to Calcite.
+ * Writes the expressions over one row. It handles values, comparisons and logic, which every
+ * database has, and hands any other call to the writer for its kind.
  */
-final class ExpressionWriter extends SqlImplementor.Context {
+final class ExpressionWriter {
   /** A sub-query counts as this many nodes, so that one is written at most a few times. */
   static final int SUB_QUERY_SIZE = 30;
-
-  /** Calcite removes these, or runs them itself. */
-  private static final Set<SqlKind> INTERNAL =
-      EnumSet.of(
-          SqlKind.REINTERPRET, SqlKind.V2M, SqlKind.M2V, SqlKind.M2X, SqlKind.SAME_PARTITION);
 
   private final StatementScope scope;
   private final RexBuilder rex;
@@ -59,26 +49,22 @@ final class ExpressionWriter extends SqlImplementor.Context {
   private final QueryWriter inner;
 
   ExpressionWriter(StatementScope scope, RexBuilder rex, List<SqlColumn> row, QueryWriter inner) {
-    super(scope.syntax(), row.size());
     this.scope = scope;
     this.rex = rex;
     this.row = row;
     this.inner = inner;
   }
 
-  @Override
-  public SqlNode field(int ordinal) {
+  RexBuilder rex() {
+    return rex;
+  }
+
+  SqlNode field(int ordinal) {
     return row.get(ordinal).value().get();
   }
 
-  @Override
-  public SqlNode orderField(int ordinal) {
-    return field(ordinal);
-  }
-
-  @Override
-  public SqlImplementor implementor() {
-    throw new Unwritable("a sub-query of this kind");
+  int size(RexNode node) {
+    return size(node, row);
   }
 
   /** The size that an expression has with the columns of a row written out in it. */
@@ -93,6 +79,14 @@ final class ExpressionWriter extends SqlImplementor.Context {
     return size;
   }
 
+  /** The column of this row or of an outer one that a node is, or else null. */
+  @Nullable SqlColumn columnOf(RexNode node) {
+    if (node instanceof RexInputRef ref) {
+      return row.get(ref.getIndex());
+    }
+    return node instanceof RexFieldAccess access ? inner.outerColumn(access) : null;
+  }
+
   SqlColumn column(RexNode expression) {
     if (Casts.withoutIdle(expression) instanceof RexInputRef ref) {
       return row.get(ref.getIndex());
@@ -104,9 +98,10 @@ final class ExpressionWriter extends SqlImplementor.Context {
                 .anyMatch(i -> row.get(i).form() == SqlColumn.Form.NESTED);
     return new SqlColumn(
         () -> value(expression),
-        () -> RexUtil.isNullLiteral(expression, true) ? value(expression) : compared(expression),
+        () -> isConstant(expression) ? value(expression) : compared(expression),
         nested ? SqlColumn.Form.NESTED : SqlColumn.Form.EXPRESSION,
-        size(expression, row));
+        size(expression, row),
+        times().of(expression));
   }
 
   /** A conjunct of a WHERE, ON or HAVING clause. */
@@ -124,108 +119,145 @@ final class ExpressionWriter extends SqlImplementor.Context {
         && subQueries().suitsAntiJoin(in)) {
       return subQueries().notIn(in);
     }
-    return conjunct instanceof RexInputRef ? compared(conjunct) : toSql(null, conjunct);
+    return predicate(conjunct);
+  }
+
+  /** Where a boolean is no predicate by itself, it is compared with 1. */
+  SqlNode predicate(RexNode node) {
+    RexNode bare = Casts.withoutIdle(node);
+    boolean stored =
+        !(bare instanceof RexCall) || bare.isA(SqlKind.CASE) || bare.isA(SqlKind.COALESCE);
+    return stored
+            && !RexLiteral.isNullLiteral(bare)
+            && !scope.dialect().has(Capability.BOOLEAN_VALUES)
+        ? Syntax.format("(%s = 1)", Syntax.operand(write(bare)))
+        : write(bare);
   }
 
   private SqlNode value(RexNode expression) {
-    if (expression.isA(SqlKind.ROW)) {
-      throw new Unwritable("a ROW as a column, which each driver gives in a class of its own");
-    }
-    if (SqlTypeUtil.isBoolean(expression.getType())) {
+    if (SqlTypeUtil.isBoolean(expression.getType()) && expression instanceof RexCall) {
       scope.require(Capability.BOOLEAN_VALUES);
     }
-    SqlNode sql = asOperand(expression);
-    SqlTypeName type = expression.getType().getSqlTypeName();
-    SqlNode spec =
-        SqlUtil.isNullLiteral(sql, false) && type != SqlTypeName.NULL && type != SqlTypeName.ANY
-            ? scope.syntax().getCastSpec(expression.getType())
-            : null;
-    return spec == null ? sql : SqlStdOperatorTable.CAST.createCall(Syntax.POS, sql, spec);
+    return asOperand(expression);
   }
 
   /** An operand of a comparison. */
   SqlNode compared(RexNode operand) {
     RexNode bare = Casts.withoutWidening(operand);
-    if (bare instanceof RexInputRef ref) {
-      return row.get(ref.getIndex()).compared().get();
-    } else if (bare instanceof RexFieldAccess access) {
-      return inner.outerColumn(access).compared().get();
+    SqlColumn column = columnOf(bare);
+    if (column != null) {
+      return column.compared().get();
+    } else if ((bare instanceof RexLiteral
+            || bare instanceof RexDynamicParam
+            || NullCalls.isNull(bare))
+        && !SqlTypeUtil.isBoolean(bare.getType())) {
+      return constant(bare, bare.getType(), false);
     }
     return bare instanceof RexSubQuery query && query.isA(SqlKind.SCALAR_QUERY)
-        ? Syntax.format("(%s)", subQueries().subQuery(query, SqlColumn::compared))
-        : asOperand(bare);
+        ? subQueries().scalar(query, SqlColumn::compared)
+        : value(bare);
   }
 
-  /**
-   * H2 writes the query of a derived table out again, and then drops the parentheses of an EXISTS.
-   */
   private SqlNode asOperand(RexNode node) {
-    SqlNode sql = toSql(null, node);
-    return Casts.withoutIdle(node).isA(SqlKind.EXISTS) && scope.dialect().product() == Product.H2
+    SqlNode sql = write(node);
+    return Casts.withoutIdle(node).isA(SqlKind.EXISTS)
+            && scope.dialect().has(Capability.REWRITES_EXISTS)
         ? Syntax.truthOf(sql)
         : sql;
   }
 
-  @Override
-  public SqlNode toSql(@Nullable RexProgram program, RexNode original) {
-    RexNode node =
-        scope.syntax().prepareUnparse(HiddenComparison.revealed(withoutNeedlessCasts(original)));
-    if (node instanceof RexDynamicParam parameter) {
-      int index = parameter.getIndex();
-      return scope.place(
-          index < 0
-              ? new ValuePlaceholder.Outer(index, parameter.getType())
-              : new ValuePlaceholder.Bound(index, parameter.getType()));
-    } else if (node instanceof RexFieldAccess access) {
-      return inner.outerColumn(access).value().get();
-    } else if (node instanceof RexLiteral literal) {
-      return literal(literal);
+  SqlNode write(RexNode original) {
+    RexNode node = Casts.withoutIdle(original);
+    SqlColumn column = columnOf(node);
+    if (column != null) {
+      return column.value().get();
     } else if (node instanceof RexSubQuery query) {
       return subQueries().write(query);
-    } else if (node instanceof RexCall && NullCalls.isNull(node)) {
-      return literal(rex.makeNullLiteral(node.getType()));
-    } else if (node instanceof RexCall call) {
-      SqlNode own = call(call);
-      return own != null ? own : super.toSql(null, call);
+    } else if (node instanceof RexOver over) {
+      return new WindowWriter(scope, this).write(over);
+    } else if (NullCalls.isNull(node) && SqlTypeUtil.isBoolean(node.getType())) {
+      // A bare NULL is no predicate in some databases.
+      return Syntax.format("(NULLIF(1, 1) = 1)");
+    } else if (!(node instanceof RexCall) || NullCalls.isNull(node)) {
+      return constant(node, node.getType(), true);
     }
-    return super.toSql(null, node);
+    RexCall call = OperatorAlias.resolve((RexCall) node);
+    SqlNode sql = common(call);
+    return sql != null ? sql : function(call);
+  }
+
+  /** Whether an expression has one value throughout an execution. */
+  static boolean isConstant(RexNode node) {
+    if (node instanceof RexCall call) {
+      return !(call instanceof RexSubQuery || call instanceof RexOver)
+          && Volatility.isPure(call)
+          && !CallShapes.onlyDatabaseRuns(call)
+          && call.operands.stream().allMatch(ExpressionWriter::isConstant);
+    }
+    return node instanceof RexLiteral || node instanceof RexDynamicParam;
   }
 
   /**
-   * A DECIMAL that is wider than the type system allows comes from an implicit cast. A dialect
-   * would write it narrower, and the database could overflow.
+   * A constant, as a value of a type.
+   *
+   * @param typed whether no column beside it gives it that type
    */
-  private RexNode withoutNeedlessCasts(RexNode node) {
-    int allowed = rex.getTypeFactory().getTypeSystem().getMaxPrecision(SqlTypeName.DECIMAL);
-    boolean wide = SqlTypeUtil.isDecimal(node.getType()) && node.getType().getPrecision() > allowed;
-    return wide ? Casts.withoutWidening(node) : Casts.withoutIdle(node);
+  SqlNode constant(RexNode node, RelDataType type, boolean typed) {
+    ValuePlaceholder.Origin origin;
+    if (NullCalls.isNull(node)) {
+      origin = new ValuePlaceholder.Constant(null);
+    } else if (!ConstantRows.isWritable(node.getType()) || !isConstant(node)) {
+      throw new Unwritable("a value of type " + node.getType());
+    } else if (TimeFunction.LITERAL.isCalledBy(node)) {
+      origin =
+          new ValuePlaceholder.Constant(
+              ((RexLiteral) ((RexCall) node).operands.get(1)).getValueAs(BigDecimal.class));
+    } else if (TimeFunction.EXPLICIT_CAST.isCalledBy(node)
+        && RexLiteral.intValue(((RexCall) node).operands.get(1)) > RemoteColumn.MILLIS) {
+      return constant(Casts.withoutIdle(((RexCall) node).operands.get(0)), type, typed);
+    } else if (node instanceof RexLiteral literal) {
+      origin =
+          new ValuePlaceholder.Constant(
+              ConstantRows.value(literal.getValueAs(Comparable.class), literal.getType()));
+    } else {
+      origin =
+          node instanceof RexDynamicParam parameter
+              ? new ValuePlaceholder.Bound(parameter.getIndex())
+              : new ValuePlaceholder.Computed(node, rex);
+    }
+    return scope.place(new ValuePlaceholder(origin, type, typed));
   }
 
-  private SqlNode literal(RexLiteral literal) {
-    Comparable<?> value = literal.getValueAs(Comparable.class);
-    if (value == null && SqlTypeUtil.isBoolean(literal.getType())) {
-      // A bare NULL is no predicate in some databases.
-      return Syntax.format("(NULLIF(1, 1) = 1)");
+  private SqlNode function(RexCall call) {
+    CallWriter calls = new CallWriter(scope, this);
+    boolean computable = isConstant(call) && ConstantRows.isWritable(call.getType());
+    SqlNode sql = times().write(call);
+    try {
+      sql = sql != null ? sql : calls.listed(call);
+    } catch (Unwritable operand) {
+      if (!computable) {
+        throw operand;
+      }
     }
-    if (value instanceof Number number && literal.getType().getSqlTypeName() == SqlTypeName.REAL) {
-      return scope.place(new ValuePlaceholder.Literal(number.floatValue(), literal.getType()));
-    } else if (value instanceof Double number && !Double.isFinite(number)) {
-      return scope.place(new ValuePlaceholder.Literal(number, literal.getType()));
+    if (sql != null) {
+      return sql;
+    } else if (computable) {
+      return constant(call, call.getType(), true);
+    } else if (calls.goesAsWritten(call)) {
+      return calls.asWritten(call);
     }
-    boolean unquotable =
-        value instanceof NlsString text
-            && text.getValue().contains("\\")
-            && !scope.dialect().has(Capability.PLAIN_BACKSLASHES);
-    if (value != null && (unquotable || value instanceof UUID)) {
-      return scope.place(new ValuePlaceholder.Literal(value, literal.getType()));
-    }
-    return value instanceof NlsString text && !scope.syntax().supportsCharSet()
-        ? SqlLiteral.createCharString(text.getValue(), Syntax.POS)
-        : super.toSql(null, literal);
+    throw new Unwritable(
+        call.getOperator().getName()
+            + " of "
+            + Joiner.on(", ").join(RexUtil.types(call.operands))
+            + (call.isA(SqlKind.CAST) ? " to " + call.getType() : "")
+            + ", since "
+            + scope.dialect().product()
+            + " is not known to compute that as Calcite does");
   }
 
-  /** Returns null if Calcite writes the call rightly. */
-  private @Nullable SqlNode call(RexCall call) {
+  /** Returns null if the call is none that every database has. */
+  private @Nullable SqlNode common(RexCall call) {
     SqlOperator operator = call.getOperator();
     List<RexNode> operands = call.operands;
     ListOperator list = ListOperator.of(call);
@@ -233,66 +265,60 @@ final class ExpressionWriter extends SqlImplementor.Context {
       SqlNode in = lists().in(operands, ConstantRows.ofList(call, scope.dialect()));
       return list.list().negated() ? Syntax.not(in) : in;
     } else if (operator instanceof KeyTest test) {
-      return scope.place(test.on(lists().key(operands.get(0))));
-    } else if (operator instanceof ExactText) {
-      return Syntax.format(
-          requireNonNull(scope.dialect().product().exactText()), toSql(null, operands.get(0)));
-    } else if (!isStandard(operator) || (call instanceof RexOver over && !canRun(over))) {
-      throw new Unwritable(
-          call instanceof RexOver ? "a window" : "the function " + operator.getName());
+      return scope.place(
+          new KeyPlaceholder(
+              test.slot(), lists().key(operands.get(0)), times().typeBeside(operands.get(0))));
     }
     return switch (call.getKind()) {
-      case OR -> lists().equalities(call);
+      case AND, OR -> {
+        SqlNode in = call.isA(SqlKind.OR) ? lists().equalities(call) : null;
+        yield in != null
+            ? in
+            : SqlUtil.createCall(
+                operator, Syntax.POS, operands.stream().map(this::predicate).toList());
+      }
       case SEARCH -> lists().search(call, rex);
-      case NOT -> Syntax.not(toSql(null, operands.get(0)));
-      case MINUS_PREFIX, CHECKED_MINUS_PREFIX ->
-          Syntax.format("(-(%s))", toSql(null, operands.get(0)));
+      case NOT -> Syntax.not(predicate(operands.get(0)));
+      case PLUS_PREFIX -> write(operands.get(0));
       case IS_DISTINCT_FROM, IS_NOT_DISTINCT_FROM ->
           scope.dialect().has(Capability.DISTINCT_FROM) ? comparison(call) : nullSafe(call);
-      case EQUALS,
-          NOT_EQUALS,
-          LESS_THAN,
-          LESS_THAN_OR_EQUAL,
-          GREATER_THAN,
-          GREATER_THAN_OR_EQUAL,
-          IS_NULL,
-          IS_NOT_NULL ->
+      case EQUALS, NOT_EQUALS, LESS_THAN, LESS_THAN_OR_EQUAL, GREATER_THAN, GREATER_THAN_OR_EQUAL ->
           comparison(call);
+      case IS_NULL, IS_NOT_NULL ->
+          operator.createCall(Syntax.POS, Syntax.operand(tested(operands.get(0))));
       case IS_TRUE, IS_NOT_TRUE, IS_FALSE, IS_NOT_FALSE -> truthTest(call);
+      case CASE, COALESCE -> operands.stream().anyMatch(times()::isExact) ? null : choice(call);
       default -> null;
     };
   }
 
-  /** Whether an operator is one of SQL's, rather than a host's, Sieve's or Calcite's own. */
-  static boolean isStandard(SqlOperator operator) {
-    return !(operator instanceof SqlFunction function && function.getFunctionType().isUserDefined())
-        && !operator.getClass().getName().startsWith("dev.sieve.")
-        && !INTERNAL.contains(operator.getKind())
-        && !operator.equals(SqlStdOperatorTable.DIVIDE_INTEGER)
-        && (!operator.getName().startsWith("$") || operator.getKind() == SqlKind.SUM0);
+  private SqlNode tested(RexNode operand) {
+    return isConstant(operand) ? value(operand) : compared(operand);
   }
 
-  /**
-   * Many databases with windows lack DISTINCT, IGNORE NULLS and EXCLUDE, and no dialect says which.
-   */
-  private boolean canRun(RexOver over) {
-    return scope.syntax().supportsWindowFunctions()
-        && !over.isDistinct()
-        && !over.ignoreNulls()
-        && (over.getWindow().getExclude() == RexWindowExclusion.EXCLUDE_NO_OTHER
-            || scope.dialect().product() == Product.POSTGRESQL);
+  private SqlNode choice(RexCall call) {
+    if (call.isA(SqlKind.COALESCE)) {
+      return Syntax.format(
+          "COALESCE(" + Syntax.places(call.operandCount()) + ")",
+          call.operands.stream().map(this::value).toArray(SqlNode[]::new));
+    }
+    SqlNode[] parts = new SqlNode[call.operandCount()];
+    for (int i = 0; i < parts.length; i++) {
+      RexNode operand = call.operands.get(i);
+      parts[i] = RexUtil.isCasePredicate(call, i) ? predicate(operand) : value(operand);
+    }
+    return Syntax.format(
+        "CASE" + " WHEN %s THEN %s".repeat(parts.length / 2) + " ELSE %s END", parts);
   }
 
   private SqlNode comparison(RexCall call) {
-    return call.getOperator()
-        .createCall(
-            Syntax.POS,
-            call.operands.stream().map(operand -> Syntax.operand(compared(operand))).toList());
+    return call.getOperator().createCall(Syntax.POS, times().compared(call.operands));
   }
 
   private SqlNode nullSafe(RexCall call) {
-    SqlNode left = Syntax.operand(compared(call.operands.get(0)));
-    SqlNode right = Syntax.operand(compared(call.operands.get(1)));
+    List<SqlNode> sides = times().compared(call.operands);
+    SqlNode left = sides.get(0);
+    SqlNode right = sides.get(1);
     SqlNode same =
         Syntax.format(
             "(%s = %s AND %s IS NOT NULL AND %s IS NOT NULL OR %s IS NULL AND %s IS NULL)",
@@ -304,12 +330,16 @@ final class ExpressionWriter extends SqlImplementor.Context {
     if (scope.dialect().has(Capability.TRUTH_TESTS)) {
       return comparison(call);
     }
-    SqlNode operand = compared(call.operands.get(0));
+    SqlNode operand = predicate(call.operands.get(0));
     boolean ofTrue = call.isA(SqlKind.IS_TRUE) || call.isA(SqlKind.IS_NOT_TRUE);
     boolean holds = call.isA(SqlKind.IS_TRUE) || call.isA(SqlKind.IS_FALSE);
     return Syntax.format(
         "(CASE WHEN %s THEN 1 ELSE 0 END = %s)",
         ofTrue ? operand : Syntax.not(operand), Syntax.number(holds ? 1 : 0));
+  }
+
+  TimeWriter times() {
+    return new TimeWriter(scope, this);
   }
 
   private ListWriter lists() {

@@ -3,8 +3,7 @@ package dev.sieve.remote.sql;
 import com.google.common.collect.ImmutableList;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.SubQueryJoin;
-import dev.sieve.remote.text.Capability;
-import dev.sieve.remote.text.Product;
+import dev.sieve.remote.product.Capability;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.plan.RelOptUtil;
@@ -86,8 +85,8 @@ final class JoinWriter {
         queries.block(
             join.getInput(1), b -> canBeExtendedWithNulls(b) && b.where.isEmpty() && !b.isJoined());
     List<SqlColumn> row = pair(left, right);
-    // PostgreSQL refuses a full join that it can neither hash nor merge.
-    if (scope.dialect().product() == Product.POSTGRESQL
+
+    if (scope.dialect().has(Capability.FULL_JOIN_NEEDS_KEYS)
         && !JoinInfo.of(join.getInput(0), join.getInput(1), condition)
             .nullExclusionFlags
             .contains(true)) {
@@ -116,7 +115,7 @@ final class JoinWriter {
                 "CASE WHEN %s THEN TRUE WHEN %s THEN NULL ELSE FALSE END",
                 matched,
                 queries.exists(
-                    right, List.of(Syntax.format("((%s) IS NULL)", writer.toSql(null, condition)))))
+                    right, List.of(Syntax.format("((%s) IS NULL)", writer.write(condition)))))
             : Syntax.truthOf(matched);
     List<SqlColumn> columns = new ArrayList<>(left.columns);
     java.util.function.Supplier<SqlNode> sql = () -> mark;

@@ -22,6 +22,7 @@ import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.util.Sarg;
 import org.jspecify.annotations.Nullable;
 
@@ -40,7 +41,7 @@ final class ListWriter {
     Sarg<?> sarg = requireNonNull(((RexLiteral) call.operands.get(1)).getValueAs(Sarg.class));
     boolean listed = sarg.pointCount > 1 && (sarg.isPoints() || sarg.isComplementedPoints());
     if (!listed || !ConstantRows.isWritable(key.getType())) {
-      return expressions.toSql(null, RexUtil.expandSearch(rex, null, call));
+      return expressions.write(RexUtil.expandSearch(rex, null, call));
     }
     List<ValueRow> points = new ArrayList<>();
     for (Range<?> point :
@@ -83,14 +84,19 @@ final class ListWriter {
   }
 
   SqlNode in(List<RexNode> key, List<RelDataType> types, ItemSource items) {
-    return scope.place(
-        new ListPlaceholder(key.stream().map(this::key).toList(), List.copyOf(types), items));
+    List<RelDataType> written = new ArrayList<>(types);
+    for (int i = 0; i < key.size(); i++) {
+      if (expressions.times().of(key.get(i)) != null && !SqlTypeUtil.isDate(types.get(i))) {
+        written.set(i, expressions.times().typeBeside(key.get(i)));
+      }
+    }
+    return scope.place(new ListPlaceholder(key.stream().map(this::key).toList(), written, items));
   }
 
   /** A CHAR keeps its cast, since the items are padded to that length. */
   SqlTemplate key(RexNode field) {
     boolean padded = field.getType().getSqlTypeName() == SqlTypeName.CHAR;
     return scope.template(
-        Syntax.operand(padded ? expressions.toSql(null, field) : expressions.compared(field)));
+        Syntax.operand(padded ? expressions.write(field) : expressions.compared(field)));
   }
 }

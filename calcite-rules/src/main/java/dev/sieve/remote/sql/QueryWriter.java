@@ -4,10 +4,10 @@ import dev.sieve.logical.Nodes;
 import dev.sieve.logical.Scalars;
 import dev.sieve.logical.SubQueryJoin;
 import dev.sieve.logical.Variables;
-import dev.sieve.remote.text.Capability;
+import dev.sieve.remote.catalog.RemoteColumn;
+import dev.sieve.remote.product.Capability;
 import dev.sieve.remote.text.ItemSource;
 import dev.sieve.remote.text.Placeholder;
-import dev.sieve.remote.text.Product;
 import dev.sieve.remote.text.RowsPlaceholder;
 import dev.sieve.scalar.Volatility;
 import java.util.ArrayList;
@@ -30,7 +30,6 @@ import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rel.core.Sort;
-import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.rex.RexCorrelVariable;
 import org.apache.calcite.rex.RexFieldAccess;
@@ -42,6 +41,8 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -69,9 +70,10 @@ final class QueryWriter {
     ItemSource constants = ConstantRows.of(rel);
     if (constants != null) {
       return constants(rel, constants);
-    } else if (rel instanceof JdbcTableScan scan && scan.getHints().isEmpty()) {
+    } else if (rel instanceof JdbcTableScan scan) {
       String alias = scope.newAlias();
-      return table(scan, Syntax.as(scan.jdbcTable.tableName(), alias), alias);
+      return table(
+          scan, Syntax.as(scan.jdbcTable.tableName(), alias), name -> Syntax.name(alias, name));
     } else if (rel instanceof Filter filter) {
       return filter(block(filter.getInput()), filter);
     } else if (rel instanceof Project project) {
@@ -119,21 +121,23 @@ final class QueryWriter {
   }
 
   /** A sub-query that selects one form of each column, or no column if the form is null. */
-  SqlNode subQuery(RelNode rel, @Nullable Function<SqlColumn, Supplier<SqlNode>> form) {
-    // MySQL takes no LIMIT directly in an IN.
-    boolean hideLimit =
-        scope.dialect().product() == Product.MYSQL && Variables.freeIn(rel).isEmpty();
-    SelectBlock block = block(rel, b -> !(hideLimit && b.isLimited()));
+  SqlNode subQuery(
+      RelNode rel, @Nullable Function<SqlColumn, Supplier<SqlNode>> form, boolean takesLimit) {
+    SelectBlock block = block(rel, b -> takesLimit || !b.isLimited());
+    if (form != null) {
+      checkNoExactTime(block, rel);
+    }
     List<SqlNode> list =
         form == null
             ? List.of(block.filler())
             : block.columns.stream().map(column -> form.apply(column).get()).toList();
-    return block.select(new SqlNodeList(list, Syntax.POS), List.of(), false, scope.syntax());
+    return block.select(new SqlNodeList(list, Syntax.POS), List.of(), false, scope.dialect());
   }
 
   /** Whether a tree has a row whose columns all pass a test, which is given each one's index. */
   SqlNode exists(RelNode rel, java.util.function.BiFunction<Integer, SqlNode, SqlNode> test) {
     SelectBlock block = block(rel, SelectBlock::isPlain);
+    checkNoExactTime(block, rel);
     List<SqlNode> conditions = new ArrayList<>();
     for (SqlColumn column : block.columns) {
       conditions.add(test.apply(conditions.size(), Syntax.operand(column.compared().get())));
@@ -144,14 +148,22 @@ final class QueryWriter {
   SqlNode exists(SelectBlock block, List<SqlNode> conditions) {
     return Syntax.format(
         "EXISTS (%s)",
-        block.select(SqlNodeList.of(block.filler()), conditions, false, scope.syntax()));
+        block.select(SqlNodeList.of(block.filler()), conditions, false, scope.dialect()));
   }
 
-  static SelectBlock table(TableScan scan, SqlNode from, String qualifier) {
+  /** The block of a table, whose columns are written by a function of their names. */
+  static SelectBlock table(
+      JdbcTableScan scan, SqlNode from, java.util.function.Function<String, SqlNode> column) {
     return new SelectBlock(
         from,
-        scan.getRowType().getFieldNames().stream()
-            .map(name -> SqlColumn.named(() -> Syntax.name(qualifier, name)))
+        scan.getRowType().getFieldList().stream()
+            .map(
+                field ->
+                    SqlColumn.named(() -> column.apply(field.getName()))
+                        .withTime(
+                            RemoteColumn.isZoned(scan.jdbcTable, field)
+                                ? SqlTypeName.TIMESTAMP_TZ
+                                : null))
             .toList());
   }
 
@@ -188,9 +200,9 @@ final class QueryWriter {
   /** Whether a block's columns may be written out in the expressions of a node above it. */
   private boolean takes(SelectBlock block, RelNode rel, List<RexNode> expressions) {
     if (block.groupBy != null
-        && scope.dialect().product() == Product.H2
+        && scope.dialect().has(Capability.GROUPS_OUTER_COLUMNS)
         && readsOuterRow(expressions)) {
-      // If the outer query groups too, H2 wants such a column to be one of its keys.
+
       return false;
     }
     // An aggregate that is written inside a sub-query would be that sub-query's.
@@ -222,7 +234,12 @@ final class QueryWriter {
     if (!keys.isEmpty()) {
       block.orderBy =
           keys.stream()
-              .map(key -> new SelectBlock.SortKey(block.columns.get(key.getFieldIndex()), key))
+              .map(
+                  key ->
+                      new SelectBlock.SortKey(
+                          block.columns.get(key.getFieldIndex()),
+                          key,
+                          Nodes.field(sort, key.getFieldIndex()).getType().isNullable()))
               .toList();
     }
     ExpressionWriter writer = expressions(sort, List.of());
@@ -232,9 +249,21 @@ final class QueryWriter {
           .add(writer.condition(Nodes.rex(sort).makeLiteral(false)));
       return block;
     }
-    block.offset = sort.offset == null ? null : writer.toSql(null, sort.offset);
-    block.fetch = sort.fetch == null ? null : writer.toSql(null, sort.fetch);
+    block.offset = count(sort.offset, writer);
+    block.fetch = count(sort.fetch, writer);
+    if (sort.fetch == null
+        && sort.offset != null
+        && scope.dialect().has(Capability.OFFSET_NEEDS_LIMIT)) {
+      block.fetch = Syntax.number(Long.MAX_VALUE);
+    }
     return block;
+  }
+
+  private static @Nullable SqlNode count(@Nullable RexNode rows, ExpressionWriter writer) {
+    if (rows instanceof RexLiteral) {
+      return Syntax.number(RexLiteral.longValue(rows));
+    }
+    return rows == null ? null : writer.constant(rows, rows.getType(), false);
   }
 
   private SelectBlock setOperation(SetOp operation) {
@@ -252,7 +281,10 @@ final class QueryWriter {
     return DerivedTable.of(
         scope,
         operator,
-        operation.getInputs().stream().map(input -> block(input, b -> !b.isLimited())).toList());
+        operation.getInputs().stream().map(input -> block(input, b -> !b.isLimited())).toList(),
+        operation.getRowType().getFieldList().stream()
+            .map(field -> SqlTypeUtil.isDecimal(field.getType()))
+            .toList());
   }
 
   private SelectBlock constants(RelNode rel, ItemSource rows) {
@@ -270,6 +302,16 @@ final class QueryWriter {
     Placeholder table =
         new RowsPlaceholder(rows, read, List.copyOf(RelOptUtil.getFieldTypeList(rel.getRowType())));
     return new SelectBlock(Syntax.as(scope.place(table), alias), columns);
+  }
+
+  /** What is done with the columns of a sub-query would not know them for times. */
+  static void checkNoExactTime(SelectBlock block, RelNode rel) {
+    for (RelDataTypeField field : rel.getRowType().getFieldList()) {
+      if (SqlTypeUtil.isDecimal(field.getType())
+          && block.columns.get(field.getIndex()).time() != null) {
+        throw new Unwritable("a sub-query of times with all their digits");
+      }
+    }
   }
 
   private void checkDerivable(RelNode rel) {

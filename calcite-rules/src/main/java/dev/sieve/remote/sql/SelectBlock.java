@@ -1,9 +1,9 @@
 package dev.sieve.remote.sql;
 
+import dev.sieve.remote.text.RemoteDialect;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.rel.RelFieldCollation;
-import org.apache.calcite.sql.SqlDialect;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlJoin;
 import org.apache.calcite.sql.SqlNode;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** The clauses of one SELECT, which take in plan nodes for as long as SQL's order allows. */
 final class SelectBlock {
   /** A key of the ORDER BY clause. Its direction's field index has no meaning. */
-  record SortKey(SqlColumn column, RelFieldCollation direction) {}
+  record SortKey(SqlColumn column, RelFieldCollation direction, boolean nullable) {}
 
   SqlNode from;
   List<SqlColumn> columns;
@@ -70,12 +70,17 @@ final class SelectBlock {
   }
 
   /** The block as a query with this select list, and this condition beside its own. */
-  SqlSelect select(SqlNodeList list, List<SqlNode> conditions, boolean ordered, SqlDialect syntax) {
+  SqlSelect select(
+      SqlNodeList list, List<SqlNode> conditions, boolean ordered, RemoteDialect dialect) {
     List<SqlNode> all = new ArrayList<>(where);
     all.addAll(conditions);
     List<SqlNode> keys = new ArrayList<>();
     if (ordered || isLimited()) {
-      orderBy.forEach(key -> addSortKey(keys, key, syntax));
+      orderBy.forEach(
+          key ->
+              keys.addAll(
+                  Syntax.sortKeys(
+                      key.column().value().get(), key.direction(), key.nullable(), dialect)));
     }
     return new SqlSelect(
         Syntax.POS,
@@ -91,25 +96,5 @@ final class SelectBlock {
         offset,
         fetch,
         SqlNodeList.EMPTY);
-  }
-
-  private static void addSortKey(List<SqlNode> keys, SortKey key, SqlDialect syntax) {
-    SqlNode column = key.column().value().get();
-    RelFieldCollation.Direction direction = key.direction().direction;
-    RelFieldCollation.NullDirection nulls = key.direction().nullDirection;
-    SqlNode sorted =
-        direction.isDescending() ? SqlStdOperatorTable.DESC.createCall(Syntax.POS, column) : column;
-    if (nulls != RelFieldCollation.NullDirection.UNSPECIFIED) {
-      boolean first = nulls == RelFieldCollation.NullDirection.FIRST;
-      SqlNode emulated = syntax.emulateNullDirection(column, first, direction.isDescending());
-      if (emulated != null) {
-        keys.add(emulated);
-      } else if (nulls != syntax.defaultNullDirection(direction)) {
-        sorted =
-            (first ? SqlStdOperatorTable.NULLS_FIRST : SqlStdOperatorTable.NULLS_LAST)
-                .createCall(Syntax.POS, sorted);
-      }
-    }
-    keys.add(sorted);
   }
 }

@@ -1,12 +1,14 @@
 package dev.sieve.remote.sql;
 
-import dev.sieve.remote.text.Capability;
+import dev.sieve.remote.product.Capability;
+import dev.sieve.remote.product.Entry;
 import dev.sieve.remote.text.Placeholder;
 import dev.sieve.remote.text.RemoteDialect;
 import dev.sieve.remote.text.SqlTemplate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import org.apache.calcite.sql.SqlDialect;
 import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlNode;
@@ -20,11 +22,23 @@ final class StatementScope {
   /** The table that the statement changes, whose own name stands for it. */
   private final @Nullable String target;
 
+  private final boolean mustRunThere;
   private int aliases;
 
-  StatementScope(RemoteDialect dialect, @Nullable String target) {
+  StatementScope(RemoteDialect dialect, @Nullable String target, boolean mustRunThere) {
     this.dialect = dialect;
     this.target = target;
+    this.mustRunThere = mustRunThere;
+  }
+
+  /** Whether Sieve could not run in the database's place what that is not sent. */
+  boolean mustRunThere() {
+    return mustRunThere;
+  }
+
+  /** The entry of the product's list for a call, or null if it has none. */
+  @Nullable Entry find(String shape, List<Set<String>> kinds) {
+    return dialect.product().find(shape, kinds, target != null);
   }
 
   RemoteDialect dialect() {
@@ -50,9 +64,9 @@ final class StatementScope {
     return SqlTemplate.of(node, dialect.syntax(), placeholders);
   }
 
-  /** Throws unless the database can do this. A change has no other place to run, so it is tried. */
+  /** Throws unless the database can do this. What has no other place to run is tried. */
   void require(Capability capability) {
-    if (target == null && !dialect.has(capability)) {
+    if (!mustRunThere && !dialect.has(capability)) {
       throw new Unwritable(capability.name().toLowerCase(Locale.ROOT).replace('_', ' '));
     }
   }

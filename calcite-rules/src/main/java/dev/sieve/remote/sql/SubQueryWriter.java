@@ -5,11 +5,12 @@ import static java.util.Objects.requireNonNull;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.Scalars;
 import dev.sieve.logical.Variables;
-import dev.sieve.remote.text.Capability;
+import dev.sieve.remote.product.Capability;
+import dev.sieve.remote.product.Entry;
 import dev.sieve.remote.text.ItemSource;
-import dev.sieve.remote.text.Product;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.calcite.plan.RelOptUtil;
@@ -17,6 +18,7 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexSubQuery;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.fun.SqlQuantifyOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -34,13 +36,13 @@ final class SubQueryWriter {
 
   SqlNode write(RexSubQuery query) {
     SqlNode holds = whetherTrue(query);
-    if (scope.dialect().product() != Product.H2
+    if (!scope.dialect().has(Capability.LOOSE_ROW_EQUALITY)
         || query.operands.size() < 2
         || !query.getType().isNullable()
         || ConstantRows.of(query.rel) != null) {
       return holds;
     }
-    // H2 finds two rows' equality UNKNOWN if one has a NULL, even where another field differs.
+
     if (!canBeRepeated(query)) {
       throw new Unwritable("this IN of rows that may have NULLs");
     }
@@ -62,12 +64,14 @@ final class SubQueryWriter {
           .in(query.operands, RelOptUtil.getFieldTypeList(query.rel.getRowType()), rows);
     }
     if (query.isA(SqlKind.SCALAR_QUERY)) {
-      return Syntax.format("(%s)", subQuery(query, SqlColumn::value));
+      return scalar(query, SqlColumn::value);
     } else if (query.isA(SqlKind.EXISTS)) {
       return Syntax.format("EXISTS (%s)", subQuery(query, null));
     }
-    if (query.operands.stream().anyMatch(operand -> operand.getType().isStruct())) {
-      throw new Unwritable("a sub-query whose column is a ROW");
+    if (query.operands.stream()
+        .anyMatch(
+            operand -> operand.getType().isStruct() || expressions.times().isExact(operand))) {
+      throw new Unwritable("a sub-query whose column is a ROW, or a time with all its digits");
     }
     List<SqlNode> key =
         query.operands.stream()
@@ -78,8 +82,8 @@ final class SubQueryWriter {
       test = "IN";
     } else if (query.getOperator() instanceof SqlQuantifyOperator quantified) {
       scope.require(Capability.QUANTIFIED_COMPARISONS);
-      if (key.size() > 1 && scope.dialect().product() != Product.POSTGRESQL) {
-        // The others refuse it, or take the NULLs in their own ways.
+      if (key.size() > 1 && !scope.dialect().has(Capability.QUANTIFIED_ROWS)) {
+
         throw new Unwritable("a quantified comparison of rows");
       }
       test = quantified.comparisonKind.sql + (query.isA(SqlKind.ALL) ? " ALL" : " ANY");
@@ -97,17 +101,43 @@ final class SubQueryWriter {
         parts.toArray(SqlNode[]::new));
   }
 
-  SqlNode subQuery(RexSubQuery query, @Nullable Function<SqlColumn, Supplier<SqlNode>> form) {
+  SqlNode scalar(RexSubQuery query, Function<SqlColumn, Supplier<SqlNode>> form) {
+    if (!scope.dialect().has(Capability.TAKES_FIRST_ROW)
+        || StatementWriter.hasOneRowAtMost(query.rel)) {
+      return Syntax.format("(%s)", subQuery(query, form));
+    }
+    scope.require(Capability.CORRELATION);
+    SelectBlock rows = inner.block(query.rel, SelectBlock::isPlain);
+    QueryWriter.checkNoExactTime(rows, query.rel);
+    rows.fetch = Syntax.number(2);
+    SelectBlock two = DerivedTable.of(scope, rows);
+    Entry test = requireNonNull(scope.find("AT_MOST_ONE(_)", List.of(Set.of("int"))));
+    SqlNode only =
+        Syntax.format(
+            "CASE WHEN %s THEN MIN(%s) END",
+            Syntax.spell(test.spelling(), List.of(() -> Syntax.format("COUNT(*)")), null),
+            form.apply(two.columns.get(0)).get());
+    two.orderBy = List.of();
+    return Syntax.format(
+        "(%s)", two.select(SqlNodeList.of(only), List.of(), false, scope.dialect()));
+  }
+
+  private SqlNode subQuery(
+      RexSubQuery query, @Nullable Function<SqlColumn, Supplier<SqlNode>> form) {
     scope.require(
         Variables.freeIn(query.rel).isEmpty() ? Capability.SUB_QUERIES : Capability.CORRELATION);
-    return inner.subQuery(query.rel, form);
+    return inner.subQuery(
+        query.rel,
+        form,
+        query.operands.isEmpty() || !scope.dialect().has(Capability.NO_LIMIT_IN_SUB_QUERY));
   }
 
   boolean suitsAntiJoin(RexSubQuery in) {
-    return scope.dialect().product() == Product.POSTGRESQL
+    return scope.dialect().has(Capability.RESCANS_NOT_IN)
         && in.isA(SqlKind.IN)
         && in.operands.size() == 1
         && ConstantRows.of(in.rel) == null
+        && !expressions.times().isExact(in.operands.get(0))
         && canBeRepeated(in);
   }
 
@@ -133,7 +163,8 @@ final class SubQueryWriter {
       terms.add(
           Syntax.not(inner.exists(in.rel, (field, item) -> Syntax.format("%s IS NULL", item))));
       terms.add(
-          Syntax.format("(%s IS NOT NULL OR NOT EXISTS (%s))", sql, inner.subQuery(in.rel, null)));
+          Syntax.format(
+              "(%s IS NOT NULL OR NOT EXISTS (%s))", sql, inner.subQuery(in.rel, null, true)));
     }
     return requireNonNull(Syntax.and(terms));
   }

@@ -1,8 +1,13 @@
 package dev.sieve.remote.sql;
 
 import com.google.common.base.Splitter;
+import dev.sieve.remote.product.Capability;
+import dev.sieve.remote.text.RemoteDialect;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Supplier;
+import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlFunction;
 import org.apache.calcite.sql.SqlIdentifier;
@@ -21,10 +26,13 @@ import org.jspecify.annotations.Nullable;
 final class Syntax {
   static final SqlParserPos POS = SqlParserPos.QUOTED_ZERO;
 
+  private static final java.util.regex.Pattern PLACE =
+      java.util.regex.Pattern.compile("\\$([1-9w])");
+
   private Syntax() {}
 
-  static SqlNode number(int value) {
-    return SqlLiteral.createExactNumeric(Integer.toString(value), POS);
+  static SqlNode number(long value) {
+    return SqlLiteral.createExactNumeric(Long.toString(value), POS);
   }
 
   static SqlNode name(String... parts) {
@@ -54,7 +62,9 @@ final class Syntax {
   static SqlNode not(SqlNode condition) {
     return SqlStdOperatorTable.NOT.createCall(
         POS,
-        condition instanceof SqlCall call && call.getOperator() instanceof Pattern
+        condition instanceof SqlCall call
+                && call.getOperator() instanceof Pattern pattern
+                && pattern.getName().startsWith("EXISTS")
             ? condition
             : operand(condition));
   }
@@ -69,13 +79,71 @@ final class Syntax {
     boolean atomic =
         !(node instanceof SqlCall call)
             || call.getOperator() instanceof SqlFunction
-            || (call.getOperator() instanceof Pattern pattern && pattern.getName().startsWith("("));
+            || (call.getOperator() instanceof Pattern pattern && isEnclosed(pattern.getName()));
     return atomic ? node : format("(%s)", node);
+  }
+
+  /** Whether a text is one pair of parentheses, or a name and such a pair. */
+  private static boolean isEnclosed(String text) {
+    int open = text.indexOf('(');
+    if (open < 0 || text.lastIndexOf(' ', open) >= 0) {
+      return false;
+    }
+    int depth = 0;
+    for (int i = open; i < text.length() - 1; i++) {
+      depth += text.charAt(i) == '(' ? 1 : text.charAt(i) == ')' ? -1 : 0;
+      if (depth == 0) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /**
+   * The spelling of an {@link Entry}, as an operand.
+   *
+   * @param over the clause for an aggregate's window, or null if it has none
+   */
+  static SqlNode spell(String spelling, List<Supplier<SqlNode>> operands, @Nullable SqlNode over) {
+    List<SqlNode> parts = new ArrayList<>();
+    String text =
+        PLACE
+            .matcher(spelling)
+            .replaceAll(
+                place -> {
+                  String name = place.group(1);
+                  SqlNode part =
+                      name.equals("w") ? over : operands.get(Integer.parseInt(name) - 1).get();
+                  return part != null && parts.add(part) ? "%s" : "";
+                });
+    return operand(format(text, parts.toArray(SqlNode[]::new)));
+  }
+
+  /** A key of an ORDER BY clause, after another that places its NULLs if the database needs one. */
+  static List<SqlNode> sortKeys(
+      SqlNode key, RelFieldCollation order, boolean nullable, RemoteDialect dialect) {
+    boolean descending = order.direction.isDescending();
+    SqlNode sorted = descending ? SqlStdOperatorTable.DESC.createCall(POS, key) : key;
+    if (!nullable || order.nullDirection == RelFieldCollation.NullDirection.UNSPECIFIED) {
+      return List.of(sorted);
+    }
+    boolean first = order.nullDirection == RelFieldCollation.NullDirection.FIRST;
+    if (!dialect.has(Capability.NULL_ORDER)) {
+      SqlNode emulated = dialect.syntax().emulateNullDirection(key, first, descending);
+      if (emulated != null) {
+        return List.of(emulated, sorted);
+      } else if (order.nullDirection == dialect.syntax().defaultNullDirection(order.direction)) {
+        return List.of(sorted);
+      }
+    }
+    return List.of(
+        (first ? SqlStdOperatorTable.NULLS_FIRST : SqlStdOperatorTable.NULLS_LAST)
+            .createCall(POS, sorted));
   }
 
   /**
    * Fixed text, with an operand for each {@code %s}. It must bind at least as tightly as a
-   * comparison, and if it starts with a parenthesis, end with its partner.
+   * comparison, or be given to {@link #operand}.
    */
   static SqlNode format(String text, SqlNode... operands) {
     return new Pattern(text).createCall(POS, operands);

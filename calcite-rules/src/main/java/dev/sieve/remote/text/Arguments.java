@@ -27,7 +27,13 @@ public record Arguments(
     return new Arguments(context, localRows, newKeys, shares);
   }
 
-  public Arguments withShare(ItemSource list, List<ValueRow> items) {
+  /** The items of a list that go in this statement. */
+  List<ValueRow> itemsOf(ItemSource list) {
+    List<ValueRow> share = shares.isEmpty() ? null : shares.get(list);
+    return share != null ? share : list.items(this);
+  }
+
+  Arguments withShare(ItemSource list, List<ValueRow> items) {
     return new Arguments(context, localRows, keys, Map.of(list, items));
   }
 }

@@ -4,6 +4,7 @@ import com.google.common.collect.Lists;
 import com.google.common.collect.Range;
 import com.google.common.collect.RangeSet;
 import com.google.common.collect.TreeRangeSet;
+import dev.sieve.remote.product.Capability;
 import dev.sieve.runtime.pipeline.DynamicFilter;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -30,10 +31,8 @@ import org.jspecify.annotations.Nullable;
  * short range.
  *
  * @param slot where the {@link Arguments} have the keys
- * @param rounded whether the database may compute a fraction where Calcite's type has none
  */
-public record KeyPlaceholder(int slot, SqlTemplate key, RelDataType type, boolean rounded)
-    implements Placeholder {
+public record KeyPlaceholder(int slot, SqlTemplate key, RelDataType type) implements Placeholder {
   private static final String ANY_ROW = "1 = 1";
 
   /** A database tests ranges one by one, so the nearest are merged until this many are left. */
@@ -52,9 +51,8 @@ public record KeyPlaceholder(int slot, SqlTemplate key, RelDataType type, boolea
     return switch (type.getSqlTypeName()) {
       case TINYINT, SMALLINT, INTEGER, BIGINT, DECIMAL, REAL, FLOAT, DOUBLE -> true;
       case CHAR, VARCHAR, UUID -> true;
-      // SQLite keeps dates as text or as numbers, as their writer chose.
       case DATE, TIMESTAMP ->
-          dialect.product() != Product.SQLITE
+          !dialect.has(Capability.UNTYPED_DATES)
               && dialect.calendar() != SqlDialect.CalendarPolicy.DIRECT;
       default -> false;
     };
@@ -88,8 +86,7 @@ public record KeyPlaceholder(int slot, SqlTemplate key, RelDataType type, boolea
     boolean shifted = dialect.calendar() != SqlDialect.CalendarPolicy.NULL;
     boolean ordered = SqlTypeUtil.isNumeric(type) || SqlTypeUtil.isDatetime(type);
     boolean exact =
-        !ordered
-            || (SqlTypeUtil.isDate(type) ? !shifted : SqlTypeUtil.isExactNumeric(type) && !rounded);
+        !ordered || (SqlTypeUtil.isDate(type) ? !shifted : SqlTypeUtil.isExactNumeric(type));
     if (values != null && (exact || values.isEmpty())) {
       List<ValueRow> items = Lists.transform(values, ValueRow::of);
       return values.stream().allMatch(this::isOrdinary)
@@ -128,7 +125,7 @@ public record KeyPlaceholder(int slot, SqlTemplate key, RelDataType type, boolea
   private BigDecimal clamp(BigDecimal value) {
     BigInteger least = SqlTypeUtil.integerBound(type, false);
     BigInteger greatest = SqlTypeUtil.integerBound(type, true);
-    return least == null || greatest == null || rounded || !SqlTypeUtil.isIntType(type)
+    return least == null || greatest == null || !SqlTypeUtil.isIntType(type)
         ? value
         : value.max(new BigDecimal(least)).min(new BigDecimal(greatest));
   }
@@ -150,7 +147,7 @@ public record KeyPlaceholder(int slot, SqlTemplate key, RelDataType type, boolea
   private BigDecimal slack(BigDecimal value, boolean shifted) {
     if (SqlTypeUtil.isApproximateNumeric(type)) {
       return value.abs().multiply(FLOAT_ERROR);
-    } else if (!SqlTypeUtil.isTimestamp(type)) {
+    } else if (SqlTypeUtil.isDate(type)) {
       return BigDecimal.ONE;
     }
     // A driver reads a time that the JVM's zone skips, or repeats, as another.

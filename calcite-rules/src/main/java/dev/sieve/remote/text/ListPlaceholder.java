@@ -23,8 +23,7 @@ public record ListPlaceholder(List<SqlTemplate> key, List<RelDataType> types, It
 
   @Override
   public void write(SqlText out, Arguments arguments) {
-    List<ValueRow> share = arguments.shares().get(source);
-    List<ValueRow> items = share != null ? share : source.items(arguments);
+    List<ValueRow> items = arguments.itemsOf(source);
     if (items.isEmpty()) {
       out.append("(1 = 0)");
       return;

@@ -1,15 +1,11 @@
 package dev.sieve.remote.text;
 
-import java.nio.charset.StandardCharsets;
+import dev.sieve.remote.product.Capability;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SortedSet;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.SqlDialect;
-import org.apache.calcite.sql.SqlNode;
-import org.apache.calcite.sql.type.SqlTypeUtil;
-import org.apache.calcite.util.NlsString;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A table of values, as a query in parentheses whose columns are named {@code c0}, {@code c1} and
@@ -34,6 +30,13 @@ public record RowsPlaceholder(
       out.append(") v (");
       out.join(read, ", ", column -> out.append(name(syntax, column)));
       out.append(read.isEmpty() ? "c)" : ")");
+    } else if (out.dialect().has(Capability.VALUES_IN_UNION) && rows.size() > 1) {
+      writeRow(out.append("SELECT "), rows.get(0), read, true).append(" UNION ALL VALUES ");
+      out.join(
+          rows.subList(1, rows.size()),
+          ", ",
+          row -> writeRow(out.append("("), row, read, false).append(")"));
+      out.append(") v");
     } else {
       List<String> dual = syntax.getSingleRowTableName();
       String from = dual == null ? "" : " FROM " + String.join(".", dual);
@@ -56,30 +59,10 @@ public record RowsPlaceholder(
         read,
         ", ",
         column -> {
-          writeTyped(out, row.get(column), types.get(column));
+          SqlValues.writeInTable(out, row.get(column), types.get(column));
           out.append(named ? " AS " + name(out.dialect().syntax(), column) : "");
         });
     return out.append(read.isEmpty() ? "1" : "");
-  }
-
-  /**
-   * Casts what has no type of its own, and strings, which a table of literals might pad to one
-   * length.
-   */
-  static void writeTyped(SqlText out, @Nullable Object value, RelDataType type) {
-    SqlDialect syntax = out.dialect().syntax();
-    Object held = value instanceof NlsString text ? text.getValue() : value;
-    String target = null;
-    if (held instanceof String text && syntax.supportsAliasedValues()) {
-      target = "VARCHAR(" + Math.max(1, text.getBytes(StandardCharsets.UTF_8).length) + ")";
-    } else if (held == null && SqlTypeUtil.isCharacter(type)) {
-      target = syntax.supportsAliasedValues() ? "VARCHAR(1)" : null;
-    } else if (held == null && SqlTypeUtil.isAtomic(type) && !SqlTypeUtil.isBinary(type)) {
-      SqlNode spec = syntax.getCastSpec(type);
-      target = spec == null ? null : spec.toSqlString(syntax).getSql();
-    }
-    SqlValues.write(out.append(target == null ? "" : "CAST("), held, type);
-    out.append(target == null ? "" : " AS " + target + ")");
   }
 
   private static String name(SqlDialect syntax, int column) {

@@ -7,6 +7,7 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlWriter;
 import org.apache.calcite.sql.SqlWriterConfig;
 import org.apache.calcite.sql.pretty.SqlPrettyWriter;
+import org.jspecify.annotations.Nullable;
 
 /**
  * SQL text with placeholders in it.
@@ -64,6 +65,33 @@ public record SqlTemplate(List<String> texts, List<Placeholder> placeholders)
     SqlText out = new SqlText(dialect);
     write(out, arguments);
     return out;
+  }
+
+  /**
+   * The statement for one execution, or if that is too large, several that share out the items of a
+   * list. If no such statements fit, it returns one that does not.
+   */
+  public List<SqlText> fill(RemoteDialect dialect, Arguments arguments, @Nullable ItemSource list) {
+    SqlText whole = fill(dialect, arguments);
+    List<ValueRow> items = list == null || whole.fits() ? List.of() : list.items(arguments);
+    if (list == null || items.isEmpty()) {
+      return List.of(whole);
+    }
+    List<SqlText> parts = new ArrayList<>();
+    int size = items.size();
+    for (int start = 0; start < items.size(); ) {
+      List<ValueRow> share = items.subList(start, Math.min(items.size(), start + size));
+      SqlText part = fill(dialect, arguments.withShare(list, share));
+      if (part.fits()) {
+        parts.add(part);
+        start += share.size();
+      } else if (share.size() == 1) {
+        return List.of(part);
+      } else {
+        size = (share.size() + 1) / 2;
+      }
+    }
+    return parts;
   }
 
   /** The statement as a plan shows it. */

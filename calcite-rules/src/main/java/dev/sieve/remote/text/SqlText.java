@@ -2,6 +2,8 @@ package dev.sieve.remote.text;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
+import dev.sieve.remote.product.Capability;
+import dev.sieve.remote.product.StatementLimits;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Types;
@@ -52,7 +54,7 @@ public final class SqlText {
 
   /** Writes a parameter for a string that would otherwise be quoted. */
   void bindUntyped(String text) {
-    bind(dialect.product() == Product.POSTGRESQL ? new UntypedText(text) : text);
+    bind(dialect.has(Capability.TYPES_BOUND_TEXT) ? new UntypedText(text) : text);
   }
 
   /** Writes items with a separator between them. */

@@ -1,7 +1,6 @@
 /**
- * The text of a remote statement: what each database takes, templates whose lists, keys and
- * parameters are filled in for each execution, and the quoting of values. Calls Calcite's dialects
- * and the runtime's lists.
+ * The text of a remote statement: templates whose lists, keys and parameters are filled in for each
+ * execution, and the quoting of values. Calls Calcite's dialects and the runtime's lists.
  */
 @NullMarked
 package dev.sieve.remote.text;

@@ -159,9 +159,20 @@ final class Side implements Resource {
   /** Closes an input that can be read again, and forgets its rows. */
   void abandon() {
     disconnect();
+    flow = null;
+    failure = null;
+    committed = false;
+    ended = false;
     kept.close();
     kept = newKept();
     refused = false;
+  }
+
+  /** Lets an input that can be read again cut its rows short, until the trial is ended. */
+  TrialRead startTrial() {
+    TrialRead trial = new TrialRead();
+    context = trial.in(context);
+    return trial;
   }
 
   /** Starts anew, keeping rows, from the {@link #stream} after a change to it. */

@@ -117,11 +117,9 @@ final class SideChooser {
   private Side localFirst(Side local) {
     if (local == left && context.prompt() && left.input().expectedRows() == 0 && !left.isAtHand()) {
       // The left may block, so it is read first only if the right is too large to fetch on a guess.
-      if (right.input().traits().location() != InputTraits.Location.REOPENABLE
-          || endsWithin(right, FEW_ROWS)) {
+      if (right.input().traits().location() != InputTraits.Location.REOPENABLE || isSmall(right)) {
         return right;
       }
-      right.abandon();
     }
     if (local.input().expectedRows() <= MODERATE_ROWS && endsWithin(local, MODERATE_ROWS)) {
       return local;
@@ -131,24 +129,28 @@ final class SideChooser {
 
   /** Chooses between two remote inputs, with only one open at any time. */
   private Side oneAtATime() {
-    if (right.input().traits().location() != InputTraits.Location.REOPENABLE
-        || endsWithin(right, FEW_ROWS)) {
+    if (right.input().traits().location() != InputTraits.Location.REOPENABLE || isSmall(right)) {
       return right;
-    }
-    boolean leftReopens = left.input().traits().location() == InputTraits.Location.REOPENABLE;
-    if (!leftReopens && context.limited()) {
+    } else if (left.input().traits().location() == InputTraits.Location.REOPENABLE) {
+      return isSmall(left) ? left : right;
+    } else if (context.limited()) {
       return right;
-    }
-    right.abandon();
-    if (endsWithin(left, leftReopens ? FEW_ROWS : MODERATE_ROWS)) {
+    } else if (endsWithin(left, MODERATE_ROWS)) {
       return left;
     }
-    if (leftReopens) {
-      left.abandon();
-    } else {
-      left.buffer();
-    }
+    left.buffer();
     return right;
+  }
+
+  /** Reads an input that can be read again if it has few rows, and otherwise closes it. */
+  private boolean isSmall(Side remote) {
+    TrialRead trial = remote.startTrial();
+    boolean ends = endsWithin(remote, TrialRead.LIMIT - 1);
+    if (trial.end() && ends) {
+      return true;
+    }
+    remote.abandon();
+    return false;
   }
 
   private boolean endsWithin(Side side, int rows) {

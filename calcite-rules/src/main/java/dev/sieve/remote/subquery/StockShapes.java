@@ -1,4 +1,4 @@
-package dev.sieve.remote;
+package dev.sieve.remote.subquery;
 
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.OuterComparison;
@@ -23,10 +23,10 @@ import org.apache.calcite.sql.SqlKind;
  * those whose WHERE clause compares columns of the query just outside. A random search found faults
  * in each kind of shape that is refused here.
  */
-final class StockShapes {
+public final class StockShapes {
   private StockShapes() {}
 
-  static boolean areRight(RelNode tree) {
+  public static boolean areRight(RelNode tree) {
     return Variables.freeIn(tree).isEmpty() && !Nodes.any(tree, rel -> !isRight(rel));
   }
 

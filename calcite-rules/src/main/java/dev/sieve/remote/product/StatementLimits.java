@@ -1,4 +1,4 @@
-package dev.sieve.remote.text;
+package dev.sieve.remote.product;
 
 /**
  * How large a statement a database takes.
@@ -8,8 +8,10 @@ package dev.sieve.remote.text;
  * @param characters the greatest length
  */
 public record StatementLimits(int listItems, int parameters, int characters) {
+  static final int NONE = Integer.MAX_VALUE;
+
   /** These limits, with each that is 0 taken from the defaults. */
-  StatementLimits orElse(StatementLimits defaults) {
+  public StatementLimits orElse(StatementLimits defaults) {
     return new StatementLimits(
         listItems > 0 ? listItems : defaults.listItems,
         parameters > 0 ? parameters : defaults.parameters,

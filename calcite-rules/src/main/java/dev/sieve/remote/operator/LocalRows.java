@@ -1,4 +1,4 @@
-package dev.sieve.remote.sql;
+package dev.sieve.remote.operator;
 
 import org.apache.calcite.plan.Convention;
 import org.apache.calcite.rel.AbstractRelNode;
@@ -16,7 +16,7 @@ public final class LocalRows extends AbstractRelNode {
     this.rowType = rows.getRowType();
   }
 
-  int input() {
+  public int input() {
     return input;
   }
 

@@ -1,0 +1,36 @@
+package dev.sieve.remote.product;
+
+import static dev.sieve.remote.product.Capability.BOOLEAN_VALUES;
+import static dev.sieve.remote.product.Capability.INSERTED_ROWS;
+
+/** What a product without a file of its own is sent. It gets joins in place of sub-queries. */
+final class UnknownProduct {
+  static final Product PRODUCT =
+      new Product("an unknown product")
+          .with(BOOLEAN_VALUES, INSERTED_ROWS)
+          .withCalls(
+              """
+              number + number
+              number - number
+              number * number
+              - number
+              ABS(number)
+              float / nonzero
+              LOWER(text)
+              UPPER(text)
+              text LIKE word
+              CAST(int AS number)
+              CAST(decimal|float AS double)
+              COUNT() => COUNT(*)$w
+              COUNT(value)
+              MIN(ordered)
+              MAX(ordered)
+              SUM(number)
+              AVG(float)
+              ROW_NUMBER()
+              RANK()
+              DENSE_RANK()
+              """);
+
+  private UnknownProduct() {}
+}
