@@ -110,6 +110,11 @@ final class TableClaim {
       return claim(keyed);
     }
     RelNode node = split(rel);
+    // The database still makes the comparisons in what it cannot compute as a whole.
+    RelNode sunk = database == null || RemoteRules.hasSubQuery(rel) ? node : PredicateSink.rewrite(node, databases);
+    if (sunk != node) {
+      return claim(sunk);
+    }
     List<RelNode> inputs = new ArrayList<>();
     for (RelNode input : node.getInputs()) {
       Set<CorrelationId> bound =

@@ -40,8 +40,8 @@ class ProductListTest {
   private static final Pattern RANKING =
       Pattern.compile("(ROW_NUMBER|RANK|DENSE_RANK|NTILE|LAG|LEAD|\\w+_VALUE)\\(.*");
 
-  /** These are Sieve's own, which no statement can name. */
-  private static final Pattern INTERNAL = Pattern.compile("(EXACT_TEXT|AT_MOST_ONE)\\(.*");
+  /** No statement can name the first two, and the last has no one answer. */
+  private static final Pattern INTERNAL = Pattern.compile("(EXACT_TEXT|AT_MOST_ONE|RAND)\\(.*");
 
   private static final int CALLS_PER_STATEMENT = 24;
 
@@ -73,9 +73,10 @@ class ProductListTest {
             totals.add(call);
             if (call.matches("(COUNT|SUM|AVG|MIN)\\(x_(int|decimal|double).*")) {
               totals.add(call.replace("(", "(DISTINCT ") + " FILTER (WHERE id > 4)");
-              windows.add(
-                  call
-                      + " OVER (PARTITION BY g ORDER BY id ROWS BETWEEN 2 PRECEDING AND CURRENT ROW)");
+              }
+            // Over a window, an average becomes a division, which DuckDB has only for DOUBLEs.
+            if (call.matches("(COUNT|SUM|AVG|MIN)\\(x_(int|decimal|double).*") && !(engine == Engine.DUCKDB && call.startsWith("AVG(x_decimal"))) {
+              windows.add(call + " OVER (PARTITION BY g ORDER BY id ROWS BETWEEN 2 PRECEDING AND CURRENT ROW)");
             }
           } else if (RANKING.matcher(call).matches()) {
             windows.add(

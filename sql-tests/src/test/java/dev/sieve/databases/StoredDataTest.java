@@ -262,6 +262,9 @@ class StoredDataTest {
       if (literal) {
         update(sieve, "INSERT INTO a.t VALUES (" + value + ")");
         update(sieve, "UPDATE a.t SET v = " + value);
+        if (value.startsWith("'") && !type.startsWith("CHAR")) {
+          assertEquals(List.of(value.replace("'", "") + "!"), Jdbc.rows(sieve, "SELECT DISTINCT v || '!' FROM a.t"));
+        }
       }
       assertEquals(
           List.of(literal ? "2" : "1"), a.rows("SELECT COUNT(*) FROM t WHERE v = " + value));

@@ -63,6 +63,7 @@ final class Duckdb {
               number * number
               - number
               ABS(number)
+              RAND() => RANDOM()
               int / positive => $1 // $2
               int / int => CASE WHEN $2 = 0 AND $1 IS NOT NULL
                 THEN ERROR('Division by zero') ELSE $1 // $2 END
@@ -103,6 +104,7 @@ final class Duckdb {
               FLOOR(date TO year|quarter|month) => CAST(DATE_TRUNC('$2', $1) AS DATE)
               date + days => $1 + CAST($2 AS INTEGER)
               date + months => CAST($1 + TO_MONTHS(CAST($2 AS INTEGER)) AS DATE)
+              timestamp + days => $1 + TO_DAYS(CAST($2 AS INTEGER))
               timestamp + span => $1 + TO_MICROSECONDS(CAST($2 AS BIGINT) * 1000)
               timestamp + months => $1 + TO_MONTHS(CAST($2 AS INTEGER))
 

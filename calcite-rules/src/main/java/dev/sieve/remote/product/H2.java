@@ -43,6 +43,7 @@ final class H2 {
               number * number
               - number
               ABS(number)
+              RAND()
               int / int
               exact / exact => CAST($1 AS DECIMAL(100, 30)) / $2
               number / number => CAST($1 AS DOUBLE) / CAST($2 AS DOUBLE)

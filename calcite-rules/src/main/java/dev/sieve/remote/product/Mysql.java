@@ -60,6 +60,7 @@ final class Mysql {
               number * number
               - number
               ABS(number)
+              RAND()
               int / positive => $1 DIV $2
               decimal / nonzero => CAST($1 AS DECIMAL(65, 30)) / $2
               float / nonzero

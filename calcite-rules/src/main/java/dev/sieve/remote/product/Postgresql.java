@@ -58,6 +58,7 @@ final class Postgresql {
               number * number
               - number
               ABS(number)
+              RAND() => RANDOM()
               int / int
               exact / exact => CAST($1 AS NUMERIC(1000, 30)) / $2
               number / number
@@ -100,6 +101,7 @@ final class Postgresql {
               FLOOR(date TO year|quarter|month) => CAST(DATE_TRUNC('$2', $1) AS DATE)
               date + days => $1 + CAST($2 AS INTEGER)
               date + months => CAST($1 + $2 * INTERVAL '1' MONTH AS DATE)
+              timestamp + days => $1 + $2 * INTERVAL '1' DAY
               timestamp + span => $1 + $2 * INTERVAL '0.001' SECOND
               timestamp + months => $1 + $2 * INTERVAL '1' MONTH
 
