@@ -111,7 +111,10 @@ final class TableClaim {
     }
     RelNode node = split(rel);
     // The database still makes the comparisons in what it cannot compute as a whole.
-    RelNode sunk = database == null || RemoteRules.hasSubQuery(rel) ? node : PredicateSink.rewrite(node, databases);
+    RelNode sunk =
+        database == null || RemoteRules.hasSubQuery(rel)
+            ? node
+            : PredicateSink.rewrite(node, databases);
     if (sunk != node) {
       return claim(sunk);
     }

@@ -73,10 +73,13 @@ class ProductListTest {
             totals.add(call);
             if (call.matches("(COUNT|SUM|AVG|MIN)\\(x_(int|decimal|double).*")) {
               totals.add(call.replace("(", "(DISTINCT ") + " FILTER (WHERE id > 4)");
-              }
+            }
             // Over a window, an average becomes a division, which DuckDB has only for DOUBLEs.
-            if (call.matches("(COUNT|SUM|AVG|MIN)\\(x_(int|decimal|double).*") && !(engine == Engine.DUCKDB && call.startsWith("AVG(x_decimal"))) {
-              windows.add(call + " OVER (PARTITION BY g ORDER BY id ROWS BETWEEN 2 PRECEDING AND CURRENT ROW)");
+            if (call.matches("(COUNT|SUM|AVG|MIN)\\(x_(int|decimal|double).*")
+                && !(engine == Engine.DUCKDB && call.startsWith("AVG(x_decimal"))) {
+              windows.add(
+                  call
+                      + " OVER (PARTITION BY g ORDER BY id ROWS BETWEEN 2 PRECEDING AND CURRENT ROW)");
             }
           } else if (RANKING.matcher(call).matches()) {
             windows.add(

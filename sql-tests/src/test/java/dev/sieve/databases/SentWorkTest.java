@@ -126,7 +126,9 @@ class SentWorkTest {
               sieve,
               "SELECT COUNT(*) FROM a.t x JOIN a.t y ON x.id = y.cust AND INITCAP(x.s) <> y.s WHERE x.id = 7 AND y.id < EXTRACT(YEAR FROM CURRENT_DATE) AND y.s <> INITCAP('none')"));
       assertContains(Iterables.getOnlyElement(sent.take()), " JOIN ", "= 7", "None");
-      assertEquals(List.of("2"), Jdbc.rows(sieve, "SELECT COUNT(*) FROM a.t WHERE s = 'a8' OR INITCAP(s) = 'A6'"));
+      assertEquals(
+          List.of("2"),
+          Jdbc.rows(sieve, "SELECT COUNT(*) FROM a.t WHERE s = 'a8' OR INITCAP(s) = 'A6'"));
       assertContains(Iterables.getOnlyElement(sent.take()), "= 'a8'");
       if (engine != Engine.SQLITE) {
         assertEquals(1, Jdbc.rows(sieve, "SELECT id FROM a.t ORDER BY RAND() LIMIT 1").size());

@@ -59,7 +59,7 @@ class ServerMannersTest {
   @ParameterizedTest
   @EnumSource(names = {"POSTGRESQL", "MARIADB", "MYSQL"})
   void aLargeResultStreamsThroughASmallHeap(Engine engine) throws Exception {
-assumeTrue(!Boolean.getBoolean("databases.short"), "it is part of the long form");
+    assumeTrue(!Boolean.getBoolean("databases.short"), "it is part of the long form");
     try (ScratchDatabase a = withView(engine, "seq AS id, CONCAT('row ', seq) AS s", MANY_ROWS)) {
       Process reader =
           new ProcessBuilder(

@@ -263,7 +263,9 @@ class StoredDataTest {
         update(sieve, "INSERT INTO a.t VALUES (" + value + ")");
         update(sieve, "UPDATE a.t SET v = " + value);
         if (value.startsWith("'") && !type.startsWith("CHAR")) {
-          assertEquals(List.of(value.replace("'", "") + "!"), Jdbc.rows(sieve, "SELECT DISTINCT v || '!' FROM a.t"));
+          assertEquals(
+              List.of(value.replace("'", "") + "!"),
+              Jdbc.rows(sieve, "SELECT DISTINCT v || '!' FROM a.t"));
         }
       }
       assertEquals(

@@ -93,7 +93,10 @@ public record RemoteColumn(int jdbcType, String typeName, int size, int scale) {
               Math.min(MILLIS, fractionDigits()));
       case CHAR, BINARY, VARCHAR, VARBINARY -> {
         boolean text = name == SqlTypeName.CHAR || name == SqlTypeName.VARCHAR;
-        yield listed == null && name == declared.getSqlTypeName() && size > 0 && size == declared.getPrecision()
+        yield listed == null
+                && name == declared.getSqlTypeName()
+                && size > 0
+                && size == declared.getPrecision()
             ? declared
             : types.createSqlType(text ? SqlTypeName.VARCHAR : SqlTypeName.VARBINARY);
       }

@@ -66,7 +66,12 @@ final class CallWriter {
     }
     // To MySQL the standard spelling means OR, so operands without a type are taken for text.
     boolean joinsText = shape.equals("_ || _") && CallShapes.onlyDatabaseRuns(call);
-    Entry entry = scope.find(shape, operands.stream().map(operand -> joinsText ? Set.of("text") : OperandKinds.of(operand)).toList());
+    Entry entry =
+        scope.find(
+            shape,
+            operands.stream()
+                .map(operand -> joinsText ? Set.of("text") : OperandKinds.of(operand))
+                .toList());
     if (entry == null) {
       List<RexNode> texts = operands.stream().map(this::charAsText).toList();
       return texts.equals(operands) ? null : listed(call.clone(call.getType(), texts));
@@ -167,7 +172,8 @@ final class CallWriter {
         && source.getSqlTypeName() == type.getSqlTypeName()
         && SqlTypeUtil.comparePrecision(type.getPrecision(), source.getPrecision()) >= 0) {
       return value.get();
-    } else if ((to.contains("varchar") && (widens || !from.contains("text"))) || (to.contains("char") && !SqlTypeUtil.isCharacter(source))) {
+    } else if ((to.contains("varchar") && (widens || !from.contains("text")))
+        || (to.contains("char") && !SqlTypeUtil.isCharacter(source))) {
       RelDataType text = rex.getTypeFactory().createSqlType(SqlTypeName.VARCHAR);
       SqlNode whole = from.contains("text") ? value.get() : cast(value, from, text, Set.of("text"));
       return whole == null || widens ? whole : cast(() -> whole, Set.of("text"), type, to);
