@@ -72,12 +72,10 @@ public enum Contender {
     return (isStock() ? "jdbc:calcite:" : "jdbc:sieve:") + properties;
   }
 
-  /**
-   * A query in this engine's spelling. DuckDB has the match condition of an ASOF join in its ON.
-   */
-  String spell(String sql) {
-    return kind == Kind.DUCKDB ? sql.replaceAll("match_condition (.*?) on ", "on $1 and ") : sql;
-  }
+  /** A query in this engine's spelling. */
+String spell(Workload workload) {
+return kind == Kind.DUCKDB ? workload.duckDbSql() : workload.sql();
+}
 
   /** Applies what no property can say, to the statements that this thread prepares. */
   Hook.Closeable tune() {

@@ -62,7 +62,7 @@ final class Entrant {
     Hook.Closeable tuning = contender.tune();
     Stopwatch clock = Stopwatch.createStarted();
     try (tuning;
-        PreparedStatement fresh = session.newStatement(contender.spell(workload.sql()))) {
+        PreparedStatement fresh = session.newStatement(contender.spell(workload))) {
       Duration prepare = clock.elapsed();
       samples.add(Measure.PREPARE, prepare);
       if (andRun) {

@@ -100,7 +100,7 @@ public final class Trial {
   }
 
   private List<Entrant> enter(Workload workload) throws SQLException {
-    String typed = DuckDbTables.withCalciteTypes(Contender.DUCKDB.spell(workload.sql()));
+    String typed = DuckDbTables.withCalciteTypes(workload.duckDbSql());
     Answer expected = reference(typed);
     List<Entrant> entrants = new ArrayList<>();
     for (Contender contender : suite.contenders()) {
@@ -110,7 +110,7 @@ public final class Trial {
       try (tuning) {
         Session session = sessions.of(contender, workload);
         Duration limit = contender.isStock() ? options.stockLimit() : LIMIT;
-        Prepared prepared = session.prepare(contender.spell(workload.sql()), limit);
+        Prepared prepared = session.prepare(contender.spell(workload), limit);
         Stopwatch running = Stopwatch.createStarted();
         Answer answer = session.fetch(limit);
         Duration run = running.elapsed();

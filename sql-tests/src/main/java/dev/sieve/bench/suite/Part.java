@@ -23,7 +23,8 @@ public enum Part {
   SORTS,
   WINDOWS,
   RANGES,
-  RESULTS,
+  FUNCTIONS,
+RESULTS,
   AGGREGATES,
   SNOWFLAKES,
   PLANNING,
@@ -62,7 +63,8 @@ public enum Part {
       case SORTS -> List.of(AnalystSuites.sorts(rows));
       case WINDOWS -> List.of(AnalystSuites.windows(rows));
       case RANGES -> List.of(AnalystSuites.ranges(rows));
-      case RESULTS -> List.of(ResultSuite.of(rows));
+      case FUNCTIONS -> List.of(FunctionSuite.of(rows));
+case RESULTS -> List.of(ResultSuite.of(rows));
       case AGGREGATES -> List.of(AggregateSuite.of(rows));
       case SNOWFLAKES -> List.of(ShapeSuites.snowflakes(rows));
       case PLANNING -> List.of(ShapeSuites.planning(), TpcSuites.fromOrder(scale));
