@@ -1,5 +1,7 @@
 package dev.sieve.codegen.expr;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sieve.runtime.expr.Expression;
 import dev.sieve.runtime.expr.function.Call;
 import dev.sieve.runtime.expr.function.DecimalDivision;
@@ -11,16 +13,21 @@ import dev.sieve.runtime.vector.ValueType;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BinaryOperator;
+import java.util.function.DoubleUnaryOperator;
 import java.util.function.IntBinaryOperator;
 import java.util.function.LongBinaryOperator;
 import java.util.function.LongUnaryOperator;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.avatica.util.DateTimeUtils;
+import org.apache.calcite.linq4j.tree.Primitive;
 import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.runtime.SqlFunctions;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlDatetimePlusOperator;
 import org.apache.calcite.sql.fun.SqlDatetimeSubtractionOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
@@ -30,6 +37,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Chooses the kernels of the operators on numbers, dates and times. */
 final class Arithmetic {
+  private static final int MAX_ROUNDED_DIGITS = 15;
+
+  private static final Map<SqlOperator, DoubleUnaryOperator> OF_DOUBLE =
+      Map.of(
+          SqlStdOperatorTable.FLOOR, Math::floor,
+          SqlStdOperatorTable.CEIL, Math::ceil,
+          SqlStdOperatorTable.EXP, Math::exp,
+          SqlStdOperatorTable.SIN, Math::sin,
+          SqlStdOperatorTable.COS, Math::cos,
+          SqlStdOperatorTable.LN, logarithm(Math.exp(1)),
+          SqlStdOperatorTable.LOG10, logarithm(10));
+
   private final Translator translator;
 
   Arithmetic(Translator translator) {
@@ -42,7 +61,7 @@ final class Arithmetic {
     if (operands.size() != 2) {
       return null;
     } else if (!operands.stream().allMatch(operand -> SqlTypeUtil.isNumeric(operand.getType()))) {
-      return datetime(call);
+      return SqlTypeUtil.isInterval(call.getType()) ? difference(call) : datetime(call);
     }
     ValueType type = translator.typeOf(call);
     ValueType common =
@@ -110,7 +129,10 @@ final class Arithmetic {
         switch (type) {
           case INT, LONG ->
               IntegerKernels.unary(type, a -> digits >= 0 ? a : SqlFunctions.sround(a, digits));
-          case DOUBLE -> Kernel.of(given -> SqlFunctions.sround((double) (Double) given, digits));
+          case DOUBLE ->
+              digits >= 0 && digits <= MAX_ROUNDED_DIGITS
+                  ? DoubleKernels.round(digits, a -> SqlFunctions.sround(a, digits))
+                  : DoubleKernels.partial(a -> SqlFunctions.sround(a, digits));
           case DECIMAL ->
               digits < 0
                   ? Kernel.of(decimal)
@@ -121,6 +143,84 @@ final class Arithmetic {
     return kernel == null
         ? null
         : new Call(type, List.of(translator.value(operands.get(0))), kernel);
+  }
+
+  /** A mathematical function of one DOUBLE, or null for any other call. */
+  @Nullable Expression ofDouble(RexCall call) {
+    List<RexNode> operands = call.getOperands();
+    SqlOperator operator = call.getOperator();
+    if (operands.isEmpty()
+        || translator.typeOf(call) != ValueType.DOUBLE
+        || translator.typeOf(operands.get(0)) != ValueType.DOUBLE) {
+      return null;
+    }
+    DoubleUnaryOperator function = operands.size() == 1 ? OF_DOUBLE.get(operator) : null;
+    if (operator.equals(SqlStdOperatorTable.POWER)
+        && operands.get(1) instanceof RexLiteral literal
+        && literal.getValue() instanceof Number number) {
+      double exponent = number.doubleValue();
+      function = a -> Math.pow(a, exponent);
+    }
+    return function == null
+        ? null
+        : new Call(
+            ValueType.DOUBLE,
+            List.of(translator.value(operands.get(0))),
+            DoubleKernels.partial(function));
+  }
+
+  private static DoubleUnaryOperator logarithm(double base) {
+    double divisor = Math.log(base);
+    return a -> a > 0 ? Math.log(a) / divisor : requireNonNull(SqlFunctions.log(a, base, false));
+  }
+
+  /** The milliseconds from one date or timestamp to another of its type, or else null. */
+  private @Nullable Expression difference(RexCall call) {
+    SqlTypeName end = call.getOperands().get(0).getType().getSqlTypeName();
+    long unit = end == SqlTypeName.DATE ? DateTimeUtils.MILLIS_PER_DAY : 1;
+    return call.getOperator() instanceof SqlDatetimeSubtractionOperator
+            && (end == SqlTypeName.DATE || end == SqlTypeName.TIMESTAMP)
+            && end == call.getOperands().get(1).getType().getSqlTypeName()
+            && SqlTypeName.DAY_INTERVAL_TYPES.contains(call.getType().getSqlTypeName())
+        ? new Call(
+            ValueType.LONG,
+            translator.values(call.getOperands()),
+            IntegerKernels.binary(ValueType.LONG, (a, b) -> (a - b) * unit))
+        : null;
+  }
+
+  /** TIMESTAMPDIFF in a unit of fixed length is {@code CAST(REINTERPRET(interval) / millis)}. */
+  @Nullable Expression wholeUnits(RexCall cast) {
+    ValueType type = translator.typeOf(cast);
+    if (!(cast.getOperands().get(0) instanceof RexCall quotient
+        && quotient.getOperator().equals(SqlStdOperatorTable.DIVIDE_INTEGER)
+        && quotient.getOperands().get(0) instanceof RexCall millis
+        && millis.isA(SqlKind.REINTERPRET)
+        && SqlTypeName.DAY_INTERVAL_TYPES.contains(
+            millis.getOperands().get(0).getType().getSqlTypeName())
+        && quotient.getOperands().get(1) instanceof RexLiteral literal
+        && literal.getValue() instanceof BigDecimal unit
+        && unit.signum() > 0
+        && unit.scale() == 0
+        && (type == ValueType.INT || type == ValueType.LONG)
+        && SqlTypeUtil.isIntType(cast.getType())
+        && translator.typeOf(millis.getOperands().get(0)) == ValueType.LONG)) {
+      return null;
+    }
+    long length = unit.longValueExact();
+    Primitive primitive = type == ValueType.INT ? Primitive.INT : Primitive.LONG;
+    Expression units =
+        new Call(
+            ValueType.LONG,
+            List.of(translator.value(millis.getOperands().get(0))),
+            IntegerKernels.unary(ValueType.LONG, a -> a / length));
+    return new Call(
+        type,
+        List.of(units),
+        IntegerKernels.cast(type)
+            .orCall(
+                given ->
+                    requireNonNull(Primitive.integerCast(primitive, given, RoundingMode.DOWN))));
   }
 
   private static @Nullable Kernel integers(SqlKind kind, ValueType type) {

@@ -2,19 +2,24 @@ package dev.sieve.codegen.expr;
 
 import dev.sieve.runtime.expr.Constant;
 import dev.sieve.runtime.expr.Expression;
+import dev.sieve.runtime.expr.TruthValue;
+import dev.sieve.runtime.expr.branch.Case;
 import dev.sieve.runtime.expr.function.Call;
 import dev.sieve.runtime.expr.function.DecimalKernels;
 import dev.sieve.runtime.expr.function.IntegerKernels;
 import dev.sieve.runtime.expr.function.Kernel;
+import dev.sieve.runtime.expr.function.NumeralKernels;
 import dev.sieve.runtime.expr.function.TextKernels;
 import dev.sieve.runtime.scalar.corrected.NumberFunctions;
 import dev.sieve.runtime.vector.DecimalVector;
 import dev.sieve.runtime.vector.ValueType;
+import dev.sieve.scalar.Fallibility;
 import dev.sieve.scalar.corrected.TextFunctions;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.avatica.util.DateTimeUtils;
 import org.apache.calcite.linq4j.tree.Primitive;
@@ -22,6 +27,7 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.runtime.SqlFunctions;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
@@ -56,8 +62,13 @@ final class Conversions {
     if (cast.getOperands().size() > 1 || type == ValueType.OBJECT) {
       return null;
     }
+    Expression units = new Arithmetic(translator).wholeUnits(cast);
     Expression result;
-    if (source == type
+    if (units != null) {
+      result = units;
+    } else if (source == ValueType.TEXT && SqlTypeUtil.isNumeric(to)) {
+      result = numeral(operand, type, false);
+    } else if (source == type
         && SqlTypeUtil.equalSansNullability(from, to)
         && (type != ValueType.DECIMAL || operand instanceof RexLiteral)) {
       result = translator.value(operand);
@@ -72,6 +83,46 @@ final class Conversions {
     return result != null && primitive && from.isNullable() && !to.isNullable()
         ? new Call(type, List.of(result), IntegerKernels.zeroForNull(type))
         : result;
+  }
+
+  /** A SAFE_CAST of a string that spares most exceptions, or else null. */
+  @Nullable Expression safe(RexCall cast) {
+    RexNode operand = Fallback.hidden(cast.getOperands().get(0));
+    RelDataType to = cast.getType();
+    // The errors of the operand itself may be caught too.
+    if (cast.getOperands().size() > 1
+        || translator.typeOf(operand) != ValueType.TEXT
+        || !Fallibility.isHarmless(operand)
+        || !translator.dependencies().isPure(operand)) {
+      return null;
+    }
+    ValueType type = translator.typeOf(cast);
+    Expression numeral = SqlTypeUtil.isNumeric(to) ? numeral(operand, type, true) : null;
+    boolean exact = SqlTypeUtil.isExactNumeric(to);
+    if (numeral != null || !(exact || SqlTypeUtil.isDatetime(to)) || type == ValueType.OBJECT) {
+      return numeral;
+    }
+    Expression text = translator.value(operand);
+    Expression hopeless =
+        new Call(ValueType.BOOLEAN, List.of(text), NumeralKernels.isHopeless(exact));
+    return new Case(
+        type,
+        List.of(new Case.When(TruthValue.asCondition(hopeless), Constant.of(type, null))),
+        new Fallback(translator).memoized(cast, 0, text));
+  }
+
+  private @Nullable Expression numeral(RexNode text, ValueType type, boolean safe) {
+    Function<String, Number> calcite =
+        switch (type) {
+          case INT -> SqlFunctions::toInt;
+          case LONG -> SqlFunctions::toLong;
+          case DOUBLE -> SqlFunctions::toDouble;
+          default -> null;
+        };
+    return calcite == null
+        ? null
+        : new Call(
+            type, List.of(translator.value(text)), NumeralKernels.parse(type, safe, calcite));
   }
 
   private @Nullable Expression number(RexNode operand, RelDataType to, ValueType type) {

@@ -3,18 +3,26 @@ package dev.sieve.codegen.expr;
 import dev.sieve.codegen.RowCompiler;
 import dev.sieve.runtime.expr.Expression;
 import dev.sieve.runtime.expr.GeneratedCall;
+import dev.sieve.runtime.expr.RowExpression;
+import dev.sieve.runtime.expr.dictionary.Memoized;
 import dev.sieve.runtime.vector.ValueType;
 import dev.sieve.scalar.Fallibility;
 import dev.sieve.scalar.FunctionTable;
+import dev.sieve.scalar.InternalFunction;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
+import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.rel.type.RelDataTypeFactoryImpl;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
+import org.jspecify.annotations.Nullable;
 
 /** Has Calcite generate the code of one function, whose operands kernels still compute. */
 final class Fallback {
@@ -51,6 +59,54 @@ final class Fallback {
         width,
         List.copyOf(computed),
         RowCompiler.compile(translator.codegen(), fields.build(), rest));
+  }
+
+  /** A pure function of one integer or string and of literals, or null for any other call. */
+  @Nullable Expression memoized(RexCall call) {
+    List<RexNode> operands = call.getOperands();
+    int[] variable =
+        IntStream.range(0, operands.size()).filter(i -> !isValue(operands.get(i))).toArray();
+    if (variable.length != 1) {
+      return null;
+    }
+    RexNode operand = operands.get(variable[0]);
+    RexNode argument = hidden(operand);
+    boolean evaluatedFirst = !call.isA(CONDITIONAL) || argument instanceof RexInputRef;
+    return evaluatedFirst
+            && translator.dependencies().isPure(call)
+            && !translator.dependencies().isConstant(call)
+            && Memoized.takes(translator.typeOf(argument), translator.typeOf(call))
+            && !RelDataTypeFactoryImpl.isJavaType(argument.getType())
+        ? memoized(call, variable[0], translator.value(argument))
+        : null;
+  }
+
+  /** A pure call whose other operands are literals, with these values in place of one operand's. */
+  Expression memoized(RexCall call, int index, Expression argument) {
+    List<RexNode> operands = new ArrayList<>(call.getOperands());
+    RexNode operand = operands.get(index);
+    RexNode column = new RexInputRef(0, hidden(operand).getType());
+    operands.set(
+        index,
+        isHiding(operand) ? ((RexCall) operand).clone(operand.getType(), List.of(column)) : column);
+    RelDataType row =
+        translator.codegen().typeFactory().builder().add("$operand", column.getType()).build();
+    RowExpression code =
+        RowCompiler.compile(translator.codegen(), row, call.clone(call.getType(), operands));
+    return new Memoized(argument, new GeneratedCall(translator.typeOf(call), 1, List.of(), code));
+  }
+
+  /** The operand of a SAFE_CAST, without the call that hides it from Calcite's simplifier. */
+  static RexNode hidden(RexNode operand) {
+    return isHiding(operand) ? ((RexCall) operand).getOperands().get(0) : operand;
+  }
+
+  private static boolean isHiding(RexNode operand) {
+    return operand instanceof RexCall call && call.op.equals(InternalFunction.SAFE_OPERAND);
+  }
+
+  private static boolean isValue(RexNode operand) {
+    return operand instanceof RexLiteral literal && !literal.isNull();
   }
 
   private boolean isForKernels(RexNode operand, RexCall call) {

@@ -3,13 +3,18 @@ package dev.sieve.codegen.expr;
 import static dev.sieve.runtime.vector.Truth.FALSE;
 import static dev.sieve.runtime.vector.Truth.TRUE;
 
+import com.google.common.base.CharMatcher;
 import dev.sieve.runtime.expr.Condition;
+import dev.sieve.runtime.expr.Constant;
+import dev.sieve.runtime.expr.Expression;
 import dev.sieve.runtime.expr.Junction;
 import dev.sieve.runtime.expr.KeyedCondition;
 import dev.sieve.runtime.expr.TruthMapping;
 import dev.sieve.runtime.expr.branch.Conjunction;
 import dev.sieve.runtime.expr.compare.LikeCondition;
 import dev.sieve.runtime.expr.compare.NullCondition;
+import dev.sieve.runtime.expr.function.Call;
+import dev.sieve.runtime.expr.function.TextKernels;
 import dev.sieve.runtime.vector.ValueType;
 import dev.sieve.scalar.Fallibility;
 import dev.sieve.scalar.RuntimeCall;
@@ -17,11 +22,15 @@ import dev.sieve.scalar.corrected.Wildcards;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.fun.SqlLibraryOperators;
 import org.apache.calcite.sql.fun.SqlLikeOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeUtil;
@@ -30,6 +39,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns the operators of logic, LIKE and lists into conditions. */
 final class Predicates {
+  private static final CharMatcher NO_LETTER =
+      CharMatcher.inRange('!', '@').or(CharMatcher.anyOf("\\^|~"));
+  private static final Set<SqlOperator> REGEX_SEARCHES =
+      Set.of(
+          SqlLibraryOperators.RLIKE,
+          SqlLibraryOperators.REGEXP_LIKE,
+          SqlLibraryOperators.REGEXP_CONTAINS);
+  private static final Pattern PLAIN_REGEX = Pattern.compile("\\^?[A-Za-z0-9 /:=@,;-]+");
+
   private final Translator translator;
   private final Comparisons comparisons;
 
@@ -55,7 +73,8 @@ final class Predicates {
       case NOT_EQUALS -> not(comparisons.of(call, SqlKind.EQUALS));
       case EQUALS, LESS_THAN, LESS_THAN_OR_EQUAL, GREATER_THAN, GREATER_THAN_OR_EQUAL ->
           comparisons.of(call, call.getKind());
-      case LIKE -> like(call);
+      case LIKE -> call.getOperator().equals(SqlLibraryOperators.ILIKE) ? ilike(call) : like(call);
+      case RLIKE, OTHER_FUNCTION -> plainRegex(call);
       default -> null;
     };
   }
@@ -123,13 +142,55 @@ final class Predicates {
       return null;
     }
 
-    return new LikeCondition(
+    return like(
         translator.value(call.getOperands().get(0)),
-        pattern.stream().map(translator::constant).toList(),
+        pattern.stream().map(translator::constant).toList());
+  }
+
+  private static Condition like(Expression operand, List<Constant> pattern) {
+    return new LikeCondition(
+        operand,
+        pattern,
         (text, given) ->
             given.size() == 1
                 ? Wildcards.like(text, given.get(0))
                 : Wildcards.like(text, given.get(0), given.get(1)));
+  }
+
+  /** ILIKE is LIKE of folded strings, unless its escape character is a letter. */
+  private @Nullable Condition ilike(RexCall call) {
+    List<RexNode> operands = call.getOperands();
+    String escape = operands.size() > 2 ? Functions.text(operands.get(2)) : "";
+    if (escape == null
+        || !NO_LETTER.matchesAllOf(escape)
+        || !translator.dependencies().isConstant(operands.get(1))
+        || !operands.stream().allMatch(o -> translator.typeOf(o) == ValueType.TEXT)) {
+      return null;
+    }
+    List<Constant> pattern = new ArrayList<>(List.of(Constant.computed(folded(operands.get(1)))));
+    Util.skip(operands, 2).forEach(operand -> pattern.add(translator.constant(operand)));
+    return like(folded(operands.get(0)), List.copyOf(pattern));
+  }
+
+  private Expression folded(RexNode text) {
+    return new Call(
+        ValueType.TEXT,
+        List.of(translator.value(text)),
+        TextKernels.lower().orCall(given -> Wildcards.foldCase((String) given)));
+  }
+
+  /** A regular expression that is plain text, maybe at the start, is a LIKE. */
+  private @Nullable Condition plainRegex(RexCall call) {
+    List<RexNode> operands = call.getOperands();
+    String regex = operands.size() == 2 ? Functions.text(operands.get(1)) : null;
+    if (!REGEX_SEARCHES.contains(call.getOperator())
+        || regex == null
+        || !PLAIN_REGEX.matcher(regex).matches()
+        || translator.typeOf(operands.get(0)) != ValueType.TEXT) {
+      return null;
+    }
+    String pattern = (regex.startsWith("^") ? regex.substring(1) : "%" + regex) + "%";
+    return like(translator.value(operands.get(0)), List.of(Constant.of(ValueType.TEXT, pattern)));
   }
 
   private @Nullable Condition runtimeCall(RuntimeCall runtime, RexCall call) {

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
@@ -48,6 +49,10 @@ final class Translator {
 
   Codegen codegen() {
     return codegen;
+  }
+
+  RexBuilder rex() {
+    return codegen.current().getCluster().getRexBuilder();
   }
 
   RelDataType inputType() {
@@ -158,6 +163,10 @@ final class Translator {
     Expression kernel = node instanceof RexCall call ? new Functions(this).of(call) : null;
     if (kernel != null) {
       return kernel;
+    }
+    Expression memoized = node instanceof RexCall call ? new Fallback(this).memoized(call) : null;
+    if (memoized != null) {
+      return memoized;
     }
     GeneratedCall generated = new Fallback(this).of(node);
     threadSafe &= generated.code().threadSafe();

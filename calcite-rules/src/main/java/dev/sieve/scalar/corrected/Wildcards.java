@@ -66,6 +66,13 @@ public final class Wildcards {
     return true;
   }
 
+  /** A text that is LIKE a folded pattern just when the given text is ILIKE that pattern. */
+  public static String foldCase(String text) {
+    StringBuilder folded = new StringBuilder(text.length());
+    text.codePoints().forEach(character -> folded.appendCodePoint(fold(character)));
+    return folded.toString();
+  }
+
   private static int fold(int character) {
     return Character.toLowerCase(Character.toUpperCase(character));
   }

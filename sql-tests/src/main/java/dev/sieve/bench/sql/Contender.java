@@ -73,9 +73,9 @@ public enum Contender {
   }
 
   /** A query in this engine's spelling. */
-String spell(Workload workload) {
-return kind == Kind.DUCKDB ? workload.duckDbSql() : workload.sql();
-}
+  String spell(Workload workload) {
+    return kind == Kind.DUCKDB ? workload.duckDbSql() : workload.sql();
+  }
 
   /** Applies what no property can say, to the statements that this thread prepares. */
   Hook.Closeable tune() {

@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
  * @param baseline the workload that this one's time is set against, if any
  * @param size what the two times are divided by first, such as the rows read
  */
-public record Workload(String name, String sql, @Nullable Workload baseline, double size, String duckDbSql) {
+public record Workload(
+    String name, String sql, @Nullable Workload baseline, double size, String duckDbSql) {
   /** DuckDB has the match condition of an ASOF join in its ON. */
   public Workload(String name, String sql, @Nullable Workload baseline, double size) {
     this(name, sql, baseline, size, sql.replaceAll("match_condition (.*?) on ", "on $1 and "));

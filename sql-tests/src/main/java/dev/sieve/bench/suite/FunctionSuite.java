@@ -20,14 +20,21 @@ final class FunctionSuite {
             data(rows / 2),
             60,
             List.of(
-                grouped("Truncating to a month", "date_trunc(ts, month)", "date_trunc('month', ts)"),
-                grouped("Truncating to an hour", "floor(ts to hour)", "date_trunc('hour', ts)"),
+                grouped(
+                    "Truncating to a month",
+                    "cast(date_trunc(ts, month) as date)",
+                    "cast(date_trunc('month', ts) as date)"),
+                workload(
+                    "Truncating to an hour",
+                    "select count(distinct %s) from events",
+                    "floor(ts to hour)",
+                    "date_trunc('hour', ts)"),
                 grouped("Formatting a month", "to_char(ts, 'YYYY-MM')", "strftime(ts, '%Y-%m')"),
                 extreme(
                     "Formatting a time",
-                    "format_timestamp('%Y-%m-%d %H:%M:%S', ts)",
+                    "format_datetime('%Y-%m-%d %H:%M:%S', ts)",
                     "strftime(ts, '%Y-%m-%d %H:%M:%S')"),
-                grouped("The name of a day", "dayname(sold)", "dayname(sold)"),
+                grouped("The name of a day", "dayname(sold)", "strftime(sold, '%a')"),
                 grouped("DATE_PART", "date_part('quarter', ts)", "date_part('quarter', ts)"),
                 summed(
                     "TIMESTAMPDIFF",
@@ -53,13 +60,15 @@ final class FunctionSuite {
                     "left(trim(replace(url, 'https://', '')), 40)"),
                 summed("POSITION", "position('?' in url)", "position('?' in url)"),
                 grouped("ROUND of a DOUBLE", "round(score, 1)", "round(score, 1)"),
-                extreme("Logarithms and roots", "ln(score) + sqrt(score)", "ln(score) + sqrt(score)"),
+                extreme(
+                    "Logarithms and roots", "ln(score) + sqrt(score)", "ln(score) + sqrt(score)"),
                 extreme("A DECIMAL quotient", "amount / quantity", "amount / quantity"),
                 new Workload(
                         "JSON_VALUE",
                         "select json_value(body, '$.device.os'), count(*) from raw group by"
                             + " json_value(body, '$.device.os')")
-                    .onDuckDb("select json_extract_string(body, '$.device.os'), count(*) from raw group by 1"),
+                    .onDuckDb(
+                        "select json_extract_string(body, '$.device.os'), count(*) from raw group by 1"),
                 new Workload("SAFE_CAST", "select sum(safe_cast(code as bigint)) from raw")
                     .onDuckDb("select sum(try_cast(code as bigint)) from raw")))
         .withProperties(
@@ -104,7 +113,9 @@ final class FunctionSuite {
                           systems.get(random.nextInt(systems.size())),
                           random.nextInt(4000),
                           random.nextBoolean()),
-                  row % 5 == 0 ? "n/a" : row % 17 == 0 ? null : String.valueOf(random.nextInt(1 << 30))
+                  row % 5 == 0
+                      ? "n/a"
+                      : row % 17 == 0 ? null : String.valueOf(random.nextInt(1 << 30))
                 }));
     return new Dataset("functions-" + rows, tables);
   }

@@ -24,7 +24,7 @@ public enum Part {
   WINDOWS,
   RANGES,
   FUNCTIONS,
-RESULTS,
+  RESULTS,
   AGGREGATES,
   SNOWFLAKES,
   PLANNING,
@@ -64,7 +64,7 @@ RESULTS,
       case WINDOWS -> List.of(AnalystSuites.windows(rows));
       case RANGES -> List.of(AnalystSuites.ranges(rows));
       case FUNCTIONS -> List.of(FunctionSuite.of(rows));
-case RESULTS -> List.of(ResultSuite.of(rows));
+      case RESULTS -> List.of(ResultSuite.of(rows));
       case AGGREGATES -> List.of(AggregateSuite.of(rows));
       case SNOWFLAKES -> List.of(ShapeSuites.snowflakes(rows));
       case PLANNING -> List.of(ShapeSuites.planning(), TpcSuites.fromOrder(scale));

@@ -3,12 +3,10 @@ package dev.sieve.runtime.expr.compare;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.primitives.Bytes;
+import dev.sieve.runtime.expr.function.ByteSearch;
 import dev.sieve.runtime.expr.function.TextKernels;
 import dev.sieve.runtime.vector.BytesVector;
 import java.io.ByteArrayOutputStream;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -25,10 +23,6 @@ import org.jspecify.annotations.Nullable;
 final class LikePattern {
   /** Stands for {@code _} in a piece. It never occurs in UTF-8. */
   private static final byte ANY = (byte) 0xFF;
-
-  private static final long EACH_BYTE = 0x0101_0101_0101_0101L;
-  private static final VarHandle WORDS =
-      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
   private final Predicate<String> calcite;
 
@@ -116,23 +110,8 @@ final class LikePattern {
       }
       return after;
     }
-    // Looks at eight places at once for the piece's first and last bytes.
-    long first = (piece[0] & 0xFF) * EACH_BYTE;
-    long last = (piece[piece.length - 1] & 0xFF) * EACH_BYTE;
-    for (int at = start; at <= lastStart; at += Long.BYTES) {
-      long differs =
-          ((long) WORDS.get(data, at) ^ first)
-              | ((long) WORDS.get(data, at + piece.length - 1) ^ last);
-      for (long hits = (differs - EACH_BYTE) & ~differs & (EACH_BYTE << 7);
-          hits != 0;
-          hits &= hits - 1) {
-        int after = matchAt(piece, data, at + (Long.numberOfTrailingZeros(hits) >>> 3), end);
-        if (after >= 0) {
-          return after;
-        }
-      }
-    }
-    return -1;
+    int found = ByteSearch.indexOf(piece, data, start, end);
+    return found < 0 ? -1 : found + piece.length;
   }
 
   private boolean endsWith(byte[] piece, byte[] data, int start, int end) {

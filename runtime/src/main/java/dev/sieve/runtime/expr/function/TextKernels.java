@@ -6,6 +6,7 @@ import dev.sieve.runtime.vector.Column;
 import dev.sieve.runtime.vector.LongColumn;
 import dev.sieve.runtime.vector.PackedBytesColumn;
 import dev.sieve.runtime.vector.ValueType;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,25 +49,14 @@ public final class TextKernels {
   }
 
   public static Kernel.Partial length() {
-    return operands -> {
-      if (operands.isBoxed(0)) {
-        return null;
-      }
-      BytesVector text = operands.bytes(0);
-      byte[] data = text.data();
-      long[] lengths = operands.results();
-      for (int i = 0, count = operands.size(); i < count; i++) {
-        int length = 0;
-        for (int at = text.starts()[i], end = text.ends()[i]; at < end; at++) {
-          if ((data[at] & 0xFF) >= FOUR_BYTES) {
-            return null;
+    return onUtf8(
+        (text, operands) -> {
+          long[] lengths = operands.results();
+          for (int i = 0, count = operands.size(); i < count; i++) {
+            lengths[i] = ByteSearch.characters(text.data(), text.starts()[i], text.ends()[i]);
           }
-          length += isContinuation(data[at]) ? 0 : 1;
-        }
-        lengths[i] = length;
-      }
-      return new LongColumn(ValueType.INT, lengths, operands.nulls());
-    };
+          return new LongColumn(ValueType.INT, lengths, operands.nulls());
+        });
   }
 
   /** UPPER of ASCII. */
@@ -104,6 +94,33 @@ public final class TextKernels {
     };
   }
 
+  /** A loop over the first operand, for batches in which it is all UTF-8. */
+  static Kernel.Partial onUtf8(BiFunction<BytesVector, Operands, Column> loop) {
+    return operands -> {
+      if (operands.isBoxed(0)) {
+        return null;
+      }
+      BytesVector text = operands.bytes(0);
+      for (int i = 0, count = operands.size(); i < count; i++) {
+        if (isMalformed(text, i)) {
+          return null;
+        }
+      }
+      return loop.apply(text, operands);
+    };
+  }
+
+  /** The strings, whose starts and ends a kernel has moved. */
+  static Column ranges(BytesVector text, Operands operands) {
+    return new PackedBytesColumn(
+        ValueType.TEXT, text.data(), text.starts(), text.ends(), operands.nulls());
+  }
+
+  /** The length of an array that holds a copy of the strings. */
+  static int capacityFor(BytesVector text) {
+    return Math.toIntExact(totalLength(text) + BytesVector.SLACK);
+  }
+
   /** Whether a string is not valid Unicode, and so not held as UTF-8. */
   public static boolean isMalformed(BytesVector text, int i) {
     return text.data()[text.starts()[i]] == (byte) 0xFF && text.ends()[i] > text.starts()[i];
@@ -119,7 +136,7 @@ public final class TextKernels {
       return null;
     }
     BytesVector text = operands.bytes(0);
-    byte[] data = new byte[Math.toIntExact(totalLength(text) + BytesVector.SLACK)];
+    byte[] data = new byte[capacityFor(text)];
     int used = 0;
     for (int i = 0, count = operands.size(); i < count; i++) {
       int start = used;
@@ -127,13 +144,7 @@ public final class TextKernels {
       text.starts()[i] = start;
       text.ends()[i] = used;
     }
-    int all = 0;
-    for (int at = 0; at < used; at++) {
-      int letter = data[at] - firstLetter;
-      all |= data[at];
-      data[at] ^= (byte) (~(letter | ('z' - 'a' - letter)) >> 31 & ('a' - 'A'));
-    }
-    return all < 0
+    return !ByteSearch.flipCase(data, used, firstLetter)
         ? null
         : new PackedBytesColumn(ValueType.TEXT, data, text.starts(), text.ends(), operands.nulls());
   }
