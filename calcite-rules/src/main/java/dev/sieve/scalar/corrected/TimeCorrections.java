@@ -8,6 +8,7 @@ import org.apache.calcite.avatica.util.TimeUnitRange;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlIntervalQualifier;
 import org.apache.calcite.sql.SqlKind;
@@ -26,6 +27,9 @@ import org.jspecify.annotations.Nullable;
  */
 record TimeCorrections(RexBuilder rex, Corrections corrections) {
   private static final int MILLIS_PRECISION = 3;
+
+  private static final Set<TimeUnitRange> WITHIN_DAY =
+      Set.of(TimeUnitRange.HOUR, TimeUnitRange.MINUTE, TimeUnitRange.SECOND);
 
   /** These take the day of a timestamp by a division that rounds toward 1970. */
   private static final Set<SqlOperator> OF_DAY =
@@ -58,7 +62,7 @@ record TimeCorrections(RexBuilder rex, Corrections corrections) {
               ? scale(call, "multiply", second, first)
               : scale(call, "multiply", first, second);
       case DIVIDE, CHECKED_DIVIDE -> scale(call, "divide", first, second);
-      case FLOOR, CEIL -> roundZoned(call, first, second);
+      case FLOOR, CEIL -> round(call, first, second);
       default -> null;
     };
   }
@@ -85,9 +89,17 @@ record TimeCorrections(RexBuilder rex, Corrections corrections) {
         : call.clone(call.getType(), List.of(day));
   }
 
-  /** Calcite rounds the local time, and then takes the result for one in UTC. */
-  private @Nullable RexNode roundZoned(RexCall call, RexNode time, RexNode unit) {
-    if (!is(time, SqlTypeName.TIMESTAMP_WITH_LOCAL_TIME_ZONE)) {
+  /**
+   * Calcite rounds a date's days as if they were milliseconds. And it rounds a zoned timestamp's
+   * local time, and then takes the result for one in UTC.
+   */
+  private @Nullable RexNode round(RexCall call, RexNode time, RexNode unit) {
+    if (is(time, SqlTypeName.DATE)
+        && unit instanceof RexLiteral flag
+        && flag.getValue() instanceof TimeUnitRange range
+        && WITHIN_DAY.contains(range)) {
+      return rex.ensureType(call.getType(), time, false);
+    } else if (!is(time, SqlTypeName.TIMESTAMP_WITH_LOCAL_TIME_ZONE)) {
       return null;
     }
     RexNode local = timestamp(time);
