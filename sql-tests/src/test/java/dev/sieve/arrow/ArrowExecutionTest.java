@@ -157,7 +157,7 @@ class ArrowExecutionTest {
     try (TestDatabase db = TestDatabase.of(threads == 1 ? SIEVE : TWO_THREADS, directory)) {
       String profile = db.rows("explain analyze " + sql).get(0);
       Matcher scan =
-          Pattern.compile("p\\]\\].*rows in = 70000, rows out = (\\d+)").matcher(profile);
+          Pattern.compile("(?s)p\\]\\].*?rows in = 70000, rows out = (\\d+)").matcher(profile);
       assertTrue(scan.find(), profile);
       int passed = Integer.parseInt(scan.group(1));
       assertTrue(prunes ? passed < 25_000 : passed == 70_000, profile);
