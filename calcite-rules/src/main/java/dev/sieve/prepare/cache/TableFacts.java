@@ -1,5 +1,6 @@
 package dev.sieve.prepare.cache;
 
+import dev.sieve.remote.catalog.RemoteColumn;
 import dev.sieve.physical.scans.ColumnarTable;
 import java.util.Arrays;
 import java.util.List;
@@ -95,7 +96,7 @@ record TableFacts(List<?> exact, double rows) {
       return List.of(view.getViewSql(), view.getSchemaPath());
     } else if (table instanceof JdbcTable remote && remote.getClass() == JdbcTable.class) {
       // The adapter makes a new object for each statement.
-      return List.of(new Identity(remote.jdbcSchema), remote.tableName().names);
+      return List.of(new Identity(remote.jdbcSchema), remote.tableName().names, RemoteColumn.of(remote));
     }
     boolean plain =
         Stream.of(
