@@ -1,7 +1,7 @@
 package dev.sieve.prepare.cache;
 
-import dev.sieve.remote.catalog.RemoteColumn;
 import dev.sieve.physical.scans.ColumnarTable;
+import dev.sieve.remote.catalog.RemoteColumn;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -96,7 +96,8 @@ record TableFacts(List<?> exact, double rows) {
       return List.of(view.getViewSql(), view.getSchemaPath());
     } else if (table instanceof JdbcTable remote && remote.getClass() == JdbcTable.class) {
       // The adapter makes a new object for each statement.
-      return List.of(new Identity(remote.jdbcSchema), remote.tableName().names, RemoteColumn.of(remote));
+      return List.of(
+          new Identity(remote.jdbcSchema), remote.tableName().names, RemoteColumn.of(remote));
     }
     boolean plain =
         Stream.of(

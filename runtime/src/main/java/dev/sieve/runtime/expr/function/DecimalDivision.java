@@ -78,7 +78,8 @@ public final class DecimalDivision {
     while (true) {
       long guess = (long) (ratio * POWERS[shift]);
       long error = a * WRAPPED_POWERS[shift] - guess * b;
-      long correction = Math.floorDiv(error, b);
+      // Both are exact as doubles, and dividing those takes a fraction of the time.
+      long correction = (long) Math.floor((double) error / (double) b);
       quotient = guess + correction;
       remainder = error - correction * b;
       if (quotient >= LEAST && quotient < LIMIT) {
@@ -87,11 +88,18 @@ public final class DecimalDivision {
       shift += quotient < LEAST ? 1 : -1;
     }
     if (remainder == 0) {
-      for (int zeros = DIGITS / 2; zeros > 0; zeros /= 2) {
-        if (shift >= zeros && quotient % WRAPPED_POWERS[zeros] == 0) {
-          quotient /= WRAPPED_POWERS[zeros];
-          shift -= zeros;
-        }
+      // The divisors are constants, which the JIT turns into multiplications.
+      if (shift >= 8 && quotient % 100_000_000 == 0) {
+        quotient /= 100_000_000;
+        shift -= 8;
+      }
+      if (shift >= 4 && quotient % 10_000 == 0) {
+        quotient /= 10_000;
+        shift -= 4;
+      }
+      for (int zeros = 0; zeros < 3 && shift > 0 && quotient % 10 == 0; zeros++) {
+        quotient /= 10;
+        shift--;
       }
     } else {
       // Half goes to the even neighbour. A quotient of such small numbers never rounds up to 10^16.
