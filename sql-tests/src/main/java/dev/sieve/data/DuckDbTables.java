@@ -94,7 +94,7 @@ public final class DuckDbTables {
    */
   public static String withCalciteTypes(String sql) {
     return sql.replaceAll(
-            "(?i)\\bavg\\((sum\\(\\w+\\))\\)\\s*OVER\\s*(\\([^()]*\\))",
+            "(?i)\\bavg\\((sum\\(\\w+\\)|\\w+)\\)\\s*OVER\\s*(\\([^()]*\\))",
             "typed_like(mean($1) OVER $2, $1)")
         .replaceAll("(?i)\\b(avg|stddev_samp)\\s*\\(", "typed_$1(");
   }

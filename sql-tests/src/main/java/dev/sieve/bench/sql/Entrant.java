@@ -4,6 +4,7 @@ import com.google.common.base.Stopwatch;
 import dev.sieve.cli.engine.Causes;
 import dev.sieve.cli.engine.Session;
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Set;
@@ -23,16 +24,18 @@ final class Entrant {
   private final Session session;
   private final PreparedStatement statement;
   private final Samples samples;
+  private final boolean runsOnce;
   private Duration spent;
 
-  Entrant(
-      Workload workload, Contender contender, Session session, Samples samples, Duration spent) {
+  Entrant(Workload workload, Contender contender, Session session, Samples samples, Duration spent)
+      throws SQLException {
     this.workload = workload;
     this.contender = contender;
     this.session = session;
     this.statement = session.release();
     this.samples = samples;
     this.spent = spent;
+    this.runsOnce = contender.kind() == Contender.Kind.DUCKDB && hasInequalityJoin();
   }
 
   /** Takes this entrant's turn in a round, counted from 1. */
@@ -49,13 +52,27 @@ final class Entrant {
       if (measures.contains(Measure.RUN)) {
         Stopwatch running = Stopwatch.createStarted();
         do {
-          samples.add(Measure.RUN, Session.time(statement));
+          samples.add(Measure.RUN, runsOnce ? runAfresh() : Session.time(statement));
         } while (running.elapsed().compareTo(RUNNING) < 0);
       }
     } catch (SQLException | RuntimeException | LinkageError | VirtualMachineError e) {
       samples.fail("error", "on a later run: " + Causes.describe(e));
     }
     spent = spent.plus(turn.elapsed());
+  }
+
+  /** DuckDB fails, and closes its database, on the second run of a prepared join on two bounds. */
+  private boolean hasInequalityJoin() throws SQLException {
+    try (PreparedStatement explain = session.newStatement("EXPLAIN " + contender.spell(workload));
+        ResultSet plan = explain.executeQuery()) {
+      return plan.next() && plan.getString(2).contains("IE_JOIN");
+    }
+  }
+
+  private Duration runAfresh() throws SQLException {
+    try (PreparedStatement fresh = session.newStatement(contender.spell(workload))) {
+      return Session.time(fresh);
+    }
   }
 
   private void prepareAfresh(boolean andRun) throws SQLException {

@@ -99,8 +99,8 @@ final class AnalystSuites {
                 + " and e.ts >= v.began and (e.ts < v.ended or v.ended is null)"),
         new Workload(
             "Overlapping visits",
-            "select count(*), max(a.began), max(a.ended), min(b.began), min(b.ended) from visits a join visits b"
-                + " on a.began < b.ended and b.began < a.ended"),
+            "select count(*) from visits a join visits b on a.began < b.ended and b.began < a.ended"
+                + " and a.visit_id < b.visit_id"),
         new Workload(
             "Visits without a refund",
             "select count(*) from visits v where not exists (select 1 from events e"

@@ -1,5 +1,6 @@
 package dev.sieve.cli.answer;
 
+import com.google.common.base.CharMatcher;
 import java.io.Serializable;
 import java.math.BigDecimal;
 import java.sql.Array;
@@ -27,11 +28,18 @@ public record Row(List<@Nullable Object> values) implements Serializable {
       values.add(
           switch (types[i - 1]) {
             // As objects, these would pass through the local time zone, which has gaps.
-            case Types.DATE, Types.TIME, Types.TIMESTAMP -> results.getString(i);
+            case Types.DATE, Types.TIME, Types.TIMESTAMP -> time(results.getString(i));
             default -> plain(results.getObject(i));
           });
     }
     return new Row(values);
+  }
+
+  /** Engines differ in how many zeros they end a fraction of a second with. */
+  private static @Nullable String time(@Nullable String text) {
+    return text == null || text.indexOf('.') < 0
+        ? text
+        : CharMatcher.is('.').trimTrailingFrom(CharMatcher.is('0').trimTrailingFrom(text));
   }
 
   private static @Nullable Object plain(@Nullable Object value) throws SQLException {
