@@ -62,7 +62,7 @@ final class RawParquet {
     return new SchemaElement(name).setType(type).setRepetition_type(FieldRepetitionType.REQUIRED);
   }
 
-  /** Adds a column whose page index takes each page's first and last value for its bounds. */
+  /** Adds a column whose pages have their first and last values for bounds. */
   RawParquet sorted(SchemaElement element, List<byte[]> values, int pageRows) throws IOException {
     return add(element, values, pageRows, null);
   }
@@ -99,7 +99,7 @@ final class RawParquet {
     long row = 0;
     for (List<byte[]> page : Lists.partition(values, pageRows)) {
       int offset = out.size();
-      writePage(element.type, page);
+      writePage(element.type, page, statistics == null);
       offsets.addToPage_locations(new PageLocation(offset, out.size() - offset, row));
       bounds.addToNull_pages(false);
       bounds.addToMin_values(ByteBuffer.wrap(page.get(0)));
@@ -134,7 +134,9 @@ final class RawParquet {
     return this;
   }
 
-  private void writePage(Type type, List<byte[]> values) throws IOException {
+  private void writePage(Type type, List<byte[]> values, boolean sorted) throws IOException {
+    Statistics bounds =
+        new Statistics().setMin_value(values.get(0)).setMax_value(Iterables.getLast(values));
     ByteArrayOutputStream body = new ByteArrayOutputStream();
     for (byte[] value : values) {
       body.write(plain((long) value.length), 0, type == Type.BYTE_ARRAY ? 4 : 0);
@@ -146,7 +148,8 @@ final class RawParquet {
         new PageHeader(PageType.DATA_PAGE, body.size(), body.size())
             .setCrc((int) crc.getValue())
             .setData_page_header(
-                new DataPageHeader(values.size(), Encoding.PLAIN, Encoding.RLE, Encoding.RLE)),
+                new DataPageHeader(values.size(), Encoding.PLAIN, Encoding.RLE, Encoding.RLE)
+                    .setStatistics(sorted ? bounds : null)),
         out);
     body.writeTo(out);
   }

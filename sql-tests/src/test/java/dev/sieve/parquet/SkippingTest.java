@@ -68,11 +68,24 @@ class SkippingTest {
         directory.resolve("parts"),
         "SELECT i % 10 AS p, i FROM range(100) t(i)",
         "PARTITION_BY (p)");
+    DuckParquet.write(directory.resolve("one_page.parquet"), "FROM range(50000) t(id)");
     List<byte[]> numbers = LongStream.range(0, 1000).mapToObj(RawParquet::plain).toList();
-    new RawParquet()
-        .sorted(element("id", Type.INT64), numbers, 100)
-        .sorted(element("v", Type.INT64), numbers, 33)
-        .write(directory.resolve("paged.parquet"), footer -> {});
+    for (String name : List.of("paged", "unindexed")) {
+      new RawParquet()
+          .sorted(element("id", Type.INT64), numbers, 100)
+          .sorted(element("v", Type.INT64), numbers, 33)
+          .write(
+              directory.resolve(name + ".parquet"),
+              footer -> {
+                if (name.equals("unindexed")) {
+                  footer
+                      .row_groups
+                      .get(0)
+                      .columns
+                      .forEach(chunk -> chunk.setColumn_index_length(0).setOffset_index_length(0));
+                }
+              });
+    }
   }
 
   @ParameterizedTest
@@ -95,9 +108,11 @@ class SkippingTest {
           select count(*) from t where id in (select id from three)        # 3     # 0 6 12288
           select count(t.s) from t join three on t.id = three.id           # 3     # 0 6 12288
           select count(*) from t where s in (select s from t where id = 1)  # 500   # 0 7 14336
-          select sum(id) from (select id from t order by id limit 3)       # 3     # 0 7 14336
+          select sum(id) from (select id from t order by id limit 3)       # 3     # 0 6 12288
           select sum(i) from parts where p in (1, 2)                       # 930   # 8 0 0
+          select sum(id) from one_page where id in (8191, 8192, 49999)      # 66382 # 0 0 32768
           select sum(v) from paged where id in (150, 151, 999)             # 1300  # 0 0 800
+          select sum(v) from unindexed where id in (150, 151, 999)         # 1300  # 0 0 800
           """)
   void skipsWhatCannotMatch(String sql, String answer, String filesGroupsRows) throws Exception {
     try (TestDatabase db = DuckParquet.open(SIEVE + "sieve.threads=1;", directory)) {

@@ -172,13 +172,16 @@ public final class ValueSet {
     return ranges.asRanges();
   }
 
+  /** Whether its first range is a single value, as those of a list or a join's keys are. */
+  public boolean beginsWithPoint() {
+    return !ranges.isEmpty() && isPoint(ranges.asRanges().iterator().next());
+  }
+
   /** The values but NULL, or null unless each range is a single value. */
   public @Nullable List<Object> points() {
     List<Object> points = new ArrayList<>();
     for (Range<Comparable<Object>> range : ranges.asRanges()) {
-      if (!range.hasLowerBound()
-          || !range.hasUpperBound()
-          || range.lowerEndpoint().compareTo(range.upperEndpoint()) != 0) {
+      if (!isPoint(range)) {
         return null;
       }
       points.add(range.lowerEndpoint());
@@ -189,6 +192,12 @@ public final class ValueSet {
   @Override
   public String toString() {
     return ranges + (nulls ? " or NULL" : "");
+  }
+
+  private static boolean isPoint(Range<Comparable<Object>> range) {
+    return range.hasLowerBound()
+        && range.hasUpperBound()
+        && range.lowerEndpoint().compareTo(range.upperEndpoint()) == 0;
   }
 
   private boolean compares(ValueSet other) {

@@ -5,6 +5,7 @@ import dev.sieve.runtime.scan.files.FileIndex;
 import dev.sieve.runtime.scan.files.OpenFile;
 import dev.sieve.runtime.scan.table.Chunk;
 import dev.sieve.runtime.scan.table.ScanRun;
+import dev.sieve.runtime.scan.table.ZoneBounds;
 import dev.sieve.runtime.scan.types.DataField;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +29,7 @@ final class FileContents implements FileIndex {
   record Entry(
       StoredBatch batch,
       Map<Long, List<StoredBatch>> dictionaries,
-      Map<FileColumn, BatchBounds> bounds) {}
+      Map<FileColumn, ZoneBounds> bounds) {}
 
   FileContents(Schema schema, List<Entry> batches, long rows) {
     this.schema = schema;

@@ -12,6 +12,7 @@ import dev.sieve.runtime.scan.table.Chunk;
 import dev.sieve.runtime.scan.table.DeferredColumn;
 import dev.sieve.runtime.scan.table.DictionaryEntries;
 import dev.sieve.runtime.scan.table.ScanRun;
+import dev.sieve.runtime.scan.table.ZoneBounds;
 import dev.sieve.runtime.scan.types.DataType;
 import dev.sieve.runtime.vector.Column;
 import java.util.ArrayList;
@@ -171,15 +172,15 @@ final class FileCursor implements Chunk.Cursor, Chunk.Watch {
 
     @Override
     public boolean mayHold(ValueSet wanted) {
-      BatchBounds bounds = entry.bounds().get(loader.key);
+      ZoneBounds bounds = entry.bounds().get(loader.key);
       return bounds == null || bounds.mayHold(wanted);
     }
 
     @Override
-    public Chunk.Zone zone(long row) {
+    public Chunk.Zone zone(long row, ValueSet wanted) {
       return entry
           .bounds()
-          .computeIfAbsent(loader.key, key -> new BatchBounds(entry.batch().rows()))
+          .computeIfAbsent(loader.key, key -> new ZoneBounds(entry.batch().rows()))
           .zone(row, this);
     }
   }

@@ -39,7 +39,7 @@ public final class FileCache {
     return type.cast(entry.value);
   }
 
-  static <T> @Nullable T get(Object key, Class<T> type) {
+  public static <T> @Nullable T get(Object key, Class<T> type) {
     Entry entry = CACHE.getIfPresent(key);
     return entry == null ? null : type.cast(entry.value);
   }
@@ -54,7 +54,7 @@ public final class FileCache {
     }
   }
 
-  static void put(Object key, Object value, long bytes) {
+  public static void put(Object key, Object value, long bytes) {
     CACHE.put(key, new Entry(value, bytes));
   }
 }

@@ -4,11 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.base.Suppliers;
 import dev.sieve.runtime.pipeline.ValueSet;
+import dev.sieve.runtime.scan.files.FileCache;
 import dev.sieve.runtime.scan.files.OpenFile;
 import dev.sieve.runtime.scan.parquet.page.ColumnPages;
 import dev.sieve.runtime.scan.parquet.page.Thrift;
 import dev.sieve.runtime.scan.table.Chunk;
 import dev.sieve.runtime.scan.table.DictionaryEntries;
+import dev.sieve.runtime.scan.table.ZoneBounds;
 import dev.sieve.runtime.scan.types.DataType;
 import dev.sieve.runtime.scan.types.Origin;
 import java.math.BigDecimal;
@@ -25,13 +27,14 @@ import org.apache.parquet.format.ColumnIndex;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageType;
+import org.apache.parquet.format.Statistics;
 import org.apache.parquet.format.Type;
 import org.apache.parquet.io.api.Binary;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What tells, without decoding its pages, which values one column of a row group may hold: its
- * statistics, its dictionary, its Bloom filter and its page index.
+ * statistics, its dictionary, its Bloom filter and the statistics of its pages.
  */
 final class ChunkFilters {
   /** Testing an entry takes about as long as filtering this many rows. */
@@ -77,18 +80,28 @@ final class ChunkFilters {
   }
 
   Chunk.Zone zone(long row) {
-    ValueSet values;
-    long end = rows;
     ColumnIndex index = pageIndex.get().orElse(null);
-    if (index == null) {
-      // A join or a top-N may have learnt more since the row group was begun.
-      values = bounds.of(chunk.meta_data.statistics, rows);
-    } else {
-      ColumnPages.Place page = pages.placeOf(row);
-      end = page.endRow();
-      values = bounds.of(index, page.index(), end - page.firstRow());
+    ColumnPages.Place page = pages.placeOf(row);
+    long pageRows = page.endRow() - page.firstRow();
+    if (index != null) {
+      return new Chunk.Zone(page.endRow(), bounds.of(index, page.index(), pageRows));
     }
-    return new Chunk.Zone(end, values);
+    Statistics own = pages.statistics(page);
+    // A join or a top-N may have learnt more since the row group was begun.
+    return own == null
+        ? new Chunk.Zone(rows, bounds.of(chunk.meta_data.statistics, rows))
+        : new Chunk.Zone(page.endRow(), bounds.of(own, pageRows));
+  }
+
+  /** What scans have found out about the parts of a page. */
+  ZoneBounds boundsOf(ColumnPages.Place page) {
+    Object key = List.of(file.keyOf(page.offset()), bounds.conversion());
+    ZoneBounds known = FileCache.get(key, ZoneBounds.class);
+    if (known == null) {
+      known = new ZoneBounds(page.endRow() - page.firstRow());
+      FileCache.put(key, known, known.bytes());
+    }
+    return known;
   }
 
   private Optional<ColumnIndex> readPageIndex() {

@@ -10,6 +10,8 @@ import dev.sieve.runtime.vector.Column;
 
 /** A primitive column of a row group. A page is decoded only if one of its rows is read. */
 record FlatValues(Leaf leaf, ColumnPages pages, ChunkFilters filters) implements Chunk.Values {
+  private static final int LONG_PAGE = 1 << 15;
+
   @Override
   public Column slice(long first, int count) {
     return new DeferredColumn(
@@ -40,7 +42,20 @@ record FlatValues(Leaf leaf, ColumnPages pages, ChunkFilters filters) implements
   }
 
   @Override
-  public Chunk.Zone zone(long row) {
-    return filters.zone(row);
+  public Chunk.Zone zone(long row, ValueSet wanted) {
+    Chunk.Zone stored = filters.zone(row);
+    ColumnPages.Place page = pages.placeOf(row);
+    // DuckDB makes one page of a whole row group. Finding finer bounds repays a search for keys.
+    if (page.endRow() - page.firstRow() < LONG_PAGE
+        || !leaf.type().isFixedWidth()
+        || !wanted.meets(stored.values())
+        || !wanted.beginsWithPoint()
+        || pages.usesDictionary(page)) {
+      return stored;
+    }
+    long start = page.firstRow();
+    Chunk.Zone found =
+        filters.boundsOf(page).zone(row - start, (first, count) -> slice(start + first, count));
+    return new Chunk.Zone(start + found.end(), found.values());
   }
 }

@@ -26,7 +26,7 @@ record StoredBounds(FileMetaData file, Leaf leaf, Conversion conversion) {
   private static final Pattern OLD_CPP =
       Pattern.compile("parquet-cpp(-arrow version [0-3]\\.| version).*");
 
-  /** The values of a row group. */
+  /** The values of a row group or a page. */
   ValueSet of(@Nullable Statistics stored, long rows) {
     if (stored == null) {
       return ValueSet.ALL;
@@ -44,7 +44,7 @@ record StoredBounds(FileMetaData file, Leaf leaf, Conversion conversion) {
     return values.orNull(nulls && leaf.maxDefinition() > 0);
   }
 
-  /** The values of a page. */
+  /** The values of a page in the page index. */
   ValueSet of(ColumnIndex index, int page, long rows) {
     long nulls = index.null_counts == null ? -1 : index.null_counts.get(page);
     if (index.null_pages.get(page)) {

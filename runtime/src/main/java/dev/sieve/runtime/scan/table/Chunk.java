@@ -56,7 +56,7 @@ public record Chunk(
     }
 
     /** What finer statistics say about the rows from this one on, or null if there are none. */
-    default @Nullable Zone zone(long row) {
+    default @Nullable Zone zone(long row, ValueSet wanted) {
       return null;
     }
   }

@@ -77,7 +77,9 @@ final class ChunkRows implements Source.Morsel {
         ValueSet values = wanted.get(i).values();
         // Few zones are all NULL, so IS NOT NULL does not repay finding their bounds.
         Chunk.Zone zone =
-            values.isUnbounded() ? null : chunk.columns().get(wanted.get(i).column()).zone(row);
+            values.isUnbounded()
+                ? null
+                : chunk.columns().get(wanted.get(i).column()).zone(row, values);
         if (zone != null && values.meets(zone.values())) {
           passing = Math.min(passing, zone.end());
         } else if (zone != null) {

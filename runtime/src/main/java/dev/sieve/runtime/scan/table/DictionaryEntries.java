@@ -16,8 +16,11 @@ import org.jspecify.annotations.Nullable;
 public final class DictionaryEntries {
   private static final int MAX_BOXED = 1 << 16;
 
+  /** A larger dictionary seldom has many more rows than entries, which would repay a copy. */
+  private static final int MAX_WORDS = 1 << 16;
+
   /** What writers put in one dictionary page. */
-  private static final int MAX_WORDS = 1 << 18;
+  private static final int MAX_MEASURED = 1 << 18;
 
   /** A batch of a few columns of such entries is never too large. */
   private static final int SHORT_ENTRY = 64;
@@ -76,7 +79,7 @@ public final class DictionaryEntries {
 
   private long findLongest() {
     long most = column.maxBytes();
-    if (most <= SHORT_ENTRY || size > MAX_WORDS) {
+    if (most <= SHORT_ENTRY || size > MAX_MEASURED) {
       return most;
     }
     most = 0;

@@ -23,7 +23,7 @@ public final class ValueBounds {
   private ValueBounds() {}
 
   /** Reads the first rows of a column. */
-  public static ValueSet of(Column column, int count) {
+  static ValueSet of(Column column, int count) {
     return switch (column.type()) {
       case BOOLEAN, BYTE, SHORT, INT, LONG -> {
         LongVector vector = new LongVector();

@@ -15,6 +15,7 @@ import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.OffsetIndex;
 import org.apache.parquet.format.PageLocation;
 import org.apache.parquet.format.PageType;
+import org.apache.parquet.format.Statistics;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,6 +60,10 @@ public final class ColumnPages {
 
     public int index() {
       return index;
+    }
+
+    public long offset() {
+      return offset;
     }
 
     public long firstRow() {
@@ -158,6 +163,18 @@ public final class ColumnPages {
               ? -1
               : size / Math.max(1, header.entries()) + 1;
         });
+  }
+
+  public boolean usesDictionary(Place place) {
+    return guarded(() -> header(place).usesDictionary());
+  }
+
+  /** The statistics in a page's header, where writers put them that write no page index. */
+  public @Nullable Statistics statistics(Place place) {
+    PageReader.Header header = guarded(() -> header(place));
+    return header.thrift().type == PageType.DATA_PAGE
+        ? header.v1().statistics
+        : header.v2().statistics;
   }
 
   /** The dictionary, if it has at most so many entries. */

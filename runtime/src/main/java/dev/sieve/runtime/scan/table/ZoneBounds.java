@@ -1,9 +1,7 @@
-package dev.sieve.runtime.scan.arrow;
+package dev.sieve.runtime.scan.table;
 
 import com.google.common.math.LongMath;
 import dev.sieve.runtime.pipeline.ValueSet;
-import dev.sieve.runtime.scan.table.Chunk;
-import dev.sieve.runtime.scan.table.ValueBounds;
 import dev.sieve.runtime.vector.Batch;
 import dev.sieve.runtime.vector.Column;
 import java.math.RoundingMode;
@@ -13,15 +11,17 @@ import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The least and the greatest values of one column of a record batch, in zones of some rows. Arrow's
- * files do not record them, so the first scan with a condition on the column finds them.
+ * The least and the greatest values of a column of a record batch or a long page, in zones of some
+ * rows. Files do not record them, so the first scan with a condition on the column finds them.
  */
-final class BatchBounds {
+public final class ZoneBounds {
   /** Testing a zone takes about as long as filtering a hundredth of its rows. */
   private static final int ZONE_ROWS = 1 << 13;
 
   /** A huge record batch has longer zones, so that they take little memory. */
   private static final int MAX_ZONES = 1 << 12;
+
+  private static final int ZONE_BYTES = 320;
 
   private final long rows;
   private final long zoneRows;
@@ -30,13 +30,18 @@ final class BatchBounds {
   /** The values of all zones, once they are known. */
   private volatile @Nullable ValueSet whole;
 
-  BatchBounds(long rows) {
+  public ZoneBounds(long rows) {
     this.rows = rows;
     this.zoneRows = ZONE_ROWS * (1 + rows / ZONE_ROWS / MAX_ZONES);
     this.zones = new AtomicReferenceArray<>((int) LongMath.divide(rows, zoneRows, RoundingMode.UP));
   }
 
-  boolean mayHold(ValueSet wanted) {
+  /** About the heap that it takes once all zones are known. */
+  public long bytes() {
+    return (long) zones.length() * ZONE_BYTES;
+  }
+
+  public boolean mayHold(ValueSet wanted) {
     ValueSet all = whole;
     if (all == null) {
       List<ValueSet> known = new ArrayList<>();
@@ -53,7 +58,7 @@ final class BatchBounds {
     return wanted.meets(all);
   }
 
-  Chunk.Zone zone(long row, Chunk.Values column) {
+  public Chunk.Zone zone(long row, Chunk.Values column) {
     int zone = (int) (row / zoneRows);
     long end = Math.min(rows, (zone + 1) * zoneRows);
     ValueSet values = zones.get(zone);
