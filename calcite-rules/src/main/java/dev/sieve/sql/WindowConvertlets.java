@@ -16,6 +16,8 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.SqlCall;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.sql2rel.SqlRexContext;
 import org.apache.calcite.sql2rel.SqlRexConvertlet;
 import org.apache.calcite.sql2rel.SqlRexConvertletTable;
@@ -24,7 +26,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps AVG and the variances whole in a window. Calcite's converter expands them into sums of the
- * argument's own type, which overflow.
+ * argument's own type, which overflow. It also casts a SUM of decimals to its type, which one of
+ * products may exceed.
  *
  * <pre>
  * CAST(SUM(x) OVER w AS t) / COUNT(x) OVER w   =>   AVG(x) OVER w
@@ -46,17 +49,19 @@ public final class WindowConvertlets implements SqlRexConvertletTable {
   @Override
   public @Nullable SqlRexConvertlet get(SqlCall call) {
     SqlRexConvertlet expansion = stock.get(call);
-    return expansion != null && Formulas.isReducible(call.getOperator())
+    return expansion != null
+            && (call.getKind() == SqlKind.SUM || Formulas.isReducible(call.getOperator()))
         ? (cx, same) -> convert(cx, call, expansion)
         : expansion;
   }
 
   private static RexNode convert(SqlRexContext cx, SqlCall call, SqlRexConvertlet expansion) {
-    if (isRemote(Blackboards.inputOf(cx))) {
+    RelDataType type = cx.getValidator().getValidatedNodeType(call);
+    if (isRemote(Blackboards.inputOf(cx))
+        || (call.getKind() == SqlKind.SUM && !SqlTypeUtil.isDecimal(type))) {
       return expansion.convertCall(cx, call);
     }
     List<RexNode> operands = call.getOperandList().stream().map(cx::convertExpression).toList();
-    RelDataType type = cx.getValidator().getValidatedNodeType(call);
     SqlAggFunction function =
         ExactFunction.replacing(
             (SqlAggFunction) call.getOperator(),

@@ -81,7 +81,7 @@ final class Reduction implements Resource {
       grown += stateOf(ids[i]).add(i);
     }
     bytes += grown;
-    memory.setBoxed(bytes);
+    memory.setBoxed(reducer.sharesValues() ? bytes : 0);
     if (!memory.tryResize(bytes)) {
       memory.overdraw(bytes);
       sorter = newSorter();

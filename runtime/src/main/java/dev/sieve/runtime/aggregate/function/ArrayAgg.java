@@ -35,6 +35,11 @@ public record ArrayAgg(int column, boolean nullIfEmpty) implements AggregateFunc
       }
 
       @Override
+      public boolean sharesValues() {
+        return true;
+      }
+
+      @Override
       public State newState() {
         List<@Nullable Object> items = new ArrayList<>(2);
         return new State() {
@@ -50,6 +55,7 @@ public record ArrayAgg(int column, boolean nullIfEmpty) implements AggregateFunc
 
           @Override
           public @Nullable Object result() {
+            Reducer.checkRoom((long) ObjectSizes.REFERENCE * items.size(), context);
             return items.isEmpty() && nullIfEmpty ? null : new ArrayList<>(items);
           }
         };

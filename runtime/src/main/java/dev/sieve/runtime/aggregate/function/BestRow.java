@@ -2,6 +2,7 @@ package dev.sieve.runtime.aggregate.function;
 
 import dev.sieve.runtime.aggregate.state.Accumulator;
 import dev.sieve.runtime.aggregate.state.GroupStates;
+import dev.sieve.runtime.aggregate.state.ValueCounter;
 import dev.sieve.runtime.sort.ValueOrder;
 import dev.sieve.runtime.vector.Batch;
 import dev.sieve.runtime.vector.Column;

@@ -4,6 +4,7 @@ import dev.sieve.runtime.aggregate.state.Accumulator;
 import dev.sieve.runtime.aggregate.state.Accumulators;
 import dev.sieve.runtime.aggregate.state.AggregateFunction;
 import dev.sieve.runtime.aggregate.state.GroupStates;
+import dev.sieve.runtime.aggregate.state.ValueCounter;
 import dev.sieve.runtime.vector.Batch;
 import dev.sieve.runtime.vector.Column;
 import dev.sieve.runtime.vector.LongVector;

@@ -3,6 +3,7 @@ package dev.sieve.runtime.aggregate.function;
 import static java.util.Objects.requireNonNull;
 
 import dev.sieve.runtime.aggregate.state.GroupStates;
+import dev.sieve.runtime.aggregate.state.OnDemandColumn;
 import dev.sieve.runtime.sort.ValueOrder;
 import dev.sieve.runtime.vector.Batch;
 import dev.sieve.runtime.vector.Column;

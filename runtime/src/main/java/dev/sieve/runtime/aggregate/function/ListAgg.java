@@ -23,7 +23,7 @@ public record ListAgg(int column, int separator, @Nullable String constant)
     implements AggregateFunction.Sequential {
 
   private static final byte MALFORMED = (byte) 0xFF;
-  private static final int MAX_BYTES = Integer.MAX_VALUE - 8;
+  private static final int MAX_BYTES = Integer.MAX_VALUE / 2 - 8;
 
   @Override
   public boolean keepsRows() {
@@ -32,7 +32,7 @@ public record ListAgg(int column, int separator, @Nullable String constant)
 
   @Override
   public Reducer open(Context context) {
-    return new Joiner();
+    return new Joiner(context);
   }
 
   /** Joins the strings of a columnar input as bytes, which are decoded once, at the end. */
@@ -43,7 +43,12 @@ public record ListAgg(int column, int separator, @Nullable String constant)
     private final BytesVector separators = new BytesVector();
     private @Nullable Object[] boxedValues = new Object[0];
     private @Nullable Object[] boxedSeparators = new Object[0];
+    private final Context context;
     private boolean asBytes;
+
+    Joiner(Context context) {
+      this.context = context;
+    }
 
     @Override
     public void read(Batch rows) {
@@ -99,6 +104,7 @@ public record ListAgg(int column, int separator, @Nullable String constant)
         if (!started) {
           return null;
         }
+        Reducer.checkRoom((long) length + (text == null ? 0 : text.length()), context);
         return text == null ? new String(bytes, 0, length, UTF_8) : flush().toString();
       }
 
@@ -126,23 +132,37 @@ public record ListAgg(int column, int separator, @Nullable String constant)
         long before = text == null ? -EMPTY_BYTES : text.capacity();
         StringBuilder all = flush();
         if (started) {
-          all.append(between);
+          append(all, between.toString());
         }
-        all.append(value);
+        append(all, value.toString());
         started = true;
         return all.capacity() - before;
+      }
+
+      private void append(StringBuilder all, String more) {
+        long wanted = (long) all.length() + more.length();
+        if (wanted > all.capacity()) {
+          all.ensureCapacity(grow(all.capacity(), wanted));
+        }
+        all.append(more);
+      }
+
+      /** The next capacity, for which there is room. */
+      private int grow(int capacity, long wanted) {
+        if (wanted > MAX_BYTES) {
+          throw new SieveException(
+              SieveException.Reason.OUT_OF_MEMORY,
+              "The result of LISTAGG is longer than a Java string can be");
+        }
+        long next = Math.min(Math.max(wanted, 2L * capacity + 32), MAX_BYTES);
+        Reducer.checkRoom(next, context);
+        return (int) next;
       }
 
       private void append(byte[] from, int start, int end) {
         long wanted = (long) length + end - start;
         if (wanted > bytes.length) {
-          if (wanted > MAX_BYTES) {
-            throw new SieveException(
-                SieveException.Reason.OUT_OF_MEMORY,
-                "The result of LISTAGG is longer than a Java string can be");
-          }
-          bytes =
-              Arrays.copyOf(bytes, (int) Math.min(Math.max(wanted, 2L * length + 32), MAX_BYTES));
+          bytes = Arrays.copyOf(bytes, grow(bytes.length, wanted));
         }
         if (end - start == 1) {
           bytes[length] = from[start];
@@ -155,7 +175,7 @@ public record ListAgg(int column, int separator, @Nullable String constant)
       private StringBuilder flush() {
         text = text == null ? new StringBuilder() : text;
         if (length > 0) {
-          text.append(new String(bytes, 0, length, UTF_8));
+          append(text, new String(bytes, 0, length, UTF_8));
           length = 0;
         }
         return text;

@@ -51,7 +51,7 @@ public record Percentile(
 
   @Override
   public Reducer open(Context context) {
-    return new Selector();
+    return new Selector(context);
   }
 
   @Override
@@ -125,6 +125,7 @@ public record Percentile(
   }
 
   private final class Selector implements Reducer {
+    private final Context context;
     private final NumberReader reader = new NumberReader(values);
     private @Nullable BigDecimal part;
     private long[] read = new long[0];
@@ -132,6 +133,10 @@ public record Percentile(
 
     /** The values of a batch that are not words. */
     private @Nullable Object @Nullable [] boxed;
+
+    Selector(Context context) {
+      this.context = context;
+    }
 
     @Override
     public void read(Batch rows) {
@@ -179,7 +184,9 @@ public record Percentile(
         }
         int before = words.length;
         if (size == before) {
-          words = Arrays.copyOf(words, Math.addExact(size, size / 2 + 4));
+          int capacity = Math.addExact(size, size / 2 + 4);
+          Reducer.checkRoom((long) Long.BYTES * capacity, context);
+          words = Arrays.copyOf(words, capacity);
         }
         words[size++] = read[position];
         return (long) Long.BYTES * (words.length - before);

@@ -4,6 +4,8 @@ import dev.sieve.runtime.aggregate.exact.Moments;
 import dev.sieve.runtime.aggregate.exact.Total;
 import dev.sieve.runtime.aggregate.state.Accumulators;
 import dev.sieve.runtime.aggregate.state.AggregateFunction;
+import dev.sieve.runtime.aggregate.state.OnDemandColumn;
+import dev.sieve.runtime.aggregate.state.ValueCounter;
 import dev.sieve.runtime.vector.Batch;
 import dev.sieve.runtime.vector.Column;
 import dev.sieve.runtime.vector.DecimalVector;

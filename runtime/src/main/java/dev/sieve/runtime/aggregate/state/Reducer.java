@@ -1,5 +1,7 @@
 package dev.sieve.runtime.aggregate.state;
 
+import dev.sieve.runtime.memory.MemoryBudget;
+import dev.sieve.runtime.pipeline.Context;
 import dev.sieve.runtime.vector.Batch;
 import org.jspecify.annotations.Nullable;
 
@@ -10,6 +12,23 @@ public interface Reducer {
 
   /** The state of a group that has no rows yet. */
   State newState();
+
+  /** Whether its states are mostly the arguments' own objects, which the host may hold anyway. */
+  default boolean sharesValues() {
+    return false;
+  }
+
+  /**
+   * Throws unless the budget has room for an array. A state's growth is counted after each batch,
+   * which is too late for an array that is larger than one.
+   */
+  static void checkRoom(long bytes, Context context) {
+    if (bytes > Batch.MAX_BYTES) {
+      try (MemoryBudget.Reservation memory = context.execution().memory().reserve()) {
+        memory.overdraw(bytes);
+      }
+    }
+  }
 
   /** What one group keeps. */
   interface State {

@@ -1,21 +1,21 @@
-package dev.sieve.runtime.aggregate.function;
+package dev.sieve.runtime.aggregate.state;
 
 import dev.sieve.runtime.vector.Column;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Results that are worked out when they are read, so that only a group that is used can fail. */
-final class OnDemandColumn extends Column {
+public final class OnDemandColumn extends Column {
   private final Column states;
   private final IntFunction<@Nullable Object> result;
 
   /** A column of numbers. */
-  OnDemandColumn(IntFunction<@Nullable Object> result) {
+  public OnDemandColumn(IntFunction<@Nullable Object> result) {
     this(Column.NULL, result);
   }
 
   /** A column whose values are about as large as some states. */
-  OnDemandColumn(Column states, IntFunction<@Nullable Object> result) {
+  public OnDemandColumn(Column states, IntFunction<@Nullable Object> result) {
     this.states = states;
     this.result = result;
   }
