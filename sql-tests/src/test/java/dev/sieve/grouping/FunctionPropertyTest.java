@@ -185,6 +185,13 @@ class FunctionPropertyTest {
                           + counts.count(first.getKey()))
               .toList(),
           Jdbc.rowsInOrder(connection, "SELECT s, ARG_MAX(id, k), COUNT(*) FROM t GROUP BY s"));
+      // The key is clustered, so only the groups at the edges of morsels, and NULL, are repeated.
+      assertEquals(
+          List.of("23002|3|997"),
+          Jdbc.rows(
+              connection,
+              "SELECT COUNT(*), MIN(n), MAX(n) FROM (SELECT COUNT(*) AS n FROM t"
+                  + " GROUP BY CASE WHEN id < 69003 THEN id / 3 END)"));
       List<String> inOrder = firstRows.keySet().stream().map(String::valueOf).toList();
       for (String sql :
           List.of(

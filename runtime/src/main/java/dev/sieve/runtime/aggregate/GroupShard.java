@@ -27,7 +27,16 @@ import org.jspecify.annotations.Nullable;
  */
 final class GroupShard implements Resource {
   /** Consecutive groups whose first rows were in one morsel. */
-  record Segment(GroupShard shard, long morsel, int from, int to) {}
+  record Segment(GroupShard shard, long morsel, int from, int to) {
+    /** The keys of at most {@code count} of its groups, from an id on. */
+    Batch keys(int first, int count) {
+      int[] ids = new int[Math.min(count, to - first)];
+      for (int i = 0; i < ids.length; i++) {
+        ids[i] = first + i;
+      }
+      return shard.keys(ids, ids.length);
+    }
+  }
 
   private final GroupTable table;
   private final Context context;

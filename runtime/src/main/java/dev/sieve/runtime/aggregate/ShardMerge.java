@@ -1,5 +1,6 @@
 package dev.sieve.runtime.aggregate;
 
+import com.google.common.primitives.Longs;
 import dev.sieve.runtime.Resource;
 import dev.sieve.runtime.aggregate.state.Aggregation;
 import dev.sieve.runtime.hash.KeyTable;
@@ -7,13 +8,13 @@ import dev.sieve.runtime.hash.Partitioner;
 import dev.sieve.runtime.memory.MemoryBudget;
 import dev.sieve.runtime.pipeline.Context;
 import dev.sieve.runtime.pipeline.Scheduler;
+import dev.sieve.runtime.pipeline.Stage;
 import dev.sieve.runtime.vector.Batch;
 import dev.sieve.runtime.vector.BatchStream;
 import dev.sieve.runtime.vector.KeyType;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +23,9 @@ import org.jspecify.annotations.Nullable;
  * <p>Groups are split by hash. For each partition, a table of its keys tells which groups repeat
  * one that came earlier in the input. Each shard then takes in the states that repeat its own
  * groups, and the others are read where they are.
+ *
+ * <p>In an input that is clustered by an integer key, few groups can have that key in common with
+ * another morsel. Only those are hashed.
  */
 final class ShardMerge implements Resource {
   /** Fewer groups are merged by one thread before another has woken. */
@@ -31,6 +35,9 @@ final class ShardMerge implements Resource {
   private static final int GROUPS_PER_PARTITION = 1 << 15;
 
   private static final int MAX_PARTITIONS = 64;
+
+ /** That of a group that no other shard can have. */
+ private static final byte NO_PARTITION = MAX_PARTITIONS;
 
   /** A group's partition and original, and its entry among the originals of its partition. */
   private static final int BYTES_PER_GROUP = 1 + 2 * Long.BYTES;
@@ -73,12 +80,17 @@ final class ShardMerge implements Resource {
     }
     shards.forEach(GroupShard::endAdding);
     Scheduler scheduler = context.execution().scheduler();
-    int count =
-        (int) Math.min(MAX_PARTITIONS, Math.max(2L * shards.size(), groups / GROUPS_PER_PARTITION));
+    
     partitions = new byte[shards.size()][];
     originals = new long[shards.size()][];
-    scheduler.forEach(shards.size(), shard -> assign(shard, count));
     List<GroupShard.Segment> segments = segmentsOf(shards);
+    for (int shard = 0; shard < shards.size(); shard++) {
+      partitions[shard] = new byte[shards.get(shard).size()];
+      originals[shard] = new long[shards.get(shard).size()];
+    }
+    ExclusiveRanges ranges = new ExclusiveRanges(segments, types.indexOf(KeyType.Basic.INTEGER), context);
+    int count = (int) Longs.constrainToRange(Math.max(ranges.mayRepeat() / GROUPS_PER_PARTITION, shards.size()), 1, MAX_PARTITIONS);
+    scheduler.forEach(segments.size(), segment -> assign(segments.get(segment), ranges.screen(segment), count));
     scheduler.forEach(count, partition -> findRepeats(partition, segments));
     if (refused) {
       close();
@@ -95,23 +107,22 @@ final class ShardMerge implements Resource {
     memory.close();
   }
 
-  private void assign(int index, int count) {
-    GroupShard shard = shards.get(index);
-    partitions[index] = new byte[shard.size()];
-    originals[index] = new long[shard.size()];
-    Partitioner partitioner =
-        new Partitioner(types, Arrays.copyOf(Batch.ALL, types.size()), count, 0);
-    int[] assigned = new int[context.settings().batchSize()];
-    for (int from = 0; from < shard.size(); ) {
+  private void assign(GroupShard.Segment segment, Stage.Step mayRepeat, int count) {
+    byte[] own = partitions[shards.indexOf(segment.shard())];
+    Arrays.fill(own, segment.from(), segment.to(), NO_PARTITION);
+    Partitioner partitioner = new Partitioner(types, Arrays.copyOf(Batch.ALL, types.size()), count, 0);
+    int[] assigned = new int[Math.min(segment.to() - segment.from(), context.settings().batchSize())];
+    for (int from = segment.from(); from < segment.to(); from += assigned.length) {
       context.execution().checkStop();
-      int[] ids = IntStream.range(from, Math.min(shard.size(), from + assigned.length)).toArray();
-      BatchStream keys = BatchStream.of(shard.keys(ids, ids.length)).bounded();
+      Batch some = mayRepeat.apply(segment.keys(from, assigned.length));
+      BatchStream keys = some == null ? () -> null : BatchStream.of(some).bounded();
       for (Batch batch = keys.next(); batch != null; batch = keys.next()) {
         partitioner.assign(batch, assigned);
         for (int i = 0; i < batch.size(); i++) {
-          partitions[index][from++] = (byte) assigned[i];
+          own[from + batch.rows()[i]] = (byte) assigned[i];
         }
       }
+      
     }
   }
 
