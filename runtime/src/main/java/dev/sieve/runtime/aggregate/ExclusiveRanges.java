@@ -7,7 +7,9 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** For each segment of some shards, the values of one integer key that no other segment can have. */
+/**
+ * For each segment of some shards, the values of one integer key that no other segment can have.
+ */
 final class ExclusiveRanges {
   private final List<GroupShard.Segment> segments;
   private final int key;
@@ -28,9 +30,15 @@ final class ExclusiveRanges {
     }
     long[] least = new long[segments.size()];
     long[] greatest = new long[segments.size()];
-    context.execution().scheduler().forEach(segments.size(), segment -> measure(segment, least, greatest, context));
+    context
+        .execution()
+        .scheduler()
+        .forEach(segments.size(), segment -> measure(segment, least, greatest, context));
     List<Integer> ascending =
-        IntStream.range(0, least.length).boxed().sorted(Comparator.comparingLong(segment -> least[segment])).toList();
+        IntStream.range(0, least.length)
+            .boxed()
+            .sorted(Comparator.comparingLong(segment -> least[segment]))
+            .toList();
     long reached = Long.MIN_VALUE;
     for (int i = 0; i < least.length; i++) {
       int segment = ascending.get(i);

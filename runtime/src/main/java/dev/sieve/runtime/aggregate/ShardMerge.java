@@ -36,8 +36,8 @@ final class ShardMerge implements Resource {
 
   private static final int MAX_PARTITIONS = 64;
 
- /** That of a group that no other shard can have. */
- private static final byte NO_PARTITION = MAX_PARTITIONS;
+  /** That of a group that no other shard can have. */
+  private static final byte NO_PARTITION = MAX_PARTITIONS;
 
   /** A group's partition and original, and its entry among the originals of its partition. */
   private static final int BYTES_PER_GROUP = 1 + 2 * Long.BYTES;
@@ -80,7 +80,7 @@ final class ShardMerge implements Resource {
     }
     shards.forEach(GroupShard::endAdding);
     Scheduler scheduler = context.execution().scheduler();
-    
+
     partitions = new byte[shards.size()][];
     originals = new long[shards.size()][];
     List<GroupShard.Segment> segments = segmentsOf(shards);
@@ -88,9 +88,16 @@ final class ShardMerge implements Resource {
       partitions[shard] = new byte[shards.get(shard).size()];
       originals[shard] = new long[shards.get(shard).size()];
     }
-    ExclusiveRanges ranges = new ExclusiveRanges(segments, types.indexOf(KeyType.Basic.INTEGER), context);
-    int count = (int) Longs.constrainToRange(Math.max(ranges.mayRepeat() / GROUPS_PER_PARTITION, shards.size()), 1, MAX_PARTITIONS);
-    scheduler.forEach(segments.size(), segment -> assign(segments.get(segment), ranges.screen(segment), count));
+    ExclusiveRanges ranges =
+        new ExclusiveRanges(segments, types.indexOf(KeyType.Basic.INTEGER), context);
+    int count =
+        (int)
+            Longs.constrainToRange(
+                Math.max(ranges.mayRepeat() / GROUPS_PER_PARTITION, shards.size()),
+                1,
+                MAX_PARTITIONS);
+    scheduler.forEach(
+        segments.size(), segment -> assign(segments.get(segment), ranges.screen(segment), count));
     scheduler.forEach(count, partition -> findRepeats(partition, segments));
     if (refused) {
       close();
@@ -110,8 +117,10 @@ final class ShardMerge implements Resource {
   private void assign(GroupShard.Segment segment, Stage.Step mayRepeat, int count) {
     byte[] own = partitions[shards.indexOf(segment.shard())];
     Arrays.fill(own, segment.from(), segment.to(), NO_PARTITION);
-    Partitioner partitioner = new Partitioner(types, Arrays.copyOf(Batch.ALL, types.size()), count, 0);
-    int[] assigned = new int[Math.min(segment.to() - segment.from(), context.settings().batchSize())];
+    Partitioner partitioner =
+        new Partitioner(types, Arrays.copyOf(Batch.ALL, types.size()), count, 0);
+    int[] assigned =
+        new int[Math.min(segment.to() - segment.from(), context.settings().batchSize())];
     for (int from = segment.from(); from < segment.to(); from += assigned.length) {
       context.execution().checkStop();
       Batch some = mayRepeat.apply(segment.keys(from, assigned.length));
@@ -122,7 +131,6 @@ final class ShardMerge implements Resource {
           own[from + batch.rows()[i]] = (byte) assigned[i];
         }
       }
-      
     }
   }
 

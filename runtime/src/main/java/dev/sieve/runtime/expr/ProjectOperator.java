@@ -72,8 +72,18 @@ public record ProjectOperator(
         rowByRow != null || outputs.stream().anyMatch(output -> output instanceof Computed);
     Flow flow = input.open(context, onInput);
     Flow rows = threadSafe ? flow : flow.serial();
+    boolean addsBytes =
+        rowByRow != null
+            || outputs.stream()
+                .anyMatch(
+                    output ->
+                        output instanceof Computed computed
+                            && computed.expression().type().compareTo(ValueType.DECIMAL) > 0);
+    if (addsBytes) {
+      return rows.then(Stage.inRowOrder(steps)).bounded();
+    }
     return computes
-        ? rows.then(Stage.inRowOrder(steps)).bounded()
+        ? rows.then(Stage.inRowOrder(steps))
         : rows.then(
             Stage.of(steps)
                 .orIn(
