@@ -61,7 +61,7 @@ class RealDatabasesTest {
     for (long seed = FIRST; seed < FIRST + COUNT; seed++) {
       Trial trial = Trial.of(seed, List.of(Storage.SPLIT), Statements.Dialect.SIEVE);
       try (Placement placement = new Placement(seed, trial.tables())) {
-        placement.note(trial.check(() -> Jdbc.rows(placement.sieve, trial.sql())), failures);
+        placement.note(trial.check(() -> Jdbc.rowsInOrder(placement.sieve, trial.sql())), failures);
       }
     }
     assertTrue(failures.isEmpty(), failures.size() + " fail:\n" + String.join("\n\n", failures));
@@ -173,7 +173,7 @@ class RealDatabasesTest {
                     .map(sql -> sql.replaceAll("CAST\\(NULL AS \\w+(\\([\\d,]+\\))?\\)", "NULL"))
                     .toArray(String[]::new));
       }
-      sieve = ScratchDatabase.sieve("", first, second);
+      sieve = ScratchDatabase.sieve("fun=calcite", first, second);
       SchemaPlus root = sieve.unwrap(CalciteConnection.class).getRootSchema();
       for (SmallTable table : tables.subList(0, 3)) {
         SchemaPlus schema = requireNonNull(root.subSchemas().get(table.number() < 2 ? "A" : "B"));
@@ -181,6 +181,7 @@ class RealDatabasesTest {
             table.name(), requireNonNull(schema.tables().getIgnoreCase(table.name())).entity());
       }
       root.add(tables.get(3).name(), tables.get(3).toHeap());
+      HostObjects.addTo(root, tables);
     }
 
     /** SQLite has no dates. */

@@ -113,8 +113,7 @@ final class Duckdb {
               CAST(decimal AS decimal) => CAST(TRUNC($1, $s) AS $2)
               CAST(decimal|float AS float)
               CAST(date|uuid AS text)
-              CAST(decimal AS text) => CASE WHEN ABS($1) < 1
-                THEN REPLACE(CAST($1 AS VARCHAR), '0.', '.') ELSE CAST($1 AS VARCHAR) END
+              CAST(decimal AS text)
               CAST(text AS double|date|uuid|text|timestamp)
               CAST(text AS varchar) => LEFT($1, $p)
               CAST(text AS char) => RPAD($1, $p, ' ')

@@ -85,8 +85,7 @@ final class H2 {
               CAST(double AS decimal) => CAST(TRUNC(CAST($1 AS DECIMAL(400, 30)), $s) AS $2)
               CAST(decimal|float AS float)
               CAST(date|uuid|char AS text)
-              CAST(decimal AS text) => CASE WHEN ABS($1) < 1
-                THEN REPLACE(CAST($1 AS VARCHAR), '0.', '.') ELSE CAST($1 AS VARCHAR) END
+              CAST(decimal AS text)
               CAST(text AS int|double|date|uuid|text|timestamp)
               CAST(text AS varchar) => LEFT($1, $p)
               CAST(text|char AS char) => CAST($1 AS CHAR($p))

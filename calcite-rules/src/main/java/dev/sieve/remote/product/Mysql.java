@@ -112,8 +112,7 @@ final class Mysql {
               CAST(decimal|float AS float)
               # A cast would give the text a collation that clashes with a column's.
               CAST(int|date|uuid|text AS text) => CONCAT($1)
-              CAST(decimal AS text) => CASE WHEN ABS($1) < 1
-                THEN REPLACE(CONCAT($1), '0.', '.') ELSE CONCAT($1) END
+              CAST(decimal AS text) => CONCAT($1)
               CAST(text AS varchar) => LEFT($1, $p)
               CAST(text AS char) => RPAD($1, $p, ' ')
               CAST(char AS text) => $1

@@ -110,9 +110,7 @@ final class Postgresql {
               CAST(decimal AS decimal) => CAST(TRUNC($1, $s) AS $2)
               CAST(double AS decimal) => CAST(TRUNC(CAST(CAST($1 AS TEXT) AS NUMERIC), $s) AS $2)
               CAST(decimal|float AS float)
-              # Calcite writes no zero before the point.
-              CAST(decimal AS text) => CASE WHEN ABS($1) < 1
-                THEN REPLACE(CAST($1 AS TEXT), '0.', '.') ELSE CAST($1 AS TEXT) END
+              CAST(decimal AS text)
               CAST(uuid AS text)
               CAST(text AS int|double|date|uuid|text)
               CAST(text AS varchar) => LEFT($1, $p)
