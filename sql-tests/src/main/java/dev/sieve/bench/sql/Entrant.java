@@ -9,6 +9,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.calcite.runtime.Hook;
 
 /** One workload on one engine, which has given the right answer and is being timed. */
@@ -61,11 +62,11 @@ final class Entrant {
     spent = spent.plus(turn.elapsed());
   }
 
-  /** DuckDB fails, and closes its database, on the second run of a prepared join on two bounds. */
+  /** DuckDB fails, and closes its database, on the second run of a prepared range or ASOF join. */
   private boolean hasInequalityJoin() throws SQLException {
     try (PreparedStatement explain = session.newStatement("EXPLAIN " + contender.spell(workload));
         ResultSet plan = explain.executeQuery()) {
-      return plan.next() && plan.getString(2).contains("IE_JOIN");
+      return plan.next() && Stream.of("IE_JOIN", "ASOF_JOIN").anyMatch(plan.getString(2)::contains);
     }
   }
 
