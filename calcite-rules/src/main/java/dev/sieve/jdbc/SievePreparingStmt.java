@@ -7,6 +7,8 @@ import dev.sieve.prepare.direct.StandardPlanning;
 import dev.sieve.sql.ListConvertlets;
 import dev.sieve.sql.SieveConverter;
 import dev.sieve.sql.SieveValidator;
+import dev.sieve.sql.aggregates.ViewPercentiles;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.adapter.enumerable.EnumerableConvention;
@@ -18,6 +20,7 @@ import org.apache.calcite.plan.Convention;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.prepare.CalcitePrepareImpl;
 import org.apache.calcite.rel.RelRoot;
+import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.runtime.Hook;
 import org.apache.calcite.sql.SqlKind;
@@ -92,6 +95,12 @@ public class SievePreparingStmt extends CalcitePrepareImpl.CalcitePreparingStmt 
   }
 
   /** Sieve's phases around {@link #getHostProgram}, which is the method to override. */
+  @Override
+  public RelRoot expandView(
+      RelDataType rowType, String sql, List<String> schemaPath, @Nullable List<String> viewPath) {
+    return ViewPercentiles.check(super.expandView(rowType, sql, schemaPath, viewPath), rowType);
+  }
+
   @Override
   protected final Program getProgram() {
     return preparation == null ? getHostProgram() : preparation.around(getHostProgram());

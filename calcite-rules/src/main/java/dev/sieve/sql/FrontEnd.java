@@ -6,6 +6,7 @@ import dev.sieve.SieveConfig;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.Spool;
 import dev.sieve.sql.aggregates.ReservedNames;
+import dev.sieve.sql.aggregates.ViewPercentiles;
 import java.util.List;
 import org.apache.calcite.adapter.java.JavaTypeFactory;
 import org.apache.calcite.config.CalciteConnectionConfig;
@@ -82,7 +83,9 @@ final class FrontEnd implements RelOptTable.ViewExpander {
     SqlValidator validator =
         validator(catalog, config.getSqlValidatorConfig().withEmbeddedQuery(true));
     try {
-      return converter(validator, catalog).convertQuery(parser(sql).parseQuery(), true, true);
+      return ViewPercentiles.check(
+          converter(validator, catalog).convertQuery(parser(sql).parseQuery(), true, true),
+          rowType);
     } catch (SqlParseException e) {
       throw new IllegalArgumentException("The view " + viewPath + " does not parse", e);
     }

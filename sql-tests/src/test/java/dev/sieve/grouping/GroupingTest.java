@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.google.common.base.Splitter;
+import com.google.common.base.Throwables;
 import dev.sieve.data.HeapTable;
 import dev.sieve.embedding.Jdbc;
 import dev.sieve.jdbc.SieveConnection;
@@ -28,6 +29,7 @@ import org.apache.calcite.adapter.jdbc.JdbcSchema;
 import org.apache.calcite.jdbc.CalciteConnection;
 import org.apache.calcite.schema.SchemaPlus;
 import org.apache.calcite.schema.impl.AggregateFunctionImpl;
+import org.apache.calcite.schema.impl.ViewTable;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -109,6 +111,23 @@ class GroupingTest {
       assertEquals(
           List.of("33|33"),
           Jdbc.rows(connection, "SELECT MEDIAN(id), corr(id) FROM t WHERE id = 2"));
+    }
+  }
+
+  @Test
+  void aViewDoesNotCutAPercentile() throws SQLException {
+    try (Connection connection = Setup.ROWS.open(TABLE)) {
+      SchemaPlus root = connection.unwrap(CalciteConnection.class).getRootSchema();
+      String view =
+          "SELECT PERCENTILE_CONT(0.5) WITHIN GROUP (ORDER BY %s) AS p FROM t WHERE id < 2";
+      root.add("CUT", ViewTable.viewMacro(root, view.formatted("id"), List.of(), null, false));
+      root.add(
+          "WHOLE",
+          ViewTable.viewMacro(root, view.formatted("CAST(id AS DOUBLE)"), List.of(), null, false));
+      assertEquals(List.of("0.5"), Jdbc.rows(connection, "SELECT p FROM whole"));
+      SQLException e =
+          assertThrows(SQLException.class, () -> Jdbc.rows(connection, "SELECT p FROM cut"));
+      assertContains(Throwables.getRootCause(e).getMessage(), "CAST(... AS DOUBLE)");
     }
   }
 

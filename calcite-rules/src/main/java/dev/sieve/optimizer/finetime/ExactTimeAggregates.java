@@ -2,6 +2,7 @@ package dev.sieve.optimizer.finetime;
 
 import com.google.common.collect.ImmutableList;
 import dev.sieve.logical.Nodes;
+import dev.sieve.physical.aggregates.ExtraFunction;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -63,7 +64,7 @@ record ExactTimeAggregates(ExactTimePlan plan) {
                   : plan.times().rounded(field, declared.getType()));
         }
       }
-      boolean givesExact = CHOOSING.contains(function.getKind()) && exact.get(operands.get(0));
+      boolean givesExact = chooses(function) && exact.get(operands.get(0));
       calls.add(
           AggregateCall.create(
               call.getParserPosition(),
@@ -100,7 +101,7 @@ record ExactTimeAggregates(ExactTimePlan plan) {
     }
     // LEAD and LAG also return their last operand.
     boolean givesExact =
-        CHOOSING.contains(function.getKind())
+        chooses(function)
             && ExactTimes.isTime(over.getType())
             && (SqlTypeUtil.isDecimal(operands.get(0).getType())
                 || (operands.size() == 3 && SqlTypeUtil.isDecimal(operands.get(2).getType())));
@@ -136,7 +137,11 @@ record ExactTimeAggregates(ExactTimePlan plan) {
             over.ignoreNulls());
   }
 
+  private static boolean chooses(SqlAggFunction function) {
+    return CHOOSING.contains(function.getKind()) || ExtraFunction.isDiscretePercentile(function);
+  }
+
   private static boolean takesExactTimes(SqlAggFunction function) {
-    return CHOOSING.contains(function.getKind()) || COUNTING.contains(function.getKind());
+    return chooses(function) || COUNTING.contains(function.getKind());
   }
 }

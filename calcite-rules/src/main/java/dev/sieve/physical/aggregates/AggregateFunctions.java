@@ -10,6 +10,7 @@ import dev.sieve.runtime.aggregate.Measure;
 import dev.sieve.runtime.aggregate.exact.Formula;
 import dev.sieve.runtime.aggregate.exact.NumberType;
 import dev.sieve.runtime.aggregate.function.ArgExtreme;
+import dev.sieve.runtime.aggregate.function.Argument;
 import dev.sieve.runtime.aggregate.function.ArrayAgg;
 import dev.sieve.runtime.aggregate.function.Bitwise;
 import dev.sieve.runtime.aggregate.function.Count;
@@ -265,8 +266,12 @@ public final class AggregateFunctions {
   /** Its arguments are the value, and then the fraction. */
   private static Percentile percentile(Invocation call) {
     boolean discrete = nameOf(call.function()).startsWith("PERCENTILE_DISC");
+    Argument values =
+        SqlTypeUtil.isDatetime(call.type())
+            ? new Argument(call.columns().get(0), call.result().type(), 0)
+            : call.value(0);
     return new Percentile(
-        call.value(0),
+        values,
         Iterables.getLast(call.columns()),
         call.secondOr(0.5),
         false,

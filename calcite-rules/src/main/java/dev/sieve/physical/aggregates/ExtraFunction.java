@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableList;
 import dev.sieve.runtime.aggregate.function.Regression;
 import java.util.Arrays;
 import java.util.stream.Stream;
+import org.apache.calcite.jdbc.JavaTypeFactoryImpl;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.SqlCall;
@@ -57,7 +58,7 @@ public class ExtraFunction extends SqlAggFunction {
     String name = continuous ? "PERCENTILE_CONT" : "PERCENTILE_DISC";
     return new ExtraFunction(
         descending ? name + "_DESC" : name,
-        continuous ? ExtraFunction::between : ReturnTypes.ARG0,
+        continuous ? ExtraFunction::between : ExtraFunction::among,
         OperandTypes.sequence(
             name + "(<fraction>) WITHIN GROUP (ORDER BY <NUMERIC, DATETIME or INTERVAL>)",
             MEASURABLE,
@@ -70,10 +71,23 @@ public class ExtraFunction extends SqlAggFunction {
     };
   }
 
+  /** Whether a function gives one of the values of its first argument, by their rank. */
+  public static boolean isDiscretePercentile(SqlAggFunction function) {
+    return function instanceof ExtraFunction && function.getName().startsWith("PERCENTILE_DISC");
+  }
+
   /** The type of a value that may lie between two of the first argument's. */
   private static RelDataType between(SqlOperatorBinding call) {
     return SqlTypeUtil.isNumeric(call.getOperandType(0))
         ? call.getTypeFactory().createSqlType(SqlTypeName.DOUBLE)
-        : call.getOperandType(0);
+        : among(call);
+  }
+
+  /** That of the first argument. A Java field's date or time becomes SQL's, which is a number. */
+  private static RelDataType among(SqlOperatorBinding call) {
+    RelDataType type = call.getOperandType(0);
+    return SqlTypeUtil.isDatetime(type)
+        ? JavaTypeFactoryImpl.toSql(call.getTypeFactory(), type)
+        : type;
   }
 }
