@@ -161,6 +161,18 @@ class StoredDataTest {
               second));
       assertContains(sent.take().toString(), "10:00:00.1232'", "2030-01-01", "YEAR");
 
+      assertEquals(
+          List.of("2"),
+          Jdbc.rows(
+              sieve,
+              "SELECT x.id FROM a.t x JOIN b.t y ON x.id = y.id WHERE COALESCE(x.ts, TIMESTAMP '2001-01-01 00:00:00') + INTERVAL '1' DAY > TIMESTAMP '2024-03-11 10:00:00.12315'"));
+      assertEquals(engine != Engine.HSQLDB, sent.take().toString().contains("2001-01-01"));
+      assertEquals(
+          List.of("2"),
+          Jdbc.rows(
+              sieve,
+              "WITH RECURSIVE r(n, z) AS (SELECT id, ts FROM a.t WHERE id = 1 UNION ALL SELECT n + 1, z FROM r WHERE n < 2) SELECT COUNT(z) FROM r"));
+
       update(
           sieve,
           "INSERT INTO a.t (id, ts) VALUES (4, ?), (5, TIMESTAMP '2024-03-10 10:00:00.1232')",

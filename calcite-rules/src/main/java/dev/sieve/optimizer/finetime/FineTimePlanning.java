@@ -19,6 +19,7 @@ import org.apache.calcite.rel.logical.LogicalTableScan;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexProgram;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.type.SqlTypeUtil;
@@ -72,12 +73,33 @@ public final class FineTimePlanning {
               goesToJdbc(plan),
               FineTimeSyntax.Seen.in(plan.getCluster()).casts);
       RelNode rewritten = exact.rewrite(plan);
-      if (exact.readsExactTime() || exact.hasExactTime(plan, rewritten)) {
+      if ((exact.readsExactTime() || exact.hasExactTime(plan, rewritten))
+          && !staysCoarse(plan, rewritten)) {
         Expected.of(plan).rowType = plan.getRowType();
         return rewritten;
       }
     }
     return FineTimeSyntax.Seen.in(plan.getCluster()).marks ? withoutMarks(plan) : plan;
+  }
+
+  /**
+   * Whether a query of remote times has an operator that takes only milliseconds. Calcite's adapter
+   * answers it, by reading all of them so, and a change must still store no time that was cut.
+   */
+  private static boolean staysCoarse(RelNode plan, RelNode rewritten) {
+    return !RemoteTimes.takesExactTimes(plan)
+        && !Nodes.any(plan, node -> localDigits(node) > 0)
+        && Nodes.any(
+            rewritten,
+            node -> Nodes.expressions(node).stream().anyMatch(FineTimePlanning::requiresMillis));
+  }
+
+  private static boolean requiresMillis(RexNode node) {
+    return (node instanceof RexCall call
+            && (TimeFunction.REQUIRE_MILLIS.isCalledBy(call)
+                || call.operands.stream().anyMatch(FineTimePlanning::requiresMillis)))
+        || (node instanceof RexOver over
+            && over.getWindow().orderKeys.stream().anyMatch(key -> requiresMillis(key.left)));
   }
 
   /** The most digits beyond milliseconds that a table of the plan has. */
@@ -86,17 +108,16 @@ public final class FineTimePlanning {
     Nodes.any(
         plan,
         node -> {
-          FineTimeTable table =
-              node instanceof LogicalTableScan scan
-                  ? scan.getTable().unwrap(FineTimeTable.class)
-                  : null;
-          scale[0] = Math.max(scale[0], RemoteTimes.finerDigits(node));
-          if (table != null) {
-            scale[0] = table.finerDigits().values().stream().reduce(scale[0], Math::max);
-          }
+          scale[0] = Math.max(scale[0], Math.max(localDigits(node), RemoteTimes.finerDigits(node)));
           return false;
         });
     return scale[0];
+  }
+
+  private static int localDigits(RelNode node) {
+    FineTimeTable table =
+        node instanceof LogicalTableScan scan ? scan.getTable().unwrap(FineTimeTable.class) : null;
+    return table == null ? 0 : table.finerDigits().values().stream().reduce(0, Math::max);
   }
 
   private static RelNode withoutMarks(RelNode plan) {

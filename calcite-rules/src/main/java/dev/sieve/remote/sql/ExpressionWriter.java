@@ -14,6 +14,7 @@ import dev.sieve.scalar.TimeFunction;
 import dev.sieve.scalar.Volatility;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.function.Function;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
@@ -30,6 +31,7 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlUtil;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
 
@@ -287,7 +289,7 @@ final class ExpressionWriter {
       case IS_NULL, IS_NOT_NULL ->
           operator.createCall(Syntax.POS, Syntax.operand(tested(operands.get(0))));
       case IS_TRUE, IS_NOT_TRUE, IS_FALSE, IS_NOT_FALSE -> truthTest(call);
-      case CASE, COALESCE -> operands.stream().anyMatch(times()::isExact) ? null : choice(call);
+      case CASE, COALESCE -> choice(call);
       default -> null;
     };
   }
@@ -297,15 +299,18 @@ final class ExpressionWriter {
   }
 
   private SqlNode choice(RexCall call) {
+    SqlTypeName time = times().of(call);
+    Function<RexNode, SqlNode> result =
+        operand -> time == null ? value(operand) : times().beside(operand, time);
     if (call.isA(SqlKind.COALESCE)) {
       return Syntax.format(
           "COALESCE(" + Syntax.places(call.operandCount()) + ")",
-          call.operands.stream().map(this::value).toArray(SqlNode[]::new));
+          call.operands.stream().map(result).toArray(SqlNode[]::new));
     }
     SqlNode[] parts = new SqlNode[call.operandCount()];
     for (int i = 0; i < parts.length; i++) {
       RexNode operand = call.operands.get(i);
-      parts[i] = RexUtil.isCasePredicate(call, i) ? predicate(operand) : value(operand);
+      parts[i] = RexUtil.isCasePredicate(call, i) ? predicate(operand) : result.apply(operand);
     }
     return Syntax.format(
         "CASE" + " WHEN %s THEN %s".repeat(parts.length / 2) + " ELSE %s END", parts);

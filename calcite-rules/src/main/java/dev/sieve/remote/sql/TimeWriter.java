@@ -2,7 +2,9 @@ package dev.sieve.remote.sql;
 
 import dev.sieve.remote.catalog.RemoteColumn;
 import dev.sieve.remote.operator.ExactTime;
+import dev.sieve.remote.product.Entry;
 import dev.sieve.scalar.TimeFunction;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -42,12 +44,28 @@ final class TimeWriter {
     RexNode first = call.operands.get(0);
     if (call instanceof RexOver over) {
       return over.getAggOperator().kind == SqlKind.COUNT ? null : of(first);
+    } else if (SqlTypeUtil.isDecimal(call.getType())
+        && (call.isA(SqlKind.CASE) || call.isA(SqlKind.COALESCE))) {
+      return call.operands.stream().map(this::of).filter(Objects::nonNull).findAny().orElse(null);
+    } else if (isShift(call)) {
+      return of(first);
     } else if (call.getOperator() instanceof ExactTime || TimeFunction.OF_MILLIS.isCalledBy(call)) {
-      return Objects.requireNonNullElse(of(first), first.getType().getSqlTypeName());
+      return SqlTypeUtil.isInterval(first.getType())
+          ? null
+          : Objects.requireNonNullElse(of(first), first.getType().getSqlTypeName());
     }
     return TimeFunction.TO_TIMESTAMP.isCalledBy(call) && of(first) == SqlTypeName.TIMESTAMP_TZ
         ? SqlTypeName.TIMESTAMP_TZ
         : null;
+  }
+
+  /** Whether a call may move an exact time by whole milliseconds. */
+  private static boolean isShift(RexCall call) {
+    return (call.isA(SqlKind.PLUS) || call.isA(SqlKind.MINUS))
+        && SqlTypeUtil.isDecimal(call.operands.get(0).getType())
+        && call.operands.get(1) instanceof RexLiteral amount
+        && amount.getValue() instanceof BigDecimal millis
+        && millis.stripTrailingZeros().scale() <= 0;
   }
 
   /** Whether the plan has a decimal where the database has a time. */
@@ -100,6 +118,17 @@ final class TimeWriter {
     if (call.getOperator() instanceof ExactTime
         || (TimeFunction.OF_MILLIS.isCalledBy(call) && !SqlTypeUtil.isInterval(first.getType()))) {
       return expressions.write(first);
+    } else if (isShift(call) && of(first) == SqlTypeName.TIMESTAMP) {
+      Entry entry = scope.find("_ + _", List.of(Set.of("timestamp"), Set.of("span")));
+      long millis = RexLiteral.longValue(call.operands.get(1));
+      return entry == null
+          ? null
+          : Syntax.spell(
+              entry.spelling(),
+              List.of(
+                  () -> Syntax.operand(expressions.write(first)),
+                  () -> Syntax.format("(" + (call.isA(SqlKind.MINUS) ? -millis : millis) + ")")),
+              null);
     } else if (TimeFunction.LITERAL.isCalledBy(call) && !SqlTypeUtil.isInterval(call.getType())) {
       return expressions.constant(call, call.getType(), false);
     } else if (TimeFunction.EXPLICIT_CAST.isCalledBy(call)) {
