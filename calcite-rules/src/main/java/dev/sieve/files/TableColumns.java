@@ -1,5 +1,6 @@
 package dev.sieve.files;
 
+import com.google.common.collect.Lists;
 import com.google.common.collect.MapMaker;
 import dev.sieve.logical.stats.ColumnStatistics;
 import dev.sieve.runtime.SieveException;
@@ -9,6 +10,7 @@ import dev.sieve.runtime.scan.table.DatasetScan;
 import dev.sieve.runtime.scan.table.ScanColumn;
 import dev.sieve.runtime.scan.types.DataField;
 import dev.sieve.runtime.scan.types.DataType;
+import dev.sieve.runtime.scan.types.Widening;
 import dev.sieve.runtime.vector.Column;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -44,7 +46,8 @@ final class TableColumns {
   }
 
   RelDataType rowType(RelDataTypeFactory factory) {
-    return rowTypes.computeIfAbsent(factory, types -> new SqlTypes(types).row(fields));
+    return rowTypes.computeIfAbsent(
+        factory, types -> new SqlTypes(types).row(Lists.transform(fields, TableColumns::shown)));
   }
 
   /** For each time that is read in milliseconds, by its index, the digits that it then loses. */
@@ -77,7 +80,7 @@ final class TableColumns {
       if (isUnreadable(index)) {
         others.set(position, standIn(unreadableMessage(index)));
       } else {
-        read.add(new ScanColumn(index, fields.get(index), exactScale, position));
+        read.add(new ScanColumn(index, shown(fields.get(index)), exactScale, position));
       }
     }
     return new DatasetScan(dataset, fields, List.copyOf(read), List.copyOf(others));
@@ -98,6 +101,10 @@ final class TableColumns {
       // The scan reports the fault, if the query gets as far as reading the column.
       return null;
     }
+  }
+
+  private static DataField shown(DataField field) {
+    return new DataField(field.name(), Widening.withSignedChildren(field.type()), field.nullable());
   }
 
   private DataType type(int index) {

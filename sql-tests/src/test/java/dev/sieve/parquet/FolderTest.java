@@ -88,6 +88,15 @@ class FolderTest {
   }
 
   @Test
+  void aFilesOwnColumnCountsAndNotItsFoldersName() throws Exception {
+    write("t/dt=2024-01-02/a.parquet", "SELECT DATE '2024-01-01' AS dt");
+    write("t/dt=2024-01-01/b.parquet", "SELECT 1 AS other");
+    try (TestDatabase db = DuckParquet.open(SIEVE, directory)) {
+      assertEquals(List.of("2"), db.rows("select count(*) from t where dt = date '2024-01-01'"));
+    }
+  }
+
+  @Test
   void aPreparedStatementFollowsTheFolder() throws Exception {
     write("t/k=1/a.parquet", "SELECT 1 AS v");
     try (TestDatabase db = DuckParquet.open(SIEVE, directory);

@@ -6,6 +6,7 @@ import static dev.sieve.arrow.TestDatabase.TWO_THREADS;
 import static dev.sieve.parquet.RawParquet.element;
 import static dev.sieve.parquet.RawParquet.plain;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import com.google.common.collect.Range;
 import com.google.common.primitives.Bytes;
@@ -13,6 +14,7 @@ import dev.sieve.arrow.TestDatabase;
 import dev.sieve.logical.stats.ColumnStatistics;
 import dev.sieve.logical.stats.TableStatistics;
 import java.nio.file.Path;
+import java.sql.ResultSet;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.calcite.schema.Table;
@@ -85,6 +87,20 @@ class ParquetTypesTest {
       assertEquals(
           DuckParquet.rows(on(file, "select sum(list_sum(l)) from t")),
           db.rows("select sum(x) from t, unnest(t.l) as u(x)"));
+    }
+  }
+
+  @Test
+  void jdbcGivesAnArrayOfUnsignedNumbers() throws Exception {
+    DuckParquet.write(
+        directory.resolve("t.parquet"),
+        "SELECT [255]::UTINYINT[] AS pixels, [18446744073709551615]::UBIGINT[] AS hashes");
+    try (TestDatabase db = DuckParquet.open(SIEVE, directory);
+        ResultSet rows = db.connection().createStatement().executeQuery("select * from t")) {
+      assertTrue(rows.next());
+      assertEquals("[255]", Arrays.toString((Object[]) rows.getArray(1).getArray()));
+      assertEquals(
+          "[18446744073709551615]", Arrays.toString((Object[]) rows.getArray(2).getArray()));
     }
   }
 

@@ -5,7 +5,6 @@ import dev.sieve.runtime.scan.arrow.column.ColumnFormat;
 import dev.sieve.runtime.scan.arrow.column.Region;
 import dev.sieve.runtime.scan.table.Chunk;
 import dev.sieve.runtime.scan.table.DictionaryEntries;
-import dev.sieve.runtime.scan.table.ScanColumn;
 import dev.sieve.runtime.scan.types.Conversion;
 import dev.sieve.runtime.scan.types.Origin;
 import dev.sieve.runtime.vector.Column;
@@ -26,11 +25,6 @@ record ArrowColumn(int index, Field field, ColumnFormat format, Conversion conve
 
   ArrowColumn(int index, Field field, Conversion conversion) {
     this(index, field, ArrowTypes.of(field).format(), conversion);
-  }
-
-  /** A column of a host's vectors, whose schema is the one that the query was planned for. */
-  static ArrowColumn of(ScanColumn column, int index, Field field, Origin input) {
-    return new ArrowColumn(index, field, column.from(column.field().type(), input));
   }
 
   Origin origin() {

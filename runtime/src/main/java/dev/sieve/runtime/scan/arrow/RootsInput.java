@@ -17,6 +17,7 @@ import dev.sieve.runtime.scan.table.DictionaryEntries;
 import dev.sieve.runtime.scan.table.Sampler;
 import dev.sieve.runtime.scan.table.ScanColumn;
 import dev.sieve.runtime.scan.table.ScanRun;
+import dev.sieve.runtime.scan.types.Conversion;
 import dev.sieve.runtime.scan.types.DataField;
 import dev.sieve.runtime.scan.types.Origin;
 import java.util.ArrayList;
@@ -112,7 +113,8 @@ public final class RootsInput implements Dataset {
     Cursor(ScanRun run) {
       for (ScanColumn column : run.columns()) {
         int index = column.index();
-        columns.add(ArrowColumn.of(column, index, schema.getFields().get(index), ORIGIN));
+        Conversion conversion = column.from(fields.get(index).type(), ORIGIN);
+        columns.add(new ArrowColumn(index, schema.getFields().get(index), conversion));
       }
     }
 

@@ -40,14 +40,11 @@ final class CommonFields {
       add(own, field -> part.path());
     }
     for (Partition partition : part.partitions()) {
-      // A file that has the column too knows its type better.
-      if (own.stream().noneMatch(field -> field.name().equalsIgnoreCase(partition.key()))) {
-        partitioned.putIfAbsent(partition.key(), part.path());
-        partitions.merge(
-            partition.key(),
-            partition.type(),
-            (a, b) -> Objects.requireNonNullElse(Widening.common(a, b), Partition.TEXT));
-      }
+      partitioned.putIfAbsent(partition.key(), part.path());
+      partitions.merge(
+          partition.key(),
+          partition.type(),
+          (a, b) -> Objects.requireNonNullElse(Widening.common(a, b), Partition.TEXT));
     }
   }
 

@@ -118,7 +118,7 @@ public final class FileSet implements Dataset {
     List<PartFile> parts = list();
     long took = System.nanoTime() - start;
     TableFiles files = last;
-    if (files == null || !files.parts().equals(parts)) {
+    if (files == null || !files.wasListedAs(parts)) {
       boolean single = location.roots.equals(List.of(parts.get(0).path()));
       files = new TableFiles(location.format, parts, single, files, origin);
       last = files;

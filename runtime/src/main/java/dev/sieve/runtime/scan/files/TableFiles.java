@@ -13,6 +13,8 @@ import dev.sieve.runtime.scan.types.DataField;
 import dev.sieve.runtime.scan.types.DataType;
 import dev.sieve.runtime.scan.types.Origin;
 import dev.sieve.runtime.scan.types.Widening;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,14 +32,15 @@ final class TableFiles {
   private static final Interner<List<DataField>> FIELDS = Interners.newWeakInterner();
 
   private final FileFormat format;
-  private final List<PartFile> parts;
-  private final Map<PartFile, Header> headers = new HashMap<>();
+  private final List<PartFile> listed;
+  private final List<PartFile> parts = new ArrayList<>();
+  private final Map<Path, Header> headers = new HashMap<>();
   private final List<DataField> fields;
   private final long rows;
   private final Map<ScanColumn, Optional<ColumnSample>> samples = new ConcurrentHashMap<>();
 
   /** What is kept of each file, however many there are. */
-  private record Header(List<DataField> fields, long rows) {}
+  private record Header(FileVersion version, List<DataField> fields, long rows) {}
 
   /**
    * Reads the files that {@code earlier} does not know.
@@ -46,24 +49,30 @@ final class TableFiles {
    */
   TableFiles(
       FileFormat format,
-      List<PartFile> parts,
+      List<PartFile> listed,
       boolean single,
       @Nullable TableFiles earlier,
       Origin origin) {
     this.format = format;
-    this.parts = parts;
+    this.listed = listed;
     CommonFields common = new CommonFields(origin);
-    for (PartFile part : parts) {
-      Header header = earlier == null ? null : earlier.headers.get(part);
-      if (header == null) {
+    for (PartFile part : listed) {
+      Header header = earlier == null ? null : earlier.headers.get(part.path());
+      if (header == null || !header.version.equals(part.version())) {
         FileIndex index = index(part);
-        header = new Header(FIELDS.intern(index.fields()), index.rows());
+        header = new Header(part.version(), FIELDS.intern(index.fields()), index.rows());
       }
-      headers.put(part, header);
-      common.add(part, header.fields);
+      headers.put(part.path(), header);
+      PartFile read = part.without(header.fields);
+      parts.add(read);
+      common.add(read, header.fields);
     }
     this.fields = single ? header(parts.get(0)).fields : FIELDS.intern(common.finish());
     this.rows = rowsOf(parts);
+  }
+
+  boolean wasListedAs(List<PartFile> listing) {
+    return listed.equals(listing);
   }
 
   List<PartFile> parts() {
@@ -142,6 +151,6 @@ final class TableFiles {
   }
 
   private Header header(PartFile part) {
-    return requireNonNull(headers.get(part));
+    return requireNonNull(headers.get(part.path()));
   }
 }

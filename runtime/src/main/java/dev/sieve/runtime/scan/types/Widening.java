@@ -1,5 +1,7 @@
 package dev.sieve.runtime.scan.types;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sieve.runtime.scan.types.DataType.Kind;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,6 +33,20 @@ public final class Widening {
       return a.scale() > b.scale() ? a : b;
     }
     return a.kind() == Kind.BINARY ? DataType.of(Kind.BINARY) : nested(a, b);
+  }
+
+  /** The type with signed numbers for the unsigned ones in it, which JDBC's arrays cannot give. */
+  public static DataType withSignedChildren(DataType type) {
+    List<DataField> children = new ArrayList<>();
+    for (DataField child : type.children()) {
+      DataType own = child.type();
+      DataType signed =
+          own.kind() == Kind.UNSIGNED
+              ? requireNonNull(number(own, DataType.sized(Kind.SIGNED, 1)))
+              : withSignedChildren(own);
+      children.add(new DataField(child.name(), signed, true));
+    }
+    return children.isEmpty() ? type : DataType.nested(type.kind(), List.copyOf(children));
   }
 
   private static boolean isNumber(DataType type) {
