@@ -1,7 +1,6 @@
 package dev.sieve.jdbc.prepare;
 
 import dev.sieve.SieveConfig;
-import dev.sieve.cli.script.Query;
 import dev.sieve.jdbc.parameters.ParameterizedSignature;
 import dev.sieve.jdbc.run.PlanOutline;
 import dev.sieve.jdbc.run.Planning;
