@@ -95,6 +95,9 @@ final class SmallHeapClients {
         () -> {
           for (long seed; (seed = next.getAndIncrement()) < end; ) {
             clients.check(seed);
+            if (seed % 250 == 249) {
+              System.out.println("seed " + seed + " is done");
+            }
           }
         };
     List<Thread> threads = Stream.generate(() -> new Thread(client)).limit(CLIENTS).toList();
