@@ -209,7 +209,8 @@ final class SmallHeapClients {
   }
 
   private static String expected(Query query) {
-    return query.rows(Row.EMPTY).stream().map(Object::toString).sorted().toList().toString();
+    Stream<String> rows = query.rows(Row.EMPTY).stream().map(Object::toString);
+    return (query.sql().endsWith(Query.IN_ORDER) ? rows : rows.sorted()).toList().toString();
   }
 
   /** The prefix is no constant, since a plan that held it many times would not fit itself. */
