@@ -8,7 +8,7 @@ import dev.sieve.logical.Scalars;
 import dev.sieve.logical.context.Orders;
 import dev.sieve.logical.context.PlanningContext;
 import dev.sieve.logical.context.Plans;
-import dev.sieve.optimizer.joinorder.MaterializedParts;
+import dev.sieve.optimizer.views.MaterializedParts;
 import dev.sieve.physical.aggregates.AggregatePlanning;
 import java.util.List;
 import org.apache.calcite.adapter.enumerable.EnumerableRules;

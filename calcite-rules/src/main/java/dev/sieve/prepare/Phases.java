@@ -4,7 +4,7 @@ import dev.sieve.SieveConfig;
 import dev.sieve.logical.context.Phase;
 import dev.sieve.optimizer.finetime.FineTimePlanning;
 import dev.sieve.optimizer.joinorder.JoinOrdering;
-import dev.sieve.optimizer.joinorder.MaterializedParts;
+import dev.sieve.optimizer.views.MaterializedParts;
 import dev.sieve.optimizer.lists.ListRules;
 import dev.sieve.optimizer.pushdown.DateRanges;
 import dev.sieve.optimizer.pushdown.FilterPushdown;

@@ -1,5 +1,21 @@
 package dev.sieve.embedding;
 
+import org.apache.calcite.tools.Program;
+import org.apache.calcite.rel.hint.HintStrategy;
+import org.apache.calcite.tools.Frameworks;
+import org.apache.calcite.sql2rel.SqlToRelConverter;
+import java.sql.PreparedStatement;
+import org.apache.calcite.rel.hint.HintStrategyTable;
+import org.apache.calcite.tools.FrameworkConfig;
+import org.apache.calcite.tools.RelRunners;
+import org.apache.calcite.adapter.enumerable.EnumerableRules;
+import org.apache.calcite.rel.hint.HintPredicates;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.adapter.enumerable.EnumerableConvention;
+import org.apache.calcite.schema.SchemaPlus;
+import org.apache.calcite.tools.Programs;
+import org.apache.calcite.tools.Planner;
+import dev.sieve.Sieve;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -177,6 +193,52 @@ class DirectRouteTest {
         assertEquals(1, code.size());
       }
       assertEquals("[2, 2]", Arrays.toString(scansAndCloses));
+    }
+  }
+
+  @Test
+  void aHintMayForbidTheHashJoin() throws Exception {
+    HintStrategy merge =
+        HintStrategy.builder(HintPredicates.JOIN)
+            .excludedRules(EnumerableRules.ENUMERABLE_JOIN_RULE)
+            .build();
+    SchemaPlus schema = Frameworks.createRootSchema(true);
+    TABLES.forEach(schema::add);
+    for (Program program : List.of(Sieve.program(), Sieve.program(Programs.standard()))) {
+      FrameworkConfig config =
+          Frameworks.newConfigBuilder()
+              .defaultSchema(schema)
+              .sqlToRelConverterConfig(
+                  SqlToRelConverter.config()
+                      .withHintStrategyTable(
+                          HintStrategyTable.builder().hintStrategy("sorted", merge).build()))
+              .programs(program)
+              .build();
+      Planner planner = Sieve.planner(config);
+      String sql = "select /*+ sorted */ count(*) from t a join t b on a.k = b.id";
+      RelNode plan = planner.rel(planner.validate(planner.parse(sql))).project();
+      RelNode physical =
+          planner.transform(0, plan.getTraitSet().replace(EnumerableConvention.INSTANCE), plan);
+      try (PreparedStatement statement = RelRunners.run(physical)) {
+        assertEquals(List.of("42"), Jdbc.rows(statement.executeQuery()));
+      }
+    }
+  }
+
+  /** Sieve's grouping makes one key of 0.0 and -0.0, which Calcite's join would tell apart. */
+  @Test
+  void calcitesSubQueriesLoseNoRowsOverSievesGrouping() throws SQLException {
+    Table zeros =
+        HeapTable.of(
+            "D DOUBLE, P DECIMAL(5,2)",
+            List.of(
+                new Object[] {0.0, new BigDecimal("1.0")},
+                new Object[] {-0.0, new BigDecimal("1.00")}));
+    try (Connection sieve = Jdbc.sieve("sieve.joins=false", Map.of("Z", zeros))) {
+      for (String key : List.of("d", "p")) {
+        String sql = "select count(*) from z a where exists (select 1 from z b where b.@ <= a.@)";
+        assertEquals("2", Jdbc.value(sieve, sql.replace("@", key)));
+      }
     }
   }
 

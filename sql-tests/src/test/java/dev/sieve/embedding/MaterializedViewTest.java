@@ -1,5 +1,20 @@
 package dev.sieve.embedding;
 
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import org.jspecify.annotations.Nullable;
+import org.apache.calcite.schema.impl.AbstractSchema;
+import java.util.Properties;
+import java.util.Map;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.ArrayList;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.apache.calcite.schema.SchemaPlus;
+import org.apache.calcite.schema.SchemaFactory;
+import java.sql.SQLException;
+import org.apache.calcite.schema.Table;
+import org.apache.calcite.schema.Schema;
+import dev.sieve.data.HeapTable;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import java.nio.file.Path;
@@ -49,5 +64,87 @@ class MaterializedViewTest {
       String plan = Jdbc.plan(sieve, sql);
       assertEquals(covers, plan.contains("STORED"), plan + Jdbc.plan(stock, sql));
     }
+  }
+
+  /** Sums of W over the groups of K and V fit an INTEGER, and those over K alone do not. */
+  public static class Star implements SchemaFactory {
+    @Override
+    public Schema create(SchemaPlus parent, String name, Map<String, Object> operand) {
+      List<@Nullable Object[]> facts = new ArrayList<>();
+      for (int i = 0; i < 420; i++) {
+        facts.add(
+            new @Nullable Object[] {
+              i % 3, i % 7, 99_999_000 + i, i % 3 == 0 ? null : BigDecimal.valueOf(i * i, 2)
+            });
+      }
+      List<@Nullable Object[]> dimension =
+          List.of(new Object[] {0, 5}, new Object[] {1, 5}, new Object[] {2, 6});
+      Map<String, Table> tables =
+          Map.of(
+              "F", HeapTable.of("K INTEGER, V INTEGER, W INTEGER, P DECIMAL(9,2) NULL", facts),
+              "D", HeapTable.of("ID INTEGER, G INTEGER", dimension));
+      return new AbstractSchema() {
+        @Override
+        protected Map<String, Table> getTableMap() {
+          return tables;
+        }
+      };
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "select k, avg(w) from f group by k",
+        "select avg(p), count(*) from f",
+        "select avg(p) from f where k > 5",
+        "select k, v, avg(p) from f group by k, v",
+        "select k, avg(p), sum(p) from f where v > 2 group by k having count(*) > 1",
+        "select k, count(distinct v) from f group by k",
+        "select id from d where id in (select k from f group by k having sum(p) > 0)",
+        "select id, (select avg(p) from f where v = 1) from d",
+        "select k, stddev_pop(w) from f group by k"
+      })
+  void aViewIsRolledUp(String sql) throws SQLException {
+    String view =
+        "materializations: [{view: 'MV', table: 'STORED', sql: 'select sum(w) s, sum(p) t,"
+            + " count(p) c, count(*) n, k, v from f group by k, v'}]";
+    try (Connection plain = star("cache: false");
+        Connection sieve = star(view)) {
+      assertEquals(Jdbc.rows(plain, sql), Jdbc.rows(sieve, sql));
+      assertEquals(!sql.contains("stddev"), Jdbc.plan(sieve, sql).contains("STORED"));
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          count(distinct f.v)                       | false
+          sum(distinct f.v), count(*)               | false
+          count(*) filter (where f.v > 2)           | false
+          sum(case when f.v > 2 then f.k end)       | false
+          sum(f.v), count(*)                        | true
+          """)
+  void aLatticeKeepsWhatACallSays(String calls, boolean usesTile) throws SQLException {
+    String sql = "select d.g, " + calls + " from f join d on f.k = d.id group by d.g";
+    String lattice =
+        "lattices: [{name: 'L', sql: 'select 1 from s.f join s.d on f.k = d.id',"
+            + " rowCountEstimate: 420}]";
+    try (Connection plain = star("cache: false");
+        Connection sieve = star(lattice)) {
+      assertEquals(Jdbc.rows(plain, sql), Jdbc.rows(sieve, sql));
+      assertTrue(!usesTile || Jdbc.plan(sieve, sql).contains("m{"));
+    }
+  }
+
+  private static Connection star(String extra) throws SQLException {
+    Properties properties = new Properties();
+    properties.put(
+        "model",
+        "inline:{version: '1.0', defaultSchema: 'S', schemas: [{name: 'S', type: 'custom', factory: '%s', %s}]}"
+            .formatted(Star.class.getName(), extra));
+    return DriverManager.getConnection("jdbc:sieve:", properties);
   }
 }

@@ -1,5 +1,6 @@
 package dev.sieve.physical.aggregates;
 
+import dev.sieve.logical.PlanOwnership;
 import dev.sieve.SieveConfig;
 import dev.sieve.codegen.SieveRel;
 import dev.sieve.logical.context.PlanningContext;
@@ -88,6 +89,7 @@ public final class AggregatePlanning {
     }
     PlanningContext context = PlanningContext.of(plan.getCluster());
     boolean adapters = subQueries || Plans.anyNode(plan, AggregatePlanning::isAdapters);
+    boolean views = PlanOwnership.mayUseView(plan);
     context.lendRule(
         RuleConfig.matching(
                 LogicalAggregate.class, "SieveWholeAggregateRule", config, WholeAggregateRule::new)
@@ -104,7 +106,7 @@ public final class AggregatePlanning {
         restricted(
             CoreRules.AGGREGATE_EXPAND_DISTINCT_AGGREGATES,
             aggregate ->
-                (adapters && Aggregate.isSimple(aggregate) && !SieveAggregate.needsSieve(aggregate))
+                ((adapters || views) && Aggregate.isSimple(aggregate) && !SieveAggregate.needsSieve(aggregate))
                     || SieveAggregate.reasonToDecline(aggregate, config) != null));
   }
 

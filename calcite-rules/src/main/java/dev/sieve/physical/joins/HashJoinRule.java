@@ -79,15 +79,16 @@ public final class HashJoinRule extends RelRule<RuleConfig> {
     if (FunctionTable.needsSieve(join.getCondition())) {
       return null;
     }
+    JoinCondition condition = JoinCondition.of(join);
     if (!sieve.joins()) {
-      return "sieve.joins is false";
+      // Calcite tells apart keys that Sieve's groupings have merged, such as 0.0 and -0.0.
+      return SortedInputs.hasPlainKeys(condition) ? "sieve.joins is false" : null;
     }
     JoinRelType type = join.getJoinType();
     if (type == JoinRelType.LEFT_MARK
         || (type == JoinRelType.ANTI && join instanceof EnumerableMergeJoin)) {
       return null;
     }
-    JoinCondition condition = JoinCondition.of(join);
     if (condition.keys().isEmpty()) {
       return join.analyzeCondition().leftKeys.isEmpty() || join instanceof EnumerableNestedLoopJoin
           ? reasonToLeaveLoop(join)

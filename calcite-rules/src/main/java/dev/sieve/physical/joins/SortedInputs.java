@@ -21,19 +21,22 @@ public final class SortedInputs {
   private SortedInputs() {}
 
   public static boolean canMerge(Join join, JoinCondition condition) {
-    // The merge join compares other keys by their order, which does not always agree with "=".
-    boolean plainKeys =
+    JoinInfo info = join.analyzeCondition();
+    return hasPlainKeys(condition)
+        && condition.keys().size() == info.leftKeys.size()
+        && comesSorted(join.getLeft(), info.leftKeys)
+        && comesSorted(join.getRight(), info.rightKeys);
+  }
+
+  /** Whether Java's equality and order, which Calcite's joins use, agree with "=" on all keys. */
+  static boolean hasPlainKeys(JoinCondition condition) {
+    return 
         condition.keys().stream()
             .allMatch(
                 key ->
                     key.left().getType().getSqlTypeName() == key.right().getType().getSqlTypeName()
                         && (key.type() == KeyType.Basic.INTEGER
                             || key.type() == KeyType.Basic.OBJECT));
-    JoinInfo info = join.analyzeCondition();
-    return plainKeys
-        && condition.keys().size() == info.leftKeys.size()
-        && comesSorted(join.getLeft(), info.leftKeys)
-        && comesSorted(join.getRight(), info.rightKeys);
   }
 
   /** Whether the fields come, unchanged, from a table that is sorted. */

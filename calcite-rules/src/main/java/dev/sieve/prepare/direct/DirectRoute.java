@@ -1,5 +1,11 @@
 package dev.sieve.prepare.direct;
 
+import org.apache.calcite.rel.logical.LogicalWindow;
+import dev.sieve.physical.windows.WindowRule;
+import org.apache.calcite.rel.core.SetOp;
+import dev.sieve.physical.joins.HashJoinRule;
+import dev.sieve.physical.sets.SetOperationRule;
+import org.apache.calcite.rel.logical.LogicalJoin;
 import com.google.common.collect.Iterables;
 import dev.sieve.SieveConfig;
 import dev.sieve.codegen.SieveRel;
@@ -12,8 +18,6 @@ import dev.sieve.logical.context.Orders;
 import dev.sieve.logical.context.Plans;
 import dev.sieve.physical.SieveCalc;
 import dev.sieve.physical.aggregates.AggregateRule;
-import dev.sieve.physical.joins.HashJoinRule;
-import dev.sieve.physical.recursion.Recursions;
 import dev.sieve.physical.rule.OwnNodeRule;
 import dev.sieve.physical.scans.ColumnarScan;
 import dev.sieve.physical.scans.ColumnarTable;
@@ -41,7 +45,6 @@ import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Collect;
 import org.apache.calcite.rel.core.Match;
 import org.apache.calcite.rel.core.Project;
-import org.apache.calcite.rel.core.RepeatUnion;
 import org.apache.calcite.rel.core.Sample;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.core.TableFunctionScan;
@@ -116,7 +119,7 @@ public final class DirectRoute {
   }
 
   private static boolean needsPlanner(RelNode rel) {
-    if (rel instanceof SieveRel || Recursions.isOwn(rel)) {
+    if (rel instanceof SieveRel) {
       return false;
     } else if (rel instanceof TableScan scan) {
       return !Sources.isPlain(scan);
@@ -175,21 +178,22 @@ public final class DirectRoute {
         || rel instanceof Uncollect
         || rel instanceof Collect
         || rel instanceof TableFunctionScan
-        || rel instanceof Match
-        || (rel instanceof RepeatUnion && !(rel instanceof SieveRel));
+        || rel instanceof Match;
   }
 
   private @Nullable RelNode sieves(RelNode rel, List<RelNode> inputs) {
-    if (rel instanceof SieveRel || Recursions.isOwn(rel)) {
+    if (rel instanceof SieveRel) {
       return rel.copy(rel.getTraitSet().replace(EnumerableConvention.INSTANCE), inputs);
     } else if (rel instanceof LogicalAggregate aggregate) {
       return AggregateRule.implement(aggregate, inputs.get(0), config);
     } else if (rel instanceof LogicalSort sort) {
       return sort(sort, inputs.get(0));
-    } else if (rel instanceof LogicalWindow window) {
-      return WindowRule.implement(window, inputs.get(0), config);
     } else if (rel instanceof LogicalJoin join) {
       return HashJoinRule.implement(join, inputs.get(0), inputs.get(1), config);
+    } else if (rel instanceof LogicalWindow window) {
+      return WindowRule.implement(window, inputs.get(0), config);
+    } else if (rel instanceof SetOp operation) {
+      return SetOperationRule.implement(operation, inputs, config);
     }
     return OwnNodeRule.implement(rel, inputs);
   }
