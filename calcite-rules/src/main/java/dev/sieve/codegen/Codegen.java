@@ -1,5 +1,6 @@
 package dev.sieve.codegen;
 
+import dev.sieve.logical.stats.Estimator;
 import dev.sieve.runtime.expr.RowExpression;
 import dev.sieve.runtime.pipeline.Context;
 import dev.sieve.runtime.pipeline.Operator;
@@ -38,6 +39,7 @@ public final class Codegen {
   private final EnumerableRelImplementor implementor;
   private final SieveRel top;
   private final Consumers consumers;
+  private final Estimator estimator = new Estimator();
   private final RowInputs rowInputs = new RowInputs();
   private final List<Expression> generated =
       new ArrayList<>(List.of(DataContext.ROOT, DataContext.ROOT));
@@ -67,6 +69,11 @@ public final class Codegen {
   /** The node that is being implemented. */
   public RelNode current() {
     return current;
+  }
+
+  /** It remembers the nodes that it has estimated for this fragment. */
+  public Estimator estimator() {
+    return estimator;
   }
 
   /** Where a run finds the statement's data context. */

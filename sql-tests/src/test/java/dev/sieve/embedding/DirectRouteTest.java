@@ -1,5 +1,6 @@
 package dev.sieve.embedding;
 
+import org.apache.calcite.tools.RelRunner;
 import org.apache.calcite.tools.Program;
 import org.apache.calcite.rel.hint.HintStrategy;
 import org.apache.calcite.tools.Frameworks;
@@ -7,7 +8,6 @@ import org.apache.calcite.sql2rel.SqlToRelConverter;
 import java.sql.PreparedStatement;
 import org.apache.calcite.rel.hint.HintStrategyTable;
 import org.apache.calcite.tools.FrameworkConfig;
-import org.apache.calcite.tools.RelRunners;
 import org.apache.calcite.adapter.enumerable.EnumerableRules;
 import org.apache.calcite.rel.hint.HintPredicates;
 import org.apache.calcite.rel.RelNode;
@@ -219,7 +219,8 @@ class DirectRouteTest {
       RelNode plan = planner.rel(planner.validate(planner.parse(sql))).project();
       RelNode physical =
           planner.transform(0, plan.getTraitSet().replace(EnumerableConvention.INSTANCE), plan);
-      try (PreparedStatement statement = RelRunners.run(physical)) {
+      try (Connection sieve = Jdbc.sieve("", TABLES);
+          PreparedStatement statement = sieve.unwrap(RelRunner.class).prepareStatement(physical)) {
         assertEquals(List.of("42"), Jdbc.rows(statement.executeQuery()));
       }
     }

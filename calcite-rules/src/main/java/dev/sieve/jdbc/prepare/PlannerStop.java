@@ -21,13 +21,7 @@ final class PlannerStop implements RelOptListener {
   static void watch(RelOptCluster cluster, StopSignal stop) {
     PlanningContext context = PlanningContext.of(cluster);
     context.stopOn(stop);
-    context.fact(
-        PlannerStop.class,
-        () -> {
-          PlannerStop listener = new PlannerStop(context);
-          cluster.getPlanner().addListener(listener);
-          return listener;
-        });
+    context.listenOnce(new PlannerStop(context));
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.sieve.logical.context;
 
+import org.apache.calcite.plan.RelOptListener;
 import com.google.common.base.Ascii;
 import com.google.common.collect.MutableClassToInstanceMap;
 import com.google.common.collect.Sets;
@@ -30,6 +31,7 @@ public final class PlanningContext {
   private final Set<String> declined = new LinkedHashSet<>();
   private final Deque<Runnable> ruleChanges = new ArrayDeque<>();
   private final Set<RelOptRule> withdrawn = new HashSet<>();
+  private final Set<Class<?>> listeners = new HashSet<>();
   private final MutableClassToInstanceMap<Object> facts = MutableClassToInstanceMap.create();
   private StopSignal stop = StopSignal.interruptOnly();
   private UnaryOperator<RelMetadataQuery> metadata = UnaryOperator.identity();
@@ -130,6 +132,13 @@ public final class PlanningContext {
   /** What one phase keeps for a later one, in an object of a class of its own. */
   public <T> T fact(Class<T> type, Supplier<T> initial) {
     return type.cast(facts.computeIfAbsent(type, key -> initial.get()));
+  }
+
+  /** Gives the planner a listener, unless it has one of that class. None can be taken back. */
+  public void listenOnce(RelOptListener listener) {
+    if (listeners.add(listener.getClass())) {
+      planner.addListener(listener);
+    }
   }
 
   /** Has each metadata query that the cluster makes from now on pass through a function. */

@@ -17,8 +17,8 @@ import java.util.ArrayList;
  * again. This class is a visitor only to see the types of that one's rules.
  */
 abstract class BoundedMatching extends SubstitutionVisitor {
-  /** A match that ends looks at each pair of aggregates a few times. */
-  private static final int MAX_STEPS = 2_000;
+  /** A match that ends looks at each pair of aggregates about once for each node that it moves. */
+  private static final int STEPS_PER_NODE = 8;
 
   private BoundedMatching(RelNode target, RelNode query) {
     super(target, query);
@@ -27,7 +27,7 @@ abstract class BoundedMatching extends SubstitutionVisitor {
   /** The plans that use some of the views, or null if Calcite would search for ever. */
   static @Nullable List<RelNode> uses(RelNode plan, List<RelOptMaterialization> views) {
     List<UnifyRule> rules = new ArrayList<>(DEFAULT_RULES);
-    rules.add(0, new StepCounter());
+    rules.add(0, new StepCounter(STEPS_PER_NODE * views.size() * size(plan)));
     try {
       return Pair.left(RelOptMaterializations.useMaterializedViews(plan, views, rules));
     } catch (Util.FoundOne endless) {
@@ -35,16 +35,21 @@ abstract class BoundedMatching extends SubstitutionVisitor {
     }
   }
 
+  private static int size(RelNode rel) {
+    return 1 + rel.getInputs().stream().mapToInt(BoundedMatching::size).sum();
+  }
+
   private static final class StepCounter extends AbstractUnifyRule {
     private int steps;
 
-    StepCounter() {
+    StepCounter(int steps) {
       super(any(MutableAggregate.class), any(MutableAggregate.class), 0);
+      this.steps = steps;
     }
 
     @Override
     protected @Nullable UnifyResult apply(UnifyRuleCall call) {
-      if (++steps > MAX_STEPS) {
+      if (--steps < 0) {
         throw Util.FoundOne.NULL;
       }
       return null;

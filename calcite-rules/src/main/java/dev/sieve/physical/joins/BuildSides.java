@@ -3,7 +3,6 @@ package dev.sieve.physical.joins;
 import dev.sieve.codegen.EarlyStop;
 import dev.sieve.codegen.RemoteInput;
 import dev.sieve.codegen.SieveRel;
-import dev.sieve.logical.context.PlanningContext;
 import dev.sieve.logical.stats.Estimator;
 import dev.sieve.runtime.join.BuildSide;
 import org.apache.calcite.adapter.enumerable.EnumerableLimit;
@@ -54,9 +53,7 @@ final class BuildSides {
    * @param leftGains whether the right's keys would filter the left beneath other work
    */
   static HeadStarts headStarts(
-      Join join, BuildSide side, boolean onlyKeys, boolean leftGains, boolean rightGains) {
-    Estimator estimator =
-        PlanningContext.of(join.getCluster()).fact(Estimator.class, Estimator::new);
+      Join join, Estimator estimator, BuildSide side, boolean onlyKeys, boolean leftGains, boolean rightGains) {
     double left = estimator.rows(join.getLeft());
     double right = estimator.rows(join.getRight());
     double sparedLeft = leftGains ? groupedRows(join.getLeft(), estimator) / GROUPED_PER_BUILT : 0;

@@ -12,7 +12,7 @@ public final class PlannerFaults {
   public static RelNode avoid(RelNode plan, SieveConfig config) {
     PlanningContext context = PlanningContext.of(plan.getCluster());
     if (context.goal() == null) {
-      context.fact(RuleReturn.class, () -> new RuleReturn(plan.getCluster()));
+      context.listenOnce(new RuleReturn(context));
     }
     for (FaultyRule rule : FaultyRule.values()) {
       rule.avoid(plan, context);

@@ -2,7 +2,6 @@ package dev.sieve.optimizer.workaround.planner;
 
 import dev.sieve.logical.context.PlanningContext;
 import org.apache.calcite.plan.MulticastRelOptListener;
-import org.apache.calcite.plan.RelOptCluster;
 
 /**
  * Gives a host's Volcano planner its rules back once it has chosen a plan. A host that runs Sieve's
@@ -11,9 +10,8 @@ import org.apache.calcite.plan.RelOptCluster;
 final class RuleReturn extends MulticastRelOptListener {
   private final PlanningContext context;
 
-  RuleReturn(RelOptCluster cluster) {
-    context = PlanningContext.of(cluster);
-    cluster.getPlanner().addListener(this);
+  RuleReturn(PlanningContext context) {
+    this.context = context;
   }
 
   /** A planner ends with an event that has no node. */
