@@ -1,5 +1,7 @@
 package dev.sieve.physical;
 
+import org.apache.calcite.adapter.enumerable.EnumerableConvention;
+import dev.sieve.scalar.corrected.Corrections;
 import dev.sieve.SieveConfig;
 import dev.sieve.codegen.CompiledPlan;
 import dev.sieve.codegen.GivenCode;
@@ -88,7 +90,7 @@ public final class TieredCalc extends EnumerableCalc {
   @Override
   public Result implement(EnumerableRelImplementor implementor, Prefer pref) {
     if (pref != Prefer.ARRAY) {
-      return super.implement(implementor, pref);
+      return generated(input, program).implement(implementor, pref);
     }
     Result rows = implementor.visitChild(this, 0, (EnumerableRel) input, pref);
     JavaRowFormat format = rows.physType.getFormat();
@@ -101,7 +103,7 @@ public final class TieredCalc extends EnumerableCalc {
             : null;
     if (kernels == null) {
       RelNode implemented = new GivenCode(getCluster(), input.getRowType(), unused -> rows);
-      return new EnumerableCalc(getCluster(), traitSet, implemented, program)
+      return generated(implemented, program)
           .implement(implementor, pref);
     }
     TieredRows tiers =
@@ -121,13 +123,19 @@ public final class TieredCalc extends EnumerableCalc {
         block.toBlock());
   }
 
+  private static EnumerableRel generated(RelNode input, RexProgram program) {
+    RelTraitSet traits = input.getCluster().traitSetOf(EnumerableConvention.INSTANCE);
+    return (EnumerableRel)
+        Corrections.applyTo(new EnumerableCalc(input.getCluster(), traits, input, program));
+  }
+
   private static Supplier<CompiledPlan> compiler(
       RexBuilder rex, RexProgram program, JavaRowFormat format, SqlConformance conformance) {
     return () -> {
       RelOptCluster cluster = GivenCode.newCluster(rex);
       RelNode rows = givenRows(cluster, program, format);
       return CompiledPlan.of(
-          new EnumerableCalc(cluster, rows.getTraitSet(), rows, program),
+          generated(rows, program),
           Prefer.ARRAY,
           conformance);
     };

@@ -55,11 +55,11 @@ public final class Phases {
           PhysicalRules.NODES,
           OrderRelease.PHASE,
           PerRowInputs.PHASE,
-          Mending.AFTER_PHYSICAL,
+          TieredCalc.PHASE,
+ Mending.AFTER_PHYSICAL,
           Spooling.PHASE,
           FineTimePlanning.RETURN,
-          CopiedRows.PHASE,
-          TieredCalc.PHASE);
+          CopiedRows.PHASE);
 
   private Phases() {}
 

@@ -1,5 +1,6 @@
 package dev.sieve.optimizer.workaround;
 
+import dev.sieve.physical.TieredCalc;
 import dev.sieve.SieveConfig;
 import dev.sieve.codegen.SieveRel;
 import dev.sieve.logical.Nodes;
@@ -55,7 +56,7 @@ public final class Mending {
   /** Sieve's own nodes correct their calls as they are compiled. */
   private static RelNode correctCalls(RelNode plan) {
     RelNode rel = Plans.mapInputs(plan, Mending::correctCalls);
-    return rel instanceof EnumerableRel && !(rel instanceof SieveRel)
+    return rel instanceof EnumerableRel && !(rel instanceof SieveRel || rel instanceof TieredCalc)
         ? Corrections.applyTo(LongValues.replace(rel))
         : rel;
   }

@@ -118,6 +118,12 @@ final class RecordingSchema extends CalciteSchema {
     return unrecorded().add(child, added);
   }
 
+  /** Calcite adds a lattice's tile as it plans the first query that needs it. */
+  @Override
+  public TableEntry add(String table, Table added, ImmutableList<String> sqls) {
+    return unrecorded().add(table, added, sqls);
+  }
+
   @Override
   public void setCache(boolean cache) {
     unrecorded().setCache(cache);
