@@ -14,6 +14,12 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.sieve.logical.context.Phase;
+import dev.sieve.optimizer.workaround.Mending;
+import dev.sieve.prepare.Phases;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -134,6 +140,18 @@ class ArchitectureTest {
           .allowEmptyShould(true)
           .check(LIBRARIES);
     }
+  }
+
+  @Test
+  void theManualListsEveryPhase() throws IOException {
+    String page = Files.readString(Path.of("..", "docs", "architecture.md"));
+    assertEquals(
+        List.of(),
+        Stream.of(Phases.LOGICAL, List.of(Mending.BEFORE_CALCITE), Phases.PHYSICAL)
+            .flatMap(List::stream)
+            .map(Phase::name)
+            .filter(name -> !page.contains("| " + name + " |"))
+            .toList());
   }
 
   @Test

@@ -1,7 +1,5 @@
 package dev.sieve.physical;
 
-import org.apache.calcite.adapter.enumerable.EnumerableConvention;
-import dev.sieve.scalar.corrected.Corrections;
 import dev.sieve.SieveConfig;
 import dev.sieve.codegen.CompiledPlan;
 import dev.sieve.codegen.GivenCode;
@@ -10,11 +8,13 @@ import dev.sieve.codegen.expr.ExpressionCompiler;
 import dev.sieve.logical.context.Phase;
 import dev.sieve.logical.context.Plans;
 import dev.sieve.runtime.Settings;
+import dev.sieve.scalar.corrected.Corrections;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import org.apache.calcite.DataContext;
 import org.apache.calcite.adapter.enumerable.EnumerableCalc;
+import org.apache.calcite.adapter.enumerable.EnumerableConvention;
 import org.apache.calcite.adapter.enumerable.EnumerableLimit;
 import org.apache.calcite.adapter.enumerable.EnumerableRel;
 import org.apache.calcite.adapter.enumerable.EnumerableRelImplementor;
@@ -103,8 +103,7 @@ public final class TieredCalc extends EnumerableCalc {
             : null;
     if (kernels == null) {
       RelNode implemented = new GivenCode(getCluster(), input.getRowType(), unused -> rows);
-      return generated(implemented, program)
-          .implement(implementor, pref);
+      return generated(implemented, program).implement(implementor, pref);
     }
     TieredRows tiers =
         new TieredRows(
@@ -134,10 +133,7 @@ public final class TieredCalc extends EnumerableCalc {
     return () -> {
       RelOptCluster cluster = GivenCode.newCluster(rex);
       RelNode rows = givenRows(cluster, program, format);
-      return CompiledPlan.of(
-          generated(rows, program),
-          Prefer.ARRAY,
-          conformance);
+      return CompiledPlan.of(generated(rows, program), Prefer.ARRAY, conformance);
     };
   }
 

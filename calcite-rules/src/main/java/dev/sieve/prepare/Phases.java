@@ -4,7 +4,6 @@ import dev.sieve.SieveConfig;
 import dev.sieve.logical.context.Phase;
 import dev.sieve.optimizer.finetime.FineTimePlanning;
 import dev.sieve.optimizer.joinorder.JoinOrdering;
-import dev.sieve.optimizer.views.MaterializedParts;
 import dev.sieve.optimizer.lists.ListRules;
 import dev.sieve.optimizer.pushdown.DateRanges;
 import dev.sieve.optimizer.pushdown.FilterPushdown;
@@ -12,6 +11,7 @@ import dev.sieve.optimizer.pushdown.OrFactorRule;
 import dev.sieve.optimizer.pushdown.UnusedColumns;
 import dev.sieve.optimizer.sharing.SharedTables;
 import dev.sieve.optimizer.unnest.SubQueryRules;
+import dev.sieve.optimizer.views.MaterializedParts;
 import dev.sieve.optimizer.workaround.Mending;
 import dev.sieve.physical.CopiedRows;
 import dev.sieve.physical.RepeatedCalls;
@@ -56,7 +56,7 @@ public final class Phases {
           OrderRelease.PHASE,
           PerRowInputs.PHASE,
           TieredCalc.PHASE,
- Mending.AFTER_PHYSICAL,
+          Mending.AFTER_PHYSICAL,
           Spooling.PHASE,
           FineTimePlanning.RETURN,
           CopiedRows.PHASE);

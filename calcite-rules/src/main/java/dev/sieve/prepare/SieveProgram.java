@@ -53,7 +53,8 @@ public record SieveProgram(SieveConfig config, Program planning, boolean callerS
     boolean stock =
         planning == StandardPlanning.INSTANCE && StandardPlanning.hasStockRules(rel.getCluster());
     PlanningContext.Goal goal =
-        new PlanningContext.Goal(required, callerSeesPlan, stock, views, lattices);
+        new PlanningContext.Goal(
+            rel.getRowType(), required, callerSeesPlan, stock, views, lattices);
     context.start(goal);
     context.implementWith(OwnNodeRule.RULES);
     try {

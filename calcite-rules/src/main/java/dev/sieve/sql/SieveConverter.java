@@ -91,7 +91,8 @@ public final class SieveConverter extends SqlToRelConverter {
     this.sieve = sieve;
     this.planning = PlanningContext.of(cluster);
     this.expressions =
-        new ExpressionConverter(rexBuilder, planning.fact(RandomCalls.class, RandomCalls::new));
+        new ExpressionConverter(
+            rexBuilder, planning.converterState(RandomCalls.class, RandomCalls::new));
     this.volatileTables = new VolatileTables(sieve);
     if (validator instanceof SieveValidator own) {
       own.stopOn(planning::checkStop);

@@ -1,30 +1,30 @@
 package dev.sieve.embedding;
 
-import static org.junit.jupiter.api.Assertions.assertTrue;
-import org.jspecify.annotations.Nullable;
-import org.apache.calcite.schema.impl.AbstractSchema;
-import java.util.Properties;
-import java.util.Map;
-import java.math.BigDecimal;
-import java.util.List;
-import java.util.ArrayList;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.apache.calcite.schema.SchemaPlus;
-import org.apache.calcite.schema.SchemaFactory;
-import java.sql.SQLException;
-import org.apache.calcite.schema.Table;
-import org.apache.calcite.schema.Schema;
-import dev.sieve.data.HeapTable;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.sieve.data.HeapTable;
+import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.calcite.schema.Schema;
+import org.apache.calcite.schema.SchemaFactory;
+import org.apache.calcite.schema.SchemaPlus;
+import org.apache.calcite.schema.Table;
+import org.apache.calcite.schema.impl.AbstractSchema;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class MaterializedViewTest {
   private static final String LONG_LIST =
@@ -74,7 +74,7 @@ class MaterializedViewTest {
       for (int i = 0; i < 420; i++) {
         facts.add(
             new @Nullable Object[] {
-              i % 3, i % 7, 99_999_000 + i, i % 3 == 0 ? null : BigDecimal.valueOf(i * i, 2)
+              i % 3, i % 7, 99_999_000 + i, i % 3 == 0 ? null : BigDecimal.valueOf((long) i * i, 2)
             });
       }
       List<@Nullable Object[]> dimension =

@@ -31,6 +31,9 @@ class KernelPropertyTest {
   /** Boxed rows that are all at hand, so that kernels take them. */
   private static final String SORTED = "(select * from boxed order by id limit 99)";
 
+  /** RAND keeps the whole projection from kernels, which would run its first rows. */
+  private static final String GENERATED = ", rand() from boxed";
+
   private static final String ERROR = "error: ";
 
   private final Random random = new Random(Long.getLong("seed", 12));
@@ -43,8 +46,9 @@ class KernelPropertyTest {
     boolean checked = !properties.isEmpty();
     int tried = 0;
     try (Connection connection = connect(properties)) {
-      assertTrue(isGenerated(connection, "boxed"));
-      assertFalse(isGenerated(connection, SORTED) || isGenerated(connection, "flat"));
+      assertTrue(isGenerated(connection, GENERATED));
+      assertFalse(
+          isGenerated(connection, " from " + SORTED) || isGenerated(connection, " from flat"));
       ExpressionTemplates templates = new ExpressionTemplates(random);
       for (int round = 0; round < ROUNDS; round++) {
         int depth = round % 3 == 2 ? 2 : 0;
@@ -67,7 +71,7 @@ class KernelPropertyTest {
     String select = "select id, " + expression + " from ";
     List<String> expected;
     try {
-      expected = outcomes(connection, select + "boxed where id >= ?");
+      expected = outcomes(connection, "select id, " + expression + GENERATED + " where id >= ?");
     } catch (SQLException | AssertionError invalid) {
       return;
     }
@@ -120,8 +124,8 @@ class KernelPropertyTest {
     return outcomes;
   }
 
-  private static boolean isGenerated(Connection connection, String table) throws SQLException {
-    return EvaluationTest.code(connection, "select id, m1 * m2 from " + table + " where id >= ?")
+  private static boolean isGenerated(Connection connection, String rest) throws SQLException {
+    return EvaluationTest.code(connection, "select id, m1 * m2" + rest + " where id >= ?")
         .contains("multiply");
   }
 

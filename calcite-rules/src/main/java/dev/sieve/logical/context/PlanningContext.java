@@ -1,6 +1,5 @@
 package dev.sieve.logical.context;
 
-import org.apache.calcite.plan.RelOptListener;
 import com.google.common.base.Ascii;
 import com.google.common.collect.MutableClassToInstanceMap;
 import com.google.common.collect.Sets;
@@ -15,12 +14,14 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.RelOptLattice;
+import org.apache.calcite.plan.RelOptListener;
 import org.apache.calcite.plan.RelOptMaterialization;
 import org.apache.calcite.plan.RelOptPlanner;
 import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.plan.RelTraitSet;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.metadata.RelMetadataQuery;
+import org.apache.calcite.rel.type.RelDataType;
 import org.jspecify.annotations.Nullable;
 
 /** What the converter, the phases and the rules know in common about one statement. */
@@ -32,12 +33,14 @@ public final class PlanningContext {
   private final Deque<Runnable> ruleChanges = new ArrayDeque<>();
   private final Set<RelOptRule> withdrawn = new HashSet<>();
   private final Set<Class<?>> listeners = new HashSet<>();
-  private final MutableClassToInstanceMap<Object> facts = MutableClassToInstanceMap.create();
+  private final MutableClassToInstanceMap<Object> converterStates =
+      MutableClassToInstanceMap.create();
   private StopSignal stop = StopSignal.interruptOnly();
   private UnaryOperator<RelMetadataQuery> metadata = UnaryOperator.identity();
   private List<RelOptRule> implementations = List.of();
   private int spools;
   private boolean convertedBySieve;
+  private boolean castsMarked;
   private @Nullable Goal goal;
 
   private PlanningContext(RelOptPlanner planner) {
@@ -75,6 +78,7 @@ public final class PlanningContext {
    * @param stockPlanner whether the program and the planner's rules are Calcite's own
    */
   public record Goal(
+      RelDataType rowType,
       RelTraitSet traits,
       boolean callerSeesPlan,
       boolean stockPlanner,
@@ -115,6 +119,15 @@ public final class PlanningContext {
     convertedBySieve = true;
   }
 
+  /** Whether each cast to a time that was written has a mark, so that any other is only implied. */
+  public boolean hasMarkedCasts() {
+    return castsMarked;
+  }
+
+  public void markCasts() {
+    castsMarked = true;
+  }
+
   /** Names the rules that implement Sieve's logical nodes, before any such node is made. */
   public void implementWith(List<RelOptRule> rules) {
     implementations = rules;
@@ -129,9 +142,9 @@ public final class PlanningContext {
     return ++spools;
   }
 
-  /** What one phase keeps for a later one, in an object of a class of its own. */
-  public <T> T fact(Class<T> type, Supplier<T> initial) {
-    return type.cast(facts.computeIfAbsent(type, key -> initial.get()));
+  /** What the converters of a statement and of its views share. It is not for phases. */
+  public <T> T converterState(Class<T> type, Supplier<T> initial) {
+    return type.cast(converterStates.computeIfAbsent(type, key -> initial.get()));
   }
 
   /** Gives the planner a listener, unless it has one of that class. None can be taken back. */

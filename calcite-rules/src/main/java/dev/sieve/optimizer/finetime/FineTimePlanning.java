@@ -23,7 +23,6 @@ import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexProgram;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.type.SqlTypeUtil;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The phases that carry micro- and nanosecond times through a plan as decimals of milliseconds.
@@ -51,35 +50,24 @@ public final class FineTimePlanning {
 
   private FineTimePlanning() {}
 
-  /** The row type that the caller expects, while the plan has another. */
-  private static final class Expected {
-    @Nullable RelDataType rowType;
-
-    static Expected of(RelNode plan) {
-      return PlanningContext.of(plan.getCluster()).fact(Expected.class, Expected::new);
-    }
-  }
-
   private static RelNode carry(RelNode plan, boolean remote) {
     if (RemoteRules.isRemote(plan) != remote) {
       return plan;
     }
-    Expected.of(plan).rowType = null;
     int scale = isEnumerable(plan) ? scale(plan) : 0;
     if (scale > 0) {
       ExactTimePlan exact =
           new ExactTimePlan(
               new ExactTimes(Nodes.rex(plan), scale),
               goesToJdbc(plan),
-              FineTimeSyntax.Seen.in(plan.getCluster()).casts);
+              PlanningContext.of(plan.getCluster()).hasMarkedCasts());
       RelNode rewritten = exact.rewrite(plan);
       if ((exact.readsExactTime() || exact.hasExactTime(plan, rewritten))
           && !staysCoarse(plan, rewritten)) {
-        Expected.of(plan).rowType = plan.getRowType();
         return rewritten;
       }
     }
-    return FineTimeSyntax.Seen.in(plan.getCluster()).marks ? withoutMarks(plan) : plan;
+    return withoutMarks(plan);
   }
 
   /**
@@ -132,8 +120,8 @@ public final class FineTimePlanning {
   }
 
   private static RelNode giveBack(RelNode plan, SieveConfig config) {
-    RelDataType expected = Expected.of(plan).rowType;
-    if (expected == null) {
+    RelDataType expected = requireNonNull(PlanningContext.of(plan.getCluster()).goal()).rowType();
+    if (!isEnumerable(plan) || Nodes.width(plan) != expected.getFieldCount()) {
       return plan;
     }
     ExactTimes times = new ExactTimes(Nodes.rex(plan), 0);

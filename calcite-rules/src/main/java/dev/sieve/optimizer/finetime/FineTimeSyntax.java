@@ -50,15 +50,12 @@ public final class FineTimeSyntax {
   private FineTimeSyntax() {}
 
   /** What the converter has met in a statement. */
-  static final class Seen {
+  private static final class Seen {
     boolean fineTable;
     boolean marks;
 
-    /** Whether every cast that was written has a mark, so that any other is only implied. */
-    boolean casts;
-
     static Seen in(RelOptCluster cluster) {
-      return PlanningContext.of(cluster).fact(Seen.class, Seen::new);
+      return PlanningContext.of(cluster).converterState(Seen.class, Seen::new);
     }
   }
 
@@ -115,7 +112,7 @@ public final class FineTimeSyntax {
             && exactValue(literal, context) != null)) {
       return null;
     }
-    seen.casts = true;
+    PlanningContext.of(cluster).markCasts();
     RexNode time = stock.get();
     if (!ExactTimes.isTime(time.getType())) {
       return time;

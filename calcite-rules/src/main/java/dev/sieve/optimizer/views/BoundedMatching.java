@@ -1,15 +1,16 @@
 package dev.sieve.optimizer.views;
 
-import org.apache.calcite.util.Pair;
-import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.mutable.MutableAggregate;
-import org.jspecify.annotations.Nullable;
-import org.apache.calcite.util.Util;
+import java.util.ArrayList;
 import java.util.List;
-import org.apache.calcite.plan.SubstitutionVisitor;
 import org.apache.calcite.plan.RelOptMaterialization;
 import org.apache.calcite.plan.RelOptMaterializations;
-import java.util.ArrayList;
+import org.apache.calcite.plan.SubstitutionVisitor;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.mutable.MutableAggregate;
+import org.apache.calcite.util.Pair;
+import org.apache.calcite.util.Util;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Calcite's matching of a plan with views by their shape, cut short where it would not end.
  *
@@ -20,7 +21,7 @@ abstract class BoundedMatching extends SubstitutionVisitor {
   /** A match that ends looks at each pair of aggregates about once for each node that it moves. */
   private static final int STEPS_PER_NODE = 8;
 
-  private BoundedMatching(RelNode target, RelNode query) {
+  BoundedMatching(RelNode target, RelNode query) {
     super(target, query);
   }
 

@@ -1,19 +1,9 @@
 package dev.sieve.optimizer.views;
 
-import static java.util.Objects.requireNonNullElse;
-import org.apache.calcite.rel.core.Aggregate;
-import org.apache.calcite.rel.rules.materialize.MaterializedViewRules;
-import org.apache.calcite.rel.rules.materialize.MaterializedViewRule;
-import java.util.stream.Stream;
-import org.apache.calcite.plan.hep.HepMatchOrder;
-import org.apache.calcite.plan.hep.HepProgram;
-import com.google.common.base.Suppliers;
-import org.apache.calcite.plan.hep.HepPlanner;
-import java.util.ArrayList;
-import org.apache.calcite.plan.RelOptRule;
-import java.util.function.Supplier;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
+import com.google.common.base.Suppliers;
 import dev.sieve.SieveConfig;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.PlanOwnership;
@@ -21,16 +11,26 @@ import dev.sieve.logical.Scalars;
 import dev.sieve.logical.context.Phase;
 import dev.sieve.logical.context.PlanningContext;
 import dev.sieve.logical.context.Plans;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptLattice;
 import org.apache.calcite.plan.RelOptMaterialization;
 import org.apache.calcite.plan.RelOptPlanner;
+import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.plan.RelTraitSet;
+import org.apache.calcite.plan.hep.HepMatchOrder;
+import org.apache.calcite.plan.hep.HepPlanner;
+import org.apache.calcite.plan.hep.HepProgram;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rel.metadata.RelMetadataQuery;
 import org.apache.calcite.rel.rules.CoreRules;
+import org.apache.calcite.rel.rules.materialize.MaterializedViewRule;
+import org.apache.calcite.rel.rules.materialize.MaterializedViewRules;
 import org.apache.calcite.tools.Program;
 
 /**
@@ -55,12 +55,11 @@ public record MaterializedParts(Program planning) implements Program {
                       MaterializedViewRules.PROJECT_JOIN,
                       MaterializedViewRules.PROJECT_FILTER)
                   .map(rule -> ((MaterializedViewRule<?>) rule).config)
-.map(config -> config.withGenerateUnionRewriting(false).toRule())
+                  .map(config -> config.withGenerateUnionRewriting(false).toRule())
                   .toList());
 
   private static RelNode beforeOrdering(RelNode plan, SieveConfig config) {
-    if (!PlanOwnership.mayUseView(plan)
-        || hasSubQuery(plan)) {
+    if (!PlanOwnership.mayUseView(plan) || hasSubQuery(plan)) {
       return plan;
     }
     List<RelOptMaterialization> views =
@@ -105,7 +104,7 @@ public record MaterializedParts(Program planning) implements Program {
     }
     RelMetadataQuery metadata = rel.getCluster().getMetadataQuery();
     List<RelNode> uses =
- new ArrayList<>(requireNonNullElse(BoundedMatching.uses(rel, views), List.of()));
+        new ArrayList<>(requireNonNullElse(BoundedMatching.uses(rel, views), List.of()));
     uses.add(rolledUp(rel, views));
     RelNode best = rel;
     for (RelNode use : uses) {

@@ -1,11 +1,12 @@
 package dev.sieve.optimizer.views;
 
+import dev.sieve.logical.context.PlanningContext;
 import org.apache.calcite.plan.RelRule;
+import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.rules.CoreRules;
-import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.schema.impl.StarTable;
-import dev.sieve.logical.context.PlanningContext;
+
 /**
  * Keeps from a lattice's tiles the aggregates that they would get wrong.
  *

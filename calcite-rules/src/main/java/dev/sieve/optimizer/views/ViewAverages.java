@@ -1,27 +1,27 @@
 package dev.sieve.optimizer.views;
 
-import org.apache.calcite.rel.core.Project;
-import dev.sieve.logical.Scalars;
-import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.sql.type.SqlTypeName;
-import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.rex.RexNode;
 import dev.sieve.logical.Nodes;
-import org.apache.calcite.rel.core.Aggregate;
-import org.apache.calcite.rel.type.RelDataTypeFactory;
+import dev.sieve.logical.Scalars;
+import dev.sieve.logical.context.Plans;
 import dev.sieve.scalar.CastEffect;
 import java.util.ArrayList;
-import org.jspecify.annotations.Nullable;
-import dev.sieve.logical.context.Plans;
-import org.apache.calcite.rel.logical.LogicalAggregate;
-import org.apache.calcite.rex.RexInputRef;
-import org.apache.calcite.sql.fun.SqlStdOperatorTable;
-import org.apache.calcite.rex.RexBuilder;
-import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rel.core.AggregateCall;
 import java.util.List;
-import org.apache.calcite.sql.type.SqlTypeUtil;
 import java.util.function.UnaryOperator;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
+import org.apache.calcite.rel.core.AggregateCall;
+import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.logical.LogicalAggregate;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.type.SqlTypeName;
+import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Computes averages from the sums and counts of a materialised view. Calcite's planner would get

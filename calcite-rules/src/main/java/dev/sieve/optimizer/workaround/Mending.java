@@ -1,6 +1,5 @@
 package dev.sieve.optimizer.workaround;
 
-import dev.sieve.physical.TieredCalc;
 import dev.sieve.SieveConfig;
 import dev.sieve.codegen.SieveRel;
 import dev.sieve.logical.Nodes;
@@ -10,6 +9,7 @@ import dev.sieve.optimizer.workaround.conversion.ConverterFaults;
 import dev.sieve.optimizer.workaround.conversion.NullableReferences;
 import dev.sieve.optimizer.workaround.planner.MendedMetadata;
 import dev.sieve.optimizer.workaround.planner.PlannerFaults;
+import dev.sieve.physical.TieredCalc;
 import dev.sieve.physical.recursion.Recursions;
 import dev.sieve.scalar.corrected.CorrectedExecutor;
 import dev.sieve.scalar.corrected.Corrections;

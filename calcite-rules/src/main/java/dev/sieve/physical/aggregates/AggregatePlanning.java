@@ -1,8 +1,8 @@
 package dev.sieve.physical.aggregates;
 
-import dev.sieve.logical.PlanOwnership;
 import dev.sieve.SieveConfig;
 import dev.sieve.codegen.SieveRel;
+import dev.sieve.logical.PlanOwnership;
 import dev.sieve.logical.context.PlanningContext;
 import dev.sieve.logical.context.Plans;
 import dev.sieve.logical.context.RuleConfig;
@@ -106,7 +106,9 @@ public final class AggregatePlanning {
         restricted(
             CoreRules.AGGREGATE_EXPAND_DISTINCT_AGGREGATES,
             aggregate ->
-                ((adapters || views) && Aggregate.isSimple(aggregate) && !SieveAggregate.needsSieve(aggregate))
+                ((adapters || views)
+                        && Aggregate.isSimple(aggregate)
+                        && !SieveAggregate.needsSieve(aggregate))
                     || SieveAggregate.reasonToDecline(aggregate, config) != null));
   }
 

@@ -53,7 +53,12 @@ final class BuildSides {
    * @param leftGains whether the right's keys would filter the left beneath other work
    */
   static HeadStarts headStarts(
-      Join join, Estimator estimator, BuildSide side, boolean onlyKeys, boolean leftGains, boolean rightGains) {
+      Join join,
+      Estimator estimator,
+      BuildSide side,
+      boolean onlyKeys,
+      boolean leftGains,
+      boolean rightGains) {
     double left = estimator.rows(join.getLeft());
     double right = estimator.rows(join.getRight());
     double sparedLeft = leftGains ? groupedRows(join.getLeft(), estimator) / GROUPED_PER_BUILT : 0;

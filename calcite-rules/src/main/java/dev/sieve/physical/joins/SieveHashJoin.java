@@ -226,7 +226,7 @@ public final class SieveHashJoin extends EnumerableHashJoin implements SieveRel 
     BuildSides.HeadStarts starts =
         BuildSides.headStarts(
             this,
- codegen.estimator(),
+            codegen.estimator(),
             side,
             !type.makesPairs() && parts.residual().isEmpty(),
             leftInput.gainsFromFilters(),

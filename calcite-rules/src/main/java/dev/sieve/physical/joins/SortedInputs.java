@@ -30,13 +30,11 @@ public final class SortedInputs {
 
   /** Whether Java's equality and order, which Calcite's joins use, agree with "=" on all keys. */
   static boolean hasPlainKeys(JoinCondition condition) {
-    return 
-        condition.keys().stream()
-            .allMatch(
-                key ->
-                    key.left().getType().getSqlTypeName() == key.right().getType().getSqlTypeName()
-                        && (key.type() == KeyType.Basic.INTEGER
-                            || key.type() == KeyType.Basic.OBJECT));
+    return condition.keys().stream()
+        .allMatch(
+            key ->
+                key.left().getType().getSqlTypeName() == key.right().getType().getSqlTypeName()
+                    && (key.type() == KeyType.Basic.INTEGER || key.type() == KeyType.Basic.OBJECT));
   }
 
   /** Whether the fields come, unchanged, from a table that is sorted. */
