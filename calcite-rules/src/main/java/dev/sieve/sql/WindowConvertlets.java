@@ -56,8 +56,10 @@ public final class WindowConvertlets implements SqlRexConvertletTable {
   }
 
   private static RexNode convert(SqlRexContext cx, SqlCall call, SqlRexConvertlet expansion) {
-    RelDataType type = cx.getValidator().getValidatedNodeType(call);
-    if (isRemote(Blackboards.inputOf(cx))
+    // The sums in an expansion have not been validated.
+    RelDataType type = cx.getValidator().getValidatedNodeTypeIfKnown(call);
+    if (type == null
+        || isRemote(Blackboards.inputOf(cx))
         || (call.getKind() == SqlKind.SUM && !SqlTypeUtil.isDecimal(type))) {
       return expansion.convertCall(cx, call);
     }

@@ -156,7 +156,7 @@ class WholeQueryTest {
 
   /** Calcite's planner fails on a window that its adapter could send. */
   @ParameterizedTest
-  @CsvSource({"count(region), 3, 1", "count(distinct region * 0), 1, 3"})
+  @CsvSource({"count(region), 3, 1", "count(distinct region * 0), 1, 3", "avg(region), 1, 3"})
   void aWindowOverOneTableGoesWhereItCanRun(String function, String value, int pulled)
       throws SQLException {
     assertEquals(
