@@ -1,7 +1,6 @@
 package dev.sieve.runtime.sort;
 
 import dev.sieve.runtime.pipeline.Execution;
-import java.util.Arrays;
 import java.util.function.IntConsumer;
 
 /**
@@ -136,10 +135,5 @@ final class Arrangement {
     if (end - first > 1 && isWanted(first, end)) {
       rest.visit(first, end);
     }
-  }
-
-  /** Some rows, in an array of their own. */
-  int[] copyRows(int from, int to) {
-    return Arrays.copyOfRange(rows, from, to);
   }
 }
