@@ -12,7 +12,7 @@ import org.apiguardian.api.API;
  * <ul>
  *   <li>{@link Long} for an integer, and for a date, a time, a timestamp or a duration in the
  *       column's own unit. These ranges are closed.
- *   <li>{@link BigDecimal} for a decimal.
+ *   <li>{@link java.math.BigDecimal} for a decimal.
  *   <li>{@link Double} for a floating-point number, with NaN above all others. Zero stands for both
  *       zeros.
  *   <li>{@link String} for text, in the order of {@link String#compareTo}.
