@@ -3,8 +3,8 @@ package dev.sieve.runtime.aggregate.exact;
 import java.math.BigDecimal;
 
 /**
- * The state of one frame, or of one group where Calcite runs the aggregate. Generated code calls it
- * a row at a time, with values that are not NULL.
+ * The state of one group or frame where Calcite's own operator runs the aggregate. Generated code
+ * calls it a row at a time, with values that are not NULL.
  */
 public final class RunningTotals {
   private final Formula formula;
@@ -41,18 +41,6 @@ public final class RunningTotals {
         add(y, (Number) second);
         addProduct((Number) first, (Number) second);
       }
-    }
-  }
-
-  /** Adds the values of other totals of the same formula. */
-  public void addAll(RunningTotals other) {
-    count += other.count;
-    x.add(other.x);
-    if (y != x) {
-      y.add(other.y);
-    }
-    if (products != x) {
-      products.add(other.products);
     }
   }
 

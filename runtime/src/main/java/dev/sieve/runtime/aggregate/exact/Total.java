@@ -65,14 +65,6 @@ public final class Total {
     wide = wide == null ? value : wide.add(value);
   }
 
-  void add(Total other) {
-    add(other.integer);
-    addPair(other.high, other.low);
-    if (other.wide != null) {
-      add(other.wide);
-    }
-  }
-
   /** Adds a sum of ordinary doubles, or of their products, that is held as a pair. */
   public void addPair(double otherHigh, double otherLow) {
     double sum = high + otherHigh;

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sieve.runtime.aggregate.state.GroupStates;
 import dev.sieve.runtime.aggregate.state.OnDemandColumn;
+import dev.sieve.runtime.memory.ObjectSizes;
 import dev.sieve.runtime.sort.ValueOrder;
 import dev.sieve.runtime.vector.Batch;
 import dev.sieve.runtime.vector.Column;
@@ -197,18 +198,27 @@ abstract class KeptValue {
 
   private static final class KeptObject extends KeptValue {
     private final int slot;
+
+    /** The bytes that a value was counted with, so that it need not be read when it is replaced. */
+    private final int sizeWord;
+
     private final ValueOrder order;
+    private final boolean plainText;
+    private boolean heldByHost;
     private @Nullable Object[] values = new Object[0];
 
     KeptObject(Argument argument, ValueOrder order, GroupStates states) {
       super(argument, states);
       this.slot = states.newObject();
+      this.sizeWord = states.newWords(1);
       this.order = order;
+      this.plainText = order.kind() == ValueOrder.Kind.TEXT && order.collator() == null;
     }
 
     @Override
     byte[] read(Batch batch, int[] rows, int count) {
       values = new Object[count];
+      heldByHost = batch.column(argument.column()).isHeldByHost();
       batch.column(argument.column()).readObjects(rows, count, values, 0);
       byte[] nulls = new byte[count];
       for (int i = 0; i < count; i++) {
@@ -233,12 +243,20 @@ abstract class KeptValue {
     }
 
     private int compare(Object value, int id) {
-      return ValueOrder.compare(order.key(value), order.key(kept(states, id)));
+      Object own = kept(states, id);
+      return plainText && value instanceof String a && own instanceof String b
+          ? a.compareTo(b)
+          : ValueOrder.compare(order.key(value), order.key(own));
     }
 
     @Override
     void keep(int position, int id) {
-      states.setObject(slot, id, values[position]);
+      set(id, values[position], heldByHost ? 0 : ObjectSizes.of(values[position]));
+    }
+
+    private void set(int id, @Nullable Object value, long bytes) {
+      states.setObject(slot, id, value, bytes - states.word(sizeWord, id));
+      states.setWord(sizeWord, id, bytes);
     }
 
     @Override
@@ -248,7 +266,8 @@ abstract class KeptValue {
 
     @Override
     void copy(GroupStates source, int from, int id) {
-      states.setObject(slot, id, source.object(slot, from));
+      Object value = source.object(slot, from);
+      set(id, value, ObjectSizes.of(value));
     }
 
     private Object kept(GroupStates holder, int id) {

@@ -157,6 +157,11 @@ public final class GroupStates {
   }
 
   public void setObject(int slot, int id, @Nullable Object value) {
+    setObject(slot, id, value, ObjectSizes.of(value) - ObjectSizes.of(object(slot, id)));
+  }
+
+  /** The same, for a caller that knows by how many bytes the value exceeds the last. */
+  public void setObject(int slot, int id, @Nullable Object value, long grown) {
     if (objects[slot][id >>> SHIFT] == null) {
       if (value == null) {
         return;
@@ -165,7 +170,7 @@ public final class GroupStates {
       objectBytes += (long) Math.min(capacity, PAGE) * ObjectSizes.REFERENCE;
     }
     @Nullable Object[] page = objects[slot][id >>> SHIFT];
-    objectBytes += ObjectSizes.of(value) - ObjectSizes.of(page[id & MASK]);
+    objectBytes += grown;
     page[id & MASK] = value;
   }
 
