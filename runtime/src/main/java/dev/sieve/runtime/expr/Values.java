@@ -1,5 +1,6 @@
 package dev.sieve.runtime.expr;
 
+import dev.sieve.runtime.memory.OversizedBatch;
 import dev.sieve.runtime.vector.Batch;
 import dev.sieve.runtime.vector.Column;
 import dev.sieve.runtime.vector.Gather;
@@ -16,6 +17,18 @@ public record Values(Column column, int[] rows) {
   /** The values of a column that is indexed by position. */
   public static Values of(Column byPosition) {
     return new Values(byPosition, Batch.ALL);
+  }
+
+  /**
+   * These values, for rows that share them. A copy has each once for every row.
+   *
+   * @throws OversizedBatch if that copy would be too large
+   */
+  public Values bounded(int count) {
+    if (column.maxBytes() * count > Batch.MAX_BYTES) {
+      OversizedBatch.check(column.bytes(rows, count), count);
+    }
+    return this;
   }
 
   /** Whether the values are Java objects already. */

@@ -67,7 +67,8 @@ public record EntryExpression(int column, Expression expression) implements Expr
       for (int i = 0; i < picked.length; i++) {
         picked[i] = (int) entries[i];
       }
-      return Values.of(new EncodedColumn(computed, encoding.size() + 1, picked));
+      return Values.of(new EncodedColumn(computed, encoding.size() + 1, picked))
+          .bounded(picked.length);
     }
 
     /** A large dictionary is computed once as many rows have come as it has entries. */

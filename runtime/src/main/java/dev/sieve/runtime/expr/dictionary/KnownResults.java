@@ -63,7 +63,7 @@ final class KnownResults {
     if (type == ValueType.DECIMAL) {
       @Nullable Object[] values = new Object[count];
       Arrays.setAll(values, i -> decimals[ids[i]]);
-      return new ValueColumn(values);
+      return new ValueColumn(values, 0);
     }
     long[] values = new long[count];
     byte[] flags = new byte[count];

@@ -96,7 +96,7 @@ public record Memoized(Expression argument, Expression function) implements Expr
         }
       }
       rowsSeen += count;
-      return Values.of(results.gather(ids, count));
+      return Values.of(results.gather(ids, count)).bounded(count);
     }
 
     /** Gives each row its argument's id, lists the rows that bring a new one, and counts those. */

@@ -118,6 +118,7 @@ public final class TextKernels {
 
   /** The length of an array that holds a copy of the strings. */
   static int capacityFor(BytesVector text) {
+    OversizedBatch.check(totalLength(text), text.size());
     return Math.toIntExact(totalLength(text) + BytesVector.SLACK);
   }
 
