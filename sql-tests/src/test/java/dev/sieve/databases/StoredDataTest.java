@@ -105,6 +105,9 @@ class StoredDataTest {
       }
       if (engine.isMariadb()) {
         failing.add("UPDATE a.t SET id = n + 5, n = id");
+        // MariaDB would run this, and could delete other rows than it should.
+        failing.add(
+            "DELETE FROM a.t x WHERE n NOT IN (SELECT COUNT(*) OVER () FROM numbers WHERE k < x.id)");
       }
       for (String sql : failing) {
         assertThrows(SQLException.class, () -> update(sieve, sql), sql);

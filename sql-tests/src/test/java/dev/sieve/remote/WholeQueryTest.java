@@ -119,6 +119,12 @@ class WholeQueryTest {
   }
 
   @Test
+  void theUserIsTheDatabases() throws SQLException {
+    String sql = "select current_user, k from r.tiny where k = 7";
+    assertEquals(db.rowsInDatabase(sql), db.rows(sql));
+  }
+
+  @Test
   void leavesMeasuresToCalcite() throws SQLException {
     try (Federation measured =
         new Federation("fun=calcite;conformance=LENIENT", Federation.SALES)) {

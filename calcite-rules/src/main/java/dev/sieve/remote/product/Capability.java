@@ -58,7 +58,7 @@ public enum Capability {
   /** It refuses a full join that it can neither hash nor merge. */
   FULL_JOIN_NEEDS_KEYS,
   OFFSET_NEEDS_LIMIT,
-  /** It takes no LIMIT directly in an IN. */
+  /** It takes no LIMIT directly in an IN, and may get a window there wrong. */
   NO_LIMIT_IN_SUB_QUERY,
   /** It finds two rows' equality UNKNOWN if one has a NULL, even where another field differs. */
   LOOSE_ROW_EQUALITY,

@@ -17,6 +17,7 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlLibraryOperators;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.fun.SqlStringContextVariable;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.sql.validate.SqlUserDefinedFunction;
@@ -91,10 +92,14 @@ final class CallShapes {
             .noneMatch(node -> node.getType().isStruct() || node.getType().isMeasure());
   }
 
-  /** Whether Calcite has no code for a call, or no type for what it is given. */
+  /**
+   * Whether Calcite has no code for a call or no type for what it is given, or it names the user or
+   * the schema.
+   */
   static boolean onlyDatabaseRuns(RexCall call) {
     return isSql(call)
-        && (call.operands.stream().anyMatch(o -> o.getType().getSqlTypeName() == SqlTypeName.ANY)
+        && (call.getOperator() instanceof SqlStringContextVariable
+            || call.operands.stream().anyMatch(o -> o.getType().getSqlTypeName() == SqlTypeName.ANY)
             || (call.getOperator() instanceof SqlFunction
                 && !(call instanceof RexOver)
                 && !call.isA(SqlKind.CAST)

@@ -123,7 +123,7 @@ final class QueryWriter {
   /** A sub-query that selects one form of each column, or no column if the form is null. */
   SqlNode subQuery(
       RelNode rel, @Nullable Function<SqlColumn, Supplier<SqlNode>> form, boolean takesLimit) {
-    SelectBlock block = block(rel, b -> takesLimit || !b.isLimited());
+    SelectBlock block = block(rel, b -> takesLimit || !(b.isLimited() || b.sealed));
     if (form != null) {
       checkNoExactTime(block, rel);
     }
