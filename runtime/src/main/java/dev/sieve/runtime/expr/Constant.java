@@ -1,6 +1,8 @@
 package dev.sieve.runtime.expr;
 
 import com.google.common.base.Suppliers;
+import com.google.common.collect.Interner;
+import com.google.common.collect.Interners;
 import dev.sieve.runtime.pipeline.Context;
 import dev.sieve.runtime.vector.Batch;
 import dev.sieve.runtime.vector.Column;
@@ -13,6 +15,11 @@ import org.jspecify.annotations.Nullable;
  * it, so a guard protects it too.
  */
 public record Constant(ValueType type, Source source) implements Expression {
+  /** No budget counts a constant, so one that is longer than this is held once. */
+  static final int LONG_BYTES = 1 << 16;
+
+  private static final Interner<String> LONG_STRINGS = Interners.newWeakInterner();
+
   /** Gives the value in the form that Calcite's operators do. */
   @FunctionalInterface
   public interface Source {
@@ -34,7 +41,10 @@ public record Constant(ValueType type, Source source) implements Expression {
   }
 
   public @Nullable Object value(Context context) {
-    return source.apply(context);
+    Object value = source.apply(context);
+    return value instanceof String text && text.length() > LONG_BYTES
+        ? LONG_STRINGS.intern(text)
+        : value;
   }
 
   @Override

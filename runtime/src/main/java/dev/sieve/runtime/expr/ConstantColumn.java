@@ -1,5 +1,7 @@
 package dev.sieve.runtime.expr;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sieve.runtime.memory.ObjectSizes;
 import dev.sieve.runtime.vector.BytesVector;
 import dev.sieve.runtime.vector.Column;
@@ -19,7 +21,8 @@ final class ConstantColumn extends Column {
   /** The unscaled value of a decimal, or the bytes of a string or a binary. */
   private final long unscaled;
 
-  private final byte[] bytes;
+  /** Null if they are too long to keep twice. */
+  private final byte @Nullable [] bytes;
 
   ConstantColumn(ValueType declared, @Nullable Object value) {
     this.value = value;
@@ -27,7 +30,10 @@ final class ConstantColumn extends Column {
     boolean wide = value instanceof BigDecimal d && d.precision() > DecimalVector.NARROW_DIGITS;
     this.type = string || wide ? ValueType.OBJECT : declared;
     this.unscaled = value instanceof BigDecimal decimal ? decimal.unscaledValue().longValue() : 0;
-    this.bytes = string && value != null ? BytesVector.encode(value) : new byte[0];
+    this.bytes =
+        ObjectSizes.ofContents(value) > Constant.LONG_BYTES && string
+            ? null
+            : string && value != null ? BytesVector.encode(value) : new byte[0];
   }
 
   @Override
@@ -61,7 +67,8 @@ final class ConstantColumn extends Column {
 
   @Override
   public void readBytes(int[] rows, int count, BytesVector into) {
-    into.set(0, bytes, 0, bytes.length);
+    byte[] encoded = bytes == null ? BytesVector.encode(requireNonNull(value)) : bytes;
+    into.set(0, encoded, 0, encoded.length);
     Arrays.fill(into.starts(), 0, count, into.starts()[0]);
     Arrays.fill(into.ends(), 0, count, into.ends()[0]);
     markNulls(count, into);
