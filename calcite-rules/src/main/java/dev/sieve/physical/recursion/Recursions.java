@@ -53,11 +53,6 @@ public final class Recursions {
     this.fromSql = fromSql;
   }
 
-  /** Whether a node is one that this class makes. Those run as they are, over Enumerable inputs. */
-  public static boolean isOwn(RelNode rel) {
-    return rel instanceof SieveRecursion || rel instanceof WorkTableScan;
-  }
-
   public static RelNode replace(RelNode plan, Settings settings) {
     if (!Nodes.any(plan, rel -> rel instanceof LogicalRepeatUnion || isStockScan(rel))) {
       return plan;
