@@ -27,6 +27,11 @@ public final class MemoryBudget {
   /** About what the batches under way take, on one thread. */
   private static final long THREAD_BYTES = 4L * (1 << 20);
 
+  /** Every buffer on the way of such a value has its size, or twice that under G1. */
+  private static final long LONG_VALUE_BYTES = 1 << 18;
+
+  private static final long THREAD_BYTES_WITH_LONG_VALUES = 3 * THREAD_BYTES;
+
   /** The threads of a query leave this many bytes of the budget free for each that they take. */
   private static final int FREE_PER_IN_FLIGHT = 4;
 
@@ -37,6 +42,7 @@ public final class MemoryBudget {
   private long used;
   private long boxed;
   private long inFlight;
+  private boolean hasLongValues;
   private int threads;
   private int mostThreads;
 
@@ -97,7 +103,7 @@ public final class MemoryBudget {
 
   /** Sets heap aside for the batches of one more thread, unless memory is too short for one. */
   public synchronized boolean tryAddThread() {
-    if (!tryAddInFlight(THREAD_BYTES)) {
+    if (!hasPlentyFor(threadBytes())) {
       return false;
     }
     mostThreads = Math.max(mostThreads, ++threads);
@@ -107,12 +113,12 @@ public final class MemoryBudget {
   /** Undoes {@link #tryAddThread}. */
   public synchronized void removeThread() {
     threads--;
-    removeInFlight(THREAD_BYTES);
+    lease.shrink(leased());
   }
 
   /** Whether the shared budget has too little left for the threads that have been added. */
   public synchronized boolean hasTooManyThreads() {
-    return HeapBudget.SHARED.free() < inFlight;
+    return HeapBudget.SHARED.free() < leased() - used;
   }
 
   /**
@@ -120,7 +126,7 @@ public final class MemoryBudget {
    * They do not count against the query's limit.
    */
   public synchronized boolean tryAddInFlight(long bytes) {
-    if (!lease.tryCover(leased() + bytes, FREE_PER_IN_FLIGHT * (inFlight + bytes), Claim.TRY)) {
+    if (!hasPlentyFor(bytes)) {
       return false;
     }
     inFlight += bytes;
@@ -172,8 +178,18 @@ public final class MemoryBudget {
     return claim == Claim.OVERDRAW ? OVERDRAFT + THREAD_BYTES * mostThreads : 0;
   }
 
+  private boolean hasPlentyFor(long bytes) {
+    return lease.tryCover(
+        leased() + bytes, FREE_PER_IN_FLIGHT * (leased() - used + bytes), Claim.TRY);
+  }
+
+  private long threadBytes() {
+    return hasLongValues ? THREAD_BYTES_WITH_LONG_VALUES : THREAD_BYTES;
+  }
+
+  /** The caller's own batches count only if they have long values. */
   private long leased() {
-    return used + inFlight;
+    return used + inFlight + threadBytes() * (threads + (hasLongValues ? 1 : 0));
   }
 
   private SieveException refusal(long bytes, Claim claim) {
@@ -188,6 +204,7 @@ public final class MemoryBudget {
 
   private void change(long bytes) {
     used += bytes;
+    hasLongValues &= used > 0;
     lease.shrink(leased());
   }
 
@@ -247,6 +264,17 @@ public final class MemoryBudget {
         boxed += newBytes - boxedBytes;
         boxedBytes = newBytes;
         lease.setBoxed(boxed);
+      }
+    }
+
+    /**
+     * Says how long the values may be that are copied here, so that room is left for their buffers.
+     */
+    public void expectValuesOf(long maxBytes) {
+      if (maxBytes > LONG_VALUE_BYTES) {
+        synchronized (MemoryBudget.this) {
+          hasLongValues = true;
+        }
       }
     }
 

@@ -147,6 +147,7 @@ public final class RowStore implements Resource {
     long boxed = 0;
     for (ColumnStore store : stores) {
       boxed += store.boxedBytes();
+      memory.expectValuesOf(store.maxBytes() == Column.UNKNOWN_BYTES ? 0 : store.maxBytes());
     }
     if (boxed > 0) {
       memory.setBoxed(boxed);
