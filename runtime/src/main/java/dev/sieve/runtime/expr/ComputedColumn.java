@@ -25,6 +25,8 @@ record ComputedColumn(Expression.Evaluator evaluator, ColumnMerger merger) {
     }
     merger.clear();
     merger.add(values, batch);
-    return merger.merge(batch.extent(), false);
+    Column merged = merger.merge(batch.extent(), false);
+    merger.clear();
+    return merged;
   }
 }

@@ -20,7 +20,9 @@ public record Call(ValueType type, List<Expression> operands, Kernel kernel) imp
               opened.stream().map(Supplier::get).toList());
       return batch -> {
         values.evaluate(batch);
-        return Values.of(kernel.apply(values));
+        Values results = Values.of(kernel.apply(values));
+        values.release();
+        return results;
       };
     };
   }

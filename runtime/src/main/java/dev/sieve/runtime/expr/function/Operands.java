@@ -18,6 +18,11 @@ import org.jspecify.annotations.Nullable;
  * that is NULL reads as zero. It belongs to one stream.
  */
 public final class Operands {
+  private static final Values NONE = Values.of(Column.NULL);
+
+  /** A buffer for values as long as this costs little to make again. */
+  private static final int LONG_VALUE_BYTES = 1 << 16;
+
   private final List<ValueType> types;
   private final List<Expression.Evaluator> evaluators;
   private final Values[] values;
@@ -48,6 +53,16 @@ public final class Operands {
     hasNulls = false;
     for (int i = 0; i < values.length; i++) {
       values[i] = evaluators.get(i).evaluate(batch);
+    }
+  }
+
+  /** Lets go of the batch, so that a long value is not held once for each call in a plan. */
+  void release() {
+    for (int i = 0; i < values.length; i++) {
+      values[i] = NONE;
+      if (bytes[i].data().length > (long) LONG_VALUE_BYTES * size) {
+        bytes[i] = new BytesVector();
+      }
     }
   }
 
