@@ -8,6 +8,7 @@ import java.math.RoundingMode;
 import java.time.LocalDate;
 import java.time.YearMonth;
 import java.util.Objects;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.calcite.avatica.util.DateTimeUtils;
 import org.apache.calcite.rel.type.RelDataType;
@@ -19,6 +20,7 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.util.DateString;
+import org.apache.calcite.util.TimestampString;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +29,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class LiteralArithmetic {
   private static final Pattern ISO_DATE = Pattern.compile("[12]\\d{3}-\\d\\d?-\\d\\d?");
+  private static final Pattern ISO_TIMESTAMP =
+      Pattern.compile("([12]\\d{3}-\\d\\d-\\d\\d) (?:[01]\\d|2[0-3]):[0-5]\\d:[0-5]\\d");
+  private static final Pattern NUMBER = Pattern.compile("-?\\d{1,18}(\\.\\d{1,18})?");
   private static final int FIRST_DAY = (int) LocalDate.of(1, 1, 1).toEpochDay();
   private static final int LAST_DAY = (int) LocalDate.of(9999, 12, 31).toEpochDay();
 
@@ -83,13 +88,25 @@ public final class LiteralArithmetic {
             || text.length() <= type.getPrecision())) {
       return rex.makeLiteral(text, type, true);
     }
-    if (SqlTypeUtil.isDate(type) && ISO_DATE.matcher(text).matches()) {
-      int[] parts = Splitter.on('-').splitToStream(text).mapToInt(Integer::parseInt).toArray();
-      boolean valid =
-          parts[1] >= 1 && parts[1] <= 12 && YearMonth.of(parts[0], parts[1]).isValidDay(parts[2]);
-      return valid ? rex.makeDateLiteral(new DateString(parts[0], parts[1], parts[2])) : null;
+    if (NUMBER.matcher(text).matches() && (SqlTypeUtil.isDecimal(type) || !text.contains("."))) {
+      return exact(rex, new BigDecimal(text), type);
     }
-    return null;
+    Matcher timestamp = ISO_TIMESTAMP.matcher(text);
+    if (type.getSqlTypeName() == SqlTypeName.TIMESTAMP && timestamp.matches()) {
+      return date(timestamp.group(1)) == null
+          ? null
+          : rex.makeTimestampLiteral(new TimestampString(text), type.getPrecision());
+    }
+    DateString date =
+        SqlTypeUtil.isDate(type) && ISO_DATE.matcher(text).matches() ? date(text) : null;
+    return date == null ? null : rex.makeDateLiteral(date);
+  }
+
+  private static @Nullable DateString date(String text) {
+    int[] parts = Splitter.on('-').splitToStream(text).mapToInt(Integer::parseInt).toArray();
+    boolean valid =
+        parts[1] >= 1 && parts[1] <= 12 && YearMonth.of(parts[0], parts[1]).isValidDay(parts[2]);
+    return valid ? new DateString(parts[0], parts[1], parts[2]) : null;
   }
 
   private static @Nullable RexNode ofNumbers(

@@ -14,6 +14,7 @@ import dev.sieve.sql.converter.RowNullTests;
 import dev.sieve.sql.converter.SafeCasts;
 import dev.sieve.sql.converter.TimeDifferences;
 import dev.sieve.sql.converter.WindowTypes;
+import dev.sieve.sql.validator.MergedKey;
 import dev.sieve.sql.validator.NullResults;
 import dev.sieve.sql.validator.OuterValue;
 import java.util.IdentityHashMap;
@@ -77,6 +78,8 @@ final class ExpressionConverter {
       return null;
     } else if (call.getOperator() instanceof OuterValue outer) {
       return outerValue(outer, site, references);
+    } else if (call.getOperator() instanceof MergedKey key) {
+      return rex.makeCall(key.type(), key, List.of());
     } else if (call.getOperator() instanceof NullResults) {
       RexNode value = site.context.convertExpression(call.operand(0));
       RelDataType type = rex.deriveReturnType(call.getOperator(), List.of(value));

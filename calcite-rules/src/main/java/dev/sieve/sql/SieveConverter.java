@@ -22,6 +22,7 @@ import dev.sieve.sql.converter.RandomCalls;
 import dev.sieve.sql.converter.RepeatedSets;
 import dev.sieve.sql.converter.ResultNulls;
 import dev.sieve.sql.converter.TimeDigits;
+import dev.sieve.sql.converter.UsingChains;
 import dev.sieve.sql.converter.ValuesLiterals;
 import dev.sieve.sql.converter.VolatileTables;
 import dev.sieve.sql.converter.ZippedUnnest;
@@ -71,6 +72,7 @@ public final class SieveConverter extends SqlToRelConverter {
   private final ExpressionConverter expressions;
   private final PlanningContext planning;
   private final VolatileTables volatileTables;
+  private final UsingChains usingChains = new UsingChains(rexBuilder);
   private @Nullable OuterReferences references;
 
   public SieveConverter(
@@ -206,12 +208,16 @@ public final class SieveConverter extends SqlToRelConverter {
   @Override
   protected RelNode createJoin(
       Blackboard bb, RelNode left, RelNode right, RexNode condition, JoinRelType type) {
-    RelNode lateral =
-        references == null
-            ? null
-            : references.lateralJoin(
-                left, right, condition, type, leaf -> leaves.put(leaf, Nodes.width(leaf)));
-    return lateral != null ? lateral : super.createJoin(bb, left, right, condition, type);
+    RelNode join =
+        references != null && references.isInLateralJoin()
+            ? references.lateralJoin(
+                left,
+                right,
+                usingChains.inline(condition, left),
+                type,
+                leaf -> leaves.put(leaf, Nodes.width(leaf)))
+            : usingChains.join(left, right, condition, type);
+    return join != null ? join : super.createJoin(bb, left, right, condition, type);
   }
 
   /** Calcite converts a recursive step on wider types than it has validated it on. */

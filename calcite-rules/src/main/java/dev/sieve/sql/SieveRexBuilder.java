@@ -6,6 +6,7 @@ import com.google.common.base.CharMatcher;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import org.apache.calcite.avatica.util.DateTimeUtils;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rex.RexBuilder;
@@ -14,6 +15,8 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.util.NlsString;
+import org.apache.calcite.util.TimestampString;
+import org.apache.calcite.util.TimestampWithTimeZoneString;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,6 +63,12 @@ public final class SieveRexBuilder extends RexBuilder {
   @Override
   public RexNode makeLiteral(
       @Nullable Object value, RelDataType type, boolean allowCast, boolean trim) {
+    if (value instanceof Long millis && type.getSqlTypeName() == SqlTypeName.TIMESTAMP_TZ) {
+      // This is how a folded constant comes, and Calcite refuses it for having no zone.
+      TimestampString utc = TimestampString.fromMillisSinceEpoch(millis);
+      return makeLiteral(
+          new TimestampWithTimeZoneString(utc, DateTimeUtils.UTC_ZONE), type, allowCast, trim);
+    }
     return super.makeLiteral(
         value instanceof String text && isRefused(text, type) ? new Unchecked(text, type) : value,
         type,

@@ -15,6 +15,7 @@ import dev.sieve.sql.validator.AggregateOwners;
 import dev.sieve.sql.validator.BareQueries;
 import dev.sieve.sql.validator.ClonedQueries;
 import dev.sieve.sql.validator.CommaPrecedence;
+import dev.sieve.sql.validator.CountOperands;
 import dev.sieve.sql.validator.DistinctOrder;
 import dev.sieve.sql.validator.HavingWindows;
 import dev.sieve.sql.validator.MergedColumns;
@@ -253,6 +254,7 @@ public final class SieveValidator extends CalciteSqlValidator {
       checkStop.run();
       unicodeLiterals.restoreIn(call, scope);
       ParameterTypes.inferIn(call, scope);
+      CountOperands.fitIn(call, scope);
     }
     RelDataType type = super.deriveType(scope, node);
     return node.getKind() == SqlKind.OVER
@@ -280,6 +282,11 @@ public final class SieveValidator extends CalciteSqlValidator {
       super.inferUnknownTypes(
           row.getFieldCount() == 1 ? row.getFieldList().get(0).getType() : row, scope, parameter);
     } else {
+      if (node instanceof SqlCall call
+          && call.getOperandList().stream().anyMatch(SqlDynamicParam.class::isInstance)) {
+        CountOperands.fitIn(call, scope);
+        ParameterTypes.inferIn(call, scope);
+      }
       super.inferUnknownTypes(inferred, scope, node);
     }
   }

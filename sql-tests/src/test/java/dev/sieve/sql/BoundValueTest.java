@@ -45,6 +45,9 @@ class BoundValueTest {
   static List<Arguments> conditions() {
     return List.of(
         arguments("n >= ?", new BigDecimal("3.5"), "2"),
+        arguments("ROUND(p, ?) = 1.3", 1L, "2"),
+        arguments("ARRAY[id, n][?] = 4", 2, "2"),
+        arguments("SUBSTRING(s FROM 2 FOR ?) = 'b'", 1, "1"),
         arguments("? > n", 3.5, "1"),
         arguments("n = ?", 3.5f, ""),
         arguments("NOT (n = ?)", 3.5, "1 2"),

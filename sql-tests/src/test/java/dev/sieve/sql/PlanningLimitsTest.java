@@ -5,6 +5,8 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import com.google.common.base.Splitter;
+import com.google.common.base.Throwables;
 import dev.sieve.data.HeapTable;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -16,7 +18,11 @@ import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.calcite.jdbc.CalciteConnection;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.runtime.Hook;
+import org.apache.calcite.schema.Table;
+import org.apache.calcite.schema.impl.AbstractTable;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -57,12 +63,34 @@ class PlanningLimitsTest {
             "12497500,x4999,2500,-1.5"),
         arguments(
             "full joins",
-            "SELECT id FROM t" + list(30, "", i -> " FULL JOIN t AS t" + i + " USING (id)"),
+            "SELECT id FROM t" + list(60, "", i -> " FULL JOIN t AS t" + i + " USING (id)"),
             "1 2 3"),
         arguments(
             "coalesce",
             "SELECT " + "COALESCE(".repeat(40) + "n" + ", id)".repeat(40) + " FROM t",
             "3 3 4"),
+        arguments(
+            "values of expressions",
+            "SELECT SUM(a), MAX(d) FROM (VALUES "
+                + list(
+                    1500,
+                    ", ",
+                    i ->
+                        "(CAST('%d' AS INT) + 1, CAST('%d-01-01' AS DATE) > DATE '2020-01-01')"
+                            .formatted(i, 1000 + i))
+                + ") AS v(a, d)",
+            "1125750,true"),
+        arguments(
+            "filters between projections",
+            "WITH w0 AS (SELECT n FROM t)"
+                + list(
+                    60,
+                    "",
+                    i ->
+                        ", w%d AS (SELECT n + 1 AS n FROM w%d WHERE n > %d)"
+                            .formatted(i + 1, i, i == 50 ? 53 : i))
+                + " SELECT n FROM w60",
+            "64"),
         arguments("with", doubling(4), "1 2 3"));
   }
 
@@ -100,6 +128,40 @@ class PlanningLimitsTest {
       SQLException error = assertThrows(SQLException.class, () -> statement.executeQuery(sql));
       String message = String.valueOf(error.getMessage()).replace(sql, "");
       assertTrue(message.contains(cause) && message.length() < 300, message);
+    }
+  }
+
+  /**
+   * A join's key is made from the one before it, and not from the columns of all earlier tables.
+   */
+  @Test
+  void theKeysOfFullJoinsGrowLinearly() throws SQLException {
+    String sql =
+        "EXPLAIN PLAN FOR SELECT COUNT(*) FROM t"
+            + list(30, "", i -> " FULL JOIN t AS t" + i + " USING (id)");
+    try (Connection connection = Rows.connect("")) {
+      String plan = Rows.of(connection, sql);
+      assertTrue(Splitter.on("IS NOT NULL").splitToList(plan).size() <= 31, plan);
+    }
+  }
+
+  @Test
+  void aTableThatCannotBeReadIsNamedInALine() throws SQLException {
+    try (Connection connection = Rows.connect("")) {
+      Table unreadable =
+          new AbstractTable() {
+            @Override
+            public RelDataType getRowType(RelDataTypeFactory types) {
+              return types.builder().add("X", SqlTypeName.INTEGER).build();
+            }
+          };
+      connection.unwrap(CalciteConnection.class).getRootSchema().add("U", unreadable);
+      SQLException error =
+          assertThrows(
+              SQLException.class, () -> Rows.of(connection, "SELECT x FROM u JOIN t ON x = n"));
+      assertEquals(
+          "There is no way to run the statement's TableScan: table=[[U]]",
+          Throwables.getRootCause(error).getMessage());
     }
   }
 

@@ -141,15 +141,15 @@ public final class FilterPushdown {
     List<RexNode> columns = project.getProjects();
     ImmutableBitSet free = freeColumns(project);
     boolean windows = project.containsOver();
+    GrowthLimit limit = new GrowthLimit(columns);
     Split split =
         Split.of(
             conditions,
             c ->
                 !Nodes.definesMeasure(project)
                     && free.contains(Scalars.inputs(c))
-                    && !growsTooLarge(c, columns)
-                    && (!windows
-                        || (!Scalars.inputs(c).isEmpty() && keepsGroupsWhole(c, project))));
+                    && (!windows || (!Scalars.inputs(c).isEmpty() && keepsGroupsWhole(c, project)))
+                    && limit.admits(c));
     RelNode input =
         push(project.getInput(), constants.fold(Scalars.substitute(rex, split.passing(), columns)));
     return isEmpty(input)
@@ -218,8 +218,27 @@ public final class FilterPushdown {
     return rel instanceof Values values && values.getTuples().isEmpty();
   }
 
-  private boolean growsTooLarge(RexNode condition, List<RexNode> columns) {
-    return Scalars.substitute(rex, condition, columns).nodeCount()
-        > Math.max(condition.nodeCount(), Scalars.MAX_NODES);
+  /**
+   * Bounds the size of all conditions that grow as they pass one projection. In a chain of filters
+   * and projections, each would otherwise pass all the others, and grow at each.
+   */
+  private final class GrowthLimit {
+    private final List<RexNode> columns;
+    private int nodes;
+
+    GrowthLimit(List<RexNode> columns) {
+      this.columns = columns;
+    }
+
+    boolean admits(RexNode condition) {
+      int size = Scalars.substitute(rex, condition, columns).nodeCount();
+      if (size <= condition.nodeCount()) {
+        return true;
+      } else if (nodes + size > Scalars.MAX_NODES) {
+        return false;
+      }
+      nodes += size;
+      return true;
+    }
   }
 }

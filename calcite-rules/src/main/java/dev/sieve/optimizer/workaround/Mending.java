@@ -62,8 +62,8 @@ public final class Mending {
   }
 
   private static RelNode beforePhysical(RelNode plan, SieveConfig config) {
-    RelNode mended = new RowCases(Nodes.rex(plan)).applyToTree(CanonicalKeys.mendWindows(plan));
-    mended = new ArrayQuantifiers(Nodes.rex(plan)).applyToTree(mended);
+    RelNode mended =
+        new ArrayQuantifiers(Nodes.rex(plan)).applyToTree(CanonicalKeys.mendWindows(plan));
     return config.joins() ? new GrandTotals(config).restore(mended) : mended;
   }
 

@@ -12,6 +12,7 @@ import java.util.EnumSet;
 import java.util.List;
 import org.apache.calcite.jdbc.JavaRecordType;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rel.type.RelDataTypeFactoryImpl;
 import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.rel.type.RelRecordType;
@@ -29,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The casts that Calcite gets wrong. It makes 0 of NaN, prints a small decimal with an exponent,
  * cuts text in the middle of an emoji, drops the milliseconds of a timestamp that changes its zone,
- * and fails on a NULL in a row or an array.
+ * takes a timestamp with its own zone for a number, and fails on a NULL in a row or an array.
  */
 record CastCorrections(RexBuilder rex, Corrections corrections) {
   /** Returns null if the cast is right as it is. */
@@ -55,6 +56,8 @@ record CastCorrections(RexBuilder rex, Corrections corrections) {
       return text(cast, from, to);
     } else if (changesZone(from, to) && from.getPrecision() > 0 && to.getPrecision() > 0) {
       return StandIn.call(rex, to, TimeFunctions.class, "withMillis", cast, operand);
+    } else if (cast.operands.size() == 1 && needsTimestamp(from, to)) {
+      return throughTimestamp(cast, operand);
     }
     if (SqlTypeUtil.isArray(from)
         && SqlTypeUtil.isArray(to)
@@ -65,6 +68,40 @@ record CastCorrections(RexBuilder rex, Corrections corrections) {
       return StandIn.call(rex, to, CollectionFunctions.class, "itemsOrNone", operand);
     }
     return RexUtil.isNull(operand) || !from.isStruct() || !to.isStruct() ? null : row(cast);
+  }
+
+  /** Calcite keeps a timestamp with its own zone in UTC, and can cast it to a plain one only. */
+  private static boolean needsTimestamp(RelDataType from, RelDataType to) {
+    return from.getSqlTypeName() == SqlTypeName.TIMESTAMP_TZ
+        ? isDateTimeOrText(to)
+        : to.getSqlTypeName() == SqlTypeName.TIMESTAMP_TZ && isDateTimeOrText(from);
+  }
+
+  private static boolean isDateTimeOrText(RelDataType type) {
+    return SqlTypeUtil.isDate(type)
+        || type.getSqlTypeName() == SqlTypeName.TIME
+        || SqlTypeUtil.isCharacter(type);
+  }
+
+  private RexNode throughTimestamp(RexCall cast, RexNode operand) {
+    RelDataTypeFactory types = rex.getTypeFactory();
+    RelDataType from = operand.getType();
+    // Only the cast to this type reads the zone in a text.
+    RelDataType plain =
+        SqlTypeUtil.isCharacter(from)
+            ? types.createSqlType(
+                SqlTypeName.TIMESTAMP_WITH_LOCAL_TIME_ZONE, cast.getType().getPrecision())
+            : types.createSqlType(SqlTypeName.TIMESTAMP, Math.max(0, from.getPrecision()));
+    RexNode value = rex.makeAbstractCast(like(from, plain), operand, false);
+    if (SqlTypeUtil.isCharacter(cast.getType())) {
+      RelDataType text = like(from, types.createSqlType(SqlTypeName.VARCHAR));
+      value =
+          rex.makeCall(
+              text,
+              SqlStdOperatorTable.CONCAT,
+              List.of(rex.makeAbstractCast(text, value, false), rex.makeLiteral(" UTC")));
+    }
+    return around(cast, value).accept(corrections);
   }
 
   private @Nullable RexNode text(RexCall cast, RelDataType from, RelDataType to) {
@@ -104,7 +141,8 @@ record CastCorrections(RexBuilder rex, Corrections corrections) {
       fields.add(rex.ensureType(target.getType(), field, true).accept(corrections));
     }
     RexNode built = rex.makeCall(to, SqlStdOperatorTable.ROW, fields);
-    if (!converts) {
+    // Calcite's own cast takes the row for an array, which it cannot know of a computed one.
+    if (!converts && (row.isA(SqlKind.ROW) || row instanceof RexInputRef)) {
       return null;
     }
     return row.getType().isNullable()

@@ -87,6 +87,9 @@ public final class Corrections extends RexShuttle {
     if (corrected == null) {
       corrected = new TextCorrections(rex).of(call);
     }
+    if (corrected == null) {
+      corrected = new RowCorrections(rex).of(call);
+    }
     return corrected == null ? collection(call) : corrected;
   }
 

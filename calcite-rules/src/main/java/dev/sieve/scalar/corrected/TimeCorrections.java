@@ -1,6 +1,8 @@
 package dev.sieve.scalar.corrected;
 
+import com.google.common.base.Ascii;
 import dev.sieve.runtime.scalar.corrected.TimeFunctions;
+import dev.sieve.scalar.InternalFunction;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -48,6 +50,12 @@ record TimeCorrections(RexBuilder rex, Corrections corrections) {
       return null;
     }
     RexNode second = call.operands.get(1);
+    if (call.isA(SqlKind.EXTRACT) || call.op.equals(SqlLibraryOperators.DATE_PART)) {
+      return extract(call, first, second);
+    } else if (is(first, SqlTypeName.TIMESTAMP_WITH_LOCAL_TIME_ZONE)
+        && call.op.getName().equals("TO_CHAR")) {
+      return call.clone(call.getType(), List.of(timestamp(first), second));
+    }
     return switch (call.getKind()) {
       case PLUS, CHECKED_PLUS ->
           SqlTypeUtil.isInterval(first.getType())
@@ -67,12 +75,34 @@ record TimeCorrections(RexBuilder rex, Corrections corrections) {
     };
   }
 
+  /** Of a zoned timestamp, Calcite takes the hour in UTC, and the epoch from the local time. */
+  private @Nullable RexNode extract(RexCall call, RexNode unit, RexNode time) {
+    if (!is(time, SqlTypeName.TIMESTAMP_WITH_LOCAL_TIME_ZONE)
+        || !(unit instanceof RexLiteral literal)) {
+      return null;
+    }
+    Object name =
+        SqlTypeUtil.isCharacter(unit.getType())
+            ? literal.getValueAs(String.class)
+            : literal.getValue();
+    RexNode local = timestamp(time);
+    RexNode plain =
+        Ascii.equalsIgnoreCase(String.valueOf(name), "EPOCH")
+            ? rex.makeCall(local.getType(), InternalFunction.OPAQUE, List.of(time))
+            : local;
+    return call.clone(call.getType(), List.of(unit, plain));
+  }
+
   private @Nullable RexNode unary(RexCall call, RexNode operand) {
     SqlIntervalQualifier interval = operand.getType().getIntervalQualifier();
     if (interval != null && (call.isA(SqlKind.FLOOR) || call.isA(SqlKind.CEIL))) {
       RexNode unit = rex.makeBigintLiteral(interval.getStartUnit().multiplier);
       String method = call.isA(SqlKind.FLOOR) ? "floor" : "ceil";
       return StandIn.replace(rex, call, TimeFunctions.class, method, List.of(operand, unit));
+    } else if (is(operand, SqlTypeName.TIMESTAMP_WITH_LOCAL_TIME_ZONE)
+        && OF_DAY.contains(call.op)
+        && !call.op.equals(SqlLibraryOperators.DATE)) {
+      return unary(call, timestamp(operand));
     } else if (!is(operand, SqlTypeName.TIMESTAMP)) {
       return null;
     } else if (call.op.equals(SqlLibraryOperators.UNIX_SECONDS)) {
@@ -90,8 +120,8 @@ record TimeCorrections(RexBuilder rex, Corrections corrections) {
   }
 
   /**
-   * Calcite rounds a date's days as if they were milliseconds. And it rounds a zoned timestamp's
-   * local time, and then takes the result for one in UTC.
+   * Calcite rounds a date's days as if they were milliseconds, and a time up to 24:00. And it
+   * rounds a zoned timestamp's local time, and then takes the result for one in UTC.
    */
   private @Nullable RexNode round(RexCall call, RexNode time, RexNode unit) {
     if (is(time, SqlTypeName.DATE)
@@ -99,6 +129,8 @@ record TimeCorrections(RexBuilder rex, Corrections corrections) {
         && flag.getValue() instanceof TimeUnitRange range
         && WITHIN_DAY.contains(range)) {
       return rex.ensureType(call.getType(), time, false);
+    } else if (is(time, SqlTypeName.TIME) && call.isA(SqlKind.CEIL)) {
+      return StandIn.call(rex, call.getType(), TimeFunctions.class, "timeOfDay", call);
     } else if (!is(time, SqlTypeName.TIMESTAMP_WITH_LOCAL_TIME_ZONE)) {
       return null;
     }

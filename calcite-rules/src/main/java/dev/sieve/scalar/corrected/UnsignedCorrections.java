@@ -13,7 +13,6 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlFunction;
 import org.apache.calcite.sql.SqlFunctionCategory;
-import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
@@ -41,9 +40,8 @@ record UnsignedCorrections(RexBuilder rex, Corrections corrections) {
     }
     List<RexNode> operands = new ArrayList<>();
     for (RexNode operand : call.operands) {
-      // The second operand of ROUND is a count, as are those of a function of text.
-      boolean count = text || (exact && !operands.isEmpty() && !call.isA(SqlKind.MOD));
-      operands.add(KeyTypes.isUnsigned(operand.getType()) ? signed(operand, count) : operand);
+
+      operands.add(KeyTypes.isUnsigned(operand.getType()) ? signed(operand, text) : operand);
     }
     boolean narrows =
         SqlTypeUtil.isIntType(result)

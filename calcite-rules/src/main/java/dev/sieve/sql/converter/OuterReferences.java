@@ -186,17 +186,19 @@ public final class OuterReferences {
     return from instanceof SqlJoin && !(from instanceof SqlAsofJoin);
   }
 
+  /** Whether the right side of the current join takes a column from its left. */
+  public boolean isInLateralJoin() {
+    return !joins.isEmpty() && !joins.element().parameters().isEmpty();
+  }
+
   /**
-   * Returns the current join, or null if its right side takes no column from its left.
+   * Returns the current join, which is a lateral one.
    *
    * @param leaf is told the new right side
    */
-  public @Nullable RelNode lateralJoin(
+  public RelNode lateralJoin(
       RelNode left, RelNode right, RexNode condition, JoinRelType type, Consumer<RelNode> leaf) {
-    LateralJoin join = joins.peek();
-    return join == null || join.parameters().isEmpty()
-        ? null
-        : join.correlate(left, right, condition, type, leaf);
+    return joins.element().correlate(left, right, condition, type, leaf);
   }
 
   private RexNode parameter(

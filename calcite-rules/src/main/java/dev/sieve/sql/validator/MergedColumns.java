@@ -5,11 +5,12 @@ import static org.apache.calcite.util.Static.RESOURCE;
 
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.apache.calcite.rel.type.StructKind;
 import org.apache.calcite.sql.JoinConditionType;
 import org.apache.calcite.sql.JoinType;
@@ -52,6 +53,9 @@ public final class MergedColumns {
   private static final Set<JoinType> MERGING =
       Set.of(JoinType.INNER, JoinType.LEFT, JoinType.RIGHT, JoinType.FULL);
 
+  /** A key of more columns is a {@link MergedKey}. */
+  private static final int MAX_SPELT_OUT = 2;
+
   private final SqlValidator validator;
   private final SqlNameMatcher names;
   private final boolean hidesOuter;
@@ -63,7 +67,8 @@ public final class MergedColumns {
   private final List<FromColumn> merged = new ArrayList<>();
 
   /**
-   * Creates the rewriter. {@code hidesOuter} says whether the converter knows {@link OuterValue}.
+   * Creates the rewriter. {@code hidesOuter} says whether the converter knows {@link OuterValue}
+   * and {@link MergedKey}.
    */
   public MergedColumns(SqlValidator validator, boolean hidesOuter) {
     this.validator = validator;
@@ -154,7 +159,7 @@ public final class MergedColumns {
       result.add(first.merge(second, join.getJoinType(), validator));
       SqlNode equal =
           SqlStdOperatorTable.EQUALS.createCall(
-              pos, first.at(pos, validator), second.at(pos, validator));
+              pos, leftKey(first, join), second.at(pos, validator));
       condition =
           condition == null ? equal : SqlStdOperatorTable.AND.createCall(pos, condition, equal);
     }
@@ -166,6 +171,21 @@ public final class MergedColumns {
     join.setOperand(1, SqlLiteral.createBoolean(false, pos));
     join.setOperand(4, JoinConditionType.ON.symbol(pos));
     join.setOperand(5, condition == null ? SqlLiteral.createBoolean(true, pos) : condition);
+  }
+
+  private SqlNode leftKey(FromColumn column, SqlJoin join) {
+    if (!hidesOuter || column.sources().size() <= MAX_SPELT_OUT) {
+      return column.at(join.getParserPosition(), validator);
+    }
+    Map<List<String>, Integer> places = new HashMap<>();
+    int place = 0;
+    for (SqlNode leaf : leaves(join.getLeft())) {
+      for (String field : table(leaf).getRowType().getFieldNames()) {
+        places.put(List.of(requireNonNull(SqlValidatorUtil.alias(leaf)), field), place++);
+      }
+    }
+    List<Integer> fields = column.sources().stream().map(places::get).toList();
+    return new MergedKey(column, fields, validator).createCall(join.getParserPosition());
   }
 
   private List<SqlIdentifier> commonNames(
@@ -247,9 +267,12 @@ public final class MergedColumns {
   }
 
   private static List<SqlNode> leaves(SqlNode from) {
-    return from instanceof SqlJoin join
-        ? Stream.concat(leaves(join.getLeft()).stream(), leaves(join.getRight()).stream()).toList()
-        : List.of(from);
+    if (!(from instanceof SqlJoin join)) {
+      return Lists.newArrayList(from);
+    }
+    List<SqlNode> leaves = leaves(join.getLeft());
+    leaves.addAll(leaves(join.getRight()));
+    return leaves;
   }
 
   private SqlValidatorNamespace table(SqlNode leaf) {

@@ -4,14 +4,9 @@ import java.util.List;
 import org.apache.calcite.linq4j.function.Function1;
 import org.jspecify.annotations.Nullable;
 
-/** A CASE whose branches have both been computed. */
+/** Functions that generated code applies to values of any class. */
 public final class Choices {
   private Choices() {}
-
-  public static @Nullable Object choose(
-      boolean condition, @Nullable Object then, @Nullable Object otherwise) {
-    return condition ? then : otherwise;
-  }
 
   /** Returns its argument. */
   public static @Nullable Object same(@Nullable Object value) {

@@ -24,6 +24,10 @@ public final class TimeFunctions {
     return cut(seconds, 0).longValue() + Math.floorMod(original.longValue(), MILLIS_OF_DIGIT[0]);
   }
 
+  public static int timeOfDay(Number millis) {
+    return (int) Math.floorMod(millis.longValue(), DateTimeUtils.MILLIS_PER_DAY);
+  }
+
   public static long addMonths(Number timestamp, Number months) {
     return DateTimeUtils.addMonths(timestamp.longValue(), Math.toIntExact(months.longValue()));
   }
