@@ -154,7 +154,8 @@ public class CompareCommandTest {
         "compare --bogus                  | sieve compare --help",
         "shell missing                    | missing: no such folder",
         "shell --model pom.xml            | bad JSON or YAML at line 1",
-        "shell . -P sieve.thread=2        | sieve.thread",
+        "shell .                          | has no Parquet or Arrow files",
+        "shell --scale 0.001 -P sieve.thread=2 | sieve.thread",
       })
   void explainsMisuse(String args, String message) {
     assertEquals(2, sieve(args.split(" ")));

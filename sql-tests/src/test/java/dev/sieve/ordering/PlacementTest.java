@@ -133,7 +133,7 @@ class PlacementTest {
       with t as (select yr, count(*) n from sale group by yr) select * from (select n, id from t, city where yr - 2000 = id and id < 3) a, (select n, id from t, city where yr - 2001 = id) b where a.id = b.id | 1
       with t as (select yr, count(*) n from sale group by yr) select count(*) from t union all select count(*) from t | 1
       with t as (select s.id, i.kind from sale s join item i on s.item = i.id) select count(*) from t a join t b on a.id = b.id | 2
-      with t as (select yr, count(*) n from sale where rand() < 2 group by yr) select * from t a join t b on a.yr = b.yr | 2
+      with t as (select yr, count(*) n from sale where rand() < 2 group by yr) select * from t a join t b on a.yr = b.yr | 1
       """)
   void aRepeatedTableRunsOnceWhereThatIsLessWork(String sql, int scans) throws SQLException {
     shop.table("SALE").takeScans();

@@ -18,17 +18,17 @@ import org.apache.calcite.sql.util.SqlShuttle;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
 
 /** Searches a parse tree without recursion, since a long chain of operators makes a deep one. */
-final class ParseTrees {
+public final class ParseTrees {
   private ParseTrees() {}
 
   /** Returns the nodes, going only beneath those that {@code enter} accepts. */
-  static Iterable<SqlNode> nodes(SqlNode root, Predicate<SqlNode> enter) {
+  public static Iterable<SqlNode> nodes(SqlNode root, Predicate<SqlNode> enter) {
     return Traverser.<SqlNode>forTree(node -> enter.test(node) ? children(node) : List.of())
         .depthFirstPreOrder(root);
   }
 
   /** The names by which a FROM clause knows its tables. */
-  static List<String> aliases(SqlNode from) {
+  public static List<String> aliases(SqlNode from) {
     return FluentIterable.from(nodes(from, SqlJoin.class::isInstance))
         .filter(SqlJoin.class)
         .transformAndConcat(join -> List.of(join.getLeft(), join.getRight()))
@@ -43,7 +43,7 @@ final class ParseTrees {
    *
    * @param originals gets the original of each call in the copy
    */
-  static SqlNode copy(SqlNode root, Map<SqlNode, SqlNode> originals) {
+  public static SqlNode copy(SqlNode root, Map<SqlNode, SqlNode> originals) {
     return requireNonNull(
         root.accept(
             new SqlShuttle() {
@@ -71,7 +71,7 @@ final class ParseTrees {
   }
 
   /** Returns {@code CASE WHEN condition THEN value END}. */
-  static SqlNode onlyIf(SqlNode condition, SqlNode value) {
+  public static SqlNode onlyIf(SqlNode condition, SqlNode value) {
     return SqlCase.createSwitched(
         value.getParserPosition(), null, SqlNodeList.of(condition), SqlNodeList.of(value), null);
   }

@@ -1,8 +1,9 @@
-package dev.sieve.sql.validator;
+package dev.sieve.sql.windows;
 
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Iterables;
+import dev.sieve.sql.validator.ParseTrees;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlSelect;

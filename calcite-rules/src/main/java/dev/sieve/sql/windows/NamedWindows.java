@@ -1,10 +1,11 @@
-package dev.sieve.sql.validator;
+package dev.sieve.sql.windows;
 
 import static java.util.Objects.requireNonNull;
 import static org.apache.calcite.util.Static.RESOURCE;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Sets;
+import dev.sieve.sql.validator.ParseTrees;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,5 +1,6 @@
-package dev.sieve.sql.validator;
+package dev.sieve.sql.windows;
 
+import dev.sieve.sql.validator.ParseTrees;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
