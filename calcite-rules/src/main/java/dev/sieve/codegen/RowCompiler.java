@@ -1,5 +1,6 @@
 package dev.sieve.codegen;
 
+import com.google.common.base.CaseFormat;
 import com.google.common.collect.ImmutableList;
 import dev.sieve.codegen.mend.KeptObjects;
 import dev.sieve.codegen.mend.NullItems;
@@ -7,6 +8,8 @@ import dev.sieve.runtime.expr.HotCode;
 import dev.sieve.runtime.expr.RowCode;
 import dev.sieve.runtime.expr.RowExpression;
 import dev.sieve.runtime.expr.ScalarFunction;
+import dev.sieve.runtime.expr.function.WordCall;
+import dev.sieve.runtime.expr.function.WordColumn;
 import dev.sieve.runtime.pipeline.Context;
 import dev.sieve.runtime.vector.Column;
 import dev.sieve.scalar.CastEffect;
@@ -18,6 +21,7 @@ import java.lang.reflect.Modifier;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.calcite.adapter.enumerable.CallImplementor;
@@ -74,6 +78,7 @@ public final class RowCompiler {
   private BlockBuilder body = new BlockBuilder();
   private final List<ScalarFunction.Factory> functions = new ArrayList<>();
   private boolean threadSafe = true;
+  private boolean readsWords;
   private int links;
 
   private RowCompiler(EnumerableRelImplementor implementor, RelNode owner, RelDataType inputType) {
@@ -114,6 +119,21 @@ public final class RowCompiler {
   public static RowExpression compile(Codegen codegen, RelDataType inputType, RexNode expression) {
     RowCompiler compiler = new RowCompiler(codegen, inputType);
     return compiler.finish(compiler.stored(List.of(expression), null).get(0), codegen);
+  }
+
+  /** The same for a {@link WordCall}, whose arguments are the fields of the row. */
+  public static RowExpression compileOnWords(
+      Codegen codegen, RelDataType inputType, RexNode expression) {
+    RowCompiler compiler = new RowCompiler(codegen, inputType);
+    compiler.readsWords = true;
+    Expression value = Expressions.box(compiler.value(expression));
+    return compiler.finish(
+        Expressions.call(
+            wordColumn(inputType.getFieldCount()),
+            "set",
+            ROW,
+            Expressions.convert_(value, Number.class)),
+        codegen);
   }
 
   /** Generated code that gives the values of some expressions as an {@code Object[]}. */
@@ -200,10 +220,29 @@ public final class RowCompiler {
   }
 
   private Expression field(BlockBuilder unused, int index, @Nullable Type storageType) {
-    return read(
-        index,
-        implementor.getTypeFactory().getJavaClass(inputType.getFieldList().get(index).getType()),
-        storageType);
+    Type type =
+        implementor.getTypeFactory().getJavaClass(inputType.getFieldList().get(index).getType());
+    return readsWords
+        ? EnumUtils.convert(word(index, type), storageType == null ? type : storageType)
+        : read(index, type, storageType);
+  }
+
+  private static Expression word(int index, Type type) {
+    Primitive primitive = Objects.requireNonNull(Primitive.ofBoxOr(type));
+    String getter =
+        "get" + CaseFormat.UPPER_UNDERSCORE.to(CaseFormat.UPPER_CAMEL, primitive.name());
+    Expression value = Expressions.call(wordColumn(index), getter, ROW);
+    return Primitive.is(type)
+        ? value
+        : Expressions.condition(
+            Expressions.call(wordColumn(index), "isNull", ROW),
+            Expressions.constant(null, type),
+            Expressions.box(value));
+  }
+
+  private static Expression wordColumn(int index) {
+    return Expressions.convert_(
+        Expressions.arrayIndex(COLUMNS, Expressions.constant(index)), WordColumn.class);
   }
 
   /** Reads a field, and converts it as Calcite converts a field of an {@code Object[]} row. */

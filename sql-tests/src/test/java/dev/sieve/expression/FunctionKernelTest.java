@@ -99,6 +99,19 @@ class FunctionKernelTest {
             + " timestampdiff(second, ts, timestamp '2024-06-01 00:00:00')",
         "round(x), round(x, 1), round(x, 2), round(x, 7), round(x, -1), floor(x), ceil(x),"
             + " sqrt(x), power(x, 2), ln(abs(x) + 1), log10(abs(x) + 1), exp(x), sin(x), cos(x)",
+        "truncate(x), truncate(x, 1), truncate(x, 3), truncate(x, -1), truncate(id, -1), sign(x),"
+            + " cast(x as decimal(30, 2)), cast(x as decimal(30, 0)), atan2(x, id), tan(x),"
+            + " case when abs(x) < 900 then cast(x as decimal(6, 3)) end,"
+            + " case when abs(x) < 900 then cast(x as smallint) end,"
+            + " case when abs(x) < 1e18 then cast(x as bigint) end",
+        "floor((id - 700) * 0.37), ceil((id - 700) * 0.37), truncate((id - 700) * 0.037, 2),"
+            + " cast((id * 2 - 1401) * 1.0037 as varchar), cast(id * (id - 700) as varchar),"
+            + " cast(unix_millis(ts) * -4000000 as varchar), extract(epoch from ts),"
+            + " unix_seconds(ts), date_diff(d, date '2024-02-29', day), bitand(id, unix_date(d)),"
+            + " timestampdiff(year, timestamp '2001-01-01 00:00:00', ts)",
+        "case when x < 0 then 'below' when x < 1 then null when x < 5 then 'Über' end,"
+            + " upper(case when x < 0 then 'é' else 'b' end) || s, coalesce(s, n, 'none'),"
+            + " lower(coalesce(substring(s from 3 for 2), 'ÉA')), upper(s || 'ß')",
         "safe_cast(n as integer), safe_cast(n as bigint), safe_cast(n as double),"
             + " safe_cast(n as decimal(12, 2)), safe_cast(n as smallint), safe_cast(n as date),"
             + " cast(cast(id as varchar) as bigint), cast(cast(x as varchar) as double)",
@@ -116,6 +129,17 @@ class FunctionKernelTest {
             expected.get(i), actual.get(i), TABLE.rows().get(i)[5] + " " + TABLE.rows().get(i)[6]);
       }
     }
+  }
+
+  /** Stock leaves out the zero before the point. */
+  @Test
+  void aFractionPrintsWithItsZero() throws SQLException {
+    assertEquals(
+        List.of("-0.005", "0.000", "0.005"),
+        rows(
+            "jdbc:sieve:",
+            ArrowTables.DEFAULT.inMemory(TABLE),
+            "select cast((id - 1) * 0.005 as varchar) from t where id < 3"));
   }
 
   @Test

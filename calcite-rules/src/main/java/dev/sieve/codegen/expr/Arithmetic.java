@@ -7,6 +7,7 @@ import dev.sieve.runtime.expr.function.Call;
 import dev.sieve.runtime.expr.function.DecimalDivision;
 import dev.sieve.runtime.expr.function.DecimalKernels;
 import dev.sieve.runtime.expr.function.DoubleKernels;
+import dev.sieve.runtime.expr.function.DoubleRounding;
 import dev.sieve.runtime.expr.function.IntegerKernels;
 import dev.sieve.runtime.expr.function.Kernel;
 import dev.sieve.runtime.vector.ValueType;
@@ -37,7 +38,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Chooses the kernels of the operators on numbers, dates and times. */
 final class Arithmetic {
-  private static final int MAX_ROUNDED_DIGITS = 15;
 
   private static final Map<SqlOperator, DoubleUnaryOperator> OF_DOUBLE =
       Map.of(
@@ -117,32 +117,55 @@ final class Arithmetic {
     return kernel == null ? null : new Call(type, List.of(translator.value(operand)), kernel);
   }
 
-  @Nullable Expression round(RexCall call) {
+  /** ROUND, which rounds half up, or TRUNCATE, which rounds down. */
+  @Nullable Expression round(RexCall call, RoundingMode mode) {
     List<RexNode> operands = call.getOperands();
     ValueType type = translator.typeOf(call);
     Integer digits = operands.size() == 1 ? Integer.valueOf(0) : Functions.integer(operands.get(1));
     if (digits == null || type != translator.typeOf(operands.get(0))) {
       return null;
     }
-    UnaryOperator<Object> decimal = given -> SqlFunctions.sround((BigDecimal) given, digits);
+    boolean cuts = mode == RoundingMode.DOWN;
+    UnaryOperator<Object> decimal =
+        given ->
+            cuts
+                ? SqlFunctions.struncate((BigDecimal) given, digits)
+                : SqlFunctions.sround((BigDecimal) given, digits);
+    DoubleUnaryOperator approximate =
+        a -> cuts ? SqlFunctions.struncate(a, digits) : SqlFunctions.sround(a, digits);
+    LongUnaryOperator whole =
+        a -> cuts ? SqlFunctions.struncate(a, digits) : SqlFunctions.sround(a, digits);
     Kernel kernel =
         switch (type) {
-          case INT, LONG ->
-              IntegerKernels.unary(type, a -> digits >= 0 ? a : SqlFunctions.sround(a, digits));
-          case DOUBLE ->
-              digits >= 0 && digits <= MAX_ROUNDED_DIGITS
-                  ? DoubleKernels.round(digits, a -> SqlFunctions.sround(a, digits))
-                  : DoubleKernels.partial(a -> SqlFunctions.sround(a, digits));
+          case INT, LONG -> IntegerKernels.unary(type, digits >= 0 ? a -> a : whole);
+          case DOUBLE -> DoubleRounding.round(digits, mode, approximate);
           case DECIMAL ->
               digits < 0
                   ? Kernel.of(decimal)
-                  : DecimalKernels.round(Integer.MAX_VALUE, digits, RoundingMode.HALF_UP)
-                      .orCall(decimal);
+                  : DecimalKernels.round(Integer.MAX_VALUE, digits, mode).orCall(decimal);
           default -> null;
         };
     return kernel == null
         ? null
         : new Call(type, List.of(translator.value(operands.get(0))), kernel);
+  }
+
+  /** FLOOR or CEIL of a DECIMAL, or null for any other call. */
+  @Nullable Expression ofDecimal(RexCall call) {
+    SqlOperator operator = call.getOperator();
+    boolean floor = operator.equals(SqlStdOperatorTable.FLOOR);
+    if (!(floor || operator.equals(SqlStdOperatorTable.CEIL))
+        || call.getOperands().size() != 1
+        || translator.typeOf(call) != ValueType.DECIMAL
+        || translator.typeOf(call.getOperands().get(0)) != ValueType.DECIMAL) {
+      return null;
+    }
+    RoundingMode mode = floor ? RoundingMode.FLOOR : RoundingMode.CEILING;
+    return new Call(
+        ValueType.DECIMAL,
+        translator.values(call.getOperands()),
+        DecimalKernels.round(Integer.MAX_VALUE, 0, mode)
+            .orCall(given -> ((BigDecimal) given).setScale(0, mode)));
   }
 
   /** A mathematical function of one DOUBLE, or null for any other call. */

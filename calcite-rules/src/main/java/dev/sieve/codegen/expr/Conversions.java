@@ -6,6 +6,7 @@ import dev.sieve.runtime.expr.TruthValue;
 import dev.sieve.runtime.expr.branch.Case;
 import dev.sieve.runtime.expr.function.Call;
 import dev.sieve.runtime.expr.function.DecimalKernels;
+import dev.sieve.runtime.expr.function.DoubleRounding;
 import dev.sieve.runtime.expr.function.IntegerKernels;
 import dev.sieve.runtime.expr.function.Kernel;
 import dev.sieve.runtime.expr.function.NumeralKernels;
@@ -76,6 +77,8 @@ final class Conversions {
       result = number(operand, to, type);
     } else if (source == ValueType.TEXT && type == ValueType.TEXT) {
       result = text(operand, to);
+    } else if (ValueTypes.isExact(source) && SqlTypeUtil.isExactNumeric(from)) {
+      result = digits(operand, to);
     } else {
       result = datetime(operand, to, type);
     }
@@ -142,7 +145,8 @@ final class Conversions {
         given -> Objects.requireNonNull(Primitive.integerCast(primitive, given, mode));
     Kernel kernel =
         source.isFloatingPoint()
-            ? Kernel.of(given -> calcite.apply(NumberFunctions.finite((Number) given)))
+            ? DoubleRounding.toInteger(type, mode)
+                .orCall(given -> calcite.apply(NumberFunctions.finite((Number) given)))
             : (source == ValueType.DECIMAL
                     ? DecimalKernels.toInteger(type, mode)
                     : IntegerKernels.cast(type))
@@ -156,14 +160,15 @@ final class Conversions {
     if (precision < 0 || scale == RelDataType.SCALE_NOT_SPECIFIED) {
       return exact ? toDecimal(translator.value(operand), operand.getType()) : null;
     } else if (!exact) {
+      UnaryOperator<Object> cast =
+          given ->
+              Objects.requireNonNull(
+                  Primitive.fpDecimalCast(
+                      NumberFunctions.finite((Number) given), precision, scale, mode));
       return new Call(
           ValueType.DECIMAL,
           List.of(translator.value(operand)),
-          Kernel.of(
-              given ->
-                  Objects.requireNonNull(
-                      Primitive.fpDecimalCast(
-                          NumberFunctions.finite((Number) given), precision, scale, mode))));
+          DoubleRounding.toDecimal(precision, scale, mode).orCall(cast));
     }
     UnaryOperator<Object> calcite =
         given ->
@@ -175,6 +180,16 @@ final class Conversions {
         scale < 0
             ? Kernel.of(calcite)
             : DecimalKernels.round(precision, scale, mode).orCall(calcite));
+  }
+
+  /** An exact number as text of any length, or else null. */
+  private @Nullable Expression digits(RexNode number, RelDataType to) {
+    return to.getSqlTypeName() == SqlTypeName.VARCHAR && to.getPrecision() < 0
+        ? new Call(
+            ValueType.TEXT,
+            List.of(toDecimal(translator.value(number), number.getType())),
+            NumeralKernels.print().orCall(given -> NumberFunctions.plainText((BigDecimal) given)))
+        : null;
   }
 
   /** Calcite trusts a declared length, and pads or cuts only where the types say that it must. */

@@ -3,8 +3,10 @@ package dev.sieve.codegen.expr;
 import dev.sieve.codegen.RowCompiler;
 import dev.sieve.runtime.expr.Expression;
 import dev.sieve.runtime.expr.GeneratedCall;
+import dev.sieve.runtime.expr.InputColumn;
 import dev.sieve.runtime.expr.RowExpression;
 import dev.sieve.runtime.expr.dictionary.Memoized;
+import dev.sieve.runtime.expr.function.WordCall;
 import dev.sieve.runtime.vector.ValueType;
 import dev.sieve.scalar.Fallibility;
 import dev.sieve.scalar.FunctionTable;
@@ -34,6 +36,47 @@ final class Fallback {
 
   Fallback(Translator translator) {
     this.translator = translator;
+  }
+
+  /** A pure call of numbers, dates and times, or null for any other. */
+  @Nullable Expression onWords(RexCall call) {
+    List<RexNode> variables =
+        call.getOperands().stream().filter(operand -> !(operand instanceof RexLiteral)).toList();
+    return !call.isA(CONDITIONAL)
+            && translator.dependencies().isPure(call)
+            && isWord(call)
+            && variables.stream()
+                .allMatch(
+                    operand ->
+                        isWord(operand)
+                            && (operand instanceof RexInputRef || isForKernels(operand, call)))
+        ? onWords(call, translator.values(variables))
+        : null;
+  }
+
+  /** The call, with these values in place of the operands that are no literals. */
+  private Expression onWords(RexCall call, List<Expression> arguments) {
+    RelDataTypeFactory.Builder row = translator.codegen().typeFactory().builder();
+    List<RexNode> operands = new ArrayList<>();
+    for (RexNode operand : call.getOperands()) {
+      int field = row.getFieldCount();
+      if (operand instanceof RexLiteral) {
+        operands.add(operand);
+      } else {
+        operands.add(new RexInputRef(field, operand.getType()));
+        row.add("$operand" + field, operand.getType());
+      }
+    }
+    return new WordCall(
+        translator.typeOf(call),
+        arguments,
+        RowCompiler.compileOnWords(
+            translator.codegen(), row.build(), call.clone(call.getType(), operands)));
+  }
+
+  private boolean isWord(RexNode node) {
+    return WordCall.takes(translator.typeOf(node))
+        && !RelDataTypeFactoryImpl.isJavaType(node.getType());
   }
 
   GeneratedCall of(RexNode node) {
@@ -85,6 +128,9 @@ final class Fallback {
   Expression memoized(RexCall call, int index, Expression argument) {
     List<RexNode> operands = new ArrayList<>(call.getOperands());
     RexNode operand = operands.get(index);
+    if (isWord(call) && isWord(operand) && !call.isA(CONDITIONAL)) {
+      return new Memoized(argument, onWords(call, List.of(new InputColumn(argument.type(), 0))));
+    }
     RexNode column = new RexInputRef(0, hidden(operand).getType());
     operands.set(
         index,

@@ -1,16 +1,22 @@
 package dev.sieve.codegen.expr;
 
+import com.google.common.collect.Iterables;
 import dev.sieve.runtime.expr.Constant;
 import dev.sieve.runtime.expr.Expression;
 import dev.sieve.runtime.expr.branch.Case;
+import dev.sieve.runtime.expr.dictionary.Labels;
 import dev.sieve.runtime.expr.function.Call;
 import dev.sieve.runtime.expr.function.Kernel;
 import dev.sieve.runtime.vector.ValueType;
 import dev.sieve.scalar.InternalFunction;
 import dev.sieve.scalar.Retyping;
 import dev.sieve.scalar.RuntimeCall;
+import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
@@ -18,6 +24,7 @@ import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.runtime.SqlFunctions;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlInternalOperators;
+import org.apache.calcite.sql.fun.SqlLibraryOperators;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.validate.SqlUserDefinedFunction;
@@ -61,7 +68,10 @@ final class Functions {
     } else if (operator.equals(SqlStdOperatorTable.ABS)) {
       return new Arithmetic(translator).unary(call, true);
     } else if (operator.equals(SqlStdOperatorTable.ROUND)) {
-      return new Arithmetic(translator).round(call);
+      return new Arithmetic(translator).round(call, RoundingMode.HALF_UP);
+    } else if (operator.equals(SqlStdOperatorTable.TRUNCATE)
+        || operator.equals(SqlLibraryOperators.TRUNC_BIG_QUERY)) {
+      return new Arithmetic(translator).round(call, RoundingMode.DOWN);
     } else if (operator.equals(SqlInternalOperators.THROW_UNLESS)
         && call.getOperands().stream().noneMatch(o -> o.getType().isNullable())) {
       return new Call(
@@ -92,6 +102,7 @@ final class Functions {
   private @Nullable Expression function(RexCall call) {
     Expression kernel = new TimeCalls(translator).of(call);
     kernel = kernel != null ? kernel : new TextCalls(translator).of(call);
+    kernel = kernel != null ? kernel : new Arithmetic(translator).ofDecimal(call);
     return kernel != null ? kernel : new Arithmetic(translator).ofDouble(call);
   }
 
@@ -103,13 +114,29 @@ final class Functions {
         return null;
       }
     }
+    List<RexNode> results =
+        IntStream.range(0, operands.size())
+            .filter(i -> !RexUtil.isCasePredicate(call, i))
+            .mapToObj(operands::get)
+            .toList();
+    if (type == ValueType.TEXT && results.stream().allMatch(RexLiteral.class::isInstance)) {
+      IntFunction<Expression> place = branch -> Constant.of(ValueType.INT, branch);
+      List<Optional<String>> labels =
+          results.stream().map(Functions::text).map(Optional::ofNullable).toList();
+      return new Labels(
+          new Case(ValueType.INT, whens(operands, place), place.apply(results.size() - 1)), labels);
+    }
+    List<Case.When> whens = whens(operands, branch -> branch(results.get(branch), type));
+    RexNode last = Iterables.getLast(results);
+    return new Case(type, whens, RexUtil.isNull(last) ? null : branch(last, type));
+  }
+
+  private List<Case.When> whens(List<RexNode> operands, IntFunction<Expression> results) {
     List<Case.When> whens = new ArrayList<>();
     for (int i = 0; i + 1 < operands.size(); i += 2) {
-      whens.add(
-          new Case.When(translator.condition(operands.get(i)), branch(operands.get(i + 1), type)));
+      whens.add(new Case.When(translator.condition(operands.get(i)), results.apply(i / 2)));
     }
-    RexNode last = operands.get(operands.size() - 1);
-    return new Case(type, List.copyOf(whens), RexUtil.isNull(last) ? null : branch(last, type));
+    return List.copyOf(whens);
   }
 
   /** Whether a branch's values are those of its CASE, or widen to them. */

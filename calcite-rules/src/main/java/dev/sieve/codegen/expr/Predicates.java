@@ -174,9 +174,7 @@ final class Predicates {
 
   private Expression folded(RexNode text) {
     return new Call(
-        ValueType.TEXT,
-        List.of(translator.value(text)),
-        TextKernels.lower().orCall(given -> Wildcards.foldCase((String) given)));
+        ValueType.TEXT, List.of(translator.value(text)), TextKernels.lower(Wildcards::foldCase));
   }
 
   /** A regular expression that is plain text, maybe at the start, is a LIKE. */

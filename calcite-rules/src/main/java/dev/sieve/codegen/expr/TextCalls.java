@@ -77,9 +77,9 @@ final class TextCalls {
 
   private static @Nullable Kernel unary(SqlOperator operator) {
     if (operator.equals(SqlStdOperatorTable.UPPER)) {
-      return TextKernels.upper().orCall(given -> SqlFunctions.upper((String) given));
+      return TextKernels.upper(SqlFunctions::upper);
     } else if (operator.equals(SqlStdOperatorTable.LOWER)) {
-      return TextKernels.lower().orCall(given -> SqlFunctions.lower((String) given));
+      return TextKernels.lower(SqlFunctions::lower);
     }
     return operator.equals(SqlStdOperatorTable.CHAR_LENGTH)
             || operator.equals(SqlStdOperatorTable.CHARACTER_LENGTH)

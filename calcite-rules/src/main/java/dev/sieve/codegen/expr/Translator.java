@@ -160,13 +160,13 @@ final class Translator {
   }
 
   private Expression function(RexNode node) {
-    Expression kernel = node instanceof RexCall call ? new Functions(this).of(call) : null;
-    if (kernel != null) {
-      return kernel;
-    }
-    Expression memoized = node instanceof RexCall call ? new Fallback(this).memoized(call) : null;
-    if (memoized != null) {
-      return memoized;
+    if (node instanceof RexCall call) {
+      Expression batched = new Functions(this).of(call);
+      batched = batched != null ? batched : new Fallback(this).memoized(call);
+      batched = batched != null ? batched : new Fallback(this).onWords(call);
+      if (batched != null) {
+        return batched;
+      }
     }
     GeneratedCall generated = new Fallback(this).of(node);
     threadSafe &= generated.code().threadSafe();

@@ -17,8 +17,10 @@ import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.SingleRel;
 import org.apache.calcite.rel.core.Calc;
 import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,7 +54,7 @@ public final class SortRule extends RelRule<RuleConfig> {
     }
     RelTraitSet traits =
         input.getCluster().traitSetOf(EnumerableConvention.INSTANCE).replace(sort.collation);
-    return sieve.aggregates()
+    return takes(sort, sieve)
         ? new SieveSort(traits, input, sort.collation, sort.offset, sort.fetch, sieve.settings())
         : null;
   }
@@ -113,6 +115,14 @@ public final class SortRule extends RelRule<RuleConfig> {
         : first;
   }
 
+  /** Calcite's sort tells the two zeros apart, and so ignores the keys that follow. */
+  private static boolean takes(Sort sort, SieveConfig sieve) {
+    List<RelDataTypeField> fields = sort.getRowType().getFieldList();
+    return sieve.aggregates()
+        || sort.collation.getKeys().stream()
+            .anyMatch(key -> SqlTypeUtil.isApproximateNumeric(fields.get(key).getType()));
+  }
+
   /** The full sort that a node is, or only projects. */
   private static @Nullable Sort sortBeneath(RelNode rel) {
     RelNode node =
@@ -124,7 +134,7 @@ public final class SortRule extends RelRule<RuleConfig> {
 
   private static @Nullable RelNode sort(
       Sort sort, @Nullable RexNode offset, @Nullable RexNode fetch, SieveConfig sieve) {
-    return sieve.aggregates() && !sort.collation.getFieldCollations().isEmpty()
+    return takes(sort, sieve) && !sort.collation.getFieldCollations().isEmpty()
         ? new SieveSort(
             sort.getTraitSet(), sort.getInput(), sort.collation, offset, fetch, sieve.settings())
         : null;

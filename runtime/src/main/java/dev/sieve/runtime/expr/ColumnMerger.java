@@ -103,22 +103,33 @@ public final class ColumnMerger {
     int[] ends = new int[extent];
     byte[] data = new byte[0];
     int used = 0;
+    long total = 0;
     for (Part part : parts) {
       read(part, bytes, extent);
-      long total = used;
+      long before = total;
       for (int i = 0; i < bytes.size(); i++) {
         total += bytes.ends()[i] - bytes.starts()[i];
       }
       OversizedBatch.check(total, part.places.size());
-      data = Arrays.copyOf(data, Math.toIntExact(total + BytesVector.SLACK));
       int[] rows = part.places.rows();
-      for (int i = 0; i < bytes.size(); i++) {
-        int length = bytes.ends()[i] - bytes.starts()[i];
-        System.arraycopy(bytes.data(), bytes.starts()[i], data, used, length);
-        starts[rows[i]] = used;
-        used += length;
-        ends[rows[i]] = used;
+      // The values of a constant share their bytes, and those of a substring leave gaps.
+      boolean whole = bytes.used() <= 2 * (total - before);
+      int length = Math.toIntExact(whole ? bytes.used() : total - before);
+      data = Arrays.copyOf(data, used + length + BytesVector.SLACK);
+      if (whole) {
+        System.arraycopy(bytes.data(), 0, data, used, length);
       }
+      for (int i = 0, at = used; i < bytes.size(); i++) {
+        int start = bytes.starts()[i];
+        int own = bytes.ends()[i] - start;
+        if (!whole) {
+          System.arraycopy(bytes.data(), start, data, at, own);
+        }
+        starts[rows[i]] = whole ? used + start : at;
+        ends[rows[i]] = starts[rows[i]] + own;
+        at += own;
+      }
+      used += length;
     }
     return new PackedBytesColumn(type, data, starts, ends, nulls);
   }

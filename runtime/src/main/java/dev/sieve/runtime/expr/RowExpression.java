@@ -72,6 +72,14 @@ public record RowExpression(
       return values;
     }
 
+    /** Runs code that stores its own results, on the first rows of some columns. */
+    public void run(Column[] columns, int count) {
+      Object[] state = state();
+      for (int row = 0; row < count; row++) {
+        code.apply(columns, row, functions, state);
+      }
+    }
+
     public @Nullable Object apply(Column[] columns, int row) {
       return code.apply(columns, row, functions, state());
     }

@@ -65,6 +65,14 @@ final class DirectTable extends LongTable {
       return;
     }
     KeyRange keys = range;
+    if (batch.liveCount == batch.size) {
+      for (int i = 0, n = batch.size; i < n; i++) {
+        long offset = values[i] - keys.min();
+        int inRange = (int) keys.mask(offset);
+        ids[i] = (numbers[(int) offset & inRange] & inRange) - 1;
+      }
+      return;
+    }
     for (int j = 0, n = batch.liveCount; j < n; j++) {
       int i = live[j];
       long offset = values[i] - keys.min();

@@ -31,6 +31,9 @@ final class GeneralTable implements IdTable.Builder {
   private long rows;
   private boolean hardened;
 
+  /** Whether over a quarter of the last batch's keys were known. */
+  private boolean keysRepeat;
+
   GeneralTable(
       KeyHash hash,
       TableDemand demand,
@@ -60,12 +63,20 @@ final class GeneralTable implements IdTable.Builder {
     if (!makeRoom(batch, claim)) {
       return false;
     }
-    hash(batch);
-    slots.prefetch(batch);
+    // Comparing a known key takes cache misses, which overlap only in a lookup of the whole batch.
+    if (keysRepeat) {
+      find(batch, ids);
+    } else {
+      hash(batch);
+      slots.prefetch(batch);
+    }
+    int before = size;
     for (int j = 0; j < batch.liveCount; j++) {
       int i = batch.live[j];
+      if (keysRepeat && ids[i] != ABSENT) {
+        continue;
+      }
       long code = batch.hashes[i];
-
       int slot = Slots.home(slots.place(code));
       int collisions = 0;
       for (;
@@ -79,6 +90,7 @@ final class GeneralTable implements IdTable.Builder {
         hash(batch);
       }
     }
+    keysRepeat = size - before < batch.liveCount - batch.liveCount / 4;
     memory.overdraw(bytes(capacity));
     return true;
   }
@@ -106,6 +118,7 @@ final class GeneralTable implements IdTable.Builder {
       resize(size);
       memory.overdraw(bytes(size));
     }
+    slots.makeScreen(word -> word);
     return this;
   }
 
@@ -206,7 +219,7 @@ final class GeneralTable implements IdTable.Builder {
   private int append(KeyBatch batch, int position, int freeSlot) {
     int entry = ++size;
     long word = batch.hashes[position] | entry;
-    slots.put(slots.place(word), word, freeSlot);
+    slots.set(freeSlot, word);
     for (int k = 0; k < columns.length; k++) {
       columns[k].set(entry, batch.keys[k], position);
     }

@@ -29,6 +29,10 @@ final class HashedTable extends LongTable {
     return Slots.bytes(capacity) + (numbered ? (long) Slots.count(capacity) * Integer.BYTES : 0);
   }
 
+  void makeScreen() {
+    slots.makeScreen(hash::of);
+  }
+
   int capacity() {
     return capacity;
   }
@@ -125,7 +129,7 @@ final class HashedTable extends LongTable {
         return id(slot);
       }
     }
-    slots.put(place, key, slot);
+    slots.set(slot, key);
     if (slotIds != null) {
       slotIds[slot] = size;
     }

@@ -40,6 +40,7 @@ public final class KeyTable implements Resource {
   private @Nullable Contents contents;
   private @Nullable KeyIndex index;
   private boolean full;
+  private boolean manyNew;
   private boolean refused;
 
   /**
@@ -229,8 +230,10 @@ public final class KeyTable implements Resource {
 
   private void addPlain(Column[] columns, int[] rows, int count, int[] ids, Claim claim) {
     int before = size();
-    if ((mostlyNew || values == null) && insert(columns, rows, count, ids, claim)) {
+    if ((mostlyNew || values == null || (manyNew && hasLongText()))
+        && insert(columns, rows, count, ids, claim)) {
       mostlyNew = 2 * (size() - before) > count;
+      manyNew = 8 * (size() - before) > count;
       return;
     }
     findPlain(columns, rows, count, ids);
@@ -242,6 +245,7 @@ public final class KeyTable implements Resource {
       addMisses(columns, rows, misses, ids, claim);
     }
     mostlyNew = 2 * (size() - before) > count;
+    manyNew = 8 * (size() - before) > count;
   }
 
   private void addMisses(Column[] columns, int[] rows, int misses, int[] ids, Claim claim) {

@@ -128,6 +128,9 @@ final class LongTableBuilder implements IdTable.Builder {
         && budget.fits(HashedTable.bytes(size(), demand.numbered()))) {
       hashed(Math.max(1, size()), Claim.OVERDRAW);
     }
+    if (table instanceof HashedTable hashed) {
+      hashed.makeScreen();
+    }
     return requireNonNull(table);
   }
 

@@ -4,6 +4,7 @@ import dev.sieve.runtime.set.KeyBitmap;
 import dev.sieve.runtime.set.PrefilterGate;
 import java.util.Arrays;
 import java.util.function.IntConsumer;
+import java.util.function.LongUnaryOperator;
 
 /**
  * The array of a hash table with linear probing: a word to a slot, zero if it is free, and at most
@@ -24,12 +25,11 @@ final class Slots {
   static final int SMALL = 1 << 14;
 
   private final long[] words;
-  private final long[] screen;
+  private long[] screen = new long[0];
 
   /** Creates room for {@code capacity} words. */
   Slots(int capacity) {
     this.words = new long[count(capacity)];
-    this.screen = new long[screenWords(capacity)];
   }
 
   /** The number of slots that this many words get. */
@@ -38,7 +38,7 @@ final class Slots {
   }
 
   static long bytes(int capacity) {
-    return ((long) count(capacity) + screenWords(capacity)) * Long.BYTES;
+    return ((long) count(capacity) + screenWords(count(capacity))) * Long.BYTES;
   }
 
   /** The first slot for a place. */
@@ -65,14 +65,23 @@ final class Slots {
     while (words[slot] != 0) {
       slot = after(slot);
     }
-    put(place, word, slot);
+    set(slot, word);
     return slot;
   }
 
-  /** The same, if that slot is known. */
-  void put(int place, long word, int slot) {
+  void set(int slot, long word) {
     words[slot] = word;
-    screen[place >>> 6] |= 1L << place;
+  }
+
+  /** Makes the screen of a finished table. Keeping it while keys come would cost a cache miss. */
+  void makeScreen(LongUnaryOperator hashOfWord) {
+    long[] bits = new long[screenWords(words.length)];
+    forEach(
+        slot -> {
+          int place = place(hashOfWord.applyAsLong(words[slot]));
+          bits[place >>> 6] |= 1L << place;
+        });
+    screen = bits;
   }
 
   /** Takes each word for a key, and sets its bit. */
@@ -109,7 +118,7 @@ final class Slots {
     int[] candidates = batch.candidates;
     int count = batch.liveCount;
     PrefilterGate gate = batch.screenGate;
-    if (gate != null && gate.admits(count)) {
+    if (gate != null && screen.length > 0 && gate.admits(count)) {
       Arrays.fill(found, 0, batch.size, IdTable.ABSENT);
       count = screen(batch);
       positions = batch.pending;
@@ -165,7 +174,7 @@ final class Slots {
     }
   }
 
-  private static int screenWords(int capacity) {
-    return count(capacity) / (Long.SIZE >> PLACE_BITS) + 1;
+  private static int screenWords(int slots) {
+    return slots / (Long.SIZE >> PLACE_BITS) + 1;
   }
 }

@@ -1,6 +1,8 @@
 package dev.sieve.runtime.pipeline;
 
 import com.google.common.collect.ImmutableRangeSet;
+import com.google.common.collect.ImmutableSortedSet;
+import com.google.common.collect.Lists;
 import com.google.common.collect.Range;
 import dev.sieve.runtime.vector.DecimalVector;
 import java.math.BigDecimal;
@@ -45,7 +47,7 @@ public final class ValueSet {
 
   /** These values, none of which is NULL. */
   public static ValueSet of(Collection<?> values) {
-    List<Range<Comparable<Object>>> points = new ArrayList<>(values.size());
+    List<Comparable<Object>> keys = new ArrayList<>(values.size());
     Class<?> kind = null;
     for (Object value : values) {
       Comparable<Object> key = key(value);
@@ -53,9 +55,14 @@ public final class ValueSet {
         return NOT_NULL;
       }
       kind = key.getClass();
-      points.add(Range.singleton(key));
+      keys.add(key);
     }
-    return new ValueSet(kind, ImmutableRangeSet.unionOf(points), false);
+    // A union of ranges in any order takes several times as long.
+    return new ValueSet(
+        kind,
+        ImmutableRangeSet.copyOf(
+            Lists.transform(ImmutableSortedSet.copyOf(keys).asList(), Range::singleton)),
+        false);
   }
 
   /** One range around these values, none of which is NULL. */

@@ -2,7 +2,7 @@ package dev.sieve.runtime.vector;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.primitives.Bytes;
+import com.google.common.base.Ascii;
 import com.google.common.primitives.Ints;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -19,6 +19,8 @@ public final class BytesVector extends Vector {
 
   /** Opens the encoding of a string that is not valid Unicode. It never occurs in UTF-8. */
   private static final byte MALFORMED = (byte) 0xFF;
+
+  private static final int SHORT_TEXT = 24;
 
   private byte[] data = new byte[SLACK];
   private int[] starts = new int[0];
@@ -37,6 +39,11 @@ public final class BytesVector extends Vector {
     return ends;
   }
 
+  /** The bytes of {@link #data} that have been claimed. All keys lie within them. */
+  public int used() {
+    return used;
+  }
+
   /** Makes room for more bytes, and returns their offset in {@link #data}, which may be new. */
   public int claim(int length) {
     int offset = used;
@@ -53,10 +60,29 @@ public final class BytesVector extends Vector {
       setNull(position);
       starts[position] = 0;
       ends[position] = 0;
-    } else {
+    } else if (!(value instanceof String text && setShortAscii(position, text))) {
       byte[] bytes = encode(value);
       set(position, bytes, 0, bytes.length);
     }
+  }
+
+  /** Encoding into a new array takes several times as long. */
+  private boolean setShortAscii(int position, String text) {
+    int length = text.length();
+    if (length > SHORT_TEXT) {
+      return false;
+    }
+    int offset = claim(length);
+    byte[] into = data;
+    int all = 0;
+    for (int i = 0; i < length; i++) {
+      char next = text.charAt(i);
+      all |= next;
+      into[offset + i] = (byte) next;
+    }
+    starts[position] = offset;
+    ends[position] = offset + length;
+    return all <= Ascii.MAX;
   }
 
   /** Sets one value to a copy of some bytes. */
@@ -84,12 +110,21 @@ public final class BytesVector extends Vector {
     String text = value.toString();
     byte[] utf8 = text.getBytes(UTF_8);
     // The encoder writes '?' for a lone surrogate, which must not equal a real '?'.
-    if (Bytes.indexOf(utf8, (byte) '?') < 0 || text.equals(new String(utf8, UTF_8))) {
+    if (!hasSurrogate(text) || text.equals(new String(utf8, UTF_8))) {
       return utf8;
     }
     ByteBuffer chars = ByteBuffer.allocate(1 + 2 * text.length()).put(MALFORMED);
     chars.asCharBuffer().put(text);
     return chars.array();
+  }
+
+  private static boolean hasSurrogate(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      if (Character.isSurrogate(text.charAt(i))) {
+        return true;
+      }
+    }
+    return false;
   }
 
   @Override

@@ -6,6 +6,9 @@ import org.jspecify.annotations.Nullable;
  * Strings or binaries in one array. Row {@code r} is {@code data[starts[r]..ends[r])}, NULL or not.
  */
 public final class PackedBytesColumn extends ArrayColumn {
+  /** Copying a value on its own costs about as much as copying this many bytes in bulk. */
+  private static final int BYTES_PER_COPY = 128;
+
   private final ValueType type;
   private final byte[] data;
   private final int[] starts;
@@ -28,8 +31,19 @@ public final class PackedBytesColumn extends ArrayColumn {
 
   @Override
   public void readBytes(int[] rows, int count, BytesVector into) {
-    for (int i = 0; i < count; i++) {
-      into.set(i, data, starts[rows[i]], ends[rows[i]] - starts[rows[i]]);
+    if (data.length <= (long) BYTES_PER_COPY * count) {
+      int base = into.claim(data.length);
+      System.arraycopy(data, 0, into.data(), base, data.length);
+      int[] ownStarts = into.starts();
+      int[] ownEnds = into.ends();
+      for (int i = 0; i < count; i++) {
+        ownStarts[i] = base + starts[rows[i]];
+        ownEnds[i] = base + ends[rows[i]];
+      }
+    } else {
+      for (int i = 0; i < count; i++) {
+        into.set(i, data, starts[rows[i]], ends[rows[i]] - starts[rows[i]]);
+      }
     }
     markNulls(rows, count, into);
   }

@@ -14,7 +14,7 @@ import org.apache.calcite.runtime.Hook;
 
 /** One workload on one engine, which has given the right answer and is being timed. */
 final class Entrant {
-  /** In each round a fast statement runs again and again for this long. */
+  /** In each round a fast statement is prepared, and then run, again and again for this long. */
   private static final Duration RUNNING = Duration.ofMillis(15);
 
   /** Stock sits rounds out to keep to this time a round, or it would take most of the budget. */
@@ -48,7 +48,9 @@ final class Entrant {
     Stopwatch turn = Stopwatch.createStarted();
     try {
       if (measures.contains(Measure.PREPARE) || measures.contains(Measure.WHOLE)) {
-        prepareAfresh(measures.contains(Measure.WHOLE));
+        do {
+          prepareAfresh(measures.contains(Measure.WHOLE));
+        } while (turn.elapsed().compareTo(RUNNING) < 0);
       }
       if (measures.contains(Measure.RUN)) {
         Stopwatch running = Stopwatch.createStarted();

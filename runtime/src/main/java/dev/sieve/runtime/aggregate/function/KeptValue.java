@@ -2,6 +2,7 @@ package dev.sieve.runtime.aggregate.function;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.math.LongMath;
 import dev.sieve.runtime.aggregate.state.GroupStates;
 import dev.sieve.runtime.aggregate.state.OnDemandColumn;
 import dev.sieve.runtime.memory.ObjectSizes;
@@ -149,8 +150,15 @@ abstract class KeptValue {
     @Override
     void ranks(long[] into, int count, long flip) {
       long[] values = vector.unscaled();
+      // ROUND, FLOOR and their kin give fewer places than their type has.
+      int missing = argument.scale() - vector.scale();
+      if (vector.isWide() || missing < 0 || missing > DecimalVector.NARROW_DIGITS) {
+        Arrays.fill(into, 0, count, UNRANKED);
+        return;
+      }
+      long factor = LongMath.pow(10, missing);
       for (int i = 0; i < count; i++) {
-        into[i] = narrow ? values[i] ^ flip : UNRANKED;
+        into[i] = (factor == 1 ? values[i] : LongMath.saturatedMultiply(values[i], factor)) ^ flip;
       }
     }
 

@@ -50,8 +50,8 @@ public final class ByteSearch {
   }
 
   /**
-   * Changes the case of the 26 letters from one on, in the first bytes of an array whose others are
-   * zero. Returns false, with the bytes in any state, unless all are ASCII.
+   * Changes the case of the 26 letters from one on, in the first bytes of an array and maybe in its
+   * slack. Returns true only if all are ASCII.
    */
   static boolean flipCase(byte[] data, int length, char firstLetter) {
     long toFirst = (0x80 - firstLetter) * EACH_BYTE;
@@ -60,7 +60,9 @@ public final class ByteSearch {
     for (int at = 0; at < length; at += Long.BYTES) {
       long word = word(data, at);
       all |= word;
-      WORDS.set(data, at, word ^ (((word + toFirst) & ~(word + pastLast) & HIGH_BITS) >>> 2));
+      long low = word & ~HIGH_BITS;
+      long letters = (low + toFirst) & ~(low + pastLast) & ~word & HIGH_BITS;
+      WORDS.set(data, at, word ^ (letters >>> 2));
     }
     return (all & HIGH_BITS) == 0;
   }

@@ -90,23 +90,6 @@ public final class DoubleKernels {
     };
   }
 
-  /**
-   * ROUND of a DOUBLE, to 0 to 15 digits. Calcite rounds the number's shortest decimal spelling,
-   * which can only matter close to a half, so those numbers are left to it.
-   */
-  public static Kernel round(int digits, DoubleUnaryOperator calcite) {
-    double factor = (double) DecimalKernels.powerOfTen(digits);
-    return partial(
-        value -> {
-          double scaled = value * factor;
-          double nearest = Math.rint(scaled);
-          // Adding zero makes 0 of -0, as a decimal has only one zero.
-          return Math.abs(scaled) < 0x1p40 && Math.abs(scaled - nearest) < 0.499
-              ? nearest / factor + 0.0
-              : calcite.applyAsDouble(value);
-        });
-  }
-
   /** Integers as DOUBLE. */
   public static Kernel ofIntegers() {
     return operands -> {

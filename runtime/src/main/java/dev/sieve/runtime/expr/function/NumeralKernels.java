@@ -1,12 +1,14 @@
 package dev.sieve.runtime.expr.function;
 
 import dev.sieve.runtime.vector.BytesVector;
+import dev.sieve.runtime.vector.DecimalVector;
 import dev.sieve.runtime.vector.DoubleColumn;
 import dev.sieve.runtime.vector.LongColumn;
+import dev.sieve.runtime.vector.PackedBytesColumn;
 import dev.sieve.runtime.vector.ValueType;
 import java.util.function.Function;
 
-/** Kernels that read numbers from strings. An exception takes as long as a hundred of them. */
+/** Kernels that read and write numerals. An exception takes as long as reading a hundred. */
 public final class NumeralKernels {
   /** Any number of this many digits is a double, and so is the power of ten that divides it. */
   private static final int DOUBLE_DIGITS = 15;
@@ -59,6 +61,48 @@ public final class NumeralKernels {
       byte[] marks = text.hasNulls() ? nulls : null;
       return floating ? new DoubleColumn(type, values, marks) : new LongColumn(type, values, marks);
     };
+  }
+
+  /** Decimals as text without an exponent. */
+  public static Kernel.Partial print() {
+    return operands -> {
+      DecimalVector numbers = operands.decimals(0);
+      long[] values = numbers.unscaled();
+      int count = operands.size();
+      int scale = numbers.scale();
+      int bits = IntegerKernels.magnitude(values, count);
+      if (numbers.isWide() || scale < 0 || scale > LONG_DIGITS || bits >= Long.SIZE - 1) {
+        return null;
+      }
+      // A digit holds over three bits. A sign and a point come on top.
+      byte[] data = new byte[count * (Math.max(bits / 3, scale) + 3)];
+      int[] starts = new int[count];
+      int[] ends = new int[count];
+      int at = data.length;
+      for (int i = count - 1; i >= 0; i--) {
+        ends[i] = at;
+        at = print(values[i], scale, data, at);
+        starts[i] = at;
+      }
+      return new PackedBytesColumn(ValueType.TEXT, data, starts, ends, operands.nulls());
+    };
+  }
+
+  /** Writes a numeral that ends at an offset, and returns where it starts. */
+  private static int print(long unscaled, int scale, byte[] into, int end) {
+    int at = end;
+    long rest = Math.abs(unscaled);
+    for (int digits = 1; rest != 0 || digits <= scale + 1; digits++) {
+      into[--at] = (byte) ('0' + rest % 10);
+      rest /= 10;
+      if (digits == scale) {
+        into[--at] = '.';
+      }
+    }
+    if (unscaled < 0) {
+      into[--at] = '-';
+    }
+    return at;
   }
 
   /** TRUE for each string that cannot be an exact number or, if it has no digit, a date. */

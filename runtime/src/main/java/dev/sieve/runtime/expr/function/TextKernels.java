@@ -7,7 +7,7 @@ import dev.sieve.runtime.vector.LongColumn;
 import dev.sieve.runtime.vector.PackedBytesColumn;
 import dev.sieve.runtime.vector.ValueType;
 import java.util.function.BiFunction;
-import org.jspecify.annotations.Nullable;
+import java.util.function.UnaryOperator;
 
 /**
  * Kernels on strings that a column holds as UTF-8. They decline strings that are boxed already.
@@ -59,14 +59,14 @@ public final class TextKernels {
         });
   }
 
-  /** UPPER of ASCII. */
-  public static Kernel.Partial upper() {
-    return operands -> flipCase(operands, 'a');
+  /** UPPER, which leaves the strings that are not ASCII to a function. */
+  public static Kernel upper(UnaryOperator<String> calcite) {
+    return changeCase('a', calcite);
   }
 
-  /** LOWER of ASCII. */
-  public static Kernel.Partial lower() {
-    return operands -> flipCase(operands, 'A');
+  /** LOWER, in the same way. */
+  public static Kernel lower(UnaryOperator<String> calcite) {
+    return changeCase('A', calcite);
   }
 
   public static Kernel.Partial concat() {
@@ -132,22 +132,27 @@ public final class TextKernels {
     return (value & 0xC0) == 0x80;
   }
 
-  private static @Nullable Column flipCase(Operands operands, char firstLetter) {
-    if (operands.isBoxed(0)) {
-      return null;
-    }
-    BytesVector text = operands.bytes(0);
-    byte[] data = new byte[capacityFor(text)];
-    int used = 0;
-    for (int i = 0, count = operands.size(); i < count; i++) {
-      int start = used;
-      used = copy(text, i, data, used);
-      text.starts()[i] = start;
-      text.ends()[i] = used;
-    }
-    return !ByteSearch.flipCase(data, used, firstLetter)
-        ? null
-        : new PackedBytesColumn(ValueType.TEXT, data, text.starts(), text.ends(), operands.nulls());
+  private static Kernel changeCase(char firstLetter, UnaryOperator<String> calcite) {
+    Kernel.Partial bytes =
+        onUtf8(
+            (text, operands) -> {
+              if (!ByteSearch.flipCase(text.data(), text.used(), firstLetter)) {
+                // Both functions start by changing the same ASCII letters.
+                for (int i = 0, count = operands.size(); i < count; i++) {
+                  int start = text.starts()[i];
+                  int end = text.ends()[i];
+                  if (ByteSearch.characters(text.data(), start, end) < end - start) {
+                    byte[] changed =
+                        BytesVector.encode(
+                            calcite.apply(BytesVector.decode(text.data(), start, end)));
+                    OversizedBatch.check((long) text.used() + changed.length, count);
+                    text.set(i, changed, 0, changed.length);
+                  }
+                }
+              }
+              return ranges(text, operands);
+            });
+    return bytes.orCall(given -> calcite.apply((String) given));
   }
 
   /** The offset after some characters, at most {@code end}, or -1 if one of them is too long. */
