@@ -3,6 +3,7 @@ package dev.sieve.runtime.expr;
 import dev.sieve.runtime.pipeline.Context;
 import dev.sieve.runtime.pipeline.Flow;
 import dev.sieve.runtime.pipeline.Operator;
+import dev.sieve.runtime.pipeline.RowLoop;
 import dev.sieve.runtime.pipeline.Stage;
 import dev.sieve.runtime.pipeline.ValueTest;
 import dev.sieve.runtime.vector.ArrayRowColumn;
@@ -67,7 +68,7 @@ public record ProjectOperator(
         onInput.add(new ValueTest(picked.column(), test.mayPass()));
       }
     }
-    Supplier<Stage.Step> steps = steps(context);
+    Supplier<Projection> steps = projections(context);
     boolean computes =
         rowByRow != null || outputs.stream().anyMatch(output -> output instanceof Computed);
     Flow flow = input.open(context, onInput);
@@ -79,21 +80,18 @@ public record ProjectOperator(
                     output ->
                         output instanceof Computed computed
                             && computed.expression().type().compareTo(ValueType.DECIMAL) > 0);
-    if (addsBytes) {
-      return rows.then(Stage.inRowOrder(steps)).bounded();
-    }
-    return computes
-        ? rows.then(Stage.inRowOrder(steps))
-        : rows.then(
-            Stage.of(steps)
-                .orIn(
-                    loop ->
-                        loop.show(
-                            Objects.requireNonNull(steps.get().apply(loop.row())).columns())));
+    Stage stage = computes ? Stage.inRowOrder(steps::get) : Stage.of(steps::get);
+    return rows.then(
+        (addsBytes ? (Stage) stream -> stage.apply(stream).bounded() : stage)
+            .orIn(loop -> steps.get().runIn(loop)));
   }
 
   /** The projection alone, for batches that are like the input's. */
   public Supplier<Stage.Step> steps(Context context) {
+    return projections(context)::get;
+  }
+
+  private Supplier<Projection> projections(Context context) {
     RowExpression.Bound bound = rowByRow == null ? null : rowByRow.open(context);
     Map<Integer, Supplier<ComputedColumn>> opened = new TreeMap<>();
     for (int c = 0; c < outputs.size(); c++) {
@@ -109,9 +107,6 @@ public record ProjectOperator(
   private static final class Projection implements Stage.Step {
     private final Output[] outputs;
 
-    /** For each output, the input column that it is, or -1. */
-    private final int[] picks;
-
     private final ComputedColumn[] computations;
     private final RowExpression.@Nullable Bound rowByRow;
     private final Function<Batch, RowExpression.@Nullable Bound> hot;
@@ -124,18 +119,54 @@ public record ProjectOperator(
         Function<Batch, RowExpression.@Nullable Bound> hot) {
       this.hot = hot;
       this.outputs = outputs.toArray(Output[]::new);
-      this.picks =
-          outputs.stream()
-              .mapToInt(
-                  output ->
-                      output instanceof Picked picked && picked.widenedTo() == null
-                          ? picked.column()
-                          : -1)
-              .toArray();
+
       this.rowByRow = rowByRow;
       this.computes = !opened.isEmpty();
       this.computations = new ComputedColumn[outputs.size()];
       opened.forEach((c, columns) -> computations[c] = columns.get());
+    }
+
+    /** Has a loop show this projection of its rows. */
+    void runIn(RowLoop loop) {
+      Batch row = loop.row();
+      // The one row of this array is the computed values of the loop's current row.
+      @Nullable Object[] current = new Object[1];
+      Column[] shown = new Column[outputs.length];
+      List<Integer> computed = new ArrayList<>();
+      for (int c = 0; c < shown.length; c++) {
+        if (outputs[c] instanceof Computed || outputs[c] instanceof RowByRow) {
+          shown[c] = new ArrayRowColumn(current, computed.size());
+          computed.add(c);
+        } else {
+          shown[c] = picked(row, c);
+        }
+      }
+      if (!computed.isEmpty()) {
+        loop.keep(
+            () -> {
+              RowExpression.Bound code = rowByRow == null ? hot.apply(row) : null;
+              current[0] = code == null ? values(row, computed) : code.apply(row.columns(), 0);
+              return true;
+            });
+      }
+      loop.show(shown);
+    }
+
+    private @Nullable Object[] values(Batch row, List<Integer> columns) {
+      Batch result = apply(row);
+      @Nullable Object[] values = new Object[columns.size()];
+      for (int i = 0; i < values.length; i++) {
+        values[i] = result.column(columns.get(i)).get(0);
+      }
+      return values;
+    }
+
+    private Column picked(Batch batch, int output) {
+      if (!(outputs[output] instanceof Picked picked)) {
+        return Column.NULL;
+      }
+      Column column = batch.column(picked.column());
+      return picked.widenedTo() == null ? column : new WidenedColumn(column, picked.widenedTo());
     }
 
     @Override
@@ -145,20 +176,15 @@ public record ProjectOperator(
       @Nullable Object[] single = code == null ? null : code.applyToAll(batch);
       int computed = 0;
       Batch sharing = computes && single == null ? Shared.startOn(batch) : batch;
-      Column[] columns = new Column[picks.length];
+      Column[] columns = new Column[outputs.length];
       for (int c = 0; c < columns.length; c++) {
-        if (picks[c] >= 0) {
-          columns[c] = batch.column(picks[c]);
-        } else if (outputs[c] instanceof Picked picked) {
-          columns[c] =
-              new WidenedColumn(
-                  batch.column(picked.column()), Objects.requireNonNull(picked.widenedTo()));
-        } else if (outputs[c] instanceof RowByRow value) {
+        if (outputs[c] instanceof RowByRow value) {
           columns[c] = new ArrayRowColumn(Objects.requireNonNull(rows), value.index());
         } else if (single != null && outputs[c] instanceof Computed) {
           columns[c] = new ArrayRowColumn(single, computed++);
         } else {
-          columns[c] = outputs[c] instanceof Computed ? computations[c].of(sharing) : Column.NULL;
+          columns[c] =
+              outputs[c] instanceof Computed ? computations[c].of(sharing) : picked(batch, c);
         }
       }
       return batch.withColumns(columns);

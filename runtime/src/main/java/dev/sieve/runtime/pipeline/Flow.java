@@ -8,6 +8,8 @@ import dev.sieve.runtime.vector.Batch;
 import dev.sieve.runtime.vector.BatchStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -112,19 +114,22 @@ public final class Flow implements BatchStream, Resource {
    * takes the first stages into its loop.
    */
   public Flow fused() {
-    RowLoop loop = head == null && body == null ? source.rowLoop() : null;
-    while (loop != null && !stages.isEmpty() && stages.get(0).runIn(loop)) {
-      stages.remove(0);
-    }
-    if (loop != null && stages.isEmpty()) {
-      body = loop;
+    RowLoop loop = body == null ? source.rowLoop() : null;
+    List<Consumer<RowLoop>> fusions =
+        stages.stream().map(Stage::fusion).takeWhile(Objects::nonNull).toList();
+    boolean whole = fusions.size() == stages.size();
+    // The reader that has sampled goes on with all the stages, unless the loop takes its place.
+    if (loop != null && (whole || head == null)) {
+      fusions.forEach(fusion -> fusion.accept(loop));
+      stages.subList(0, fusions.size()).clear();
+      body = whole ? loop : null;
     }
     return this;
   }
 
-  /** Whether the whole pipeline has become a {@link RowLoop}. */
-  public boolean isRowLoop() {
-    return body instanceof RowLoop;
+  /** Whether a batch of this flow is the one that a {@link RowLoop} gives for all its rows. */
+  public boolean repeats(Batch batch) {
+    return body instanceof RowLoop loop && loop.row() == batch;
   }
 
   /** Whether the source is known never to wait for a row. */
@@ -141,7 +146,7 @@ public final class Flow implements BatchStream, Resource {
   public Flow resume(BatchStream first) {
     BatchStream pending = head == null ? first : first.andThen(head);
     if (body instanceof SerialReader reader) {
-      pending = pending.andThen(reader::nextInMorsel);
+      pending = pending.andThen(() -> body instanceof RowLoop ? null : reader.nextInMorsel());
     }
     head = pending;
     body = null;

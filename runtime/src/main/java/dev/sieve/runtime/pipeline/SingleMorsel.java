@@ -56,7 +56,7 @@ final class SingleMorsel implements Source {
 
   @Override
   public @Nullable RowLoop rowLoop() {
-    return taken ? null : loop;
+    return loop;
   }
 
   @Override

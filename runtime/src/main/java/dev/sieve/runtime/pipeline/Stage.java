@@ -15,12 +15,12 @@ public interface Stage {
    */
   BatchStream apply(BatchStream input);
 
-  /** Has a loop over single rows do this stage's work, if it can. */
-  default boolean runIn(RowLoop loop) {
-    return false;
+  /** What has a loop over single rows do this stage's work, or null if none can. */
+  default @Nullable Consumer<RowLoop> fusion() {
+    return null;
   }
 
-  /** This stage, with a way to {@link #runIn} a loop. */
+  /** This stage, with a {@link #fusion}. */
   default Stage orIn(Consumer<RowLoop> fusion) {
     return new Stage() {
       @Override
@@ -29,9 +29,8 @@ public interface Stage {
       }
 
       @Override
-      public boolean runIn(RowLoop loop) {
-        fusion.accept(loop);
-        return true;
+      public Consumer<RowLoop> fusion() {
+        return fusion;
       }
     };
   }

@@ -7,6 +7,9 @@ import dev.sieve.runtime.expr.function.ByteSearch;
 import dev.sieve.runtime.expr.function.TextKernels;
 import dev.sieve.runtime.vector.BytesVector;
 import java.io.ByteArrayOutputStream;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -24,6 +27,9 @@ final class LikePattern {
   /** Stands for {@code _} in a piece. It never occurs in UTF-8. */
   private static final byte ANY = (byte) 0xFF;
 
+  private static final VarHandle WORD =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
   private final Predicate<String> calcite;
 
   /** There are none if the pattern is faulty or odd, and so left to Calcite. */
@@ -32,12 +38,21 @@ final class LikePattern {
   private final String[] texts;
   private final boolean hasAny;
 
+  /** If the pattern asks only for a prefix that fits a word, the bits that it fills. Else zero. */
+  private final long prefixMask;
+
+  private final long prefix;
+
   LikePattern(String pattern, @Nullable String escape, Predicate<String> calcite) {
     this.calcite = calcite;
     this.pieces = split(pattern, escape).toArray(byte[][]::new);
     this.texts =
         Arrays.stream(pieces).map(piece -> new String(piece, UTF_8)).toArray(String[]::new);
     this.hasAny = Arrays.stream(pieces).anyMatch(piece -> Bytes.contains(piece, ANY));
+    int length = pieces.length == 2 && pieces[1].length == 0 && !hasAny ? pieces[0].length : 0;
+    this.prefixMask =
+        length == 0 || length > Long.BYTES ? 0 : -1L >>> (Long.SIZE - Byte.SIZE * length);
+    this.prefix = prefixMask == 0 ? 0 : (long) WORD.get(Arrays.copyOf(pieces[0], Long.BYTES), 0);
   }
 
   boolean takesBytes() {
@@ -70,6 +85,12 @@ final class LikePattern {
     int end = strings.ends()[i];
     if (TextKernels.isMalformed(strings, i)) {
       return calcite.test(BytesVector.decode(data, strings.starts()[i], end));
+    }
+    if (prefixMask != 0) {
+      // A branch on the outcome would often be mispredicted.
+      int start = strings.starts()[i];
+      int tooShort = (end - start - pieces[0].length) >>> 31;
+      return ((((long) WORD.get(data, start) ^ prefix) & prefixMask) | tooShort) == 0;
     }
     int last = pieces.length - 1;
     int at = matchAt(pieces[0], data, strings.starts()[i], end);

@@ -1,5 +1,7 @@
 package dev.sieve.runtime.scan.rows;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sieve.runtime.vector.Column;
 import dev.sieve.runtime.vector.LongVector;
 import dev.sieve.runtime.vector.ValueType;
@@ -16,6 +18,9 @@ final class CurrentField extends Column {
   private final @Nullable ValueType integerType;
   private final Snapshots snapshots = new Snapshots();
 
+  /** The class of the last value that could be passed on as it was. */
+  private @Nullable Class<?> plain;
+
   /** Holds the row for all its fields. */
   static final class Position {
     @Nullable Object row;
@@ -31,12 +36,20 @@ final class CurrentField extends Column {
   /** A value that outlives the row. */
   @Override
   public @Nullable Object get(int row) {
-    Object value = reader.get(position.row, field);
-    if (integerType == null) {
-      return snapshots.of(value);
+    Object value =
+        reader == FieldReader.ARRAYS
+            ? ((Object[]) requireNonNull(position.row))[field]
+            : reader.get(position.row, field);
+    return value == null || value.getClass() == plain ? value : convert(value);
+  }
+
+  private @Nullable Object convert(Object value) {
+    if (integerType == null
+        ? Snapshots.isImmutable(value)
+        : value instanceof Integer || value instanceof Long) {
+      plain = value.getClass();
+      return value;
     }
-    return value == null || value instanceof Integer || value instanceof Long
-        ? value
-        : integerType.box(LongVector.toLong(value));
+    return integerType == null ? snapshots.of(value) : integerType.box(LongVector.toLong(value));
   }
 }

@@ -60,6 +60,7 @@ public final class ResultRow {
   /** Copies a batch, and stands at one of its positions. */
   void load(Batch batch, int at) {
     size = 0;
+    view = null;
     for (int c = 0; c < fields.length; c++) {
       fields[c].load(batch.column(c), batch.rows(), batch.size());
     }
@@ -102,6 +103,7 @@ public final class ResultRow {
     }
 
     private void load(Column column, int[] rows, int count) {
+      shown = null;
       if (count == 1) {
         type = ValueType.OBJECT;
         objects[0] = column.get(rows[0]);

@@ -87,7 +87,7 @@ public final class RowOutput implements Enumerator<@Nullable Object>, Resource {
   }
 
   private void place(ResultRow result, Batch rows, int at) {
-    if (run != null && run.flow().isRowLoop()) {
+    if (run != null && run.flow().repeats(rows)) {
       result.show(rows);
     } else {
       result.load(rows, at);
