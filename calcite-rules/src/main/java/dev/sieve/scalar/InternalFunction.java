@@ -10,6 +10,7 @@ import org.apache.calcite.schema.ImplementableFunction;
 import org.apache.calcite.schema.impl.ScalarFunctionImpl;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.ReturnTypes;
 import org.apache.calcite.sql.type.SqlReturnTypeInference;
@@ -26,20 +27,23 @@ public final class InternalFunction extends SqlUserDefinedFunction {
   /** The identity, which hides any other expression from Calcite's simplifier. */
   public static final InternalFunction OPAQUE = identity("OPAQUE");
 
+  private final boolean passesItems;
+
   public InternalFunction(String name, @Nullable SqlReturnTypeInference type, Method method) {
-    this(name, type, ScalarFunctionImpl.create(method));
+    this(name, type, ScalarFunctionImpl.create(method), false);
   }
 
   /** A function whose call is written by this code. */
   public InternalFunction(
       String name, @Nullable SqlReturnTypeInference type, CallImplementor code) {
-    this(name, type, new Generated(code));
+    this(name, type, new Generated(code), false);
   }
 
   private InternalFunction(
       String name,
       @Nullable SqlReturnTypeInference type,
-      org.apache.calcite.schema.Function function) {
+      org.apache.calcite.schema.Function function,
+      boolean passesItems) {
     super(
         new SqlIdentifier(name, SqlParserPos.ZERO),
         SqlKind.OTHER_FUNCTION,
@@ -47,6 +51,16 @@ public final class InternalFunction extends SqlUserDefinedFunction {
         null,
         null,
         function);
+    this.passesItems = passesItems;
+  }
+
+  /** A function of collections that only passes their items on, whatever type those have. */
+  public static InternalFunction passingItems(String name, Method method) {
+    return new InternalFunction(name, ReturnTypes.ARG0, ScalarFunctionImpl.create(method), true);
+  }
+
+  public static boolean passesItems(SqlOperator operator) {
+    return operator instanceof InternalFunction own && own.passesItems;
   }
 
   private static InternalFunction identity(String name) {

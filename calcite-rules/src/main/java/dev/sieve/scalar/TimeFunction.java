@@ -5,10 +5,17 @@ import dev.sieve.runtime.expr.list.FineTimes;
 import dev.sieve.runtime.vector.DecimalVector;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The functions between Calcite's times and exact ones, which are decimals of milliseconds. Each is
@@ -42,18 +49,59 @@ public enum TimeFunction {
    * A time for a result set. Its whole part is its millisecond, which is all that Avatica reads,
    * and the magnitude of its fraction is the rest. Only before 1970 does that differ from the time.
    */
-  TO_RESULT;
+  TO_RESULT,
+
+  /**
+   * A copy of a row, an array or a map, with a function applied to the times at one place in it.
+   * The function's name and its second operand follow, and then each step to that place: the index
+   * of a field, {@link #ITEMS} or {@link #KEYS}.
+   */
+  INSIDE;
+
+  /** The step to the items of an array, or to the values of a map. */
+  public static final int ITEMS = -1;
+
+  /** The step to the keys of a map. */
+  public static final int KEYS = -2;
+
+  private static final int FIRST_STEP = 3;
 
   /** The value for operands that are not NULL. Generated code calls it. */
   public Object apply(Object[] operands) {
     Object first = operands[0];
     return switch (this) {
       case LITERAL, EXPLICIT_CAST -> first;
+      case INSIDE -> valueOf(operands[1].toString()).inside(first, operands, FIRST_STEP);
       case OF_MILLIS -> withScale(first, (Integer) operands[1]);
       case OF_TIMESTAMP_TEXT, OF_TIME_TEXT ->
           withScale(FineTimes.parse(first.toString(), this == OF_TIME_TEXT), (Integer) operands[1]);
       default -> ofExact(DecimalVector.toDecimal(first), operands);
     };
+  }
+
+  private Object inside(Object value, Object[] operands, int at) {
+    if (at == operands.length) {
+      return apply(new Object[] {value, operands[FIRST_STEP - 1]});
+    }
+    int step = (Integer) operands[at];
+    UnaryOperator<@Nullable Object> next =
+        part -> part == null ? null : inside(part, operands, at + 1);
+    if (value instanceof Map<?, ?> map) {
+      Map<@Nullable Object, @Nullable Object> copy = new LinkedHashMap<>();
+      map.forEach(
+          (key, item) ->
+              copy.put(
+                  step == KEYS ? next.apply(key) : key, step == KEYS ? item : next.apply(item)));
+      return copy;
+    }
+    @Nullable Object[] parts =
+        value instanceof Object[] fields
+            ? Arrays.copyOf(fields, fields.length, Object[].class)
+            : ((Collection<?>) value).toArray();
+    for (int i = 0; i < parts.length; i++) {
+      parts[i] = step == ITEMS || step == i ? next.apply(parts[i]) : parts[i];
+    }
+    return value instanceof Object[] ? parts : new ArrayList<>(Arrays.asList(parts));
   }
 
   private Object ofExact(BigDecimal time, Object[] operands) {
@@ -86,7 +134,10 @@ public enum TimeFunction {
   }
 
   boolean canFail() {
-    return this == OF_TIMESTAMP_TEXT || this == OF_TIME_TEXT || this == REQUIRE_MILLIS;
+    return this == OF_TIMESTAMP_TEXT
+        || this == OF_TIME_TEXT
+        || this == REQUIRE_MILLIS
+        || this == INSIDE;
   }
 
   /** A call that gives this type, which is nullable if an operand is. */

@@ -15,6 +15,8 @@ import dev.sieve.logical.stats.ColumnStatistics;
 import dev.sieve.logical.stats.TableStatistics;
 import java.nio.file.Path;
 import java.sql.ResultSet;
+import java.sql.Struct;
+import java.sql.Timestamp;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.calcite.schema.Table;
@@ -50,6 +52,16 @@ class ParquetTypesTest {
         CASE WHEN i % 3 > 0 THEN MAP {'k': i, 'j' || i % 2: NULL} END AS m,
         [[i], [], [i + 1, i + 2]] AS ll, [{'x': i, 'y': 'y' || i}] AS ls
       FROM range(4500) t(i)
+      """;
+
+  /** All of these times lie within one millisecond. */
+  private static final String NESTED_TIMES =
+      """
+      SELECT id, CASE WHEN id % 5 > 0 THEN {'ts': x, 'whole': x::TIMESTAMP_MS, 'n': id} END AS s,
+        CASE WHEN id % 4 > 0 THEN [x, x + INTERVAL 2 MICROSECONDS] END AS l,
+        MAP {'k': x} AS m, [{'ts': x, 'n': id}] AS ls
+      FROM (SELECT i::INT AS id, TIMESTAMP '1969-12-31 23:59:59.999' + to_microseconds(i) AS x
+        FROM range(12) t(i))
       """;
 
   @TempDir Path directory;
@@ -124,6 +136,56 @@ class ParquetTypesTest {
     }
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          select count(distinct s.ts), count(distinct l[1]), count(distinct m['k']) from t |
+          select id from t where s.ts = timestamp '1969-12-31 23:59:59.999003' |
+          select id from t where ls[1].ts < timestamp '1969-12-31 23:59:59.999003' |
+          select a.id, b.id from t a join t b on a.s.ts = b.l[2] |
+          select id from t where s.ts in (select l[2] from t) |
+          select id from t a where exists (select 1 from t b where b.l[1] = a.m['k'] and b.id > 3) |
+          select id from t order by s.ts desc nulls last, id limit 3 |
+          select count(*) from (select distinct s from t) |
+          select count(*) from (select l from t group by l) |
+          select count(*) from (select s from t union select s from t where id > 4) |
+          select count(distinct x) from t, unnest(t.l) u(x) |
+          select count(distinct x), count(distinct y) from t, unnest(t.l, t.ls) u(x, y, z) | select (select count(distinct x) from t, unnest(t.l) u(x)), count(*) from t
+          select count(distinct u.ts) from t, unnest(t.ls) u(ts, n) | select count(distinct x.ts) from t, unnest(t.ls) u(x)
+          select count(distinct v) from t, unnest(t.m) u(k, v) | select count(distinct m['k']) from t
+          select sum(extract(microsecond from s.ts)), count(s), count(s.whole) from t |
+          select count(distinct r.c.ts) from (select coalesce(s, s) c, id from t order by id limit 7) r |
+          select count(distinct p[1]) from (select lag(l) over (order by id) p from t) |
+          select count(distinct a[2]) from (select array[s.whole, s.ts] a from t) |
+          select count(*) from t a join t b on a.l = b.l |
+          select sum(cardinality(l)) from t | select sum(len(l)) from t
+          """)
+  void timesInsideOtherValuesKeepTheirDigits(String sql, String onDuckDb) throws Exception {
+    Path file = DuckParquet.write(directory.resolve("t.parquet"), NESTED_TIMES);
+    try (TestDatabase db = DuckParquet.open(SIEVE, directory)) {
+      assertEquals(DuckParquet.rows(on(file, onDuckDb == null ? sql : onDuckDb)), db.rows(sql));
+    }
+  }
+
+  @Test
+  void jdbcGivesTheDigitsOfAField() throws Exception {
+    DuckParquet.write(directory.resolve("t.parquet"), NESTED_TIMES);
+    try (TestDatabase db = DuckParquet.open(SIEVE, directory);
+        ResultSet rows =
+            db.connection()
+                .createStatement()
+                .executeQuery("select s.ts, t.* from t where id = 1")) {
+      assertTrue(rows.next());
+      assertEquals(999_001_000, rows.getTimestamp(1).getNanos());
+      Object[] fields = rows.getObject("s", Struct.class).getAttributes();
+      assertEquals(999, ((Timestamp) fields[0]).getNanos() / 1_000_000);
+      assertEquals(2, ((Object[]) rows.getArray("l").getArray()).length);
+    }
+  }
+
   @Test
   void sparksTimestampsMayLieInAnyYear() throws Exception {
     byte[] lastDay = Bytes.concat(plain(1_000_001L), Arrays.copyOf(plain(5_373_484L), 4));
@@ -154,6 +216,6 @@ class ParquetTypesTest {
   }
 
   private static String on(Path file, String sql) {
-    return sql.replace("from t", "from '" + file + "' t");
+    return "with t as (from '" + file + "') " + sql;
   }
 }

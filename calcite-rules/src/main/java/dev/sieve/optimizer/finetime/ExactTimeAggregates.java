@@ -102,9 +102,9 @@ record ExactTimeAggregates(ExactTimePlan plan) {
     // LEAD and LAG also return their last operand.
     boolean givesExact =
         chooses(function)
-            && ExactTimes.isTime(over.getType())
-            && (SqlTypeUtil.isDecimal(operands.get(0).getType())
-                || (operands.size() == 3 && SqlTypeUtil.isDecimal(operands.get(2).getType())));
+            && (ExactTimes.isExact(over.getType(), operands.get(0).getType())
+                || (operands.size() == 3
+                    && ExactTimes.isExact(over.getType(), operands.get(2).getType())));
     for (int i = 0; givesExact && i < operands.size(); i += 2) {
       operands.set(i, plan.times().of(operands.get(i)));
     }

@@ -142,6 +142,10 @@ final class ExactTimeExpressions {
     if (node instanceof RexSubQuery) {
       return true;
     }
+    if (node instanceof RexFieldAccess access
+        && !(access.getReferenceExpr() instanceof RexCorrelVariable)) {
+      return readsExact(access.getReferenceExpr());
+    }
     return node instanceof RexCall call
         ? call.getOperands().stream().anyMatch(this::readsExact)
         : ExactTimes.isExact(node.getType(), rewrite(node).getType());
@@ -159,6 +163,8 @@ final class ExactTimeExpressions {
       return call.clone(call.getType(), new ExactTimePredicates(plan, this).alike(operands));
     } else if (call.isA(SqlKind.EXTRACT)) {
       return new ExactTimeCalls(plan, this).extract(call);
+    } else if (NestedTimes.onlyMovesValues(call) && readsExact(call)) {
+      return moved(call);
     } else if (ExactTimes.isTime(call.getType())) {
       RexNode time = new ExactTimeCalls(plan, this).time(call, digits || readsExact(call));
       if (time != null) {
@@ -166,17 +172,31 @@ final class ExactTimeExpressions {
       }
     }
     // What a test of two times or a collection does with them is not known.
-    boolean mayCompare =
+    boolean tests =
         SqlTypeUtil.isBoolean(call.getType())
-            ? operands.stream().filter(o -> ExactTimes.isTime(o.getType())).count() > 1
-            : call.getType().isStruct()
-                || SqlTypeUtil.isCollection(call.getType())
-                || SqlTypeUtil.isMap(call.getType());
+            || operands.stream().anyMatch(o -> NestedTimes.isNested(o.getType()));
+    boolean mayCompare =
+        NestedTimes.isNested(call.getType())
+            || (tests
+                && operands.stream().filter(o -> NestedTimes.holdsTime(o.getType())).count() > 1);
     List<RexNode> rounded = new ArrayList<>();
     for (RexNode operand : operands) {
       rounded.add(mayCompare ? unrounded(operand, call.getOperator()) : rounded(operand));
     }
     return call.clone(call.getType(), rounded);
+  }
+
+  /** A call that puts values into a row or a collection, or takes them out, has them all exact. */
+  private RexNode moved(RexCall call) {
+    List<RexNode> operands = new ArrayList<>();
+    for (RexNode operand : call.getOperands()) {
+      operands.add(
+          NestedTimes.holdsTime(operand.getType())
+              ? times.of(withDigits(operand))
+              : rewrite(operand));
+    }
+    RelDataType type = call.getType();
+    return call.clone(NestedTimes.holdsTime(type) ? times.type(type) : type, operands);
   }
 
   private RexNode mark(RexCall mark, boolean digits) {

@@ -26,6 +26,7 @@ import org.apache.calcite.rel.core.Sample;
 import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.core.TableModify;
+import org.apache.calcite.rel.core.Uncollect;
 import org.apache.calcite.rel.logical.LogicalAggregate;
 import org.apache.calcite.rel.logical.LogicalAsofJoin;
 import org.apache.calcite.rel.logical.LogicalCorrelate;
@@ -123,6 +124,7 @@ final class ExactTimePlan {
     } else if (rel instanceof Sort
         || rel instanceof Exchange
         || rel instanceof Sample
+        || rel instanceof Uncollect
         || RemoteTimes.takesExactTimes(rel)) {
       return rel.copy(rel.getTraitSet(), inputs);
     } else if (rel instanceof LogicalTableFunctionScan scan

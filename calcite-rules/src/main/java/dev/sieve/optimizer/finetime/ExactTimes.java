@@ -40,13 +40,18 @@ record ExactTimes(RexBuilder rex, int scale) {
     };
   }
 
-  /** Whether what had the first type in the original plan is now an exact time. */
+  /** Whether what had the first type in the original plan is now an exact time, or has one. */
   static boolean isExact(RelDataType declared, RelDataType now) {
-    return isTime(declared) && SqlTypeUtil.isDecimal(now);
+    return NestedTimes.isNested(declared)
+        ? NestedTimes.holdsTime(declared) && !NestedTimes.holdsTime(now)
+        : isTime(declared) && SqlTypeUtil.isDecimal(now);
   }
 
   /** The type of an exact time that may be NULL if a value of this type may. */
   RelDataType type(RelDataType declared) {
+    if (NestedTimes.isNested(declared)) {
+      return new NestedTimes(this).type(declared);
+    }
     RelDataTypeFactory types = rex.getTypeFactory();
     return types.createTypeWithNullability(
         WideDecimals.type(types, DIGITS, scale), declared.isNullable());
@@ -58,6 +63,14 @@ record ExactTimes(RexBuilder rex, int scale) {
       return time;
     } else if (RexUtil.isNullLiteral(time, true)) {
       return rex.makeNullLiteral(type(time.getType()));
+    } else if (NestedTimes.isNested(time.getType())) {
+      return new NestedTimes(this)
+          .apply(
+              leaf -> TimeFunction.OF_MILLIS,
+              integer(scale),
+              time,
+              time.getType(),
+              type(time.getType()));
     } else if (time instanceof RexLiteral literal) {
       return literal(millis(requireNonNull(literal.getValueAs(Comparable.class))));
     } else if (time instanceof RexDynamicParam parameter
@@ -92,13 +105,18 @@ record ExactTimes(RexBuilder rex, int scale) {
     if (!isExact(declared, time.getType())) {
       return time;
     }
-    TimeFunction function =
-        SqlTypeUtil.isInterval(declared)
-            ? TimeFunction.TO_INTERVAL
-            : declared.getSqlTypeName() == SqlTypeName.TIME
-                ? TimeFunction.TO_TIME
-                : TimeFunction.TO_TIMESTAMP;
-    return function.call(rex, declared, time);
+    return NestedTimes.isNested(declared)
+        ? new NestedTimes(this).apply(ExactTimes::rounding, integer(0), time, declared, declared)
+        : rounding(declared).call(rex, declared, time);
+  }
+
+  private static TimeFunction rounding(RelDataType declared) {
+    if (SqlTypeUtil.isInterval(declared)) {
+      return TimeFunction.TO_INTERVAL;
+    }
+    return declared.getSqlTypeName() == SqlTypeName.TIME
+        ? TimeFunction.TO_TIME
+        : TimeFunction.TO_TIMESTAMP;
   }
 
   /**
@@ -118,11 +136,20 @@ record ExactTimes(RexBuilder rex, int scale) {
           default -> "INTERVAL DAY TO SECOND(3)";
         };
     String message =
-        ("Column \"%1$s\" has a value that is finer than a millisecond, and Calcite's %2$s would"
-                + " round it. To accept that, write CAST(\"%1$s\" AS %3$s)")
-            .formatted(column, user, type);
+        "Column \"%s\" has a value that is finer than a millisecond, and Calcite's %s would round it. %s"
+            .formatted(
+                column,
+                user,
+                NestedTimes.isNested(declared)
+                    ? "Take the times out of it first"
+                    : "To accept that, write CAST(\"%s\" AS %s)".formatted(column, type));
     RexNode text = rex.makeCharLiteral(new NlsString(message, "UTF-16LE", SqlCollation.IMPLICIT));
-    return rounded(call(TimeFunction.REQUIRE_MILLIS, time, text), declared);
+    return rounded(
+        NestedTimes.isNested(declared)
+            ? new NestedTimes(this)
+                .apply(leaf -> TimeFunction.REQUIRE_MILLIS, text, time, declared, time.getType())
+            : call(TimeFunction.REQUIRE_MILLIS, time, text),
+        declared);
   }
 
   /** A call of a function that gives an exact time. */

@@ -132,6 +132,7 @@ public final class FineTimePlanning {
       boolean keepsDigits =
           goesToJdbc(plan)
               && ExactTimes.isExact(declared, field.getType())
+              && ExactTimes.isTime(declared)
               && !SqlTypeUtil.isInterval(declared);
       fields.add(
           keepsDigits

@@ -14,7 +14,6 @@ import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlOperator;
-import org.apache.calcite.sql.type.ReturnTypes;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
 
@@ -69,7 +68,7 @@ public final class NullUnnest {
   }
 
   private static SqlOperator function(String name, String method, Class<?>... parameters) {
-    return new InternalFunction(
-        name, ReturnTypes.ARG0, Types.lookupMethod(CollectionFunctions.class, method, parameters));
+    return InternalFunction.passingItems(
+        name, Types.lookupMethod(CollectionFunctions.class, method, parameters));
   }
 }

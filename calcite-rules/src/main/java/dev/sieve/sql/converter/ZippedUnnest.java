@@ -3,6 +3,7 @@ package dev.sieve.sql.converter;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.Scalars;
 import dev.sieve.runtime.scalar.Zipping;
+import dev.sieve.scalar.InternalFunction;
 import java.util.List;
 import org.apache.calcite.linq4j.tree.Types;
 import org.apache.calcite.rel.RelNode;
@@ -13,19 +14,15 @@ import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.schema.impl.ScalarFunctionImpl;
 import org.apache.calcite.sql.SqlBasicCall;
 import org.apache.calcite.sql.SqlCall;
-import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.SqlOperatorBinding;
 import org.apache.calcite.sql.SqlUnnestOperator;
 import org.apache.calcite.sql.SqlUtil;
-import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.type.SqlTypeName;
-import org.apache.calcite.sql.validate.SqlUserDefinedFunction;
 import org.apache.calcite.util.Util;
 import org.jspecify.annotations.Nullable;
 
@@ -41,15 +38,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ZippedUnnest extends SqlUnnestOperator {
   private static final SqlOperator ZIP =
-      new SqlUserDefinedFunction(
-          new SqlIdentifier("ZIP", SqlParserPos.ZERO),
-          SqlKind.OTHER_FUNCTION,
-          null,
-          null,
-          null,
-          ScalarFunctionImpl.create(
-              Types.lookupMethod(
-                  Zipping.class, "zip", Object.class, int.class, Object.class, int.class)));
+      InternalFunction.passingItems(
+          "ZIP",
+          Types.lookupMethod(
+              Zipping.class, "zip", Object.class, int.class, Object.class, int.class));
 
   private ZippedUnnest(boolean withOrdinality) {
     super(withOrdinality);

@@ -29,6 +29,8 @@ import org.jspecify.annotations.Nullable;
  * table.
  */
 public final class FileSet implements Dataset {
+  /** A larger table is not listed again for each estimate that the planner asks for. */
+  private static final int FEW_FILES = 16;
 
   /** Listings that only renew an estimate take at most one part of the time in this many. */
   private static final int LISTING_SPACING = 50;
@@ -104,7 +106,11 @@ public final class FileSet implements Dataset {
 
   private TableFiles recent() {
     TableFiles files = last;
-    return files != null && System.nanoTime() - estimatesUntil < 0 ? files : current();
+    return files != null
+            && files.parts().size() > FEW_FILES
+            && System.nanoTime() - estimatesUntil < 0
+        ? files
+        : current();
   }
 
   private TableFiles current() {

@@ -22,6 +22,7 @@ public record ScanColumn(int index, DataField field, int exactScale, int positio
 
   /** The conversion to this column from the type in which an input stores it. */
   public Conversion from(DataType stored, Origin input) {
-    return new Conversion(stored, field.type(), exactScale, input.column(field.name()));
+    int scale = field.type().finerDigits() > 0 ? exactScale : 0;
+    return new Conversion(stored, field.type(), scale, input.column(field.name()));
   }
 }

@@ -25,8 +25,8 @@ import org.jspecify.annotations.Nullable;
  * type that {@linkplain Widening#holds holds} them. It keeps their order, so it serves for the
  * bounds in statistics too.
  *
- * @param exactScale the scale of the decimals of milliseconds that fine times become, or 0 to round
- *     them down
+ * @param exactScale the scale of the decimals of milliseconds that times become, or 0 to round them
+ *     down
  */
 public record Conversion(DataType stored, DataType wanted, int exactScale, Origin origin) {
   public Column apply(Column column) {
@@ -101,7 +101,7 @@ public record Conversion(DataType stored, DataType wanted, int exactScale, Origi
   }
 
   private boolean givesDecimals() {
-    return wanted.kind() == Kind.DECIMAL || (exactScale > 0 && wanted.finerDigits() > 0);
+    return wanted.kind() == Kind.DECIMAL || (exactScale > 0 && wanted.isTime());
   }
 
   private int decimalScale() {
@@ -163,7 +163,7 @@ public record Conversion(DataType stored, DataType wanted, int exactScale, Origi
   }
 
   private Conversion child(int storedIndex, int wantedIndex) {
-    return new Conversion(stored.child(storedIndex), wanted.child(wantedIndex), 0, origin);
+    return new Conversion(stored.child(storedIndex), wanted.child(wantedIndex), exactScale, origin);
   }
 
   /** A function that leaves NULL as it is. */

@@ -116,9 +116,13 @@ public record DataType(
         || kind == Kind.DURATION;
   }
 
-  /** The digits of a time beyond the milliseconds that Calcite counts. */
+  /** The most digits that a time, or one inside, has beyond Calcite's milliseconds. */
   public int finerDigits() {
-    return isTime() ? Math.max(0, scale - MILLISECOND_DIGITS) : 0;
+    int digits = isTime() ? Math.max(0, scale - MILLISECOND_DIGITS) : 0;
+    for (DataField child : children) {
+      digits = Math.max(digits, child.type().finerDigits());
+    }
+    return digits;
   }
 
   /**
