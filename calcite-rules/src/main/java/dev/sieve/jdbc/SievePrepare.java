@@ -1,9 +1,9 @@
 package dev.sieve.jdbc;
 
 import dev.sieve.jdbc.prepare.Preparation;
+import dev.sieve.sql.RefusedTokens;
 import dev.sieve.sql.SieveRexBuilder;
 import dev.sieve.sql.StatementText;
-import dev.sieve.sql.aggregates.ReservedNames;
 import java.lang.reflect.Type;
 import org.apache.calcite.adapter.enumerable.EnumerableConvention;
 import org.apache.calcite.adapter.enumerable.EnumerableRel;
@@ -30,7 +30,7 @@ public class SievePrepare extends CalcitePrepareImpl {
     if (preparation == null || !preparation.config().enabled()) {
       return super.createParser(sql, parserConfig);
     }
-    String text = ReservedNames.quote(sql, parserConfig);
+    String text = RefusedTokens.respell(sql, parserConfig);
     return super.createParser(
         preparation.config().lists() ? StatementText.forParser(text, parserConfig) : text,
         parserConfig);

@@ -76,6 +76,8 @@ sealed class TimeOperator extends SqlUserDefinedFunction {
       return switch (function()) {
         case TO_TIMESTAMP -> TimeKernels.toMillis(ValueType.LONG).orElse(boxed);
         case TO_TIME -> TimeKernels.toMillis(ValueType.INT).orElse(boxed);
+        case TO_INTERVAL -> TimeKernels.toInterval().orElse(boxed);
+        case FRACTION -> TimeKernels.fraction().orElse(boxed);
         case OF_MILLIS ->
             TimeKernels.ofMillis(RexLiteral.intValue(call.getOperands().get(1))).orElse(boxed);
         default -> Kernel.boxed(boxed);

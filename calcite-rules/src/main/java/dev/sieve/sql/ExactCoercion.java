@@ -1,5 +1,6 @@
 package dev.sieve.sql;
 
+import dev.sieve.sql.validator.LocalTimes;
 import java.math.BigDecimal;
 import java.util.List;
 import org.apache.calcite.jdbc.JavaTypeFactoryImpl;
@@ -94,6 +95,7 @@ final class ExactCoercion extends TypeCoercionImpl {
   public @Nullable RelDataType commonTypeForBinaryComparison(
       @Nullable RelDataType a, @Nullable RelDataType b) {
     RelDataType wide = widened(a, b);
+    wide = wide != null ? wide : LocalTimes.commonType(factory, a, b);
     return wide != null ? wide : super.commonTypeForBinaryComparison(a, b);
   }
 
@@ -147,7 +149,10 @@ final class ExactCoercion extends TypeCoercionImpl {
   @Override
   protected boolean coerceOperandType(
       @Nullable SqlValidatorScope scope, SqlCall call, int index, RelDataType target) {
-    SqlNode operand = call.operand(index);
+    SqlNode operand = LocalTimes.asLocal(call.operand(index), target);
+    if (operand != call.operand(index)) {
+      call.setOperand(index, operand);
+    }
     RelDataType type = exactTarget(scope, operand, target);
     if (comparing
         && scope != null

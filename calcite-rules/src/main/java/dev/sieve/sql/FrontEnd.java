@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.sieve.SieveConfig;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.Spool;
-import dev.sieve.sql.aggregates.ReservedNames;
 import dev.sieve.sql.aggregates.ViewPercentiles;
 import java.util.List;
 import org.apache.calcite.adapter.java.JavaTypeFactory;
@@ -57,7 +56,7 @@ final class FrontEnd implements RelOptTable.ViewExpander {
 
   SqlParser parser(String sql) {
     SqlParser.Config syntax = config.getParserConfig();
-    String text = ReservedNames.quote(sql, syntax);
+    String text = RefusedTokens.respell(sql, syntax);
     return SqlParser.create(sieve.lists() ? StatementText.forParser(text, syntax) : text, syntax);
   }
 

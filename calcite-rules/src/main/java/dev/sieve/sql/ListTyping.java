@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.sieve.logical.list.KeyedItems;
 import dev.sieve.scalar.Comparison;
 import dev.sieve.scalar.KeyTypes;
+import dev.sieve.sql.validator.LocalTimes;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -68,6 +69,9 @@ final class ListTyping {
         return longForAny ? handBack(SqlListOperator.Form.CHAIN) : handBack();
       }
       validator.inferUnknownTypes(keyType, scope, key.get(field));
+      if (key.size() == 1) {
+        items.replaceAll(item -> LocalTimes.asLocal(requireNonNull(item), keyType));
+      }
       nullable |= keyType.isNullable();
       plain &= key.get(field) instanceof SqlIdentifier;
       for (RelDataType itemType : itemTypes(field, keyType)) {

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * would then no longer compare with the statement's.
  */
 public final class SieveRexBuilder extends RexBuilder {
-  private static final CharMatcher LATIN_1 = CharMatcher.inRange('\0', '\377');
+  static final CharMatcher LATIN_1 = CharMatcher.inRange('\0', '\377');
 
   private Runnable checkStop = () -> {};
 

@@ -16,6 +16,7 @@ import dev.sieve.sql.validator.BareQueries;
 import dev.sieve.sql.validator.ClonedQueries;
 import dev.sieve.sql.validator.CommaPrecedence;
 import dev.sieve.sql.validator.CountOperands;
+import dev.sieve.sql.validator.LocalTimes;
 import dev.sieve.sql.validator.MergedColumns;
 import dev.sieve.sql.validator.NestedCoalesce;
 import dev.sieve.sql.validator.NullArguments;
@@ -193,6 +194,7 @@ public final class SieveValidator extends CalciteSqlValidator {
         OrderedAggregates.respell(
             rewriteExpression(node, underFrom), config().defaultNullCollation());
     NullArguments.giveTypes(rewritten);
+    LocalTimes.mendCast(rewritten);
     NullResults.allowNull(rewritten);
     WindowAggregates.respell(rewritten);
     if (rewritten instanceof SqlCase expanded && !(node instanceof SqlCase)) {

@@ -117,6 +117,9 @@ class FineTimeTest {
         "select a.id, b.c from ns a, lateral (select count(*) c from ms where ms.ts > a.ts) b where a.id < 9 order by 1",
         "select min(id), count(*) from us group by ts order by 1",
         "select count(distinct ts), count(ts) from ns",
+        "select count(distinct x) from (select array_agg(ts) a from ns group by g), unnest(a) u(x)",
+        "with recursive r(t, d) as (select min(ts), 0 from ns union all select us.ts, d + 1 from r join us on us.id < 9 and us.ts > r.t) select count(*), count(distinct t), max(d) from r",
+        "with recursive r(t) as (select min(ts) from ms union select ns.ts from r join ns on ns.id < 9 and ns.ts > r.t) select count(*) from r",
         "select a.id, b.k from ms a asof join (select min(id) k, g, ts from ns group by g, ts) b match_condition b.ts < a.ts on a.g = b.g order by 1",
         "select id from ns order by ts desc, id",
         "select id from us order by ts, id limit 50",
@@ -130,7 +133,7 @@ class FineTimeTest {
       })
   void aTimeGivesTheAnswerOfItsNanoseconds(String sql) throws SQLException {
     for (String settings : List.of("", "sieve.joins=false;sieve.lists=false;")) {
-      try (TestDatabase db = TestDatabase.of(SIEVE + settings, directory)) {
+      try (TestDatabase db = TestDatabase.of(SIEVE + "fun=postgresql;" + settings, directory)) {
         assertEquals(db.rows(sql.replaceAll("\\bts\\b", "n")), db.rows(sql), settings);
       }
     }
@@ -223,10 +226,51 @@ class FineTimeTest {
         times);
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          select count(*) over (order by ts range interval '0.001' second preceding) from us order by id | select count(*) over (order by n range 1000000 preceding) from us order by id
+          select sum(id) over (partition by g order by ts desc range between current row and interval '0.00015' second(1, 5) following) from ns order by id | select sum(id) over (partition by g order by n desc range between current row and 150000 following) from ns order by id
+          select timestampdiff(microsecond, a.ts, b.ts) from us a, us b where a.id < 9 and b.id < 9 and abs(a.n - b.n) < 1e9 order by 1 | select (b.n - a.n) / 1000 from us a, us b where a.id < 9 and b.id < 9 and abs(a.n - b.n) < 1e9 order by 1
+          select timestampdiff(millisecond, date '1970-01-01', ts) from ns where n < 1e9 order by id | select n / 1000000 from ns where n < 1e9 order by id
+          select UNIX_MICROS(ts) from us order by id | select n / 1000 from us order by id
+          select count(distinct ts), count(distinct window_start) from table(tumble((select ts from us where n > 0), descriptor(ts), interval '0.001' second)) | select count(distinct n), count(distinct n / 1000000) from us where n > 0
+          select count(*) from us where ts >= '2024-01-01' | select count(*) from us where n >= 1704067200000000000
+          """)
+  void measuresAsItsNanosecondsDo(String sql, String inNanoseconds) throws SQLException {
+    try (TestDatabase db = TestDatabase.of(SIEVE + "fun=bigquery;", directory)) {
+      assertEquals(db.rows(inNanoseconds), db.rows(sql));
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          zoned > timestamp '2024-01-01 09:00:00.000000001' | 2
+          zoned between timestamp '1970-01-01 09:00:00' and '2024-01-01 09:00:00' | 3
+          zoned < '1970-01-01 09:00:00' | 4
+          zoned in ('1970-01-01 09:00:00', '2024-01-02') | 3
+          zoned = cast('1970-01-01 09:00:00' as timestamp with local time zone) | 3
+          zoned in (select timestamp '1970-01-01 09:00:00' from t) | 3
+          timestampdiff(hour, date '1970-01-01', zoned) = 9 | 3
+          timestampdiff(hour, zoned, timestamp '1970-01-01 10:59:59.9999') = 1 and id = 3 | 3
+          """)
+  void aTimeWithoutAZoneIsLocal(String condition, String id) throws SQLException {
+    try (TestDatabase db = TestDatabase.of(SIEVE + "timeZone=Asia/Tokyo;", directory)) {
+      assertEquals(List.of(id), db.rows("select id from t where " + condition));
+    }
+  }
+
   @Test
   void anOperatorThatWouldRoundNamesTheCast() throws SQLException {
     String frame =
-        "select count(*) over (order by %s range interval '1' second preceding) from t where id %s";
+        "select count(*) over (order by %s range interval '1' month preceding) from t where id %s";
     try (TestDatabase db = TestDatabase.of(SIEVE, directory)) {
       TestDatabase.assertMentions(
           assertThrows(Exception.class, () -> db.rows(frame.formatted("ts", "< 3"))),

@@ -34,7 +34,8 @@ public record TestDatabase(Connection connection) implements AutoCloseable {
     return new TestDatabase(
         DriverManager.getConnection(
             url
-                + "lex=JAVA;timeZone=UTC;schemaFactory=dev.sieve.arrow.ArrowSchemaFactory;"
+                + (url.contains("timeZone=") ? "" : "timeZone=UTC;")
+                + "lex=JAVA;schemaFactory=dev.sieve.arrow.ArrowSchemaFactory;"
                 + "schema.directory="
                 + directory));
   }

@@ -84,6 +84,15 @@ public class RangeJoinTest {
     return left >= 0 && right >= 0;
   }
 
+  @Test
+  void boundsThatCouldFailAreBothSearchedFor() throws SQLException {
+    String sql = "SELECT COUNT(*) FROM a, b WHERE a.lo >= CAST(b.m AS TINYINT) AND a.lo < 9 / b.hi";
+    try (Connection sieve = connect("jdbc:sieve:", S, L, false)) {
+      String plan = Jdbc.rows(sieve, "EXPLAIN PLAN FOR " + sql).get(0);
+      assertTrue(plan.matches("(?s).*search=\\[[^]]* AND .*"), plan);
+    }
+  }
+
   @ParameterizedTest
   @ValueSource(
       strings = {

@@ -38,6 +38,8 @@ class CorrectedAnswersTest {
           timeZone=Europe/Berlin # CAST(CAST(CAST(ts AS TIMESTAMP(3) WITH LOCAL TIME ZONE) + INTERVAL '1' MONTH AS TIMESTAMP(0)) AS VARCHAR) FROM t WHERE id = 2 # 2020-04-01 00:00:00
           timeZone=Europe/Berlin # CAST(CAST(FLOOR(CAST(ts AS TIMESTAMP(3) WITH LOCAL TIME ZONE) TO DAY) AS TIMESTAMP(0)) AS VARCHAR) FROM t WHERE id = 1 # 2020-02-29 00:00:00
           timeZone=Asia/Kolkata;fun=all # EXTRACT(EPOCH FROM z), HOUR(z), MINUTE(z), DAYNAME(z), TO_CHAR(z, 'DD HH24') FROM (SELECT CAST(ts AS TIMESTAMP(3) WITH LOCAL TIME ZONE) AS z FROM t WHERE id = 2) # 1583001000,0,0,Sunday,01 00
+          timeZone=Asia/Tokyo # id FROM t WHERE CAST(ts AS TIMESTAMP(3) WITH LOCAL TIME ZONE) = TIMESTAMP '2020-03-01 00:00:00' # 2
+          fun=standard # CHAR_LENGTH(N'日本' || s), n'é' || N'語''' FROM t WHERE id = 2 # 3,é語'
           sieve.joins=false # COUNT(*) FROM (WITH r AS (SELECT RAND() AS x FROM t) SELECT 1 FROM r a JOIN r b USING (x)) # 3
           """)
   void givesSqlsAnswer(String properties, String select, String rows) throws SQLException {

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
@@ -16,6 +17,8 @@ import org.apache.calcite.rex.RexFieldCollation;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexWindow;
+import org.apache.calcite.rex.RexWindowBound;
+import org.apache.calcite.rex.RexWindowBounds;
 import org.apache.calcite.sql.SqlAggFunction;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeUtil;
@@ -23,7 +26,7 @@ import org.apache.calcite.util.ImmutableBitSet;
 
 /** Rewrites aggregate and window functions for exact times. Their keys need no change. */
 record ExactTimeAggregates(ExactTimePlan plan) {
-  /** These return one of the values of their first operand, and only compare the others. */
+  /** These return values of their first operand, and only compare the others. */
   private static final Set<SqlKind> CHOOSING =
       EnumSet.of(
           SqlKind.MIN,
@@ -37,7 +40,10 @@ record ExactTimeAggregates(ExactTimePlan plan) {
           SqlKind.LAST_VALUE,
           SqlKind.NTH_VALUE,
           SqlKind.LEAD,
-          SqlKind.LAG);
+          SqlKind.LAG,
+          SqlKind.ARRAY_AGG,
+          SqlKind.ARRAY_CONCAT_AGG,
+          SqlKind.COLLECT);
 
   private static final Set<SqlKind> COUNTING =
       EnumSet.of(SqlKind.COUNT, SqlKind.GROUPING, SqlKind.GROUP_ID);
@@ -109,16 +115,24 @@ record ExactTimeAggregates(ExactTimePlan plan) {
       operands.set(i, plan.times().of(operands.get(i)));
     }
     RexWindow window = over.getWindow();
-    boolean measures =
-        !window.isRows()
-            && (window.getLowerBound().getOffset() != null
-                || window.getUpperBound().getOffset() != null);
+    List<RexNode> offsets =
+        Stream.of(window.getLowerBound(), window.getUpperBound())
+            .map(RexWindowBound::getOffset)
+            .filter(offset -> offset != null && !window.isRows())
+            .toList();
+    // Months differ in length.
+    boolean takesExact = offsets.stream().allMatch(offset -> ExactTimes.isTime(offset.getType()));
+    boolean exactKey = false;
     ImmutableList.Builder<RexFieldCollation> order = ImmutableList.builder();
     for (RexFieldCollation key : window.orderKeys) {
       RexNode value =
-          measures ? expressions.unrounded(key.left, "RANGE frame") : expressions.rewrite(key.left);
+          takesExact
+              ? expressions.rewrite(key.left)
+              : expressions.unrounded(key.left, "RANGE frame");
+      exactKey |= ExactTimes.isExact(key.left.getType(), value.getType());
       order.add(new RexFieldCollation(value, key.right));
     }
+    boolean exactOffsets = exactKey && !offsets.isEmpty();
     return plan.times()
         .rex()
         .makeOver(
@@ -127,14 +141,26 @@ record ExactTimeAggregates(ExactTimePlan plan) {
             operands,
             window.partitionKeys.stream().map(expressions::rewrite).toList(),
             order.build(),
-            window.getLowerBound().accept(expressions.rounding()),
-            window.getUpperBound().accept(expressions.rounding()),
+            bound(window.getLowerBound(), exactOffsets, expressions),
+            bound(window.getUpperBound(), exactOffsets, expressions),
             window.getExclude(),
             window.isRows(),
             true,
             false,
             over.isDistinct(),
             over.ignoreNulls());
+  }
+
+  private RexWindowBound bound(
+      RexWindowBound bound, boolean exact, ExactTimeExpressions expressions) {
+    RexNode offset = bound.getOffset();
+    if (!exact || offset == null) {
+      return bound.accept(expressions.rounding());
+    }
+    RexNode millis = plan.times().of(expressions.withDigits(offset));
+    return bound.isPreceding()
+        ? RexWindowBounds.preceding(millis)
+        : RexWindowBounds.following(millis);
   }
 
   private static boolean chooses(SqlAggFunction function) {

@@ -2,12 +2,14 @@ package dev.sieve.optimizer.finetime;
 
 import dev.sieve.runtime.expr.list.FineTimes;
 import dev.sieve.scalar.TimeFunction;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import org.apache.calcite.avatica.util.TimeUnitRange;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexLiteral;
@@ -15,9 +17,11 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.runtime.ConsList;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlOperator;
+import org.apache.calcite.sql.fun.SqlLibraryOperators;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeName;
 import org.apache.calcite.sql.type.SqlTypeUtil;
+import org.apache.calcite.util.NlsString;
 import org.jspecify.annotations.Nullable;
 
 /** Rewrites the functions that can keep the digits of an exact time. */
@@ -54,6 +58,24 @@ final class ExactTimeCalls {
         call.getType(),
         SqlStdOperatorTable.PLUS,
         List.of(whole, TimeFunction.DIGITS.call(rex, call.getType(), time, digits)));
+  }
+
+  /** Rewrites a call that counts the units of an exact time. Returns null for any other. */
+  @Nullable RexNode count(RexCall call) {
+    boolean micros = call.getOperator().equals(SqlLibraryOperators.UNIX_MICROS);
+    if (!(micros || (call.isA(SqlKind.CAST) && SqlTypeUtil.isDecimal(call.getType())))) {
+      return null;
+    }
+    RexNode operand = call.getOperands().get(0);
+    if (!(micros || operand.getType().getSqlTypeName() == SqlTypeName.INTERVAL_SECOND)
+        || !expressions.readsExact(operand)) {
+      return null;
+    }
+    RexNode time = times.of(expressions.withDigits(operand));
+    RexNode millis = micros ? times.call(TimeFunction.ROUND_DOWN, time, times.integer(3)) : time;
+    RexNode unitsPerMilli = rex.makeExactLiteral(BigDecimal.ONE.movePointRight(micros ? 3 : -3));
+    return rex.makeAbstractCast(
+        call.getType(), rex.makeCall(SqlStdOperatorTable.MULTIPLY, millis, unitsPerMilli), false);
   }
 
   /** Rewrites a call that gives a time. Returns null if it is none that can keep digits. */
@@ -101,9 +123,15 @@ final class ExactTimeCalls {
     } else if (SqlTypeUtil.isCharacter(from)
         && digits
         && (name == SqlTypeName.TIME || name == SqlTypeName.TIMESTAMP)) {
-      TimeFunction parse =
-          name == SqlTypeName.TIME ? TimeFunction.OF_TIME_TEXT : TimeFunction.OF_TIMESTAMP_TEXT;
-      return times.call(parse, expressions.rewrite(operand), times.integer(times.scale()));
+      boolean timeOfDay = name == SqlTypeName.TIME;
+      BigDecimal constant =
+          operand instanceof RexLiteral literal && literal.getValue() instanceof NlsString text
+              ? FineTimeSyntax.parse(text.getValue(), to)
+              : null;
+      TimeFunction parse = timeOfDay ? TimeFunction.OF_TIME_TEXT : TimeFunction.OF_TIMESTAMP_TEXT;
+      return constant != null
+          ? times.literal(constant)
+          : times.call(parse, expressions.rewrite(operand), times.integer(times.scale()));
     }
     RexNode time = expressions.visit(operand, digits);
     if (!ExactTimes.isExact(from, time.getType())) {
@@ -115,18 +143,20 @@ final class ExactTimeCalls {
   }
 
   private RexNode sum(RexCall call, boolean digits) {
-    RelDataType leftType = call.getOperands().get(0).getType();
-    RelDataType rightType = call.getOperands().get(1).getType();
-    RexNode left = expressions.visit(call.getOperands().get(0), digits);
-    RexNode right = expressions.visit(call.getOperands().get(1), digits);
+    RexNode first = inZoneOf(call.getOperands().get(0), call.getOperands().get(1));
+    RexNode second = inZoneOf(call.getOperands().get(1), call.getOperands().get(0));
+    RelDataType leftType = first.getType();
+    RelDataType rightType = second.getType();
+    RexNode left = expressions.visit(first, digits);
+    RexNode right = expressions.visit(second, digits);
     boolean leftExact = ExactTimes.isExact(leftType, left.getType());
     boolean rightExact = ExactTimes.isExact(rightType, right.getType());
     if (!leftExact && !rightExact) {
       return call.clone(call.getType(), List.of(left, right));
     }
     // Months differ in length, and a time of day wraps around.
-    if (ExactTimes.isTime(leftType)
-        && ExactTimes.isTime(rightType)
+    if ((ExactTimes.isTime(leftType) || SqlTypeUtil.isDate(leftType))
+        && (ExactTimes.isTime(rightType) || SqlTypeUtil.isDate(rightType))
         && call.getType().getSqlTypeName() != SqlTypeName.TIME) {
       SqlOperator operator =
           call.isA(ADDING) ? SqlStdOperatorTable.PLUS : SqlStdOperatorTable.MINUS;
@@ -140,6 +170,18 @@ final class ExactTimeCalls {
             call.getType(),
             List.of(
                 times.unrounded(left, leftType, expressions.column(), call.getOperator()), shift));
+  }
+
+  /** A zoned timestamp as the local time, if it is subtracted from a plain one or the reverse. */
+  private RexNode inZoneOf(RexNode time, RexNode other) {
+    RelDataTypeFactory types = rex.getTypeFactory();
+    RelDataType local = types.createSqlType(SqlTypeName.TIMESTAMP, ExactTimes.MILLIS_PRECISION);
+    return time.getType().getSqlTypeName() == SqlTypeName.TIMESTAMP_WITH_LOCAL_TIME_ZONE
+            && (other.getType().getSqlTypeName() == SqlTypeName.TIMESTAMP
+                || SqlTypeUtil.isDate(other.getType()))
+        ? rex.makeAbstractCast(
+            types.createTypeWithNullability(local, time.getType().isNullable()), time, false)
+        : time;
   }
 
   /** A call that moves a time by whole milliseconds, applied to those, with the rest added back. */

@@ -171,6 +171,10 @@ final class ExactTimeExpressions {
         return time;
       }
     }
+    RexNode count = new ExactTimeCalls(plan, this).count(call);
+    if (count != null) {
+      return count;
+    }
     // What a test of two times or a collection does with them is not known.
     boolean tests =
         SqlTypeUtil.isBoolean(call.getType())

@@ -43,8 +43,10 @@ import org.apache.calcite.rex.RexCorrelVariable;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.schema.Table;
+import org.apache.calcite.sql.SqlSessionTableFunction;
 import org.apache.calcite.sql.SqlWindowTableFunction;
 import org.apache.calcite.util.ImmutableBitSet;
+import org.apache.calcite.util.Util;
 
 /**
  * Rewrites the nodes of a logical plan for exact times. Every field keeps its place, and only its
@@ -55,6 +57,7 @@ final class ExactTimePlan {
   private final boolean exactParameters;
   private final boolean markedCasts;
   private final Deque<OuterScope> scopes = new ArrayDeque<>();
+  private final ExactTimeRecursions recursions = new ExactTimeRecursions(this);
   private boolean readsExactTime;
 
   /** A row that correlation variables may stand for, as it was and as it is. */
@@ -90,7 +93,10 @@ final class ExactTimePlan {
   }
 
   RelNode rewrite(RelNode rel) {
-    if (rel instanceof LogicalTableScan scan) {
+    RelNode recursive = recursions.rewrite(rel);
+    if (recursive != null) {
+      return recursive;
+    } else if (rel instanceof LogicalTableScan scan) {
       return scan(scan);
     } else if (rel.getInputs().isEmpty() && RemoteTimes.finerDigits(rel) > 0) {
       return RemoteTimes.withExactTimes(rel, times::type);
@@ -160,33 +166,44 @@ final class ExactTimePlan {
     return LogicalTableScan.create(scan.getCluster(), table, scan.getHints());
   }
 
-  /** TUMBLE, HOP and SESSION pass on the columns that their descriptors do not name. */
+  /**
+   * TUMBLE, HOP and SESSION pass their input on. The windows of the first two are whole
+   * milliseconds, so they are given the rounded time, and the exact one passes beside it.
+   */
   private RelNode timeWindows(LogicalTableFunctionScan scan, RelNode input) {
-    ImmutableBitSet read = Scalars.inputs(scan.getCall());
+    RexCall call = (RexCall) scan.getCall();
+    ImmutableBitSet read = Scalars.inputs(call).intersect(exactFields(scan.getInput(0), input));
     List<RelDataTypeField> declared = scan.getRowType().getFieldList();
-    String user = ((RexCall) scan.getCall()).op.getName();
-    RelNode rows =
-        convert(
-            input,
-            (field, i) ->
-                read.get(i)
-                    ? times.unrounded(
-                        field, declared.get(i).getType(), declared.get(i).getName(), user)
-                    : field);
-    ImmutableBitSet exact = exactFields(scan.getInput(0), rows);
-    RelDataTypeFactory.Builder row = times.rex().getTypeFactory().builder();
-    for (RelDataTypeField field : declared) {
-      row.add(
-          field.getName(),
-          exact.get(field.getIndex()) ? times.type(field.getType()) : field.getType());
+    List<RexNode> given = Nodes.fields(input);
+    for (int i : read) {
+      RexNode time = given.get(i);
+      RelDataTypeField field = declared.get(i);
+      given.add(time);
+      given.set(
+          i,
+          call.op instanceof SqlSessionTableFunction
+              ? times.unrounded(time, field.getType(), field.getName(), call.op.getName())
+              : times.rounded(time, field.getType()));
     }
-    return scan.copy(
-        scan.getTraitSet(),
-        List.of(rows),
-        scan.getCall(),
-        scan.getElementType(),
-        row.build(),
-        scan.getColumnMappings());
+    RelNode rows = Nodes.project(input, given);
+    int width = Nodes.width(input);
+    RelDataTypeFactory.Builder row = times.rex().getTypeFactory().builder();
+    row.addAll(rows.getRowType().getFieldList()).addAll(Util.skip(declared, width)).uniquify();
+    RelNode windows =
+        scan.copy(
+            scan.getTraitSet(),
+            List.of(rows),
+            call,
+            scan.getElementType(),
+            row.build(),
+            scan.getColumnMappings());
+    List<RexNode> fields = new ArrayList<>();
+    for (int i = 0; i < declared.size(); i++) {
+      int place = i >= width ? i + read.cardinality() : read.get(i) ? width + read.indexOf(i) : i;
+      fields.add(Nodes.field(windows, place));
+    }
+    return LogicalProject.create(
+        windows, List.of(), fields, scan.getRowType().getFieldNames(), Set.of());
   }
 
   private RelNode join(RelNode rel) {

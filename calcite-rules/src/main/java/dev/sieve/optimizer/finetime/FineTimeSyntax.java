@@ -129,7 +129,8 @@ public final class FineTimeSyntax {
             BigDecimal.valueOf(precision(cast.operand(1))));
   }
 
-  private static @Nullable BigDecimal parse(String text, RelDataType type) {
+  /** The milliseconds of the text of a TIME or a TIMESTAMP, or null if it is no such text. */
+  static @Nullable BigDecimal parse(String text, RelDataType type) {
     SqlTypeName name = type.getSqlTypeName();
     try {
       return name == SqlTypeName.TIME || name == SqlTypeName.TIMESTAMP

@@ -10,6 +10,7 @@ import dev.sieve.optimizer.joinorder.JoinGraph.Condition;
 import dev.sieve.optimizer.joinorder.JoinGraph.EqualColumns;
 import dev.sieve.optimizer.joinorder.JoinGraph.Relation;
 import dev.sieve.scalar.ColumnEquality;
+import dev.sieve.scalar.Volatility;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -20,9 +21,11 @@ import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.logical.LogicalJoin;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.util.ImmutableBitSet;
 import org.apache.calcite.util.Pair;
 
@@ -95,7 +98,7 @@ record JoinAssembler(JoinGraph graph, JoinSizes sizes, RexBuilder rex) {
     for (Condition condition : graph.conditions()) {
       if (condition.belongsTo(left, right, both)) {
         boolean waits =
-            !condition.isGuardedBy(left, right)
+            !(condition.isGuardedBy(left, right) || isBound(condition.expression(), left, right))
                 || (!after.isEmpty() && !condition.guards().isEmpty());
         if (waits) {
           after.add(condition);
@@ -105,6 +108,27 @@ record JoinAssembler(JoinGraph graph, JoinSizes sizes, RexBuilder rex) {
       }
     }
     return filter(join(part(leftTree), part(rightTree), on, this::innerJoin), after);
+  }
+
+  /**
+   * Whether a condition bounds a value of one input by one of the other. A join searches for that,
+   * and still tests it only after the conditions that guard it.
+   */
+  private boolean isBound(RexNode condition, ImmutableBitSet left, ImmutableBitSet right) {
+    if (!(condition instanceof RexCall call
+        && call.isA(SqlKind.ORDER_COMPARISON)
+        && Volatility.isPure(call))) {
+      return false;
+    }
+    ImmutableBitSet a = relationsOf(call.operands.get(0));
+    ImmutableBitSet b = relationsOf(call.operands.get(1));
+    return !a.isEmpty()
+        && !b.isEmpty()
+        && ((left.contains(a) && right.contains(b)) || (left.contains(b) && right.contains(a)));
+  }
+
+  private ImmutableBitSet relationsOf(RexNode expression) {
+    return JoinGraph.relationsOf(graph.relations(), Scalars.inputs(expression));
   }
 
   private RelNode innerJoin(RelNode left, RelNode right, List<RexNode> conditions) {

@@ -117,4 +117,11 @@ record JoinGraph(
     groups.removeIf(group::intersects);
     groups.add(merged);
   }
+
+  /** The relations that have some columns. */
+  static ImmutableBitSet relationsOf(List<Relation> relations, ImmutableBitSet columns) {
+    ImmutableBitSet.Builder found = ImmutableBitSet.builder();
+    columns.forEachInt(column -> found.set(indexOf(relations, column)));
+    return found.build();
+  }
 }

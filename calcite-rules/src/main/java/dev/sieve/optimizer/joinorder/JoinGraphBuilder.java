@@ -228,8 +228,6 @@ final class JoinGraphBuilder {
   }
 
   private ImmutableBitSet relationsOf(ImmutableBitSet columns) {
-    ImmutableBitSet.Builder found = ImmutableBitSet.builder();
-    columns.forEachInt(column -> found.set(JoinGraph.indexOf(relations, column)));
-    return found.build();
+    return JoinGraph.relationsOf(relations, columns);
   }
 }

@@ -124,6 +124,10 @@ final class GeneralTable implements IdTable.Builder {
 
   @Override
   public void find(KeyBatch batch, int[] ids) {
+    if (columns.length == 0) {
+      Arrays.fill(ids, 0, batch.size, size - 1);
+      return;
+    }
     hash(batch);
     slots.find(batch, batch.hashes, CODE, ids);
     confirm(batch, ids);

@@ -1,5 +1,6 @@
 package dev.sieve.runtime.vector;
 
+import com.google.common.math.LongMath;
 import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +32,24 @@ public final class DecimalVector extends Vector {
 
   public void setScale(int newScale) {
     scale = newScale;
+  }
+
+  /** Gives narrow values more places, if all then fit. */
+  public void widenScale(int newScale) {
+    if (wide != null || newScale - scale > NARROW_DIGITS) {
+      return;
+    }
+    long factor = LongMath.pow(10, newScale - scale);
+    long all = 0;
+    for (int i = 0; i < size(); i++) {
+      all |= unscaled[i] ^ (unscaled[i] >> 63);
+    }
+    if (all < Long.MAX_VALUE / factor) {
+      for (int i = 0; i < size(); i++) {
+        unscaled[i] *= factor;
+      }
+      scale = newScale;
+    }
   }
 
   /** The value at a position, in either form. */

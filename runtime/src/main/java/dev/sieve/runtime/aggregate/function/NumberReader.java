@@ -25,6 +25,10 @@ final class NumberReader {
   /** Reads integers, unscaled decimals, or the bits of doubles. */
   void read(Batch rows) {
     vector().read(rows, argument.column());
+    // ROUND, FLOOR and their kin give fewer places than their type has.
+    if (!argument.isWord() && decimals.scale() < argument.scale()) {
+      decimals.widenScale(argument.scale());
+    }
   }
 
   /** Reads numbers of any type as the bits of doubles. */

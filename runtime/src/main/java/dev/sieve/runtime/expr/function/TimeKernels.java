@@ -5,6 +5,7 @@ import dev.sieve.runtime.vector.DecimalVector;
 import dev.sieve.runtime.vector.LongColumn;
 import dev.sieve.runtime.vector.ScaledColumn;
 import dev.sieve.runtime.vector.ValueType;
+import java.math.RoundingMode;
 
 /** Kernels between times in milliseconds and finer ones, which are decimals of milliseconds. */
 public final class TimeKernels {
@@ -30,6 +31,27 @@ public final class TimeKernels {
         }
       }
       return new LongColumn(type, values, operands.nulls());
+    };
+  }
+
+  /** Rounds toward zero, as an interval is. */
+  public static Kernel.Partial toInterval() {
+    return DecimalKernels.toInteger(ValueType.LONG, RoundingMode.DOWN);
+  }
+
+  /** What each time has beyond its millisecond. */
+  public static Kernel.Partial fraction() {
+    return operands -> {
+      DecimalVector times = operands.decimals(0);
+      if (times.isWide() || times.scale() < 0 || times.scale() > NANO_SCALE) {
+        return null;
+      }
+      long[] values = times.unscaled();
+      long milli = LongMath.pow(10, times.scale());
+      for (int i = 0, count = operands.size(); i < count; i++) {
+        values[i] = Math.floorMod(values[i], milli);
+      }
+      return new ScaledColumn(values, times.scale(), operands.nulls());
     };
   }
 

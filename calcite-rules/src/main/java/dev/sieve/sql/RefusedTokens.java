@@ -1,4 +1,4 @@
-package dev.sieve.sql.aggregates;
+package dev.sieve.sql;
 
 import java.io.StringReader;
 import java.util.Set;
@@ -15,15 +15,17 @@ import org.apache.calcite.sql.parser.impl.Token;
 import org.apache.calcite.sql.parser.impl.TokenMgrError;
 
 /**
- * Quotes the names of the functions that Calcite's parser reserves and yet does not know.
+ * Respells what Calcite's parser refuses: the names of functions that it reserves and yet does not
+ * know, and national text beyond Latin-1.
  *
  * <pre>
  * CORR(y, x)   becomes   "CORR"(y, x)
+ * N'日本'      becomes   '日本'
  * </pre>
  */
-public final class ReservedNames {
+public final class RefusedTokens {
   private static final Pattern MENTION =
-      Pattern.compile("(?i)\\b(CORR|REGR_(SLOPE|INTERCEPT|R2))\\b");
+      Pattern.compile("(?i)\\b(CORR|REGR_(SLOPE|INTERCEPT|R2))\\b|\\bN'");
   private static final Pattern LINE_END = Pattern.compile("\r\n|\r|\n");
   private static final Set<Integer> NAMES =
       Set.of(
@@ -32,10 +34,10 @@ public final class ReservedNames {
           SqlParserImplConstants.REGR_INTERCEPT,
           SqlParserImplConstants.REGR_R2);
 
-  private ReservedNames() {}
+  private RefusedTokens() {}
 
   /** The text to parse. Only a name that a bracket follows is quoted, and none within a string. */
-  public static String quote(String sql, SqlParser.Config config) {
+  public static String respell(String sql, SqlParser.Config config) {
     if (!MENTION.matcher(sql).find()) {
       return sql;
     }
@@ -53,8 +55,13 @@ public final class ReservedNames {
       Token token = lexer.token_source.getNextToken();
       while (token.kind != SqlParserImplConstants.EOF) {
         Token next = lexer.token_source.getNextToken();
-        if (NAMES.contains(token.kind) && next.kind == SqlParserImplConstants.LPAREN) {
-          int start = lineStarts[token.beginLine - 1] + token.beginColumn - 1;
+        int start = lineStarts[token.beginLine - 1] + token.beginColumn - 1;
+        if (token.kind == SqlParserImplConstants.PREFIXED_STRING_LITERAL
+            && token.image.charAt(1) == '\''
+            && !SieveRexBuilder.LATIN_1.matchesAllOf(token.image)) {
+          text.append(sql, copied, start).append(' ');
+          copied = start + 1;
+        } else if (NAMES.contains(token.kind) && next.kind == SqlParserImplConstants.LPAREN) {
           text.append(sql, copied, start)
               .append(open)
               .append(SqlParserUtil.toCase(token.image, config.unquotedCasing()))
