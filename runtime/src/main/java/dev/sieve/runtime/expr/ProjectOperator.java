@@ -153,7 +153,7 @@ public record ProjectOperator(
     }
 
     private @Nullable Object[] values(Batch row, List<Integer> columns) {
-      Batch result = apply(row);
+      Batch result = apply(row, null);
       @Nullable Object[] values = new Object[columns.size()];
       for (int i = 0; i < values.length; i++) {
         values[i] = result.column(columns.get(i)).get(0);
@@ -171,8 +171,12 @@ public record ProjectOperator(
 
     @Override
     public Batch apply(Batch batch) {
+      return apply(batch, hot.apply(batch));
+    }
+
+    private Batch apply(Batch batch, RowExpression.@Nullable Bound code) {
       @Nullable Object[] rows = rowByRow == null ? null : rowByRow.applyToAll(batch);
-      RowExpression.Bound code = hot.apply(batch);
+
       @Nullable Object[] single = code == null ? null : code.applyToAll(batch);
       int computed = 0;
       Batch sharing = computes && single == null ? Shared.startOn(batch) : batch;
