@@ -6,16 +6,26 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.Arrays;
-import java.util.BitSet;
 
 /**
- * Stored keys that are bytes, end to end in pages. They are read a machine word at a time. One
- * array for all would need twice its size to grow, and in one piece, which a fragmented heap may
- * not have.
+ * Stored keys that are bytes, read a machine word at a time. An entry is two words. A short key
+ * lies in them, with its length in the last byte, and so costs one cache miss and no loop.
+ *
+ * <p>Longer keys lie end to end in pages. One array for all would need twice its size to grow, and
+ * in one piece, which a fragmented heap may not have.
  */
 final class ByteKeyColumn implements KeyColumn {
   private static final VarHandle WORD =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+  private static final int MAX_SHORT = 2 * Long.BYTES - 1;
+
+  /** The second word of a long key. Its first has the page, the offset and the length. */
+  private static final long PAGED = -1;
+
+  /** The second word of NULL. */
+  private static final long NULL = -2;
+
   private static final int PAGE_BITS = 18;
 
   /** Below half of G1's smallest region, from which an array takes whole regions. */
@@ -24,7 +34,7 @@ final class ByteKeyColumn implements KeyColumn {
   /** The length that stands for a key with a page to itself. */
   private static final int WHOLE = PAGE_BYTES / 8;
 
-  private byte[][] pages = {new byte[64]};
+  private byte[][] pages = {new byte[BytesVector.SLACK]};
   private int pageCount = 1;
   private long pageBytes = pages[0].length;
 
@@ -32,115 +42,128 @@ final class ByteKeyColumn implements KeyColumn {
   private int open;
 
   private int filled;
-
-  /** The page, the offset and the length of each entry. */
-  private long[] places = new long[1];
-
-  private int nullCount;
-  private final BitSet nulls = new BitSet();
+  private long[] entries = new long[2];
 
   @Override
   public void hash(KeyHash hash, Vector keys, int[] positions, int count, long[] hashes) {
     BytesVector bytes = (BytesVector) keys;
     byte[] from = bytes.data();
     int[] starts = bytes.starts();
-    int[] stops = bytes.ends();
+    int[] ends = bytes.ends();
     byte[] isNull = keys.nulls();
     for (int j = 0; j < count; j++) {
       int i = positions[j];
-      hashes[i] =
-          isNull[i] != 0
-              ? hash.add(hashes[i], NULL_WORD)
-              : add(hash, hashes[i], from, starts[i], stops[i]);
+      int at = starts[i];
+      int length = ends[i] - at;
+      if (isNull[i] != 0) {
+        hashes[i] = add(hash, hashes[i], 0, NULL);
+      } else if (length <= MAX_SHORT) {
+        hashes[i] = add(hash, hashes[i], head(from, at, length), tail(from, at, length));
+      } else {
+        hashes[i] = add(hash, hashes[i], from, at, length);
+      }
     }
   }
 
   @Override
   public long hashEntry(KeyHash hash, long running, int entry) {
-    long place = places[entry];
-    return nulls.get(entry)
-        ? hash.add(running, NULL_WORD)
-        : add(hash, running, page(place), offset(place), offset(place) + length(place));
+    long first = entries[2 * entry];
+    long second = entries[2 * entry + 1];
+    return second == PAGED
+        ? add(hash, running, page(first), offset(first), length(first))
+        : add(hash, running, first, second);
   }
 
   @Override
   public boolean equal(Vector keys, int position, int entry) {
-    boolean entryIsNull = nullCount > 0 && nulls.get(entry);
-    if (keys.nulls()[position] != 0 || entryIsNull) {
-      return keys.nulls()[position] != 0 && entryIsNull;
-    }
     BytesVector bytes = (BytesVector) keys;
-    return equal(bytes.data(), bytes.starts()[position], bytes.ends()[position], entry);
+    return keys.nulls()[position] != 0
+        ? entries[2 * entry + 1] == NULL
+        : equal(bytes.data(), bytes.starts()[position], bytes.ends()[position], entry);
   }
 
   private boolean equal(byte[] other, int at, int end, int entry) {
-    long place = places[entry];
-    int start = offset(place);
-    int length = length(place);
-    if (end - at != length) {
-      return false;
-    }
+    long first = entries[2 * entry];
+    long second = entries[2 * entry + 1];
+    int length = end - at;
+    return length <= MAX_SHORT
+        ? ((first ^ head(other, at, length)) | (second ^ tail(other, at, length))) == 0
+        : second == PAGED && length(first) == length && isAt(first, other, at, length);
+  }
+
+  private boolean isAt(long place, byte[] other, int at, int length) {
     byte[] own = page(place);
-    long difference = 0;
-    int done = 0;
-    for (; length - done > Long.BYTES; done += Long.BYTES) {
+    int start = offset(place);
+    int last = length - Long.BYTES;
+    long difference = word(own, start + last) ^ word(other, at + last);
+    for (int done = 0; done < last; done += Long.BYTES) {
       difference |= word(own, start + done) ^ word(other, at + done);
     }
-    return (difference | first(word(own, start + done) ^ word(other, at + done), length - done))
-        == 0;
+    return difference == 0;
   }
 
   @Override
   public void compare(
-      Vector keys, int[] positions, int[] entries, int count, long[] fetched, int[] ids) {
+      Vector keys, int[] positions, int[] candidates, int count, long[] fetched, int[] ids) {
+    long[] stored = entries;
     for (int j = 0; j < count; j++) {
-      fetched[j] = places[entries[j]];
+      fetched[j] = stored[2 * candidates[j] + 1];
     }
-    for (int j = 0; j < count; j++) {
-      fetched[j] = word(page(fetched[j]), offset(fetched[j]));
+    for (int j = 0, n = pageCount > 1 ? count : 0; j < n; j++) {
+      long place = fetched[j] == PAGED ? stored[2 * candidates[j]] : 0;
+      fetched[j] = word(page(place), offset(place));
     }
     BytesVector bytes = (BytesVector) keys;
-    boolean plain = nullCount == 0 && !keys.hasNulls();
+    byte[] data = bytes.data();
+    int[] starts = bytes.starts();
+    int[] ends = bytes.ends();
+    byte[] isNull = keys.nulls();
     for (int j = 0; j < count; j++) {
       int i = positions[j];
-      if (!(plain
-          ? equal(bytes.data(), bytes.starts()[i], bytes.ends()[i], entries[j])
-          : equal(keys, i, entries[j]))) {
-        ids[positions[j]] = -1;
+      int entry = candidates[j];
+      if (isNull[i] != 0 ? stored[2 * entry + 1] != NULL : !equal(data, starts[i], ends[i], entry)) {
+        ids[i] = -1;
       }
     }
   }
 
   @Override
   public void set(int entry, Vector keys, int position) {
-    if (keys.nulls()[position] != 0) {
-      nulls.set(entry);
-      nullCount++;
-      return;
-    }
     BytesVector bytes = (BytesVector) keys;
-    int length = bytes.ends()[position] - bytes.starts()[position];
-    long place;
-    if (length >= WHOLE) {
-      place = (long) addPage(length + BytesVector.SLACK) << (2 * PAGE_BITS) | WHOLE;
+    int at = bytes.starts()[position];
+    int length = bytes.ends()[position] - at;
+    if (keys.nulls()[position] != 0) {
+      entries[2 * entry + 1] = NULL;
+    } else if (length <= MAX_SHORT) {
+      entries[2 * entry] = head(bytes.data(), at, length);
+      entries[2 * entry + 1] = tail(bytes.data(), at, length);
     } else {
-      if (length + BytesVector.SLACK > pages[open].length - filled) {
-        open = addPage((int) Math.min(PAGE_BYTES, pageBytes + length + BytesVector.SLACK));
-        filled = 0;
-      }
-      place = ((long) open << PAGE_BITS | filled) << PAGE_BITS | length;
-      filled += length;
+      long place = claim(length);
+      System.arraycopy(bytes.data(), at, page(place), offset(place), length);
+      entries[2 * entry] = place;
+      entries[2 * entry + 1] = PAGED;
     }
-    System.arraycopy(bytes.data(), bytes.starts()[position], page(place), offset(place), length);
-    places[entry] = place;
+  }
+
+  private long claim(int length) {
+    if (length >= WHOLE) {
+      return (long) addPage(length) << (2 * PAGE_BITS) | WHOLE;
+    }
+    if (length > pages[open].length - filled) {
+      open = addPage((int) Math.min(PAGE_BYTES, pageBytes + length));
+      filled = 0;
+    }
+    filled += length;
+    return ((long) open << PAGE_BITS | (filled - length)) << PAGE_BITS | length;
   }
 
   @Override
   public long growth(Vector keys) {
     BytesVector bytes = (BytesVector) keys;
-    long needed = BytesVector.SLACK;
+    long needed = 0;
     for (int i = 0, n = keys.size(); i < n; i++) {
-      needed += bytes.ends()[i] - bytes.starts()[i];
+      int length = bytes.ends()[i] - bytes.starts()[i];
+      needed += length & ((MAX_SHORT - length) >> 31);
     }
     return needed <= pages[open].length - filled
         ? 0
@@ -149,12 +172,12 @@ final class ByteKeyColumn implements KeyColumn {
 
   @Override
   public void resize(int capacity) {
-    places = Arrays.copyOf(places, capacity);
+    entries = Arrays.copyOf(entries, 2 * capacity);
   }
 
   @Override
   public long bytes(int capacity) {
-    return (long) Long.BYTES * capacity + pageBytes;
+    return 2L * Long.BYTES * capacity + pageBytes;
   }
 
   private int addPage(int length) {
@@ -176,16 +199,38 @@ final class ByteKeyColumn implements KeyColumn {
 
   private int length(long place) {
     int length = (int) place & (PAGE_BYTES - 1);
-    return length == WHOLE ? page(place).length - BytesVector.SLACK : length;
+    return length == WHOLE ? page(place).length : length;
   }
 
-  private static long add(KeyHash hash, long running, byte[] bytes, int start, int end) {
-    long result = running + (end - start) * hash.multiplier();
-    int at = start;
-    for (; end - at > Long.BYTES; at += Long.BYTES) {
-      result = hash.add(result, word(bytes, at));
+  private static long add(KeyHash hash, long running, long first, long second) {
+    return hash.add(hash.add(running, first), second);
+  }
+
+  /** The last word of a long key overlaps the one before it. */
+  private static long add(KeyHash hash, long running, byte[] bytes, int at, int length) {
+    long result = running + length * hash.multiplier();
+    int last = at + length - Long.BYTES;
+    for (int next = at; next < last; next += Long.BYTES) {
+      result = hash.add(result, word(bytes, next));
     }
-    return hash.add(result, first(word(bytes, at), end - at));
+    return hash.add(result, word(bytes, last));
+  }
+
+  /** The first word of a short key. */
+  private static long head(byte[] bytes, int at, int length) {
+    return first(word(bytes, at), inHead(length));
+  }
+
+  /** The second word of a short key. */
+  private static long tail(byte[] bytes, int at, int length) {
+    int skipped = inHead(length);
+    return first(word(bytes, at + skipped), length - skipped) | (long) length << 56;
+  }
+
+  /** The lesser of a length and a word's, without a branch. */
+  private static int inHead(int length) {
+    int beyond = length - Long.BYTES;
+    return Long.BYTES + (beyond & beyond >> 31);
   }
 
   static long word(byte[] bytes, int at) {

@@ -140,12 +140,19 @@ final class FileCursor implements Chunk.Cursor, Chunk.Watch {
     private final FileContents.Entry entry;
     private final Supplier<Chunk.Values> loaded;
     private final boolean fixedWidth;
+    private final Supplier<ZoneBounds> bounds;
 
     StoredValues(ColumnLoader loader, FileContents.Entry entry, Copies copies) {
       this.loader = loader;
       this.entry = entry;
       this.loaded = Suppliers.memoize(() -> loader.load(entry, copies));
       this.fixedWidth = loader.key.conversion().stored().isFixedWidth();
+      this.bounds =
+          Suppliers.memoize(
+              () ->
+                  entry
+                      .bounds()
+                      .computeIfAbsent(loader.key, key -> new ZoneBounds(entry.batch().rows())));
     }
 
     @Override
@@ -172,16 +179,13 @@ final class FileCursor implements Chunk.Cursor, Chunk.Watch {
 
     @Override
     public boolean mayHold(ValueSet wanted) {
-      ZoneBounds bounds = entry.bounds().get(loader.key);
-      return bounds == null || bounds.mayHold(wanted);
+      ZoneBounds known = entry.bounds().get(loader.key);
+      return known == null || known.mayHold(wanted);
     }
 
     @Override
     public Chunk.Zone zone(long row, ValueSet wanted) {
-      return entry
-          .bounds()
-          .computeIfAbsent(loader.key, key -> new ZoneBounds(entry.batch().rows()))
-          .zone(row, this);
+      return bounds.get().zone(row, this);
     }
   }
 }

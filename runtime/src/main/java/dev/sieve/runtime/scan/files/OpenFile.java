@@ -23,8 +23,8 @@ import org.jspecify.annotations.Nullable;
  * it, does not disturb it.
  */
 public final class OpenFile implements Resource, Chunk.Watch {
-  /** Asking the file system takes a few microseconds, so a scan asks no more often than this. */
-  private static final long CHECK_NANOS = 1_000_000;
+  /** Asking the file system takes up to 40 µs, so a scan asks no more often than this. */
+  private static final long CHECK_NANOS = 5_000_000;
 
   /** A channel reads through a buffer of this size, which each thread keeps. */
   private static final int PIECE = 128 << 10;
