@@ -85,7 +85,7 @@ public record OfferedScan(
     for (RexNode filter : declined) {
       int index = filters.indexOf(filter);
       if (index >= 0) {
-        operator = new FilterOperator(operator, conditions.get(index));
+        operator = new FilterOperator(operator, conditions.get(index), false);
       } else if (!offeredKeys.contains(filter)) {
         throw Static.RESOURCE.filterableTableInventedFilter(filter.toString()).ex();
       }

@@ -5,6 +5,7 @@ import dev.sieve.codegen.SieveRel;
 import dev.sieve.codegen.expr.ExpressionCompiler;
 import dev.sieve.logical.list.ListTerms;
 import dev.sieve.runtime.Settings;
+import dev.sieve.scalar.Fallibility;
 import dev.sieve.runtime.expr.Condition;
 import dev.sieve.runtime.expr.FilterOperator;
 import dev.sieve.runtime.pipeline.Operator;
@@ -75,6 +76,6 @@ public final class SieveFilter extends Filter implements SieveRel {
   static Operator operator(Codegen codegen, RelNode input, RexNode test, ImmutableBitSet needed) {
     Operator rows = codegen.input(input, needed.union(RelOptUtil.InputFinder.bits(test)));
     Condition condition = new ExpressionCompiler(codegen).condition(input.getRowType(), test);
-    return new FilterOperator(ConditionPushdown.into(rows, condition), condition);
+    return new FilterOperator(ConditionPushdown.into(rows, condition), condition, Fallibility.isHarmless(test));
   }
 }

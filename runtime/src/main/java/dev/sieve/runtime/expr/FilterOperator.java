@@ -2,6 +2,7 @@ package dev.sieve.runtime.expr;
 
 import dev.sieve.runtime.pipeline.Context;
 import dev.sieve.runtime.pipeline.Flow;
+import dev.sieve.runtime.pipeline.ObservedOperator;
 import dev.sieve.runtime.pipeline.Operator;
 import dev.sieve.runtime.pipeline.Stage;
 import dev.sieve.runtime.pipeline.ValueTest;
@@ -9,8 +10,14 @@ import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** Keeps the rows for which a condition is TRUE. */
-public record FilterOperator(Operator input, Condition condition) implements Operator {
+/**
+ * Keeps the rows for which a condition is TRUE. Filters on top of each other run as one {@link
+ * Conjunction}, which finds their best order, unless the rows of each are counted.
+ *
+ * @param movable whether the condition raises no error and has no side effect
+ */
+public record FilterOperator(Operator input, Condition condition, boolean movable)
+    implements Operator {
   @Override
   public Flow open(Context context) {
     return open(context, List.of());
@@ -18,6 +25,13 @@ public record FilterOperator(Operator input, Condition condition) implements Ope
 
   @Override
   public Flow open(Context context, List<ValueTest> tests) {
+    if (!context.prompt()
+        && !context.execution().isCounting()
+        && input instanceof ObservedOperator observed
+        && observed.operator() instanceof FilterOperator below) {
+      Conjunction both = new Conjunction(Stream.concat(below.conjuncts(), conjuncts()).toList());
+      return new FilterOperator(below.input, both, false).open(context, tests);
+    }
     ValueTest exact =
         context.prompt() && !context.execution().isCounting() ? condition.valueTest(context) : null;
     ValueTest own = exact == null && context.prompt() ? condition.partialTest(context) : exact;
@@ -31,6 +45,12 @@ public record FilterOperator(Operator input, Condition condition) implements Ope
                 ? Stage.filter(steps)
                 : Stage.inRowOrder(() -> withShortcut(steps.get(), exact))
                     .orIn(loop -> loop.keep(exact)));
+  }
+
+  private Stream<Conjunction.Conjunct> conjuncts() {
+    return condition instanceof Conjunction all
+        ? all.conjuncts().stream()
+        : Stream.of(new Conjunction.Conjunct(condition, movable));
   }
 
   /** A batch of one row takes the test of its value, which starts no loop. */

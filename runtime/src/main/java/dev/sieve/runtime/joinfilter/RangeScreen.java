@@ -17,8 +17,8 @@ record RangeScreen(KeyRange range, @Nullable KeyBitmap bitmap) implements KeyScr
   /** A bitmap this short is cheap to make, however few its keys. */
   private static final int SHORT_SPAN = 1 << 18;
 
-  /** At this many values to a key, a bitmap is as large as the hash table. */
-  private static final int MAX_SPAN_PER_KEY = 128;
+  /** At this many values to a key, clearing a bitmap takes about as long as building the table. */
+  private static final int MAX_SPAN_PER_KEY = 2048;
 
   /** Whether a bitmap of so many keys is worth its size. */
   static boolean suitsBitmap(KeyRange range, int keys, PrefilterSettings settings) {

@@ -1,5 +1,5 @@
 /**
- * CASE, and the conjuncts of a filter: what evaluates its parts only on some of the rows. Calls
+ * What evaluates its parts only on some of the rows, such as CASE. Calls
  * {@code expr} and {@code vector}.
  */
 @NullMarked

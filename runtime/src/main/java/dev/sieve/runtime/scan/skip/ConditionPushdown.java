@@ -42,7 +42,7 @@ public final class ConditionPushdown {
       return push(observed.operator(), condition)
           .observedAs(observed.nodeId(), observed.consumerId());
     } else if (operator instanceof FilterOperator filter && filter.condition().threadSafe()) {
-      return new FilterOperator(push(filter.input(), condition), filter.condition());
+      return new FilterOperator(push(filter.input(), condition), filter.condition(), filter.movable());
     } else if (operator instanceof ProjectOperator project && project.threadSafe()) {
       return new ProjectOperator(
           push(project.input(), beneath(project, condition)),

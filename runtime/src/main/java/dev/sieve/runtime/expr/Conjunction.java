@@ -1,7 +1,5 @@
-package dev.sieve.runtime.expr.branch;
+package dev.sieve.runtime.expr;
 
-import dev.sieve.runtime.expr.Condition;
-import dev.sieve.runtime.expr.Junction;
 import dev.sieve.runtime.pipeline.Context;
 import dev.sieve.runtime.pipeline.Stage;
 import dev.sieve.runtime.pipeline.ValueTest;
