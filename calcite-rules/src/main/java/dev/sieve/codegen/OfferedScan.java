@@ -2,7 +2,7 @@ package dev.sieve.codegen;
 
 import dev.sieve.runtime.Resource;
 import dev.sieve.runtime.expr.Condition;
-import dev.sieve.runtime.expr.FilterOperator;
+import dev.sieve.runtime.expr.branch.FilterOperator;
 import dev.sieve.runtime.pipeline.Context;
 import dev.sieve.runtime.pipeline.Flow;
 import dev.sieve.runtime.pipeline.Operator;

@@ -5,11 +5,11 @@ import dev.sieve.codegen.SieveRel;
 import dev.sieve.codegen.expr.ExpressionCompiler;
 import dev.sieve.logical.list.ListTerms;
 import dev.sieve.runtime.Settings;
-import dev.sieve.scalar.Fallibility;
 import dev.sieve.runtime.expr.Condition;
-import dev.sieve.runtime.expr.FilterOperator;
+import dev.sieve.runtime.expr.branch.FilterOperator;
 import dev.sieve.runtime.pipeline.Operator;
 import dev.sieve.runtime.scan.skip.ConditionPushdown;
+import dev.sieve.scalar.Fallibility;
 import org.apache.calcite.plan.RelOptCost;
 import org.apache.calcite.plan.RelOptPlanner;
 import org.apache.calcite.plan.RelOptUtil;
@@ -76,6 +76,7 @@ public final class SieveFilter extends Filter implements SieveRel {
   static Operator operator(Codegen codegen, RelNode input, RexNode test, ImmutableBitSet needed) {
     Operator rows = codegen.input(input, needed.union(RelOptUtil.InputFinder.bits(test)));
     Condition condition = new ExpressionCompiler(codegen).condition(input.getRowType(), test);
-    return new FilterOperator(ConditionPushdown.into(rows, condition), condition, Fallibility.isHarmless(test));
+    return new FilterOperator(
+        ConditionPushdown.into(rows, condition), condition, Fallibility.isHarmless(test));
   }
 }

@@ -10,7 +10,7 @@ import dev.sieve.runtime.expr.Expression;
 import dev.sieve.runtime.expr.Junction;
 import dev.sieve.runtime.expr.KeyedCondition;
 import dev.sieve.runtime.expr.TruthMapping;
-import dev.sieve.runtime.expr.Conjunction;
+import dev.sieve.runtime.expr.branch.Conjunction;
 import dev.sieve.runtime.expr.compare.LikeCondition;
 import dev.sieve.runtime.expr.compare.NullCondition;
 import dev.sieve.runtime.expr.function.Call;

@@ -3,6 +3,7 @@ package dev.sieve.runtime.aggregate;
 import static java.util.Objects.requireNonNull;
 
 import dev.sieve.runtime.Resource;
+import dev.sieve.runtime.hash.KeyLookup;
 import dev.sieve.runtime.hash.KeyTable;
 import dev.sieve.runtime.memory.MemoryBudget;
 import dev.sieve.runtime.store.ColumnStore;
@@ -65,8 +66,7 @@ final class BuildRowIds implements Resource {
    * The ids of the selected rows, as a column of the batch. Returns null if a new one is refused.
    */
   @Nullable Column read(Column[] allKeys, int[] rows, int count, GroupIds.Access access) {
-    Column[] columns = new Column[keys.length];
-    Arrays.setAll(columns, k -> allKeys[keys[k]]);
+    Column[] columns = pick(allKeys);
     if (ids.length < count) {
       ids = new int[count];
       positions = new int[count];
@@ -77,9 +77,22 @@ final class BuildRowIds implements Resource {
         cache == null
             ? access.apply(values, columns, rows, count, ids)
             : readCached(cache, columns, rows, count, access);
-    if (!granted) {
-      return null;
-    }
+    return granted ? asColumn(ids, rows, count) : null;
+  }
+
+  /** Its own keys among all. */
+  Column[] pick(Column[] allKeys) {
+    Column[] columns = new Column[keys.length];
+    Arrays.setAll(columns, k -> allKeys[keys[k]]);
+    return columns;
+  }
+
+  KeyLookup newLookup() {
+    return values.newLookup();
+  }
+
+  /** Some ids, which are by position, as a column of the batch. */
+  static Column asColumn(int[] ids, int[] rows, int count) {
     long[] byRow = new long[rows[count - 1] + 1];
     for (int i = 0; i < count; i++) {
       byRow[rows[i]] = ids[i];

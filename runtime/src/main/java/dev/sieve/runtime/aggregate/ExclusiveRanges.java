@@ -48,14 +48,6 @@ final class ExclusiveRanges {
     }
   }
 
-  /** About how many groups may have their key in common with another segment's. */
-  long mayRepeat() {
-    return IntStream.range(0, lows.length)
-        .filter(segment -> lows[segment] >= highs[segment])
-        .mapToLong(segment -> segments.get(segment).to() - segments.get(segment).from())
-        .sum();
-  }
-
   /** Keeps, of a batch of one segment's keys, those that another segment may have. */
   Stage.Step screen(int segment) {
     long low = lows[segment];

@@ -2,8 +2,10 @@ package dev.sieve.runtime.aggregate;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Lists;
 import com.google.common.primitives.Ints;
 import dev.sieve.runtime.Resource;
+import dev.sieve.runtime.hash.KeyLookup;
 import dev.sieve.runtime.hash.KeyTable;
 import dev.sieve.runtime.memory.MemoryBudget;
 import dev.sieve.runtime.pipeline.Context;
@@ -11,6 +13,7 @@ import dev.sieve.runtime.vector.Column;
 import dev.sieve.runtime.vector.Gather;
 import dev.sieve.runtime.vector.KeyType;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -43,6 +46,12 @@ final class GroupIds implements Resource {
         };
 
     boolean apply(KeyTable table, Column[] keys, int[] rows, int count, int[] ids);
+  }
+
+  /** Writes the id of each row by position, or {@link KeyTable#ABSENT}. */
+  @FunctionalInterface
+  interface Finder {
+    void find(Column[] keys, int[] rows, int count, int[] ids);
   }
 
   private final List<KeyType> types;
@@ -79,6 +88,23 @@ final class GroupIds implements Resource {
       reduced[at++] = numbers;
     }
     return access.apply(table, reduced, rows, count, ids);
+  }
+
+  /** Starts one of the streams that may look for keys at once. No key may be added afterwards. */
+  Finder newFinder() {
+    if (table == null) {
+      return (keys, rows, count, ids) -> Arrays.fill(ids, 0, count, KeyTable.ABSENT);
+    }
+    KeyLookup groups = table.newLookup();
+    List<KeyLookup> numbers = builds.stream().map(BuildRowIds::newLookup).toList();
+    return (keys, rows, count, ids) -> {
+      List<Column> reduced = new ArrayList<>(Lists.transform(plain, key -> keys[key]));
+      for (int b = 0; b < builds.size(); b++) {
+        numbers.get(b).find(builds.get(b).pick(keys), rows, count, ids);
+        reduced.add(BuildRowIds.asColumn(ids, rows, count));
+      }
+      groups.find(reduced.toArray(Column[]::new), rows, count, ids);
+    };
   }
 
   int size() {

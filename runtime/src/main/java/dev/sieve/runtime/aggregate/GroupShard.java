@@ -195,6 +195,11 @@ final class GroupShard implements Resource {
     return new Batch(columns, count);
   }
 
+  /** Starts one thread's lookups, once the adding has ended. */
+  GroupIds.Finder newFinder() {
+    return keys.newFinder();
+  }
+
   /** Frees what only makes adding faster. */
   void endAdding() {
     keys.forgetRows();

@@ -1,10 +1,7 @@
 package dev.sieve.runtime.aggregate;
 
-import com.google.common.primitives.Longs;
 import dev.sieve.runtime.Resource;
 import dev.sieve.runtime.aggregate.state.Aggregation;
-import dev.sieve.runtime.hash.KeyTable;
-import dev.sieve.runtime.hash.Partitioner;
 import dev.sieve.runtime.memory.MemoryBudget;
 import dev.sieve.runtime.pipeline.Context;
 import dev.sieve.runtime.pipeline.Scheduler;
@@ -12,6 +9,7 @@ import dev.sieve.runtime.pipeline.Stage;
 import dev.sieve.runtime.vector.Batch;
 import dev.sieve.runtime.vector.BatchStream;
 import dev.sieve.runtime.vector.KeyType;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -20,40 +18,24 @@ import org.jspecify.annotations.Nullable;
 /**
  * Merges the groups of several threads' shards, on several threads, without moving a key.
  *
- * <p>Groups are split by hash. For each partition, a table of its keys tells which groups repeat
- * one that came earlier in the input. Each shard then takes in the states that repeat its own
- * groups, and the others are read where they are.
+ * <p>Each shard's keys are looked up in the tables of the shards before it, so no table is built.
+ * Of the groups with one key, that which came first in the input takes in the states of the others,
+ * and is read where it is.
  *
  * <p>In an input that is clustered by an integer key, few groups can have that key in common with
- * another morsel. Only those are hashed.
+ * another morsel. Only those are looked up.
  */
 final class ShardMerge implements Resource {
   /** Fewer groups are merged by one thread before another has woken. */
-  private static final int LEAST_GROUPS = 1 << 14;
-
-  /** The table of a partition with this many groups stays in the second-level cache. */
-  private static final int GROUPS_PER_PARTITION = 1 << 15;
-
-  private static final int MAX_PARTITIONS = 64;
-
-  /** That of a group that no other shard can have. */
-  private static final byte NO_PARTITION = MAX_PARTITIONS;
-
-  /** A group's partition and original, and its entry among the originals of its partition. */
-  private static final int BYTES_PER_GROUP = 1 + 2 * Long.BYTES;
+  private static final int LEAST_GROUPS = 1 << 12;
 
   private final List<GroupShard> shards;
   private final List<KeyType> types;
   private final Context context;
   private final MemoryBudget.Reservation memory;
 
-  /** By shard and id. */
-  private byte[][] partitions = new byte[0][];
-
-  /** For a group that repeats another, one more than that one's shard, and below it its id. */
+  /** By shard and id: the {@link #address} of the group that it repeats, or zero. */
   private long[][] originals = new long[0][];
-
-  private volatile boolean refused;
 
   ShardMerge(List<GroupShard> shards, List<KeyType> types, Context context) {
     this.shards = List.copyOf(shards);
@@ -74,102 +56,90 @@ final class ShardMerge implements Resource {
   @Nullable BatchStream tryRun() {
     long groups = shards.stream().mapToLong(GroupShard::size).sum();
     if (groups < LEAST_GROUPS
-        || !context.execution().memory().fits(2 * groups * BYTES_PER_GROUP)
-        || !memory.tryResize(groups * BYTES_PER_GROUP)) {
+        || !context.execution().memory().fits(groups * Long.BYTES)
+        || !memory.tryResize(groups * Long.BYTES)) {
       return null;
     }
     shards.forEach(GroupShard::endAdding);
-    Scheduler scheduler = context.execution().scheduler();
-
-    partitions = new byte[shards.size()][];
-    originals = new long[shards.size()][];
+    originals = shards.stream().map(shard -> new long[shard.size()]).toArray(long[][]::new);
     List<GroupShard.Segment> segments = segmentsOf(shards);
-    for (int shard = 0; shard < shards.size(); shard++) {
-      partitions[shard] = new byte[shards.get(shard).size()];
-      originals[shard] = new long[shards.get(shard).size()];
-    }
     ExclusiveRanges ranges =
         new ExclusiveRanges(segments, types.indexOf(KeyType.Basic.INTEGER), context);
-    int count =
-        (int)
-            Longs.constrainToRange(
-                Math.max(ranges.mayRepeat() / GROUPS_PER_PARTITION, shards.size()),
-                1,
-                MAX_PARTITIONS);
+    Scheduler scheduler = context.execution().scheduler();
     scheduler.forEach(
-        segments.size(), segment -> assign(segments.get(segment), ranges.screen(segment), count));
-    scheduler.forEach(count, partition -> findRepeats(partition, segments));
-    if (refused) {
-      close();
-      return null;
-    }
+        segments.size(), segment -> findRepeats(segments.get(segment), ranges.screen(segment)));
+    preferEarliest(segments);
     scheduler.forEach(shards.size(), this::mergeRepeats);
     return inOrder(shards, originals, context);
   }
 
   @Override
   public void close() {
-    Arrays.fill(partitions, null);
     Arrays.fill(originals, null);
     memory.close();
   }
 
-  private void assign(GroupShard.Segment segment, Stage.Step mayRepeat, int count) {
-    byte[] own = partitions[shards.indexOf(segment.shard())];
-    Arrays.fill(own, segment.from(), segment.to(), NO_PARTITION);
-    Partitioner partitioner =
-        new Partitioner(types, Arrays.copyOf(Batch.ALL, types.size()), count, 0);
-    int[] assigned =
-        new int[Math.min(segment.to() - segment.from(), context.settings().batchSize())];
-    for (int from = segment.from(); from < segment.to(); from += assigned.length) {
+  private static long address(int shard, int id) {
+    return (shard + 1L) << Integer.SIZE | id;
+  }
+
+  /** Gives -1 for no address. */
+  private static int shardOf(long address) {
+    return (int) (address >>> Integer.SIZE) - 1;
+  }
+
+  /** Points each group of a segment at its key's group in the first shard that has one. */
+  private void findRepeats(GroupShard.Segment segment, Stage.Step mayRepeat) {
+    int index = shards.indexOf(segment.shard());
+    List<GroupIds.Finder> finders = new ArrayList<>();
+    shards.subList(0, index).forEach(shard -> finders.add(shard.newFinder()));
+    long[] own = originals[index];
+    int[] ids = new int[Math.min(segment.to() - segment.from(), context.settings().batchSize())];
+    int[] absent = new int[ids.length];
+    for (int from = segment.from(); index > 0 && from < segment.to(); from += ids.length) {
       context.execution().checkStop();
-      Batch some = mayRepeat.apply(segment.keys(from, assigned.length));
-      BatchStream keys = some == null ? () -> null : BatchStream.of(some).bounded();
+      Batch some = mayRepeat.apply(segment.keys(from, ids.length));
+      BatchStream keys = some == null ? BatchStream.EMPTY : BatchStream.of(some).bounded();
       for (Batch batch = keys.next(); batch != null; batch = keys.next()) {
-        partitioner.assign(batch, assigned);
-        for (int i = 0; i < batch.size(); i++) {
-          own[from + batch.rows()[i]] = (byte) assigned[i];
+        Batch rest = batch;
+        for (int other = 0; other < index && rest != null; other++) {
+          finders.get(other).find(rest.columns(), rest.rows(), rest.size(), ids);
+          int[] rows = rest.rows();
+          int count = 0;
+          for (int i = 0; i < rest.size(); i++) {
+            own[from + rows[i]] = address(other, ids[i]) & ~(ids[i] >> 31);
+            absent[count] = i;
+            count += ids[i] >>> 31;
+          }
+          rest = rest.keep(absent, count);
         }
       }
     }
   }
 
-  private void findRepeats(int partition, List<GroupShard.Segment> segments) {
-    int[] ids = new int[context.settings().batchSize()];
-    int[] numbers = new int[ids.length];
-    long[] firsts = new long[ids.length];
-    int known = 0;
-    try (KeyTable table = KeyTable.forGroups(types, context)) {
-      for (GroupShard.Segment segment : segments) {
-        int index = shards.indexOf(segment.shard());
-        byte[] assigned = partitions[index];
-        for (int id = segment.from(); id < segment.to() && !refused; ) {
-          context.execution().checkStop();
-          int count = 0;
-          for (; id < segment.to() && count < ids.length; id++) {
-            ids[count] = id;
-            count += ((assigned[id] ^ partition) - 1) >>> 31;
-          }
-          BatchStream keys =
-              count == 0 ? () -> null : BatchStream.of(segment.shard().keys(ids, count)).bounded();
-          for (Batch batch = keys.next(); batch != null; batch = keys.next()) {
-            if (!table.tryAdd(batch.columns(), batch.rows(), batch.size(), numbers)) {
-              refused = true;
-              return;
-            }
-            firsts =
-                firsts.length < table.size() ? Arrays.copyOf(firsts, 2 * firsts.length) : firsts;
-            for (int i = 0; i < batch.size(); i++) {
-              int own = ids[batch.rows()[i]];
-              if (numbers[i] == known) {
-                firsts[known++] = (index + 1L) << Integer.SIZE | own;
-              } else {
-                originals[index][own] = firsts[numbers[i]];
-              }
-            }
+  /**
+   * Makes the original of each key the group that came first in the input. If that is in a later
+   * shard, the first shard's group points to it, and so tells the others.
+   */
+  private void preferEarliest(List<GroupShard.Segment> segments) {
+    int[] passed = new int[shards.size()];
+    for (GroupShard.Segment segment : segments) {
+      context.execution().checkStop();
+      int index = shards.indexOf(segment.shard());
+      long[] own = originals[index];
+      for (int id = segment.from(); index > 0 && id < segment.to(); id++) {
+        int first = shardOf(own[id]);
+        if (first >= 0 && first < index) {
+          int twin = (int) own[id];
+          if (originals[first][twin] != 0) {
+            own[id] = originals[first][twin];
+          } else if (twin >= passed[first]) {
+            originals[first][twin] = address(index, id);
+            own[id] = 0;
           }
         }
       }
+      passed[index] = segment.to();
     }
   }
 
@@ -185,7 +155,7 @@ final class ShardMerge implements Resource {
         for (; id < repeated.length && count < from.length; id++) {
           from[count] = id;
           into[count] = (int) repeated[id];
-          count += (((int) (repeated[id] >>> Integer.SIZE) ^ (target + 1)) - 1) >>> 31;
+          count += (((shardOf(repeated[id]) + 1) ^ (target + 1)) - 1) >>> 31;
         }
         aggregation.merge(shards.get(source).aggregation().states(), from, into, count);
       }

@@ -2,7 +2,7 @@ package dev.sieve.runtime.hash;
 
 import dev.sieve.runtime.vector.Column;
 
-/** Finds the ids of keys in a {@link KeyIndex}, for one stream. A NaN is never found. */
+/** Finds the ids of keys in a table, for one stream. A {@link KeyIndex} never finds a NaN. */
 public final class KeyLookup {
   private final IdTable table;
   private final KeyLayout.Reader reader;

@@ -181,13 +181,19 @@ public final class KeyTable implements Resource {
   /** Ends the filling. The result lasts until this table is closed. */
   public synchronized KeyIndex finish() {
     if (index == null) {
-      if (contents == null) {
-        contents = newContents(List.of(new KeyRows(Column.nulls(keys.size()), null, 0)));
-      }
-      index =
-          new KeyIndex(contents.layout, contents.table.finish(), contents.table.range(), context);
+      Contents all = contents();
+      index = new KeyIndex(all.layout, all.table.finish(), all.table.range(), context);
     }
     return index;
+  }
+
+  /**
+   * Starts one of the streams that may do what {@link #find} does, at the same time. No key may be
+   * added afterwards.
+   */
+  public synchronized KeyLookup newLookup() {
+    Contents all = contents();
+    return new KeyLookup(all.table, all.layout.newReader(true, true));
   }
 
   @Override
@@ -333,6 +339,13 @@ public final class KeyTable implements Resource {
         unwanted.close();
       }
     }
+  }
+
+  private Contents contents() {
+    if (contents == null) {
+      contents = newContents(List.of(new KeyRows(Column.nulls(keys.size()), null, 0)));
+    }
+    return contents;
   }
 
   private Contents newContents(List<KeyRows> sources) {

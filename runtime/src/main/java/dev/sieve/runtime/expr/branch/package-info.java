@@ -1,5 +1,5 @@
 /**
- * What evaluates its parts only on some of the rows, such as CASE. Calls
+ * CASE, filters and their conjuncts: what evaluates its parts only on some of the rows. Calls
  * {@code expr} and {@code vector}.
  */
 @NullMarked

@@ -121,7 +121,9 @@ final class ByteKeyColumn implements KeyColumn {
     for (int j = 0; j < count; j++) {
       int i = positions[j];
       int entry = candidates[j];
-      if (isNull[i] != 0 ? stored[2 * entry + 1] != NULL : !equal(data, starts[i], ends[i], entry)) {
+      if (isNull[i] != 0
+          ? stored[2 * entry + 1] != NULL
+          : !equal(data, starts[i], ends[i], entry)) {
         ids[i] = -1;
       }
     }

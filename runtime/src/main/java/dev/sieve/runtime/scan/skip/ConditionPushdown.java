@@ -2,8 +2,8 @@ package dev.sieve.runtime.scan.skip;
 
 import com.google.common.base.Suppliers;
 import dev.sieve.runtime.expr.Condition;
-import dev.sieve.runtime.expr.FilterOperator;
 import dev.sieve.runtime.expr.ProjectOperator;
+import dev.sieve.runtime.expr.branch.FilterOperator;
 import dev.sieve.runtime.pipeline.ObservedOperator;
 import dev.sieve.runtime.pipeline.Operator;
 import dev.sieve.runtime.pipeline.ValueSet;
@@ -42,7 +42,8 @@ public final class ConditionPushdown {
       return push(observed.operator(), condition)
           .observedAs(observed.nodeId(), observed.consumerId());
     } else if (operator instanceof FilterOperator filter && filter.condition().threadSafe()) {
-      return new FilterOperator(push(filter.input(), condition), filter.condition(), filter.movable());
+      return new FilterOperator(
+          push(filter.input(), condition), filter.condition(), filter.movable());
     } else if (operator instanceof ProjectOperator project && project.threadSafe()) {
       return new ProjectOperator(
           push(project.input(), beneath(project, condition)),

@@ -9,7 +9,7 @@ import dev.sieve.runtime.expr.InputColumn;
 import dev.sieve.runtime.expr.Junction;
 import dev.sieve.runtime.expr.TruthMapping;
 import dev.sieve.runtime.expr.TruthValue;
-import dev.sieve.runtime.expr.Conjunction;
+import dev.sieve.runtime.expr.branch.Conjunction;
 import dev.sieve.runtime.expr.branch.RowOrBatchCondition;
 import dev.sieve.runtime.expr.compare.ComparisonOperator;
 import dev.sieve.runtime.expr.compare.NullCondition;

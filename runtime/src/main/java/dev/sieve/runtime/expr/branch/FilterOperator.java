@@ -1,5 +1,6 @@
-package dev.sieve.runtime.expr;
+package dev.sieve.runtime.expr.branch;
 
+import dev.sieve.runtime.expr.Condition;
 import dev.sieve.runtime.pipeline.Context;
 import dev.sieve.runtime.pipeline.Flow;
 import dev.sieve.runtime.pipeline.ObservedOperator;

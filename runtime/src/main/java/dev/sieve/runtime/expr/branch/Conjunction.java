@@ -1,5 +1,7 @@
-package dev.sieve.runtime.expr;
+package dev.sieve.runtime.expr.branch;
 
+import dev.sieve.runtime.expr.Condition;
+import dev.sieve.runtime.expr.Junction;
 import dev.sieve.runtime.pipeline.Context;
 import dev.sieve.runtime.pipeline.Stage;
 import dev.sieve.runtime.pipeline.ValueTest;
