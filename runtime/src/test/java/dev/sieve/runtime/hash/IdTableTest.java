@@ -16,6 +16,7 @@ import dev.sieve.runtime.vector.Column;
 import dev.sieve.runtime.vector.KeyType;
 import dev.sieve.runtime.vector.ValueColumn;
 import dev.sieve.runtime.vector.Vector;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicLong;
@@ -48,6 +49,21 @@ class IdTableTest {
   void generalTableResolvesCollisions(KeyType.Basic type) {
     boolean text = type == KeyType.Basic.OBJECT || type == KeyType.Basic.BYTES;
     check(general(ALL_COLLIDE, type), type, i -> text ? "a longer key " + i : (Object) i, 200);
+  }
+
+  /** Every length on both sides of an entry's two words, with each byte in turn not zero. */
+  @Test
+  void stringsThatDifferInOneByteOrInLengthStayApart() {
+    List<String> texts = new ArrayList<>();
+    for (int length = 0; texts.size() < 600; length++) {
+      texts.add("\0".repeat(length));
+      for (int at = 0; at < length; at++) {
+        texts.add("\0".repeat(at) + "x" + "\0".repeat(length - at - 1));
+      }
+    }
+    for (KeyHash hash : List.of(ALL_COLLIDE, KeyHash.random())) {
+      check(general(hash, KeyType.Basic.BYTES), KeyType.Basic.BYTES, texts::get, 300);
+    }
   }
 
   @Test
