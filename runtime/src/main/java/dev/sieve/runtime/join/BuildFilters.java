@@ -67,6 +67,16 @@ final class BuildFilters implements Resource {
         rows.size(),
         build.table().index(),
         k -> !nullsSettled && build.matchesAnything(k));
+    if (nullsSettled) {
+      // The join's own filter would also drop the rows that have settled them.
+      local = null;
+    }
+  }
+
+  /** Whether a filter would reach a place where it spares more than this join's lookups. */
+  boolean sparesWork() {
+    return probe.input().filters().stream()
+        .anyMatch(channel -> placement(channel) == KeyFilter.Placement.BENEATH_WORK);
   }
 
   boolean hasIntegerKey() {

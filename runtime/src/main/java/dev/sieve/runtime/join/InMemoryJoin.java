@@ -110,7 +110,7 @@ final class InMemoryJoin {
     BuildFilters filters = new BuildFilters(join, probe, context);
     held.add(filters);
     if (whole) {
-      filters.publish(rows, settlesNulls(rows, probe));
+      filters.publish(rows, filters.sparesWork() && settlesNulls(rows, probe));
     }
     return probes.ofRows(rows, filters.applyTo(probe.stream()));
   }

@@ -14,6 +14,7 @@ import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.Minus;
 import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.Values;
 import org.apache.calcite.rel.rules.CoreRules;
 
 /** Calcite's rules that are withdrawn from the planner of a plan that they would fail on. */
@@ -38,6 +39,9 @@ enum FaultyRule {
                   rel, below -> below instanceof Aggregate aggregate && aggregate.hasEmptyGroup()),
       CoreRules.PROJECT_TO_SEMI_JOIN,
       CoreRules.JOIN_TO_SEMI_JOIN),
+
+  /** A projection of VALUES is folded into them, so this rule gives a physical node, and fails. */
+  PHYSICAL_VALUES(rel -> rel instanceof Values, CoreRules.JOIN_ON_UNIQUE_TO_SEMI_JOIN),
 
   /**
    * Once a group key is also the argument of a DISTINCT aggregate, removing the redundant aggregate
