@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.apache.calcite.sql.SqlOperator;
 import org.junit.jupiter.api.Test;
@@ -66,9 +67,12 @@ class OperatorSweepTest {
           compared++;
           for (Connection sieve : List.of(onRows, onArrow)) {
             String actual = answer(sieve, sql);
-            if (!actual.equals(expected)
-                && (actual.startsWith("fails")
-                    || excused.stream().noneMatch(p -> p.matcher(sql).find()))) {
+            Predicate<Pattern> excuses =
+                p ->
+                    actual.startsWith("fails")
+                        ? p.matcher(actual).lookingAt()
+                        : p.matcher(sql).find();
+            if (!actual.equals(expected) && excused.stream().noneMatch(excuses)) {
               faults.add(
                   "%s%n  stock: %s%n  %s: %s"
                       .formatted(sql, expected, sieve == onRows ? "rows " : "Arrow", actual));
