@@ -61,7 +61,8 @@ final class LimitDescent {
 
   /** Moves the sort beneath the functions that its database lacks, so that it runs only there. */
   private @Nullable RelNode beneathProjects(Sort sort, RelNode rel, List<RelFieldCollation> keys) {
-    if (databases.of(rel) == null) {
+    boolean idle = keys.isEmpty() && sort.offset == null && sort.fetch == null;
+    if (idle || databases.of(rel) == null) {
       return null;
     }
     RelNode sorted =

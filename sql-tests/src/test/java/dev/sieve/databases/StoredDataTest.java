@@ -80,6 +80,37 @@ class StoredDataTest {
 
   @ParameterizedTest
   @MethodSource("engines")
+  void subQueriesThatADatabaseLacksFindTheRightRows(Engine engine) throws SQLException {
+    try (ScratchDatabase a =
+            engine
+                .create()
+                .run(
+                    "CREATE TABLE t (id INTEGER, x INTEGER, y INTEGER)",
+                    "CREATE TABLE u (x INTEGER, y INTEGER)",
+                    "INSERT INTO t VALUES (1, 1, 1), (2, NULL, 1), (3, NULL, 7), (4, 2, 5), (5, 3, 5)",
+                    "INSERT INTO u VALUES (1, 1), (2, NULL), (NULL, 2)");
+        Connection sieve = ScratchDatabase.sieve("", a)) {
+      for (String test :
+          List.of(
+              "(t.x, (SELECT MIN(y) FROM a.u)) IN (SELECT x, y FROM a.u)",
+              """
+              EXISTS (SELECT 1 FROM (SELECT COUNT(*) n FROM a.u WHERE x = t.y AND x = t.x) c
+                FULL JOIN a.u ON n = u.y WHERE n = 1)""",
+              """
+              1 IN (SELECT RANK() OVER (ORDER BY k) FROM (SELECT t.id k FROM a.u WHERE y = t.x AND x = 1)
+                EXCEPT ALL SELECT x FROM a.u WHERE x > t.id)""")) {
+        assertEquals(List.of("1"), Jdbc.rows(sieve, "SELECT id FROM a.t WHERE " + test), test);
+      }
+
+      update(sieve, "DELETE FROM a.t WHERE (x, y) NOT IN (SELECT x, y FROM a.u WHERE y > 0)");
+      assertEquals(List.of("1", "2"), a.rows("SELECT id FROM t"));
+      update(sieve, "DELETE FROM a.t WHERE (x, y) IN (SELECT x, y FROM a.u)");
+      assertEquals(List.of("2"), a.rows("SELECT id FROM t"));
+    }
+  }
+
+  @ParameterizedTest
+  @MethodSource("engines")
   void aChangeThatFailsStoresNothing(Engine engine) throws SQLException {
     try (ScratchDatabase a =
             engine

@@ -49,6 +49,8 @@ public enum Capability {
   TYPES_BOUND_TEXT,
   /** It runs a correlated sub-query for each row, and a join faster. */
   CORRELATES_PER_ROW,
+  /** It makes joins of all correlated sub-queries, and fails on some windows and full joins. */
+  FLATTENS_CORRELATION,
   /** It makes a semi or an anti join of an EXISTS that is a conjunct of a WHERE clause. */
   JOINS_EXISTS,
   /** It reads the sub-query of a NOT IN for each row, once that outgrows its working memory. */

@@ -7,6 +7,7 @@ import static dev.sieve.remote.product.Capability.CORRELATED_DERIVED_TABLES;
 import static dev.sieve.remote.product.Capability.CORRELATION;
 import static dev.sieve.remote.product.Capability.DISTINCT_FROM;
 import static dev.sieve.remote.product.Capability.DOUBLED_APOSTROPHES;
+import static dev.sieve.remote.product.Capability.FLATTENS_CORRELATION;
 import static dev.sieve.remote.product.Capability.GROUPING_SETS;
 import static dev.sieve.remote.product.Capability.INSERTED_ROWS;
 import static dev.sieve.remote.product.Capability.JAVA_TIME;
@@ -42,7 +43,7 @@ final class Duckdb {
           .with(SUB_QUERIES, CORRELATION, CORRELATED_DERIVED_TABLES, QUANTIFIED_COMPARISONS)
           .with(BOOLEAN_VALUES, TRUTH_TESTS, DISTINCT_FROM, GROUPING_SETS, BAG_OPERATIONS)
           .with(NULL_ORDER, INSERTED_ROWS, TRANSACTIONS, JAVA_TIME, DOUBLED_APOSTROPHES)
-          .with(CHECKED_LIST)
+          .with(CHECKED_LIST, FLATTENS_CORRELATION)
           .withLimits(StatementLimits.NONE, StatementLimits.NONE, StatementLimits.NONE)
           .withType(SqlTypeName.DECIMAL, "DECIMAL($p, $s)")
           .withType(SqlTypeName.VARCHAR, "VARCHAR")

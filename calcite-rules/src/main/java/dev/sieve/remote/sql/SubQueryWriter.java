@@ -11,10 +11,15 @@ import dev.sieve.remote.text.ItemSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.calcite.plan.RelOptUtil;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexSubQuery;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
@@ -36,24 +41,31 @@ final class SubQueryWriter {
 
   SqlNode write(RexSubQuery query) {
     SqlNode holds = whetherTrue(query);
-    if (!scope.dialect().has(Capability.LOOSE_ROW_EQUALITY)
+    if ((scope.dialect().has(Capability.ROW_SUB_QUERIES)
+            && !scope.dialect().has(Capability.LOOSE_ROW_EQUALITY))
         || query.operands.size() < 2
         || !query.getType().isNullable()
         || ConstantRows.of(query.rel) != null) {
       return holds;
     }
 
-    if (!canBeRepeated(query)) {
-      throw new Unwritable("this IN of rows that may have NULLs");
-    }
     SqlNode mayHold =
-        inner.exists(
-            query.rel,
-            (field, item) ->
-                Syntax.format(
-                    "((%s = %s) IS NOT FALSE)",
-                    Syntax.operand(expressions.compared(query.operands.get(field))), item));
+        existsRow(
+            query,
+            (key, item) ->
+                Syntax.format("(%s = %s OR %s IS NULL OR %s IS NULL)", key, item, key, item));
     return Syntax.format("CASE WHEN %s THEN TRUE WHEN %s THEN NULL ELSE FALSE END", holds, mayHold);
+  }
+
+  /** Whether the sub-query of an IN has a row whose fields all pass a test with their keys. */
+  private SqlNode existsRow(RexSubQuery in, BinaryOperator<SqlNode> test) {
+    if (!canBeRepeated(in)) {
+      throw new Unwritable("this IN of rows");
+    }
+    return inner.exists(
+        in.rel,
+        (field, item) ->
+            test.apply(Syntax.operand(expressions.compared(in.operands.get(field))), item));
   }
 
   /** For a place where FALSE and UNKNOWN come to the same. */
@@ -92,6 +104,12 @@ final class SubQueryWriter {
     }
     if (key.size() > 1) {
       scope.require(Capability.ROW_SUB_QUERIES);
+      if (!scope.dialect().has(Capability.ROW_SUB_QUERIES)) {
+        // DuckDB would take it, and get NULLs wrong.
+        return existsRow(query, (field, item) -> Syntax.format("%s = %s", field, item));
+      } else if (!scope.mustRunThere() && !query.operands.stream().allMatch(this::isPlain)) {
+        throw new Unwritable("a sub-query in a row that is a key");
+      }
     }
     String fields = Syntax.places(key.size());
     List<SqlNode> parts = new ArrayList<>(key);
@@ -126,6 +144,11 @@ final class SubQueryWriter {
       RexSubQuery query, @Nullable Function<SqlColumn, Supplier<SqlNode>> form) {
     scope.require(
         Variables.freeIn(query.rel).isEmpty() ? Capability.SUB_QUERIES : Capability.CORRELATION);
+    if (scope.dialect().has(Capability.FLATTENS_CORRELATION)
+        && !scope.mustRunThere()
+        && Nodes.any(query.rel, SubQueryWriter::isCorrelatedWindowOrFullJoin)) {
+      throw new Unwritable("a window or a full join that depends on an outer row");
+    }
     return inner.subQuery(
         query.rel,
         form,
@@ -144,9 +167,19 @@ final class SubQueryWriter {
   /** Whether the sub-query may be written twice, and its key inside it. */
   private boolean canBeRepeated(RexSubQuery in) {
     return Scalars.isDeterministic(in)
-        && in.operands.stream()
-            .allMatch(key -> expressions.column(key).form() != SqlColumn.Form.NESTED)
+        && in.operands.stream().allMatch(this::isPlain)
         && !Nodes.any(in.rel, StatementWriter::mayVary);
+  }
+
+  private boolean isPlain(RexNode key) {
+    return expressions.column(key).form() != SqlColumn.Form.NESTED;
+  }
+
+  private static boolean isCorrelatedWindowOrFullJoin(RelNode rel) {
+    return (rel instanceof Join join
+            ? join.getJoinType() == JoinRelType.FULL
+            : RexOver.containsOver(Nodes.expressions(rel), null))
+        && !Variables.freeIn(rel).isEmpty();
   }
 
   /**
