@@ -49,7 +49,7 @@ public final class Adapters {
                     || (node instanceof TableScan scan
                         && conventions.add(scan.getConvention())
                         && (conventions.size() > 1 || !canJoin(scan))));
-    return !foreign && !conventions.isEmpty() && StockShapes.areRight(rel);
+    return !foreign && !conventions.isEmpty() && isExpandedRightly(rel);
   }
 
   /** Returns the tree as Calcite expands it, or null if that would not get it to an adapter. */
@@ -59,7 +59,12 @@ public final class Adapters {
 
   /** Returns the tree as Calcite expands it, or null if that is wrong or leaves it correlated. */
   static @Nullable RelNode expandIfRight(RelNode rel) {
-    return StockShapes.areRight(rel) ? expand(rel) : null;
+    return isExpandedRightly(rel) ? expand(rel) : null;
+  }
+
+  private static boolean isExpandedRightly(RelNode rel) {
+    return StockShapes.areRight(rel)
+        && !StockShapes.losesNullKey(Plans.apply(rel, STOCK_EXPANSION));
   }
 
   private static @Nullable RelNode expand(RelNode rel) {

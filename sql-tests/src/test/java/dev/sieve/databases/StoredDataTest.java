@@ -101,11 +101,28 @@ class StoredDataTest {
                 EXCEPT ALL SELECT x FROM a.u WHERE x > t.id)""")) {
         assertEquals(List.of("1"), Jdbc.rows(sieve, "SELECT id FROM a.t WHERE " + test), test);
       }
+      assertEquals(
+          List.of("2", "3", "4", "5"),
+          Jdbc.rows(
+              sieve,
+              """
+              SELECT id FROM a.t WHERE (SELECT MIN(y) FROM a.u WHERE x > 0)
+                NOT IN (SELECT COALESCE(y, 9) FROM a.u WHERE x = t.x)"""));
+      assertEquals(
+          List.of("1", "2", "3", "5"),
+          Jdbc.rows(
+              sieve,
+              """
+              SELECT id FROM a.t
+              WHERE (y = 1 OR x NOT IN (SELECT x FROM a.u WHERE x >= t.x AND x <= t.id))
+                AND (id = 1 OR x NOT IN (SELECT y FROM a.u WHERE y >= t.x AND y <= t.id))"""));
 
       update(sieve, "DELETE FROM a.t WHERE (x, y) NOT IN (SELECT x, y FROM a.u WHERE y > 0)");
       assertEquals(List.of("1", "2"), a.rows("SELECT id FROM t"));
       update(sieve, "DELETE FROM a.t WHERE (x, y) IN (SELECT x, y FROM a.u)");
       assertEquals(List.of("2"), a.rows("SELECT id FROM t"));
+      update(sieve, "INSERT INTO a.t (id) SELECT 5 UNION ALL SELECT id + 10 FROM a.t");
+      assertEquals(List.of("12", "2", "5"), a.rows("SELECT id FROM t"));
     }
   }
 

@@ -62,6 +62,13 @@ public enum Capability {
   OFFSET_NEEDS_LIMIT,
   /** It takes no LIMIT directly in an IN, and may get a window there wrong. */
   NO_LIMIT_IN_SUB_QUERY,
+  /**
+   * With a sub-query in the key of an IN, it refuses a row, and loses rows if the IN is correlated.
+   * It also takes an EXISTS for such an IN.
+   */
+  MISREADS_NESTED_KEYS,
+  /** The later branches of a UNION ALL in an INSERT see the rows that the earlier have inserted. */
+  READS_OWN_INSERTS,
   /** It finds two rows' equality UNKNOWN if one has a NULL, even where another field differs. */
   LOOSE_ROW_EQUALITY,
   /** It writes the query of a derived table out again, and drops the parentheses of an EXISTS. */

@@ -13,6 +13,7 @@ import static dev.sieve.remote.product.Capability.INSERTED_ROWS;
 import static dev.sieve.remote.product.Capability.JAVA_TIME;
 import static dev.sieve.remote.product.Capability.NULL_ORDER;
 import static dev.sieve.remote.product.Capability.QUANTIFIED_COMPARISONS;
+import static dev.sieve.remote.product.Capability.READS_OWN_INSERTS;
 import static dev.sieve.remote.product.Capability.SUB_QUERIES;
 import static dev.sieve.remote.product.Capability.TRANSACTIONS;
 import static dev.sieve.remote.product.Capability.TRUTH_TESTS;
@@ -43,7 +44,7 @@ final class Duckdb {
           .with(SUB_QUERIES, CORRELATION, CORRELATED_DERIVED_TABLES, QUANTIFIED_COMPARISONS)
           .with(BOOLEAN_VALUES, TRUTH_TESTS, DISTINCT_FROM, GROUPING_SETS, BAG_OPERATIONS)
           .with(NULL_ORDER, INSERTED_ROWS, TRANSACTIONS, JAVA_TIME, DOUBLED_APOSTROPHES)
-          .with(CHECKED_LIST, FLATTENS_CORRELATION)
+          .with(CHECKED_LIST, FLATTENS_CORRELATION, READS_OWN_INSERTS)
           .withLimits(StatementLimits.NONE, StatementLimits.NONE, StatementLimits.NONE)
           .withType(SqlTypeName.DECIMAL, "DECIMAL($p, $s)")
           .withType(SqlTypeName.VARCHAR, "VARCHAR")

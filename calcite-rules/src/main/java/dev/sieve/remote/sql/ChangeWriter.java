@@ -2,6 +2,7 @@ package dev.sieve.remote.sql;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sieve.logical.Nodes;
 import dev.sieve.remote.catalog.OmittedColumn;
 import dev.sieve.remote.catalog.RemoteColumn;
 import dev.sieve.remote.product.Capability;
@@ -22,6 +23,7 @@ import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.TableModify;
+import org.apache.calcite.rel.core.Union;
 import org.apache.calcite.rel.core.Values;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeField;
@@ -165,7 +167,14 @@ final class ChangeWriter {
               ? stored(value, columns.get(list.size()), queries.expressions(input, List.of()))
               : column.value().get());
     }
-    return block.select(new SqlNodeList(list, Syntax.POS), List.of(), true, scope.dialect());
+    SqlNode query =
+        block.select(new SqlNodeList(list, Syntax.POS), List.of(), true, scope.dialect());
+    // Any table may be a view of the target.
+    return scope.dialect().has(Capability.READS_OWN_INSERTS)
+            && Nodes.any(input, Union.class::isInstance)
+            && Nodes.any(input, JdbcTableScan.class::isInstance)
+        ? Syntax.format("WITH inserted AS MATERIALIZED (%s) SELECT * FROM inserted", query)
+        : query;
   }
 
   /**

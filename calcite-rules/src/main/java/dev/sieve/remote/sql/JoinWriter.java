@@ -100,6 +100,10 @@ final class JoinWriter {
     SelectBlock left = queries.block(join.getInput(0), SelectBlock::isPlain);
     SelectBlock right = queries.block(join.getInput(1), SelectBlock::isPlain);
     ExpressionWriter writer = queries.expressions(join, pair(left, right));
+    if (scope.dialect().has(Capability.MISREADS_NESTED_KEYS)
+        && writer.column(condition).form() == SqlColumn.Form.NESTED) {
+      throw new Unwritable("a sub-query in the condition of a semi join");
+    }
     SqlNode matched =
         queries.exists(
             right, RelOptUtil.conjunctions(condition).stream().map(writer::condition).toList());

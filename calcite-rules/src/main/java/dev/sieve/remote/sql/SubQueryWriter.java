@@ -107,9 +107,12 @@ final class SubQueryWriter {
       if (!scope.dialect().has(Capability.ROW_SUB_QUERIES)) {
         // DuckDB would take it, and get NULLs wrong.
         return existsRow(query, (field, item) -> Syntax.format("%s = %s", field, item));
-      } else if (!scope.mustRunThere() && !query.operands.stream().allMatch(this::isPlain)) {
-        throw new Unwritable("a sub-query in a row that is a key");
       }
+    }
+    if (scope.dialect().has(Capability.MISREADS_NESTED_KEYS)
+        && !query.operands.stream().allMatch(this::isPlain)
+        && (key.size() > 1 || !Variables.freeIn(query.rel).isEmpty())) {
+      throw new Unwritable("a sub-query in the key of this IN");
     }
     String fields = Syntax.places(key.size());
     List<SqlNode> parts = new ArrayList<>(key);

@@ -12,6 +12,7 @@ import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Correlate;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
+import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexSubQuery;
@@ -28,6 +29,28 @@ public final class StockShapes {
 
   public static boolean areRight(RelNode tree) {
     return Variables.freeIn(tree).isEmpty() && !Nodes.any(tree, rel -> !isRight(rel));
+  }
+
+  /**
+   * Whether an expanded tree has a total that Calcite's decorrelator may not find for an outer
+   * NULL. That takes a column for never NULL if any join tests it, also one that keeps unmatched
+   * rows.
+   */
+  public static boolean losesNullKey(RelNode expanded) {
+    return Nodes.any(
+        expanded,
+        rel ->
+            rel instanceof Correlate correlate
+                && Nodes.any(
+                    correlate.getRight(), r -> r instanceof Aggregate a && a.hasEmptyGroup())
+                && rel.getInputs().stream()
+                    .anyMatch(input -> Nodes.any(input, StockShapes::keepsUnmatched)));
+  }
+
+  private static boolean keepsUnmatched(RelNode rel) {
+    return rel instanceof Join join
+        ? join.getJoinType() != JoinRelType.INNER
+        : rel instanceof Correlate correlate && correlate.getJoinType() != JoinRelType.INNER;
   }
 
   private static boolean isRight(RelNode rel) {
