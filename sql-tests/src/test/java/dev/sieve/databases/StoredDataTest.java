@@ -93,6 +93,9 @@ class StoredDataTest {
       for (String test :
           List.of(
               "(t.x, (SELECT MIN(y) FROM a.u)) IN (SELECT x, y FROM a.u)",
+              "NOT (x < ALL (SELECT x FROM a.u WHERE y >= t.y AND x > 0 AND y + t.id < 9))",
+              "id < 2 AND x IN (SELECT x FROM a.u WHERE y >= t.y OR y < CAST(NULL AS INTEGER))",
+              "id = 1 AND EXISTS (SELECT x FROM a.u WHERE y > t.id + 5 GROUP BY ROLLUP (x))",
               """
               EXISTS (SELECT 1 FROM (SELECT COUNT(*) n FROM a.u WHERE x = t.y AND x = t.x) c
                 FULL JOIN a.u ON n = u.y WHERE n = 1)""",
@@ -116,6 +119,13 @@ class StoredDataTest {
               SELECT id FROM a.t
               WHERE (y = 1 OR x NOT IN (SELECT x FROM a.u WHERE x >= t.x AND x <= t.id))
                 AND (id = 1 OR x NOT IN (SELECT y FROM a.u WHERE y >= t.x AND y <= t.id))"""));
+      assertEquals(
+          List.of("4", "5"),
+          Jdbc.rows(
+              sieve,
+              """
+              SELECT id FROM (SELECT id, x, 0 AS "c" FROM a.t) t
+              WHERE x <> SOME (SELECT x FROM a.u WHERE x < t.id)"""));
 
       update(sieve, "DELETE FROM a.t WHERE (x, y) NOT IN (SELECT x, y FROM a.u WHERE y > 0)");
       assertEquals(List.of("1", "2"), a.rows("SELECT id FROM t"));

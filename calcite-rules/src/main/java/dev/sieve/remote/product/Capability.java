@@ -49,7 +49,7 @@ public enum Capability {
   TYPES_BOUND_TEXT,
   /** It runs a correlated sub-query for each row, and a join faster. */
   CORRELATES_PER_ROW,
-  /** It makes joins of all correlated sub-queries, and fails on some windows and full joins. */
+  /** Its joins for correlated sub-queries fail on windows, full joins and grouping sets. */
   FLATTENS_CORRELATION,
   /** It makes a semi or an anti join of an EXISTS that is a conjunct of a WHERE clause. */
   JOINS_EXISTS,
@@ -67,6 +67,8 @@ public enum Capability {
    * It also takes an EXISTS for such an IN.
    */
   MISREADS_NESTED_KEYS,
+  /** It gets an ANY or an ALL wrong that stands beneath two NOTs. */
+  MISREADS_NEGATED_QUANTIFIERS,
   /** The later branches of a UNION ALL in an INSERT see the rows that the earlier have inserted. */
   READS_OWN_INSERTS,
   /** It finds two rows' equality UNKNOWN if one has a NULL, even where another field differs. */

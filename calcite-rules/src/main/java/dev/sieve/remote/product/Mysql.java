@@ -9,6 +9,7 @@ import static dev.sieve.remote.product.Capability.DOUBLED_APOSTROPHES;
 import static dev.sieve.remote.product.Capability.INSERTED_ROWS;
 import static dev.sieve.remote.product.Capability.JAVA_TIME;
 import static dev.sieve.remote.product.Capability.JOINS_EXISTS;
+import static dev.sieve.remote.product.Capability.MISREADS_NEGATED_QUANTIFIERS;
 import static dev.sieve.remote.product.Capability.MISREADS_NESTED_KEYS;
 import static dev.sieve.remote.product.Capability.NO_LIMIT_IN_SUB_QUERY;
 import static dev.sieve.remote.product.Capability.OFFSET_NEEDS_LIMIT;
@@ -36,7 +37,7 @@ final class Mysql {
           .with(QUANTIFIED_COMPARISONS, BOOLEAN_VALUES, TRUTH_TESTS, INSERTED_ROWS, TRANSACTIONS)
           .with(JAVA_TIME, DOUBLED_APOSTROPHES, CHECKED_LIST, TRIMS_CHAR, CORRELATES_PER_ROW)
           .with(JOINS_EXISTS, OFFSET_NEEDS_LIMIT, NO_LIMIT_IN_SUB_QUERY, ASSIGNS_IN_ORDER)
-          .with(MISREADS_NESTED_KEYS)
+          .with(MISREADS_NESTED_KEYS, MISREADS_NEGATED_QUANTIFIERS)
           .withLimits(StatementLimits.NONE, 65_535, 4_000_000)
           .withType(SqlTypeName.TINYINT, "SIGNED")
           .withType(SqlTypeName.SMALLINT, "SIGNED")

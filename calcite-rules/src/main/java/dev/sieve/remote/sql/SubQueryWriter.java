@@ -16,6 +16,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rex.RexNode;
@@ -117,9 +118,13 @@ final class SubQueryWriter {
     String fields = Syntax.places(key.size());
     List<SqlNode> parts = new ArrayList<>(key);
     parts.add(subQuery(query, SqlColumn::compared));
-    return Syntax.format(
-        "(" + (key.size() > 1 ? "(" + fields + ")" : fields) + " " + test + " (%s))",
-        parts.toArray(SqlNode[]::new));
+    SqlNode sql =
+        Syntax.format(
+            "(" + (key.size() > 1 ? "(" + fields + ")" : fields) + " " + test + " (%s))",
+            parts.toArray(SqlNode[]::new));
+    return !query.isA(SqlKind.IN) && scope.dialect().has(Capability.MISREADS_NEGATED_QUANTIFIERS)
+        ? Syntax.format("(%s = 1)", sql)
+        : sql;
   }
 
   SqlNode scalar(RexSubQuery query, Function<SqlColumn, Supplier<SqlNode>> form) {
@@ -148,9 +153,8 @@ final class SubQueryWriter {
     scope.require(
         Variables.freeIn(query.rel).isEmpty() ? Capability.SUB_QUERIES : Capability.CORRELATION);
     if (scope.dialect().has(Capability.FLATTENS_CORRELATION)
-        && !scope.mustRunThere()
-        && Nodes.any(query.rel, SubQueryWriter::isCorrelatedWindowOrFullJoin)) {
-      throw new Unwritable("a window or a full join that depends on an outer row");
+        && Nodes.any(query.rel, SubQueryWriter::resistsFlattening)) {
+      throw new Unwritable("a window, a full join or grouping sets that depend on an outer row");
     }
     return inner.subQuery(
         query.rel,
@@ -178,10 +182,10 @@ final class SubQueryWriter {
     return expressions.column(key).form() != SqlColumn.Form.NESTED;
   }
 
-  private static boolean isCorrelatedWindowOrFullJoin(RelNode rel) {
-    return (rel instanceof Join join
-            ? join.getJoinType() == JoinRelType.FULL
-            : RexOver.containsOver(Nodes.expressions(rel), null))
+  private static boolean resistsFlattening(RelNode rel) {
+    return ((rel instanceof Join join && join.getJoinType() == JoinRelType.FULL)
+            || (rel instanceof Aggregate aggregate && !Aggregate.isSimple(aggregate))
+            || RexOver.containsOver(Nodes.expressions(rel), null))
         && !Variables.freeIn(rel).isEmpty();
   }
 

@@ -14,10 +14,12 @@ import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexSubQuery;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.fun.SqlQuantifyOperator;
 
 /**
  * Tells the sub-queries that Calcite 1.42 expands and decorrelates rightly: uncorrelated ones, and
@@ -55,18 +57,33 @@ public final class StockShapes {
 
   private static boolean isRight(RelNode rel) {
     OuterRow outer = new OuterRow(Nodes.rex(rel), rel.getVariablesSet());
-    if (rel instanceof Correlate) {
+    if (rel instanceof Correlate
+        || Nodes.expressions(rel).stream().anyMatch(StockShapes::comparesWithNull)) {
       return false;
     }
     for (RexSubQuery subQuery : Scalars.subQueries(Nodes.expressions(rel))) {
       boolean rowWithNulls = subQuery.operands.size() > 1 && subQuery.getType().isNullable();
+      // Its expansion takes a column of the query for its own, if that is named c or d.
+      boolean someUnequal =
+          subQuery.getOperator() instanceof SqlQuantifyOperator quantified
+              && quantified.comparisonKind == SqlKind.NOT_EQUALS;
       if (rowWithNulls
+          || someUnequal
           || subQuery.operands.stream().anyMatch(Scalars::hasSubQuery)
           || !(Variables.freeIn(subQuery.rel).isEmpty() || isPlain(subQuery, rel, outer))) {
         return false;
       }
     }
     return true;
+  }
+
+  private static boolean comparesWithNull(RexNode node) {
+    return node instanceof RexCall call
+        && call.operands.stream()
+            .anyMatch(
+                operand ->
+                    (call.isA(SqlKind.COMPARISON) && RexUtil.isNull(operand))
+                        || comparesWithNull(operand));
   }
 
   private static boolean isPlain(RexSubQuery subQuery, RelNode node, OuterRow outer) {
