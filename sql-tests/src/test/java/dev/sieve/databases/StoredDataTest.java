@@ -126,6 +126,13 @@ class StoredDataTest {
               """
               SELECT id FROM (SELECT id, x, 0 AS "c" FROM a.t) t
               WHERE x <> SOME (SELECT x FROM a.u WHERE x < t.id)"""));
+      assertEquals(
+          List.of("1|true", "2|false", "3|false", "4|false", "5|false"),
+          Jdbc.rows(
+              sieve,
+              """
+              SELECT id, (m, m) IN (SELECT x, y FROM a.u WHERE x >= t.id AND y > 0)
+              FROM (SELECT id, MIN(x) OVER () m FROM a.t) t"""));
 
       update(sieve, "DELETE FROM a.t WHERE (x, y) NOT IN (SELECT x, y FROM a.u WHERE y > 0)");
       assertEquals(List.of("1", "2"), a.rows("SELECT id FROM t"));

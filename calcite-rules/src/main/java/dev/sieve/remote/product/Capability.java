@@ -63,7 +63,7 @@ public enum Capability {
   /** It takes no LIMIT directly in an IN, and may get a window there wrong. */
   NO_LIMIT_IN_SUB_QUERY,
   /**
-   * With a sub-query in the key of an IN, it refuses a row, and loses rows if the IN is correlated.
+   * With a sub-query or a window in its key, an IN of rows or a correlated one fails or is wrong.
    * It also takes an EXISTS for such an IN.
    */
   MISREADS_NESTED_KEYS,

@@ -113,7 +113,7 @@ final class SubQueryWriter {
     if (scope.dialect().has(Capability.MISREADS_NESTED_KEYS)
         && !query.operands.stream().allMatch(this::isPlain)
         && (key.size() > 1 || !Variables.freeIn(query.rel).isEmpty())) {
-      throw new Unwritable("a sub-query in the key of this IN");
+      throw new Unwritable("a sub-query or a window in the key of this IN");
     }
     String fields = Syntax.places(key.size());
     List<SqlNode> parts = new ArrayList<>(key);
@@ -179,7 +179,7 @@ final class SubQueryWriter {
   }
 
   private boolean isPlain(RexNode key) {
-    return expressions.column(key).form() != SqlColumn.Form.NESTED;
+    return expressions.column(key).form() != SqlColumn.Form.NESTED && !RexOver.containsOver(key);
   }
 
   private static boolean resistsFlattening(RelNode rel) {
