@@ -22,10 +22,12 @@ import org.apache.calcite.adapter.enumerable.EnumerableUnion;
 import org.apache.calcite.adapter.enumerable.JavaRowFormat;
 import org.apache.calcite.adapter.enumerable.PhysTypeImpl;
 import org.apache.calcite.linq4j.Enumerable;
+import org.apache.calcite.linq4j.Enumerable;
 import org.apache.calcite.linq4j.tree.BlockBuilder;
 import org.apache.calcite.linq4j.tree.Blocks;
 import org.apache.calcite.linq4j.tree.Expression;
 import org.apache.calcite.linq4j.tree.Expressions;
+import org.apache.calcite.linq4j.tree.Types;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.plan.RelTraitSet;
@@ -114,7 +116,7 @@ public final class TieredCalc extends EnumerableCalc {
             null,
             Expressions.call(
                 implementor.stash(tiers, TieredRows.class),
-                "over",
+                Types.lookupMethod(TieredRows.class, "over", Enumerable.class, DataContext.class),
                 block.append("rows", rows.block),
                 DataContext.ROOT)));
     return implementor.result(

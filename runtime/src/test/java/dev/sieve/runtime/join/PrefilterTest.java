@@ -47,8 +47,8 @@ class PrefilterTest {
 
   @Test
   void aLongerBitmapNeedsEnoughKeysAndTheSetting() {
-    assertEquals(1, built(4000, 128, Settings.DEFAULT));
-    assertEquals(0, built(4000, 129, Settings.DEFAULT));
+    assertEquals(1, built(4000, 2048, Settings.DEFAULT));
+    assertEquals(0, built(4000, 2049, Settings.DEFAULT));
     PrefilterSettings shorter = new PrefilterSettings(true, 3999 * 128, 0.5, WINDOW);
     assertEquals(0, built(4000, 128, new Settings(1024, 1, Settings.FOLLOW_HEAP, shorter)));
   }

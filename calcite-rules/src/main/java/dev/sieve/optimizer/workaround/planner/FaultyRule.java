@@ -40,8 +40,13 @@ enum FaultyRule {
       CoreRules.PROJECT_TO_SEMI_JOIN,
       CoreRules.JOIN_TO_SEMI_JOIN),
 
-  /** A projection of VALUES is folded into them, so this rule gives a physical node, and fails. */
-  PHYSICAL_VALUES(rel -> rel instanceof Values, CoreRules.JOIN_ON_UNIQUE_TO_SEMI_JOIN),
+  /**
+   * Where this rule drops an outer join above VALUES, it folds the projection into them, gives a
+   * physical node, and fails. The VALUES of an IN list are never on that side of a join.
+   */
+  PHYSICAL_VALUES(
+      rel -> rel.getInputs().stream().anyMatch(Values.class::isInstance),
+      CoreRules.JOIN_ON_UNIQUE_TO_SEMI_JOIN),
 
   /**
    * Once a group key is also the argument of a DISTINCT aggregate, removing the redundant aggregate
