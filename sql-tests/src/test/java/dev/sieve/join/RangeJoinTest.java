@@ -103,6 +103,9 @@ public class RangeJoinTest {
         "a.d > b.d - 1 AND a.d <= b.d",
         "a.s >= b.s AND (b.t > a.s OR a.s IS NULL OR b.t IS NULL)",
         "a.lo > b.hi + 130",
+        "ABS(a.lo - b.hi) <= 2",
+        "a.k = b.k AND a.m - b.lo BETWEEN -0.5 AND 3",
+        "a.id = b.lo OR 1 > ABS(b.d - a.d)",
         "a.lo = b.lo OR a.t = b.s OR a.hi = b.hi AND a.k <> b.k",
         "a.k = b.k AND (a.id = b.lo OR a.lo BETWEEN b.lo AND b.hi)",
         "a.z * b.z > 0 AND a.lo >= b.lo / b.z AND a.lo / a.z <= b.hi - 100"
@@ -201,6 +204,7 @@ public class RangeJoinTest {
         List.of(
             "SELECT COUNT(*) FROM a LEFT JOIN b ON %s AND a.lo BETWEEN b.lo AND b.lo + 1",
             "SELECT COUNT(*) FROM a JOIN b ON %s AND a.k = b.k AND a.lo <= b.lo + 2 AND b.lo <= a.lo + 2",
+            "SELECT COUNT(*) FROM a JOIN b ON %s AND ABS(a.lo - b.lo) <= 1",
             "SELECT COUNT(*) FROM a FULL JOIN b ON %s AND (a.lo = b.lo OR a.s = b.t)",
             "SELECT COUNT(*) FROM a WHERE EXISTS (SELECT 1 FROM b WHERE %s AND a.lo < b.lo AND a.m > b.m)",
             "SELECT COUNT(*) FROM b WHERE NOT EXISTS (SELECT 1 FROM a WHERE %s AND a.lo < b.lo AND a.m > b.m)")) {

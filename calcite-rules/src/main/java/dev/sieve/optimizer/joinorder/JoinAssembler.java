@@ -10,6 +10,7 @@ import dev.sieve.optimizer.joinorder.JoinGraph.Condition;
 import dev.sieve.optimizer.joinorder.JoinGraph.EqualColumns;
 import dev.sieve.optimizer.joinorder.JoinGraph.Relation;
 import dev.sieve.scalar.ColumnEquality;
+import dev.sieve.scalar.Distances;
 import dev.sieve.scalar.Volatility;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -115,13 +116,17 @@ record JoinAssembler(JoinGraph graph, JoinSizes sizes, RexBuilder rex) {
    * and still tests it only after the conditions that guard it.
    */
   private boolean isBound(RexNode condition, ImmutableBitSet left, ImmutableBitSet right) {
-    if (!(condition instanceof RexCall call
-        && call.isA(SqlKind.ORDER_COMPARISON)
-        && Volatility.isPure(call))) {
-      return false;
-    }
-    ImmutableBitSet a = relationsOf(call.operands.get(0));
-    ImmutableBitSet b = relationsOf(call.operands.get(1));
+    return (condition instanceof RexCall call
+            && call.isA(SqlKind.ORDER_COMPARISON)
+            && Volatility.isPure(call)
+            && areApart(call.operands.get(0), call.operands.get(1), left, right))
+        || Distances.impliedBy(rex, condition).stream()
+            .anyMatch(bound -> areApart(bound.low(), bound.high(), left, right));
+  }
+
+  private boolean areApart(RexNode one, RexNode other, ImmutableBitSet left, ImmutableBitSet right) {
+    ImmutableBitSet a = relationsOf(one);
+    ImmutableBitSet b = relationsOf(other);
     return !a.isEmpty()
         && !b.isEmpty()
         && ((left.contains(a) && right.contains(b)) || (left.contains(b) && right.contains(a)));

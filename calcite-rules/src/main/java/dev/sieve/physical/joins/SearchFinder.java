@@ -3,6 +3,7 @@ package dev.sieve.physical.joins;
 import dev.sieve.codegen.Codegen;
 import dev.sieve.codegen.SieveRel;
 import dev.sieve.codegen.expr.ExpressionCompiler;
+import dev.sieve.logical.Nodes;
 import dev.sieve.physical.aggregates.SortKeys;
 import dev.sieve.runtime.expr.ProjectOperator;
 import dev.sieve.runtime.hash.KeyTable;
@@ -11,6 +12,7 @@ import dev.sieve.runtime.range.Search;
 import dev.sieve.runtime.sort.ValueOrder;
 import dev.sieve.runtime.vector.KeyType;
 import dev.sieve.scalar.CastEffect;
+import dev.sieve.scalar.Distances;
 import dev.sieve.scalar.HiddenComparison;
 import dev.sieve.scalar.KeyTypes;
 import dev.sieve.scalar.Volatility;
@@ -32,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Finds in a join's residual what an index can {@linkplain Search search} for: inequalities between
- * the two inputs, and one OR of which each branch has an equality or an inequality.
+ * the two inputs, those that {@link Distances} imply, and one OR of which each branch has an equality or an inequality.
  *
  * <pre>
  * l.t &gt;= r.lo AND (l.t &lt; r.hi OR r.hi IS NULL)    one branch of two inequalities
@@ -51,8 +53,10 @@ final class SearchFinder {
    * A comparison, with the operand over the left input first.
    *
    * @param open the operands of which a NULL makes it pass
+   * @param text how EXPLAIN shows it, if not as it is
    */
-  private record Test(RexNode left, SqlKind kind, RexNode right, List<RexNode> open) {
+  private record Test(
+      RexNode left, SqlKind kind, RexNode right, List<RexNode> open, @Nullable String text) {
     boolean isEquality() {
       return !kind.belongsTo(SqlKind.ORDER_COMPARISON);
     }
@@ -63,7 +67,7 @@ final class SearchFinder {
 
     @Override
     public String toString() {
-      return left + " " + kind.sql.replace('_', ' ') + " " + right;
+      return text != null ? text : left + " " + kind.sql.replace('_', ' ') + " " + right;
     }
   }
 
@@ -217,6 +221,14 @@ final class SearchFinder {
       Test test = others.size() == 1 ? test(others.get(0), open) : null;
       if (test != null) {
         tests.add(test);
+      } else {
+        for (Distances.Bound bound : Distances.impliedBy(Nodes.rex(join), conjunct)) {
+          Test implied =
+              between(bound.low(), SqlKind.LESS_THAN_OR_EQUAL, bound.high(), List.of(), bound.text());
+          if (implied != null) {
+            tests.add(implied);
+          }
+        }
       }
     }
     return tests;
@@ -232,17 +244,22 @@ final class SearchFinder {
     }
     RexNode a = call.operands.get(0);
     RexNode b = call.operands.get(1);
-    Test test =
-        isOver(a, true)
-            ? new Test(a, call.getKind(), b, open)
-            : new Test(b, call.getKind().reverse(), a, open);
-    if (!isOver(test.left, true) || !isOver(test.right, false)) {
+    Test test = between(a, call.getKind(), b, open, null);
+    if (test == null) {
       return null;
     } else if (test.isEquality()) {
       return open.isEmpty() && keyType(test) != null ? test : null;
     }
     List<RexNode> operands = List.of(CastEffect.bareValue(a), CastEffect.bareValue(b));
     return order(a, b) != null && operands.containsAll(open) ? test : null;
+  }
+
+  /** The comparison, if each operand is over one of the inputs. */
+  private @Nullable Test between(
+      RexNode a, SqlKind kind, RexNode b, List<RexNode> open, @Nullable String text) {
+    Test test =
+        isOver(a, true) ? new Test(a, kind, b, open, text) : new Test(b, kind.reverse(), a, open, text);
+    return isOver(test.left, true) && isOver(test.right, false) ? test : null;
   }
 
   private static boolean isOpen(Test test, RexNode operand) {
