@@ -43,7 +43,9 @@ public final class Distances {
   public static List<Bound> impliedBy(RexBuilder rex, RexNode condition) {
     Distances distances = new Distances(rex);
     distances.condition(condition);
-    return distances.bounds.isEmpty() || !Volatility.isPure(condition) ? List.of() : distances.bounds;
+    return distances.bounds.isEmpty() || !Volatility.isPure(condition)
+        ? List.of()
+        : distances.bounds;
   }
 
   private void condition(RexNode condition) {
@@ -144,7 +146,9 @@ public final class Distances {
       return null;
     }
     return rex.ensureType(
-        rex.getTypeFactory().createSqlType(SqlTypeName.DOUBLE), number, /* matchNullability= */ true);
+        rex.getTypeFactory().createSqlType(SqlTypeName.DOUBLE),
+        number,
+        /* matchNullability= */ true);
   }
 
   private RexNode unlessAbove(RexNode a, RexNode b, RexNode value, double otherwise) {

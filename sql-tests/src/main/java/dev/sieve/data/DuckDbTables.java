@@ -14,6 +14,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.calcite.jdbc.JavaTypeFactoryImpl;
 import org.apache.calcite.rel.type.RelDataType;
@@ -68,6 +69,22 @@ public final class DuckDbTables {
   /** Opens a database file for reading. */
   public static Connection open(Path file, int threads) throws SQLException {
     return connect(file.toString(), threads, true);
+  }
+
+  /** Opens a database of one thread, whose tables are Parquet files. It keeps their footers. */
+  public static Connection openParquet(Path folder, Set<String> tables) throws SQLException {
+    Connection connection = connect("", 1, false);
+    try (Statement statement = connection.createStatement()) {
+      statement.execute("SET parquet_metadata_cache = true");
+      for (String table : tables) {
+        String file = folder.resolve(table + ".parquet").toString().replace("'", "''");
+        statement.execute("CREATE VIEW \"%s\" AS FROM '%s'".formatted(table, file));
+      }
+      return connection;
+    } catch (SQLException e) {
+      connection.close();
+      throw e;
+    }
   }
 
   /** Writes a query's rows as Parquet, with the options of DuckDB's COPY. */

@@ -124,7 +124,8 @@ record JoinAssembler(JoinGraph graph, JoinSizes sizes, RexBuilder rex) {
             .anyMatch(bound -> areApart(bound.low(), bound.high(), left, right));
   }
 
-  private boolean areApart(RexNode one, RexNode other, ImmutableBitSet left, ImmutableBitSet right) {
+  private boolean areApart(
+      RexNode one, RexNode other, ImmutableBitSet left, ImmutableBitSet right) {
     ImmutableBitSet a = relationsOf(one);
     ImmutableBitSet b = relationsOf(other);
     return !a.isEmpty()

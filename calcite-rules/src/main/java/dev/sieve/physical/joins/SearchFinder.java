@@ -34,7 +34,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Finds in a join's residual what an index can {@linkplain Search search} for: inequalities between
- * the two inputs, those that {@link Distances} imply, and one OR of which each branch has an equality or an inequality.
+ * the two inputs, those that {@link Distances} imply, and one OR of which each branch has an
+ * equality or an inequality.
  *
  * <pre>
  * l.t &gt;= r.lo AND (l.t &lt; r.hi OR r.hi IS NULL)    one branch of two inequalities
@@ -224,7 +225,8 @@ final class SearchFinder {
       } else {
         for (Distances.Bound bound : Distances.impliedBy(Nodes.rex(join), conjunct)) {
           Test implied =
-              between(bound.low(), SqlKind.LESS_THAN_OR_EQUAL, bound.high(), List.of(), bound.text());
+              between(
+                  bound.low(), SqlKind.LESS_THAN_OR_EQUAL, bound.high(), List.of(), bound.text());
           if (implied != null) {
             tests.add(implied);
           }
@@ -258,7 +260,9 @@ final class SearchFinder {
   private @Nullable Test between(
       RexNode a, SqlKind kind, RexNode b, List<RexNode> open, @Nullable String text) {
     Test test =
-        isOver(a, true) ? new Test(a, kind, b, open, text) : new Test(b, kind.reverse(), a, open, text);
+        isOver(a, true)
+            ? new Test(a, kind, b, open, text)
+            : new Test(b, kind.reverse(), a, open, text);
     return isOver(test.left, true) && isOver(test.right, false) ? test : null;
   }
 

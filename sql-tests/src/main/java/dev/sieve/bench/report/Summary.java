@@ -76,13 +76,15 @@ public final class Summary {
   private static List<Contender> sieves(Timings timings) {
     boolean hasPeer =
         timings.suite().gains().stream()
-            .anyMatch(gain -> gain.contender().isSieve() && gain.peer() == Contender.DUCKDB);
+            .anyMatch(
+                gain -> gain.contender().isSieve() && gain.peer() == gain.contender().duckDbPeer());
     return Stream.of(
             Contender.ROWS,
             Contender.ARROW,
             Contender.ARROW_CACHED,
             Contender.ARROW2,
-            Contender.ARROW_AUTO)
+            Contender.ARROW_AUTO,
+            Contender.PARQUET)
         .filter(engine -> hasPeer && timings.suite().contenders().contains(engine))
         .toList();
   }

@@ -19,6 +19,8 @@ public enum Contender {
   ARROW_AUTO("Sieve, Arrow, default threads", Kind.ARROW, "sieve.threads=auto"),
   /** The only one of Sieve's that does not plan each statement as if it were new. */
   ARROW_CACHED("Sieve, Arrow, repeated", Kind.ARROW, "sieve.planCache=auto"),
+  DUCKDB_PARQUET("DuckDB, Parquet", Kind.DUCKDB, ""),
+  PARQUET("Sieve, Parquet", Kind.PARQUET, ""),
   ROWS_UNFILTERED("Sieve, rows, no join filters", Kind.ROWS, "sieve.prefilter=false"),
   ARROW_UNFILTERED("Sieve, Arrow, no join filters", Kind.ARROW, "sieve.prefilter=false"),
   /** Each query gets a tenth of the memory that it takes without a limit. */
@@ -28,7 +30,8 @@ public enum Contender {
     STOCK,
     DUCKDB,
     ROWS,
-    ARROW
+    ARROW,
+    PARQUET
   }
 
   private final String label;
@@ -50,12 +53,17 @@ public enum Contender {
   }
 
   public boolean isSieve() {
-    return kind == Kind.ROWS || kind == Kind.ARROW;
+    return kind != Kind.STOCK && kind != Kind.DUCKDB;
   }
 
-  /** The DuckDB that has as many threads. */
+  /** The DuckDB that has as many threads, and reads the same files if it can. */
   public Contender duckDbPeer() {
-    return this == ARROW2 ? DUCKDB2 : this == ARROW_AUTO ? DUCKDB_AUTO : DUCKDB;
+    return switch (this) {
+      case ARROW2 -> DUCKDB2;
+      case ARROW_AUTO -> DUCKDB_AUTO;
+      case PARQUET -> DUCKDB_PARQUET;
+      default -> DUCKDB;
+    };
   }
 
   int duckDbThreads() {

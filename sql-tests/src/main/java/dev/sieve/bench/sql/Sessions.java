@@ -1,11 +1,14 @@
 package dev.sieve.bench.sql;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.common.base.Splitter;
 import dev.sieve.arrow.ArrowSchemaFactory;
 import dev.sieve.cli.engine.Session;
 import dev.sieve.data.DataCache;
 import dev.sieve.data.DuckDbTables;
 import dev.sieve.data.RowSchema;
+import dev.sieve.parquet.ParquetSchemaFactory;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -14,6 +17,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
@@ -22,6 +26,7 @@ import java.util.Properties;
 import java.util.regex.Pattern;
 import org.apache.calcite.jdbc.CalciteConnection;
 import org.apache.calcite.schema.SchemaPlus;
+import org.jspecify.annotations.Nullable;
 
 /** Opens a suite's data on each engine, and closes it again. The engines on rows share the rows. */
 final class Sessions implements AutoCloseable {
@@ -33,6 +38,7 @@ final class Sessions implements AutoCloseable {
   private final Map<String, String> sieveProperties;
   private final Path arrowFolder;
   private final Path duckDbFile;
+  private final @Nullable Path parquetFolder;
   private final RowSchema rows;
   private final Map<Contender, Session> shared = new EnumMap<>(Contender.class);
   private final List<Session> opened = new ArrayList<>();
@@ -42,6 +48,11 @@ final class Sessions implements AutoCloseable {
     this.sieveProperties = sieveProperties;
     this.arrowFolder = cache.arrowFolder(suite.data());
     this.duckDbFile = cache.duckDbFile(suite.data());
+    this.parquetFolder =
+        Collections.disjoint(
+                suite.contenders(), List.of(Contender.PARQUET, Contender.DUCKDB_PARQUET))
+            ? null
+            : cache.parquetFolder(suite.data());
     this.rows = new RowSchema(suite.data(), arrowFolder);
   }
 
@@ -89,7 +100,10 @@ final class Sessions implements AutoCloseable {
   }
 
   private Connection connect(Contender contender, Map<String, String> own) throws SQLException {
-    if (contender.kind() == Contender.Kind.DUCKDB) {
+    if (contender == Contender.DUCKDB_PARQUET) {
+      return DuckDbTables.openParquet(
+          requireNonNull(parquetFolder), suite.data().tables().keySet());
+    } else if (contender.kind() == Contender.Kind.DUCKDB) {
       return DuckDbTables.open(duckDbFile, contender.duckDbThreads());
     }
     Properties properties = new Properties();
@@ -103,10 +117,16 @@ final class Sessions implements AutoCloseable {
     SchemaPlus root = connection.unwrap(CalciteConnection.class).getRootSchema();
     root.add(
         SCHEMA,
-        contender.kind() == Contender.Kind.ARROW
-            ? new ArrowSchemaFactory()
-                .create(root, SCHEMA, Map.of("directory", arrowFolder.toString()))
-            : rows);
+        switch (contender.kind()) {
+          case ARROW ->
+              new ArrowSchemaFactory()
+                  .create(root, SCHEMA, Map.of("directory", arrowFolder.toString()));
+          case PARQUET ->
+              new ParquetSchemaFactory()
+                  .create(
+                      root, SCHEMA, Map.of("directory", requireNonNull(parquetFolder).toString()));
+          default -> rows;
+        });
     connection.setSchema(SCHEMA);
     return connection;
   }

@@ -16,6 +16,8 @@ public enum Part {
   TPCDS,
   /** TPC-H at ten times the scale. */
   LARGE,
+  /** The same on Parquet files. */
+  PARQUET,
   LISTS,
   MATCH,
   JOINS,
@@ -51,11 +53,12 @@ public enum Part {
 
   public List<Suite> suites(double scale) {
     int rows = Ints.checkedCast(Math.round(scale * ROWS_PER_SCALE));
+    double tenfold = BigDecimal.valueOf(scale).movePointRight(1).doubleValue();
     return switch (this) {
       case TPCH -> List.of(TpcSuites.tpch(scale));
       case TPCDS -> List.of(TpcSuites.tpcds(scale));
-      case LARGE ->
-          List.of(TpcSuites.largeTpch(BigDecimal.valueOf(scale).movePointRight(1).doubleValue()));
+      case LARGE -> List.of(TpcSuites.largeTpch(tenfold));
+      case PARQUET -> List.of(TpcSuites.parquet(tenfold));
       case LISTS -> List.of(ListSuite.of(rows));
       case MATCH -> List.of(MatchSuite.of(rows));
       case JOINS -> List.of(SalesSuites.joins(rows));

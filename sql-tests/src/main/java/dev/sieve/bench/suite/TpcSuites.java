@@ -46,6 +46,18 @@ final class TpcSuites {
         .measuring(Measure.WHOLE, "");
   }
 
+  static Suite parquet(double scale) {
+    return suite(
+            "TPC-H at scale " + plain(scale) + " on Parquet",
+            Tpc.H,
+            scale,
+            40,
+            workloads(Tpc.H, List.of()))
+        .on(Contender.DUCKDB_PARQUET, Contender.PARQUET)
+        .comparing(new Suite.Gain("Against DuckDB", Contender.PARQUET, Contender.DUCKDB_PARQUET))
+        .measuring(Measure.WHOLE, "");
+  }
+
   /** At a small scale, planning is most of the work. */
   static Suite smallTpch(double scale) {
     return suite("TPC-H at scale " + plain(scale), Tpc.H, scale, 25, workloads(Tpc.H, List.of()))

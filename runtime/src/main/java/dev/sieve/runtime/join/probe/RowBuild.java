@@ -36,7 +36,7 @@ public final class RowBuild implements Resource {
   private static final int SPARE_INDEXES = 3;
 
   /** Up to about this many rows of a key are tested in the time of one search. */
-  private static final int LEAST_SEARCHED_ROWS = 6;
+  private static final int LEAST_SEARCHED_ROWS = 4;
 
   private final RowStore rows;
   private final List<JoinKey> keys;
