@@ -72,6 +72,20 @@ class ShellCommandTest {
   }
 
   @Test
+  void namesADamagedFile() throws Exception {
+    Path file = Files.createDirectory(folder.resolve("data")).resolve("events.parquet");
+    try (Connection duck = DuckDbTables.open(Map.of())) {
+      DuckDbTables.writeParquet(duck, "SELECT i FROM range(1000) t(i)", file, "COMPRESSION gzip");
+    }
+    byte[] bytes = Files.readAllBytes(file);
+    bytes[100] ^= 1;
+    Files.write(file, bytes);
+    Exit exit = shell("select sum(i) from events;", "data");
+    assertEquals(1, exit.code(), exit.output());
+    assertTrue(exit.output().contains("events.parquet: it is truncated or damaged"), exit.output());
+  }
+
+  @Test
   void opensAModelAndGoesOnAfterAnError() throws Exception {
     Files.writeString(
         folder.resolve("model.json"),

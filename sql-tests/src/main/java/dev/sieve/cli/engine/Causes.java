@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Throwables;
+import dev.sieve.runtime.SieveException;
 import java.sql.SQLException;
 import org.apache.calcite.runtime.CalciteContextException;
 
@@ -14,17 +15,22 @@ public final class Causes {
   private Causes() {}
 
   /**
-   * Returns the deepest cause, or the one that says where in the SQL the fault is. Calcite's outer
-   * messages repeat the whole query or plan.
+   * Returns the deepest cause, or the one that says where in the SQL or in which file the fault is.
+   * Calcite's outer messages repeat the whole query or plan.
    */
   public static String describe(Throwable failure) {
     Throwable cause =
         Throwables.getCausalChain(failure).stream()
-            .filter(CalciteContextException.class::isInstance)
+            .filter(Causes::saysWhere)
             .findFirst()
             .orElse(Throwables.getRootCause(failure));
     String text = CharMatcher.whitespace().trimAndCollapseFrom(word(cause), ' ');
     return Ascii.truncate(text, MAX_LENGTH, "...");
+  }
+
+  private static boolean saysWhere(Throwable cause) {
+    return cause instanceof CalciteContextException
+        || (cause instanceof SieveException own && own.reason() == SieveException.Reason.BAD_INPUT);
   }
 
   private static String word(Throwable cause) {

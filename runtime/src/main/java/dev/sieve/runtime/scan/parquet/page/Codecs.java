@@ -103,28 +103,32 @@ final class Codecs {
         .decompress(in.data(), in.start(), in.length(), out.data(), out.start(), out.length());
   }
 
-  /** Under the name LZ4, Hadoop puts both sizes before each block, and other writers did not. */
+  /**
+   * Under the name LZ4, Hadoop starts with a size, and other writers did not. A bare block starts
+   * with a count of literals, which would read as a size of 256 MB or more.
+   */
   private static boolean isHadoop(PageBytes in, int length) {
-    long at = in.start();
-    long total = 0;
-    while (at + Long.BYTES <= in.end()) {
-      total += bigEndian(in, (int) at);
-      at += Long.BYTES + bigEndian(in, (int) at + Integer.BYTES);
-    }
-    return at == in.end() && total == length;
+    return in.length() >= Long.BYTES && bigEndian(in) <= length;
   }
 
+  /** Each block has its plain size, and then as many pieces as make it up, each after its size. */
   private static int hadoopLz4(PageBytes in, PageBytes out) {
     int produced = 0;
-    for (PageBytes rest = in; rest.length() > 0; ) {
-      PageBytes block = rest.drop(Long.BYTES).take(bigEndian(in, rest.start() + Integer.BYTES));
-      produced += lz4(block, out.drop(produced));
-      rest = rest.after(block);
+    long blockEnd = 0;
+    for (PageBytes rest = in; produced < out.length(); ) {
+      long size = bigEndian(rest);
+      rest = rest.drop(Integer.BYTES);
+      if (produced == blockEnd) {
+        blockEnd += size;
+      } else {
+        produced += lz4(rest.take(size), out.take(blockEnd).drop(produced));
+        rest = rest.drop(size);
+      }
     }
     return produced;
   }
 
-  private static long bigEndian(PageBytes bytes, int at) {
-    return Integer.toUnsignedLong(ByteBuffer.wrap(bytes.data()).getInt(at));
+  private static long bigEndian(PageBytes bytes) {
+    return Integer.toUnsignedLong(ByteBuffer.wrap(bytes.data()).getInt(bytes.start()));
   }
 }
