@@ -19,6 +19,7 @@ import java.sql.Struct;
 import java.sql.Timestamp;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.calcite.schema.Table;
 import org.apache.calcite.schema.Wrapper;
 import org.apache.parquet.format.Type;
@@ -197,6 +198,31 @@ class ParquetTypesTest {
       assertEquals(
           List.of("9999-12-31 00:00:00.001", "1970-01-01 00:00:00.000"),
           db.rows("select ts from t where ts > timestamp '1970-01-01 00:00:00'"));
+    }
+  }
+
+  /** Two of the stored days are before the calendar's reform, and the third is its first. */
+  @ParameterizedTest
+  @CsvSource({
+    "legacyDateTime, '', 1000-01-01, 1582-09-24",
+    "version, 2.4.8, 1000-01-01, 1582-09-24",
+    "version, 3.5.1, 1000-01-06, 1582-10-04"
+  })
+  void sparksLegacyCalendarIsRebased(String key, String value, String first, String second)
+      throws Exception {
+    DuckParquet.write(
+        directory.resolve("t.parquet"),
+        "SELECT DATE '1970-01-01' + n AS d, to_timestamp(n * 86400.0 + 3600) AS ts"
+            + " FROM (VALUES (-354280), (-141438), (-141427)) v(n), range(50)",
+        "KV_METADATA {'org.apache.spark.%s': '%s'}".formatted(key, value));
+    try (TestDatabase db = DuckParquet.open(SIEVE + "timeZone=UTC;", directory)) {
+      assertEquals(
+          Stream.of(first, second, "1582-10-15").map(day -> day + "|" + day + " 01:00:00").toList(),
+          db.rows(
+              "select distinct cast(d as varchar), cast(cast(ts as timestamp) as varchar) from t"
+                  + " order by 1"));
+      assertEquals(
+          List.of("50"), db.rows("select count(*) from t where d = date '" + second + "'"));
     }
   }
 

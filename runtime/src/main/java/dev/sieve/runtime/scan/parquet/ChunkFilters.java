@@ -174,6 +174,7 @@ final class ChunkFilters {
     DataType.Kind kind = bounds.leaf().type().kind();
     if (key instanceof BigDecimal number
         && (physical == Type.INT32 || physical == Type.INT64)
+        && !bounds.leaf().julian()
         && bounds.conversion().isReversible()) {
       int scale = kind == DataType.Kind.DECIMAL ? bounds.leaf().type().scale() : 0;
       long word = bounds.conversion().reverse(number).movePointRight(scale).longValue();

@@ -37,9 +37,9 @@ final class Footer implements FileIndex {
 
   Footer(FileMetaData thrift, long bytes, Origin origin) {
     // Arrow's and Spark's own schemas, which are kept here, can be large.
-    thrift.unsetKey_value_metadata();
     this.thrift = thrift;
-    this.columns = SchemaReader.read(thrift.schema, origin);
+    this.columns = SchemaReader.read(thrift, origin);
+    thrift.unsetKey_value_metadata();
     this.bytes = bytes;
     thrift.row_groups.forEach(group -> check(group, origin));
     this.groups = thrift.row_groups.stream().filter(group -> group.num_rows > 0).toList();

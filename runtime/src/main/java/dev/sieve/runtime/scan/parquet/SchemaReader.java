@@ -2,6 +2,7 @@ package dev.sieve.runtime.scan.parquet;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sieve.runtime.scan.parquet.page.JulianDates;
 import dev.sieve.runtime.scan.parquet.page.Leaf;
 import dev.sieve.runtime.scan.types.DataField;
 import dev.sieve.runtime.scan.types.DataType;
@@ -11,12 +12,14 @@ import java.util.Iterator;
 import java.util.List;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.FieldRepetitionType;
+import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Type;
 
 /** Turns a footer's list of elements into fields, with the format's rules for older writers. */
 final class SchemaReader {
   private final Iterator<SchemaElement> elements;
+  private final JulianDates julian;
   private final Origin origin;
   private int leaves;
 
@@ -40,13 +43,14 @@ final class SchemaReader {
     }
   }
 
-  private SchemaReader(List<SchemaElement> elements, Origin origin) {
-    this.elements = elements.iterator();
+  private SchemaReader(FileMetaData file, Origin origin) {
+    this.elements = file.schema.iterator();
+    this.julian = JulianDates.of(file);
     this.origin = origin;
   }
 
-  static Columns read(List<SchemaElement> elements, Origin origin) {
-    SchemaReader reader = new SchemaReader(elements, origin);
+  static Columns read(FileMetaData file, Origin origin) {
+    SchemaReader reader = new SchemaReader(file, origin);
     List<DataField> fields = new ArrayList<>();
     List<Shape> shapes = new ArrayList<>();
     for (Node node : reader.node(0).children) {
@@ -133,15 +137,17 @@ final class SchemaReader {
     }
     DataType annotated = LeafTypes.annotated(element);
     boolean bare = element.logicalType == null && element.converted_type == null;
+    DataType type = annotated == null ? LeafTypes.physical(element) : annotated;
     return new Leaf(
         leaves++,
         element.type,
         element.type_length,
-        annotated == null ? LeafTypes.physical(element) : annotated,
+        type,
         definition,
         repetition,
         annotated == null
             ? bare && element.type != Type.INT96
-            : annotated.kind() != DataType.Kind.DURATION);
+            : annotated.kind() != DataType.Kind.DURATION,
+        julian.appliesTo(element.type, type));
   }
 }

@@ -151,7 +151,7 @@ public record DataType(
   }
 
   /** The digits after the point of the milliseconds that a time's counts stand for. */
-  int millisecondScale() {
+  public int millisecondScale() {
     return scale - MILLISECOND_DIGITS;
   }
 

@@ -11,6 +11,7 @@ import org.apache.parquet.format.Type;
  * @param maxDefinition the definition level of a value that is not NULL
  * @param maxRepetition the number of lists that it lies in
  * @param ordered whether the format defines an order for its statistics
+ * @param julian whether its values are {@link JulianDates}
  */
 public record Leaf(
     int index,
@@ -19,7 +20,8 @@ public record Leaf(
     DataType type,
     int maxDefinition,
     int maxRepetition,
-    boolean ordered) {
+    boolean ordered,
+    boolean julian) {
 
   /** The bytes of a plain value, or 0 for booleans and byte arrays. */
   public int width() {

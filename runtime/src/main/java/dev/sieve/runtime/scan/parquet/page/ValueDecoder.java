@@ -6,6 +6,7 @@ import static org.apache.calcite.avatica.util.DateTimeUtils.MILLIS_PER_DAY;
 
 import dev.sieve.runtime.scan.table.DictionaryColumn;
 import dev.sieve.runtime.scan.table.DictionaryEntries;
+import com.google.common.math.LongMath;
 import dev.sieve.runtime.scan.types.DataType.Kind;
 import dev.sieve.runtime.scan.types.Origin;
 import dev.sieve.runtime.vector.LongColumn;
@@ -59,7 +60,7 @@ record ValueDecoder(Leaf leaf, PageMemory memory, Origin origin) {
     PageBytes fixed = bytes.take((long) width * count);
     return switch (leaf.physical()) {
       case BOOLEAN -> booleans(Runs.ofBits(bytes, count, memory));
-      case INT32, INT64, FLOAT, DOUBLE -> words(fixed, width);
+      case INT32, INT64, FLOAT, DOUBLE -> leaf.julian() ? rebased(fixed, count) : words(fixed, width);
       case INT96 -> timestamps(fixed, count);
       case BYTE_ARRAY -> arrays(ByteArrays.plain(bytes, count, memory));
       case FIXED_LEN_BYTE_ARRAY -> arrays(ByteArrays.ofLengths(fixed, count, i -> width, memory));
@@ -77,6 +78,18 @@ record ValueDecoder(Leaf leaf, PageMemory memory, Origin origin) {
       PageBytes.LONGS.set(words.data(), i << 3, value.applyAsLong(i));
     }
     return words(words, Long.BYTES);
+  }
+
+  private PageValues rebased(PageBytes bytes, int count) {
+    if (leaf.physical() == Type.INT32) {
+      return words(
+          count,
+          i -> JulianDates.rebase((int) PageBytes.INTS.get(bytes.data(), bytes.start() + 4 * i), 1));
+    }
+    long perDay = MILLIS_PER_DAY * LongMath.pow(10, leaf.type().millisecondScale());
+    return words(
+        count,
+        i -> JulianDates.rebase((long) PageBytes.LONGS.get(bytes.data(), bytes.start() + 8 * i), perDay));
   }
 
   private PageValues boxed(int size, IntFunction<Object> value) {
@@ -175,9 +188,12 @@ record ValueDecoder(Leaf leaf, PageMemory memory, Origin origin) {
   private PageValues timestamps(PageBytes bytes, int count) {
     IntToLongFunction nanos = i -> (long) PageBytes.LONGS.get(bytes.data(), bytes.start() + 12 * i);
     IntToLongFunction days =
-        i ->
-            (int) PageBytes.INTS.get(bytes.data(), bytes.start() + 12 * i + 8)
-                - (long) EPOCH_JULIAN;
+        i -> {
+          long day =
+              (int) PageBytes.INTS.get(bytes.data(), bytes.start() + 12 * i + 8)
+                  - (long) EPOCH_JULIAN;
+          return leaf.julian() ? JulianDates.rebase(day, 1) : day;
+        };
     try {
       return words(
           count,
