@@ -1,12 +1,12 @@
 package dev.sieve.codegen.expr;
 
 import com.google.common.collect.Sets;
-import dev.sieve.runtime.expr.compare.Order;
 import dev.sieve.scalar.Fallibility;
 import dev.sieve.scalar.FunctionTable;
 import dev.sieve.scalar.KeyTypes;
 import dev.sieve.scalar.OperatorAlias;
 import dev.sieve.scalar.Volatility;
+import dev.sieve.scalar.corrected.DistinctTests;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -20,7 +20,6 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexShuttle;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.SqlOperator;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.util.Util;
@@ -62,8 +61,7 @@ final class Expander extends RexShuttle {
       case SEARCH -> search(call);
       case COALESCE -> coalesce(call);
       case CASE -> withoutDeadBranches(call);
-      case IS_NOT_DISTINCT_FROM -> notDistinct(call, SqlStdOperatorTable.IS_TRUE);
-      case IS_DISTINCT_FROM -> notDistinct(call, SqlStdOperatorTable.IS_NOT_TRUE);
+      case IS_NOT_DISTINCT_FROM, IS_DISTINCT_FROM -> notDistinct(call);
       default -> call.isA(STRICT) && call.getOperands().size() == 2 ? guarded(call) : call;
     };
   }
@@ -102,23 +100,10 @@ final class Expander extends RexShuttle {
     return rex.makeCall(call.getType(), SqlStdOperatorTable.CASE, branches);
   }
 
-  /** Calcite's own operator finds 1.0 distinct from 1.00, and one zero from the other. */
-  private RexNode notDistinct(RexCall call, SqlOperator test) {
-    RexNode a = call.getOperands().get(0);
-    RexNode b = call.getOperands().get(1);
-    Order order = KeyTypes.order(a.getType(), b.getType());
-    if (order == null) {
-      return call;
-    }
-    RexNode bothNull =
-        rex.makeCall(
-            SqlStdOperatorTable.AND,
-            rex.makeCall(SqlStdOperatorTable.IS_NULL, a),
-            rex.makeCall(SqlStdOperatorTable.IS_NULL, b));
-    return rex.makeCall(
-        test,
-        rex.makeCall(
-            SqlStdOperatorTable.OR, rex.makeCall(SqlStdOperatorTable.EQUALS, a, b), bothNull));
+  private RexNode notDistinct(RexCall call) {
+    return KeyTypes.order(call.operands.get(0).getType(), call.operands.get(1).getType()) == null
+        ? call
+        : DistinctTests.withEquals(rex, call);
   }
 
   /**

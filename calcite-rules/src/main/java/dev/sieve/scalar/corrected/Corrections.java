@@ -80,6 +80,11 @@ public final class Corrections extends RexShuttle {
   }
 
   private @Nullable RexNode function(RexCall call) {
+    if (DistinctTests.isOne(call)
+        && RexUtil.types(call.operands).stream()
+            .allMatch(type -> SqlTypeUtil.isNumeric(type) || SqlTypeUtil.isCharacter(type))) {
+      return DistinctTests.withEquals(rex, call).accept(this);
+    }
     RexNode corrected = new TimeCorrections(rex, this).of(call);
     if (corrected == null) {
       corrected = new UnsignedCorrections(rex, this).of(call);

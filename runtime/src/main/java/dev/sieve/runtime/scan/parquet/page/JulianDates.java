@@ -36,9 +36,7 @@ public record JulianDates(boolean annotated, boolean int96) {
     boolean old = version.startsWith("2.");
     return new JulianDates(
         old || keys.containsKey("org.apache.spark.legacyDateTime"),
-        old
-            || version.startsWith("3.0.")
-            || keys.containsKey("org.apache.spark.legacyINT96"));
+        old || version.startsWith("3.0.") || keys.containsKey("org.apache.spark.legacyINT96"));
   }
 
   public boolean appliesTo(Type physical, DataType type) {

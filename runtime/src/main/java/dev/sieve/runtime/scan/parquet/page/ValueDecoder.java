@@ -4,9 +4,9 @@ import static com.google.common.base.Preconditions.checkArgument;
 import static org.apache.calcite.avatica.util.DateTimeUtils.EPOCH_JULIAN;
 import static org.apache.calcite.avatica.util.DateTimeUtils.MILLIS_PER_DAY;
 
+import com.google.common.math.LongMath;
 import dev.sieve.runtime.scan.table.DictionaryColumn;
 import dev.sieve.runtime.scan.table.DictionaryEntries;
-import com.google.common.math.LongMath;
 import dev.sieve.runtime.scan.types.DataType.Kind;
 import dev.sieve.runtime.scan.types.Origin;
 import dev.sieve.runtime.vector.LongColumn;
@@ -60,7 +60,8 @@ record ValueDecoder(Leaf leaf, PageMemory memory, Origin origin) {
     PageBytes fixed = bytes.take((long) width * count);
     return switch (leaf.physical()) {
       case BOOLEAN -> booleans(Runs.ofBits(bytes, count, memory));
-      case INT32, INT64, FLOAT, DOUBLE -> leaf.julian() ? rebased(fixed, count) : words(fixed, width);
+      case INT32, INT64, FLOAT, DOUBLE ->
+          leaf.julian() ? rebased(fixed, count) : words(fixed, width);
       case INT96 -> timestamps(fixed, count);
       case BYTE_ARRAY -> arrays(ByteArrays.plain(bytes, count, memory));
       case FIXED_LEN_BYTE_ARRAY -> arrays(ByteArrays.ofLengths(fixed, count, i -> width, memory));
@@ -84,12 +85,15 @@ record ValueDecoder(Leaf leaf, PageMemory memory, Origin origin) {
     if (leaf.physical() == Type.INT32) {
       return words(
           count,
-          i -> JulianDates.rebase((int) PageBytes.INTS.get(bytes.data(), bytes.start() + 4 * i), 1));
+          i ->
+              JulianDates.rebase((int) PageBytes.INTS.get(bytes.data(), bytes.start() + 4 * i), 1));
     }
     long perDay = MILLIS_PER_DAY * LongMath.pow(10, leaf.type().millisecondScale());
     return words(
         count,
-        i -> JulianDates.rebase((long) PageBytes.LONGS.get(bytes.data(), bytes.start() + 8 * i), perDay));
+        i ->
+            JulianDates.rebase(
+                (long) PageBytes.LONGS.get(bytes.data(), bytes.start() + 8 * i), perDay));
   }
 
   private PageValues boxed(int size, IntFunction<Object> value) {
