@@ -4,6 +4,7 @@ import com.google.common.base.CaseFormat;
 import com.google.common.collect.ImmutableList;
 import dev.sieve.codegen.mend.KeptObjects;
 import dev.sieve.codegen.mend.NullItems;
+import dev.sieve.codegen.mend.UnsharedState;
 import dev.sieve.runtime.expr.HotCode;
 import dev.sieve.runtime.expr.RowCode;
 import dev.sieve.runtime.expr.RowExpression;
@@ -178,7 +179,9 @@ public final class RowCompiler {
   private RowExpression finish(
       Expression result, Function<Expression, Function<Context, RowCode>> declare) {
     KeptObjects kept = new KeptObjects(STATE);
-    Expression code = instance(result).accept(new NullItems()).accept(kept);
+    // The class of a lambda or of a long predicate has such objects in static fields by now.
+    Expression code =
+        instance(result).accept(new NullItems()).accept(kept).accept(new UnsharedState(STATE));
     return new RowExpression(
         declare.apply(code), List.copyOf(functions), kept.makers(), threadSafe);
   }

@@ -3,6 +3,7 @@ package dev.sieve.codegen.mend;
 import com.google.common.collect.Sets;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -23,6 +24,11 @@ import org.jspecify.annotations.Nullable;
 public final class UnsharedState extends Shuttle {
   /** The fields that hold such an object, or a value that is computed with one. */
   private final Set<ParameterExpression> moved = Sets.newIdentityHashSet();
+
+  /** A field that reads one of these variables is moved too. */
+  public UnsharedState(ParameterExpression... variables) {
+    Collections.addAll(moved, variables);
+  }
 
   @Override
   public Shuttle preVisit(NewExpression made) {
