@@ -2,6 +2,7 @@ package dev.sieve.sql;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import dev.sieve.SieveConfig;
 import dev.sieve.optimizer.finetime.FineTimeSyntax;
@@ -41,6 +42,7 @@ import org.apache.calcite.adapter.java.JavaTypeFactory;
 import org.apache.calcite.prepare.CalciteCatalogReader;
 import org.apache.calcite.prepare.CalciteSqlValidator;
 import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.runtime.CalciteException;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlCharStringLiteral;
 import org.apache.calcite.sql.SqlDynamicParam;
@@ -80,6 +82,10 @@ public final class SieveValidator extends CalciteSqlValidator {
   private final NamedWindows namedWindows = new NamedWindows(this);
   private final UnicodeLiterals unicodeLiterals = new UnicodeLiterals();
   private final Set<SqlParserPos> writtenNullTests = new HashSet<>();
+
+  /** Calcite takes such a namespace for valid, and recurses without end when asked for its type. */
+  private final Map<SqlValidatorNamespace, CalciteException> failures = Maps.newIdentityHashMap();
+
   private StatementSize size;
   private Runnable checkStop = () -> {};
   private boolean rewriting;
@@ -345,7 +351,16 @@ public final class SieveValidator extends CalciteSqlValidator {
 
   @Override
   protected void validateNamespace(SqlValidatorNamespace namespace, RelDataType target) {
-    super.validateNamespace(namespace, target);
+    CalciteException earlier = failures.get(namespace);
+    if (earlier != null) {
+      throw earlier;
+    }
+    try {
+      super.validateNamespace(namespace, target);
+    } catch (CalciteException e) {
+      failures.put(namespace, e);
+      throw e;
+    }
     RemoteCatalog.correct(namespace, this);
     if (namespace.getNode() instanceof SqlWithItemTableRef) {
       namespace.setType(Recursions.typeOfLaterRounds(namespace.getRowType(), getTypeFactory()));

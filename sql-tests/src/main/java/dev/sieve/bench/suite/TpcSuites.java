@@ -41,7 +41,7 @@ final class TpcSuites {
   }
 
   static Suite largeTpch(double scale) {
-    return suite("TPC-H at scale " + plain(scale), Tpc.H, scale, 35, workloads(Tpc.H, List.of()))
+    return suite("TPC-H at scale " + plain(scale), Tpc.H, scale, 90, workloads(Tpc.H, List.of()))
         .on(Contender.DUCKDB, Contender.ARROW, Contender.DUCKDB_AUTO, Contender.ARROW_AUTO)
         .measuring(Measure.WHOLE, "");
   }
@@ -51,7 +51,7 @@ final class TpcSuites {
             "TPC-H at scale " + plain(scale) + " on Parquet",
             Tpc.H,
             scale,
-            40,
+            60,
             workloads(Tpc.H, List.of()))
         .on(Contender.DUCKDB_PARQUET, Contender.PARQUET)
         .comparing(new Suite.Gain("Against DuckDB", Contender.PARQUET, Contender.DUCKDB_PARQUET))
