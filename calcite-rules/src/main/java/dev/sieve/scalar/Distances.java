@@ -86,7 +86,7 @@ public final class Distances {
       return;
     }
     RexNode first = call.operands.get(0);
-    if (call.getOperator() == SqlStdOperatorTable.ABS && !negated) {
+    if (call.getOperator().equals(SqlStdOperatorTable.ABS) && !negated) {
       atMost(first, false, limit);
       atMost(first, true, limit);
     } else if (call.isA(SqlKind.REINTERPRET) && isDayTime(first.getType())) {
@@ -95,7 +95,7 @@ public final class Distances {
       atMost(first, negated, limit);
     } else if (TimeFunction.TO_INTERVAL.isCalledBy(call)) {
       atMost(first, negated, limit + 1);
-    } else if (call.getOperator() == SqlStdOperatorTable.DIVIDE_INTEGER && isInteger(call)) {
+    } else if (call.getOperator().equals(SqlStdOperatorTable.DIVIDE_INTEGER) && isInteger(call)) {
       Double divisor = number(call.operands.get(1));
       if (divisor != null && divisor > 0) {
         atMost(first, negated, (limit + 1) * divisor);

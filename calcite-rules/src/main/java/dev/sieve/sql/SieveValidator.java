@@ -2,7 +2,6 @@ package dev.sieve.sql;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.Maps;
 import com.google.common.collect.Sets;
 import dev.sieve.SieveConfig;
 import dev.sieve.optimizer.finetime.FineTimeSyntax;
@@ -34,6 +33,7 @@ import dev.sieve.sql.windows.HavingWindows;
 import dev.sieve.sql.windows.NamedWindows;
 import dev.sieve.sql.windows.WindowAggregates;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -84,7 +84,8 @@ public final class SieveValidator extends CalciteSqlValidator {
   private final Set<SqlParserPos> writtenNullTests = new HashSet<>();
 
   /** Calcite takes such a namespace for valid, and recurses without end when asked for its type. */
-  private final Map<SqlValidatorNamespace, CalciteException> failures = Maps.newIdentityHashMap();
+  private final IdentityHashMap<SqlValidatorNamespace, CalciteException> failures =
+      new IdentityHashMap<>();
 
   private StatementSize size;
   private Runnable checkStop = () -> {};
