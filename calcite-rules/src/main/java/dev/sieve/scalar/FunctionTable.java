@@ -213,12 +213,13 @@ public final class FunctionTable {
   }
 
   /**
-   * Calcite finds 1.0 distinct from 1.00, and one zero from the other, because their boxes differ.
+   * Calcite finds 1.0 distinct from 1.00, one zero from the other, and texts that their collation
+   * takes for equal, because their boxes differ.
    */
-  private static boolean comparesBoxes(RexCall call) {
+  public static boolean comparesBoxes(RexCall call) {
     return (call.isA(SqlKind.IS_DISTINCT_FROM) || call.isA(SqlKind.IS_NOT_DISTINCT_FROM))
         && RexUtil.types(call.getOperands()).stream()
-            .anyMatch(type -> SqlTypeUtil.isNumeric(type) && KeyKind.of(type) == KeyKind.INEXACT);
+            .anyMatch(type -> KeyKind.of(type) == KeyKind.INEXACT);
   }
 
   private static Set<SqlOperator> declaredIn(Class<?>... tables) {

@@ -3,6 +3,7 @@ package dev.sieve.scalar.corrected;
 import static java.util.Objects.requireNonNull;
 
 import dev.sieve.runtime.scalar.corrected.CollectionFunctions;
+import dev.sieve.scalar.FunctionTable;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
@@ -80,9 +81,7 @@ public final class Corrections extends RexShuttle {
   }
 
   private @Nullable RexNode function(RexCall call) {
-    if (DistinctTests.isOne(call)
-        && RexUtil.types(call.operands).stream()
-            .allMatch(type -> SqlTypeUtil.isNumeric(type) || SqlTypeUtil.isCharacter(type))) {
+    if (FunctionTable.comparesBoxes(call)) {
       return DistinctTests.withEquals(rex, call).accept(this);
     }
     RexNode corrected = new TimeCorrections(rex, this).of(call);

@@ -6,16 +6,9 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 
-/**
- * Spells IS [NOT] DISTINCT FROM with {@code =}. Calcite's own operator compares boxes, so it finds
- * 1.0 distinct from 1.00, and one zero from the other, and ignores a collation.
- */
+/** Spells IS [NOT] DISTINCT FROM with {@code =}, where Calcite's own operator compares boxes. */
 public final class DistinctTests {
   private DistinctTests() {}
-
-  public static boolean isOne(RexCall call) {
-    return call.isA(SqlKind.IS_DISTINCT_FROM) || call.isA(SqlKind.IS_NOT_DISTINCT_FROM);
-  }
 
   /** Each operand occurs twice, and one block of generated code computes it once. */
   public static RexNode withEquals(RexBuilder rex, RexCall test) {
