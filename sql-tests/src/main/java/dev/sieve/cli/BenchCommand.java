@@ -46,7 +46,7 @@ import picocli.CommandLine.Spec;
     name = "bench",
     description = {
       "Times Sieve beside stock Calcite and DuckDB, checks every answer against DuckDB's, and prints Markdown tables.",
-      "With no part named it runs all but 'sets', in about 12 minutes, once the data is generated. That needs a heap of 4 GB. Run nothing beside it."
+      "With no part named it runs all but 'sets', in about 25 minutes, once the data is generated. That needs a heap of 4 GB. Run nothing beside it."
     },
     sortOptions = false,
     exitCodeListHeading = "%nExit codes:%n",

@@ -1,6 +1,7 @@
 package dev.sieve.bench.sql;
 
 import com.google.common.base.Stopwatch;
+import com.google.common.collect.Comparators;
 import com.google.common.collect.HashBasedTable;
 import com.google.common.collect.Table;
 import dev.sieve.cli.answer.Answer;
@@ -75,12 +76,15 @@ public final class Trial {
       entrants.put(workload, enter(workload));
     }
     long checking = clock.elapsed(TimeUnit.SECONDS);
+    // Stock cannot always be stopped, and must not take the others' time for their rounds.
+    Duration end =
+        Comparators.max(options.budget(), clock.elapsed().plus(options.budget().dividedBy(2)));
     int rounds = 0;
-    while (clock.elapsed().compareTo(options.budget()) < 0
+    while (clock.elapsed().compareTo(end) < 0
         && !entrants.values().stream().allMatch(List::isEmpty)) {
       int round = ++rounds;
       for (List<Entrant> rivals : entrants.values()) {
-        if (clock.elapsed().compareTo(options.budget()) < 0) {
+        if (clock.elapsed().compareTo(end) < 0) {
           rivals.forEach(entrant -> entrant.takeTurn(round, options.measures()));
         }
       }

@@ -126,7 +126,7 @@ final class AnalystSuites {
   }
 
   private static Suite suite(String title, int rows, Workload... workloads) {
-    return Suite.of(title, AnalystData.of(rows), 45, List.of(workloads))
+    return Suite.of(title, AnalystData.of(rows), 100, List.of(workloads))
         .comparing(
             new Suite.Gain("Arrow against DuckDB", Contender.ARROW, Contender.DUCKDB),
             new Suite.Gain("Rows against stock", Contender.ROWS, Contender.TUNED));
