@@ -1,6 +1,7 @@
 package dev.sieve.join;
 
 import static java.util.Objects.requireNonNull;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -103,6 +104,9 @@ public class RangeJoinTest {
         "a.d > b.d - 1 AND a.d <= b.d",
         "a.s >= b.s AND (b.t > a.s OR a.s IS NULL OR b.t IS NULL)",
         "a.lo > b.hi + 130",
+        "a.id < b.id AND (b.hi IS NULL OR a.lo > b.hi)",
+        "a.k = b.k AND (a.s IS NULL OR a.s > b.t)",
+        "(a.d IS NULL OR a.d < b.d - 60) AND (b.m IS NULL OR a.m >= b.m)",
         "ABS(a.lo - b.hi) <= 2",
         "a.k = b.k AND a.m - b.lo BETWEEN -0.5 AND 3",
         "a.id = b.lo OR 1 > ABS(b.d - a.d)",
@@ -137,6 +141,52 @@ public class RangeJoinTest {
         check(sieve, condition, pairs, a.rows().size(), b.rows().size());
       }
     }
+  }
+
+  /** The same condition in a select list sees every pair. {@code -Drounds=n} makes the run long. */
+  @Test
+  void randomBoundsLoseNoPair() throws SQLException {
+    Random random = new Random(Long.getLong("seed", 3));
+    HeapTable fewer = table(40);
+    HeapTable more = table(60);
+    for (int round = Integer.getInteger("rounds", 20); round > 0; round--) {
+      String condition = bound(random);
+      for (int terms = random.nextInt(4); terms > 0; terms--) {
+        condition =
+            "(" + condition + (random.nextInt(3) == 0 ? " OR " : " AND ") + bound(random) + ")";
+      }
+      HeapTable a = random.nextBoolean() ? fewer : more;
+      HeapTable b = a == fewer ? more : fewer;
+      try (Connection sieve = connect("jdbc:sieve:", a, b, random.nextBoolean())) {
+        List<String> pairs =
+            Jdbc.rows(sieve, "SELECT a.id, b.id, " + condition + " FROM a, b").stream()
+                .filter(row -> row.endsWith("|true"))
+                .map(row -> row.substring(0, row.lastIndexOf('|')))
+                .sorted()
+                .toList();
+        String sql = condition;
+        assertDoesNotThrow(() -> check(sieve, sql, pairs, a.rows().size(), b.rows().size()), sql);
+      }
+    }
+  }
+
+  /** A comparison of the two tables, which a NULL on either side may pass. */
+  private static String bound(Random random) {
+    List<String> columns =
+        random.nextInt(4) == 0 ? List.of("s", "t") : List.of("id", "k", "lo", "hi", "m", "d");
+    String left = "a." + columns.get(random.nextInt(columns.size()));
+    String right = "b." + columns.get(random.nextInt(columns.size()));
+    String operator =
+        List.of("<", "<=", ">", ">=", "=", "IS NOT DISTINCT FROM").get(random.nextInt(6));
+    String comparison =
+        columns.size() > 2 && random.nextInt(5) == 0
+            ? "ABS(%s - %s) %s 3".formatted(left, right, operator)
+            : left + " " + operator + " " + right;
+    return "(%s%s%s)"
+        .formatted(
+            comparison,
+            random.nextInt(4) == 0 ? " OR " + left + " IS NULL" : "",
+            random.nextInt(4) == 0 ? " OR " + right + " IS NULL" : "");
   }
 
   private static void check(

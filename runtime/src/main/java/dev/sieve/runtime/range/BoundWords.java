@@ -66,7 +66,9 @@ final class BoundWords {
                     (from, rows, count) -> {
                       System.arraycopy(reader.read(column, rows, count), 0, words, from, count);
                       for (int i = 0; reader.hasNulls() && !build.nullPasses() && i < count; i++) {
-                        ids[from + i] |= -reader.nulls()[i];
+                        if (reader.nulls()[i] != 0) {
+                          ofBuildNull(words, ids, from + i);
+                        }
                       }
                       return reader.isExact();
                     });
@@ -86,8 +88,16 @@ final class BoundWords {
       }
       words[row] = ranked.size() - 1L;
       if (ranked.get(ranked.size() - 1) == null && !build.nullPasses()) {
-        ids[row] = -1;
+        ofBuildNull(words, ids, row);
       }
+    }
+  }
+
+  /** A NULL that meets no value still meets a probe's NULL that passes, which is greatest. */
+  private void ofBuildNull(long[] words, int[] ids, int row) {
+    words[row] = Long.MAX_VALUE;
+    if (!probe.nullPasses()) {
+      ids[row] = -1;
     }
   }
 
