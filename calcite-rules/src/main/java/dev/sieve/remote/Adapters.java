@@ -38,6 +38,10 @@ public final class Adapters {
 
   /** Whether all tables belong to one adapter that joins, and Calcite expands the tree rightly. */
   public static boolean isPushable(RelNode rel) {
+    return liesInOneAdapter(rel) && correlatedIfRight(rel) != null;
+  }
+
+  private static boolean liesInOneAdapter(RelNode rel) {
     Set<Convention> conventions = new HashSet<>();
     boolean foreign =
         Nodes.any(
@@ -49,32 +53,35 @@ public final class Adapters {
                     || (node instanceof TableScan scan
                         && conventions.add(scan.getConvention())
                         && (conventions.size() > 1 || !canJoin(scan))));
-    return !foreign && !conventions.isEmpty() && isExpandedRightly(rel);
+    return !foreign && !conventions.isEmpty();
   }
 
   /** Returns the tree as Calcite expands it, or null if that would not get it to an adapter. */
   public static @Nullable RelNode expandIfPushable(RelNode rel) {
-    return isPushable(rel) ? expand(rel) : null;
+    return liesInOneAdapter(rel) ? expandIfRight(rel) : null;
   }
 
   /** Returns the tree as Calcite expands it, or null if that is wrong or leaves it correlated. */
   static @Nullable RelNode expandIfRight(RelNode rel) {
-    return isExpandedRightly(rel) ? expand(rel) : null;
-  }
-
-  private static boolean isExpandedRightly(RelNode rel) {
-    return StockShapes.areRight(rel)
-        && !StockShapes.losesNullKey(Plans.apply(rel, STOCK_EXPANSION));
-  }
-
-  private static @Nullable RelNode expand(RelNode rel) {
+    RelNode correlated = correlatedIfRight(rel);
+    if (correlated == null) {
+      return null;
+    }
     RelNode expanded =
         RelDecorrelator.decorrelateQuery(
-            Plans.apply(rel, STOCK_EXPANSION),
-            RelFactories.LOGICAL_BUILDER.create(rel.getCluster(), null));
+            correlated, RelFactories.LOGICAL_BUILDER.create(rel.getCluster(), null));
     return Nodes.any(expanded, node -> node instanceof Correlate)
         ? null
         : Nodes.project(expanded, Nodes.fields(expanded), rel.getRowType());
+  }
+
+  /** The tree as Calcite's decorrelator gets it, or null if Calcite would get it wrong. */
+  private static @Nullable RelNode correlatedIfRight(RelNode rel) {
+    if (!StockShapes.areRight(rel)) {
+      return null;
+    }
+    RelNode correlated = Plans.apply(rel, STOCK_EXPANSION);
+    return StockShapes.losesNullKey(correlated) ? null : correlated;
   }
 
   private static boolean canJoin(TableScan scan) {

@@ -82,8 +82,7 @@ class DistanceJoinTest {
         List<String> all = Jdbc.rows(sieve, "SELECT a.id, b.id, " + condition + " FROM t a, t b");
         List<String> pairs = Jdbc.rows(sieve, join);
         assertFalse(pairs.isEmpty());
-        String isTrue = pairs.get(0).substring(pairs.get(0).lastIndexOf('|'));
-        assertEquals(all.stream().filter(row -> row.endsWith(isTrue)).toList(), pairs);
+        assertEquals(all.stream().filter(row -> row.endsWith("|true")).toList(), pairs);
         Jdbc.assertContains(Jdbc.rows(sieve, "EXPLAIN PLAN FOR " + join).get(0), "search=");
       }
     }

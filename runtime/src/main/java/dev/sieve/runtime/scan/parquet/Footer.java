@@ -36,9 +36,9 @@ final class Footer implements FileIndex {
   private final long rows;
 
   Footer(FileMetaData thrift, long bytes, Origin origin) {
-    // Arrow's and Spark's own schemas, which are kept here, can be large.
     this.thrift = thrift;
     this.columns = SchemaReader.read(thrift, origin);
+    // Arrow's and Spark's own schemas, which are kept here, can be large.
     thrift.unsetKey_value_metadata();
     this.bytes = bytes;
     thrift.row_groups.forEach(group -> check(group, origin));
