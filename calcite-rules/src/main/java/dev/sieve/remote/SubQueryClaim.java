@@ -6,6 +6,7 @@ import dev.sieve.remote.product.Capability;
 import dev.sieve.remote.run.RemoteDatabase;
 import dev.sieve.remote.subquery.GroupedJoins;
 import dev.sieve.remote.subquery.PerRowSubQueries;
+import dev.sieve.remote.subquery.StockShapes;
 import java.util.Objects;
 import org.apache.calcite.adapter.jdbc.JdbcTableScan;
 import org.apache.calcite.rel.RelNode;
@@ -72,7 +73,7 @@ final class SubQueryClaim {
 
   /** The tree as Calcite expands it, or null if that is wrong or cannot be sent. */
   private @Nullable RelNode expanded(RelNode rel) {
-    RelNode joins = Adapters.expandIfRight(rel);
+    RelNode joins = StockShapes.expand(rel);
     return joins == null ? null : databases.sendable(joins);
   }
 }

@@ -146,7 +146,7 @@ public final class SieveConverter extends SqlToRelConverter {
   }
 
   private boolean bindsOuterColumns() {
-    return sieve.enabled() && sieve.joins() && !config.isExpand();
+    return sieve.enabled() && !config.isExpand();
   }
 
   @Override

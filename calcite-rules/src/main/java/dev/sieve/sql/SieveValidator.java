@@ -72,7 +72,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SieveValidator extends CalciteSqlValidator {
   private final boolean lists;
-  private final boolean joins;
+  private final boolean enabled;
   private final MergedColumns mergedColumns;
   private final OuterNames outerNames;
   private final AggregateOwners aggregateOwners;
@@ -99,8 +99,8 @@ public final class SieveValidator extends CalciteSqlValidator {
         (JavaTypeFactory) stock.getTypeFactory(),
         stock.config().withTypeCoercionFactory(ExactCoercion::new));
     this.lists = sieve.lists();
-    this.joins = sieve.enabled() && sieve.joins();
-    this.mergedColumns = new MergedColumns(this, joins);
+    this.enabled = sieve.enabled();
+    this.mergedColumns = new MergedColumns(this, enabled);
     this.outerNames = new OuterNames(this);
     this.size = new StatementSize(getCatalogReader().nameMatcher());
     this.aggregateOwners =
@@ -146,7 +146,7 @@ public final class SieveValidator extends CalciteSqlValidator {
     validateFrom(join.getLeft(), unknownType, getJoinScope(join));
     validateFrom(join.getRight(), unknownType, getJoinScope(join));
     mergedColumns.rewrite(join);
-    if (joins) {
+    if (enabled) {
       outerNames.rewrite(join);
     }
     super.validateJoin(join, scope);
@@ -156,7 +156,7 @@ public final class SieveValidator extends CalciteSqlValidator {
   @Override
   protected void validateWhereClause(SqlSelect select) {
     mergedColumns.rewrite(select);
-    if (joins) {
+    if (enabled) {
       outerNames.rewrite(select);
     }
     super.validateWhereClause(select);
@@ -180,7 +180,7 @@ public final class SieveValidator extends CalciteSqlValidator {
       size = new StatementSize(getCatalogReader().nameMatcher());
       size.check(node);
       SqlNode statement = rewrite(node, underFrom);
-      if (statement != null && joins) {
+      if (statement != null && enabled) {
         aggregateOwners.assign(statement);
       }
       return statement;
@@ -234,7 +234,7 @@ public final class SieveValidator extends CalciteSqlValidator {
       FineTimeSyntax.protectValues(node);
       ZippedUnnest.mark(node);
     }
-    if (joins && node != null) {
+    if (enabled && node != null) {
       ListSyntax.spellAsIn(node);
     }
     if (!lists || node == null) {
@@ -253,7 +253,7 @@ public final class SieveValidator extends CalciteSqlValidator {
 
   @Override
   public RelDataType deriveType(SqlValidatorScope scope, SqlNode node) {
-    if (joins
+    if (enabled
         && node instanceof SqlCall call
         && call.getOperator() instanceof SqlInOperator
         && getValidatedNodeTypeIfKnown(node) == null) {
@@ -302,7 +302,7 @@ public final class SieveValidator extends CalciteSqlValidator {
 
   @Override
   protected void validateHavingClause(SqlSelect select) {
-    if (joins && HavingWindows.areAllInSubQueries(select)) {
+    if (enabled && HavingWindows.areAllInSubQueries(select)) {
       inferUnknownTypes(
           getTypeFactory().createSqlType(SqlTypeName.BOOLEAN),
           getSelectScope(select),

@@ -7,6 +7,7 @@ import dev.sieve.logical.context.Phase;
 import dev.sieve.logical.context.PlanningContext;
 import dev.sieve.physical.rule.OwnNodeRule;
 import dev.sieve.remote.Adapters;
+import dev.sieve.remote.subquery.StockShapes;
 import java.util.List;
 import java.util.Set;
 import org.apache.calcite.plan.RelOptRule;
@@ -33,7 +34,7 @@ public final class SubQueryRules {
 
   /** The rules for a logical plan, before Calcite removes sub-queries. */
   private static List<RelOptRule> logical(SieveConfig config) {
-    return config.joins() ? List.of(SubQueryToJoinRule.of(config)) : List.of();
+    return List.of(SubQueryToJoinRule.of(config));
   }
 
   /**
@@ -46,7 +47,9 @@ public final class SubQueryRules {
 
   /** Whether the plan has a sub-query, and {@link #UNNEST} rather than Calcite will remove it. */
   public static boolean takesOver(RelNode plan, SieveConfig config) {
-    return config.enabled() && config.joins() && hasSubQuery(plan) && !Adapters.isPushable(plan);
+    return config.enabled()
+        && hasSubQuery(plan)
+        && !(config.joins() ? Adapters.isPushable(plan) : StockShapes.areRightIn(plan));
   }
 
   private static RelNode unnest(RelNode plan, SieveConfig config) {

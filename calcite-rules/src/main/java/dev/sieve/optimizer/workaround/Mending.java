@@ -38,9 +38,7 @@ public final class Mending {
   private static RelNode beforeUnnesting(RelNode plan, SieveConfig config) {
     MendedMetadata.useIn(plan.getCluster());
     CorrectedExecutor.useIn(plan.getCluster());
-    RelNode repaired =
-        NullableReferences.mend(
-            config.joins() ? Measures.expand(ConverterFaults.repair(plan)) : plan);
+    RelNode repaired = NullableReferences.mend(Measures.expand(ConverterFaults.repair(plan)));
     return expressions(
         AsofJoins.replace(Recursions.replace(repaired, config.settings()), config.settings()));
   }
@@ -64,11 +62,11 @@ public final class Mending {
   private static RelNode beforePhysical(RelNode plan, SieveConfig config) {
     RelNode mended =
         new ArrayQuantifiers(Nodes.rex(plan)).applyToTree(CanonicalKeys.mendWindows(plan));
-    return config.joins() ? new GrandTotals(config).restore(mended) : mended;
+    return new GrandTotals(config).restore(mended);
   }
 
   private static RelNode beforeCalcite(RelNode plan, SieveConfig config) {
     RelNode mended = new ArithmeticTypes(Nodes.rex(plan)).applyToTree(plan);
-    return PlannerFaults.avoid(config.joins() ? Intersections.restate(mended) : mended, config);
+    return PlannerFaults.avoid(Intersections.restate(mended), config);
   }
 }

@@ -81,8 +81,11 @@ public final class HashJoinRule extends RelRule<RuleConfig> {
     }
     JoinCondition condition = JoinCondition.of(join);
     if (!sieve.joins()) {
-      // Calcite tells apart keys that Sieve's groupings have merged, such as 0.0 and -0.0.
-      return SortedInputs.hasPlainKeys(condition) ? "sieve.joins is false" : null;
+      // Calcite tells apart keys that Sieve's groupings have merged, such as 0.0 and -0.0. Its
+      // nested loop keeps the unmatched right rows in a set, and so loses repeated ones.
+      boolean losesRows =
+          join.getJoinType().generatesNullsOnLeft() && join instanceof EnumerableNestedLoopJoin;
+      return SortedInputs.hasPlainKeys(condition) && !losesRows ? "sieve.joins is false" : null;
     }
     JoinRelType type = join.getJoinType();
     if (type == JoinRelType.LEFT_MARK

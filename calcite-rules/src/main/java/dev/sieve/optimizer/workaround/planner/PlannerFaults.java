@@ -25,8 +25,7 @@ public final class PlannerFaults {
     TypeSafeRule.substitute(context);
     RelNode mended = withoutIdleVariables(new NullTests(Nodes.rex(plan)).applyToTree(plan));
     mended = WindowDigests.distinguish(ConstantGrouping.fold(mended));
-    return NestedConjunctions.avoid(
-        config.joins() ? new WindowInputs(config).hideOrder(mended) : mended, context);
+    return NestedConjunctions.avoid(new WindowInputs(config).hideOrder(mended), context);
   }
 
   /** Calcite cannot run a projection that sets a variable for a sub-query that has been folded. */
