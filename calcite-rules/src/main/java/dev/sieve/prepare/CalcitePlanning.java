@@ -5,7 +5,6 @@ import dev.sieve.logical.JoinParts;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.PlanOwnership;
 import dev.sieve.logical.Scalars;
-import dev.sieve.logical.context.Orders;
 import dev.sieve.logical.context.PlanningContext;
 import dev.sieve.logical.context.Plans;
 import dev.sieve.optimizer.views.MaterializedParts;
@@ -56,7 +55,7 @@ record CalcitePlanning(SieveConfig config, Program planning) implements Program 
     // Volcano likes merge joins over full sorts, and spends most of its time weighing them.
     if (config.joins()
         && Plans.anyNode(plan, node -> node instanceof Join)
-        && !Plans.anyNode(plan, node -> Orders.isSortedTable(node) || hasHintAgainstRule(node))
+        && !Plans.anyNode(plan, CalcitePlanning::hasHintAgainstRule)
         && planner.getRules().contains(EnumerableRules.ENUMERABLE_JOIN_RULE)) {
       context.withdrawRule(EnumerableRules.ENUMERABLE_MERGE_JOIN_RULE);
     }

@@ -9,6 +9,7 @@ import dev.sieve.logical.context.Phase;
 import dev.sieve.logical.context.PlanningContext;
 import dev.sieve.logical.context.Plans;
 import dev.sieve.optimizer.workaround.Mending;
+import dev.sieve.physical.rule.OrderUse;
 import dev.sieve.physical.rule.OwnNodeRule;
 import dev.sieve.prepare.direct.DirectRoute;
 import dev.sieve.prepare.direct.StandardPlanning;
@@ -20,8 +21,6 @@ import org.apache.calcite.plan.RelOptPlanner;
 import org.apache.calcite.plan.RelTraitSet;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Join;
-import org.apache.calcite.rel.core.Sort;
-import org.apache.calcite.rel.core.Union;
 import org.apache.calcite.tools.Program;
 import org.jspecify.annotations.Nullable;
 
@@ -72,22 +71,19 @@ public record SieveProgram(SieveConfig config, Program planning, boolean callerS
         && config.lists()
         && PlanOwnership.isSieves(plan, config)
         && !PlanOwnership.mayUseView(plan)
-        && !Plans.anyNode(plan, CalcitePlanning::hasHintAgainstRule)
-        && !mayUseOrder(plan);
-  }
-
-  /** A table's own order may spare a sort, or let a join or a union merge in no memory. */
-  private static boolean mayUseOrder(RelNode plan) {
-    return Plans.anyNode(
-        plan,
-        rel ->
-            (rel instanceof Join || rel instanceof Union || rel instanceof Sort)
-                && Plans.anyNode(rel, Orders::isSortedTable));
+        && !Plans.anyNode(plan, CalcitePlanning::hasHintAgainstRule);
   }
 
   private @Nullable RelNode direct(RelNode plan, PlanningContext.Goal goal) {
     RelNode physical = DirectRoute.convert(plan, goal.traits(), config);
-    return physical == null ? null : checked("direct route", plan, physical);
+    if (physical == null) {
+      return null;
+    }
+    boolean sorted = Plans.anyNode(plan, Orders::isSortedTable);
+    return checked(
+        "direct route",
+        plan,
+        sorted ? OrderUse.apply(plan, physical, goal.traits(), config) : physical);
   }
 
   /**
@@ -116,7 +112,8 @@ public record SieveProgram(SieveConfig config, Program planning, boolean callerS
               + Throwables.getRootCause(failure).toString().lines().findFirst().orElse(""));
       return direct;
     }
-    return checked("Calcite's planner", mended, physical);
+    return checked(
+        "Calcite's planner", mended, OrderUse.apply(plan, physical, goal.traits(), config));
   }
 
   /** A join that still waits for its condition, and might never end without it. */

@@ -2,11 +2,13 @@ package dev.sieve.differential;
 
 import com.google.common.base.Joiner;
 import com.google.common.base.Splitter;
+import com.google.common.collect.Streams;
 import com.google.common.primitives.Ints;
 import dev.sieve.data.HeapTable;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +44,20 @@ record SmallTable(int number, ValueType type, List<List<@Nullable Integer>> rows
       rows.add(Splitter.on(',').splitToStream(row).<@Nullable Integer>map(Ints::tryParse).toList());
     }
     return new SmallTable(line.charAt(1) - '0', type, rows);
+  }
+
+  SmallTable withSortedColumns() {
+    List<List<@Nullable Integer>> sorted = new ArrayList<>();
+    rows.forEach(row -> sorted.add(new ArrayList<>()));
+    for (int column = 0; column < COLUMNS.size(); column++) {
+      List<@Nullable Integer> values = new ArrayList<>();
+      for (List<@Nullable Integer> row : rows) {
+        values.add(row.get(column));
+      }
+      values.sort(Comparator.nullsLast(Comparator.naturalOrder()));
+      Streams.forEachPair(sorted.stream(), values.stream(), List::add);
+    }
+    return new SmallTable(number, type, sorted);
   }
 
   String name() {

@@ -18,9 +18,11 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.calcite.adapter.java.JavaTypeFactory;
 import org.apache.calcite.adapter.jdbc.JdbcSchema;
 import org.apache.calcite.jdbc.CalciteConnection;
+import org.apache.calcite.rel.RelCollation;
 import org.apache.calcite.rel.RelCollations;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
 import org.apache.calcite.rel.type.RelDataTypeField;
@@ -36,7 +38,11 @@ enum Storage {
   HEAP(""),
   HEAP_WITHOUT_STATISTICS("sieve.batchSize=2"),
   KEYED_AND_SORTED(""),
+  /** Each column is sorted on its own, so that most keys of joins and groupings are. */
+  ALL_SORTED(""),
   JAVA_TYPES(""),
+  /** Calcite's planner runs on these, as it does on an adapter's. */
+  PROJECTING(""),
   ARROW(""),
   ARROW_ON_TWO_THREADS("sieve.threads=2;sieve.batchSize=2"),
   PARQUET(""),
@@ -65,11 +71,7 @@ enum Storage {
 
   /** Runs a query, and returns its rows with {@code |} between columns. */
   List<String> run(String sql, List<SmallTable> tables) throws SQLException {
-    return run("jdbc:sieve:", sql, tables);
-  }
-
-  List<String> run(String driver, String sql, List<SmallTable> tables) throws SQLException {
-    try (Connection sieve = DriverManager.getConnection(driver + "fun=calcite;" + properties)) {
+    try (Connection sieve = DriverManager.getConnection("jdbc:sieve:fun=calcite;" + properties)) {
       SchemaPlus root = sieve.unwrap(CalciteConnection.class).getRootSchema();
       store(sql, tables).forEach(root::add);
       HostObjects.addTo(root, tables);
@@ -100,6 +102,8 @@ enum Storage {
                   heap.rows().size(),
                   List.of(ImmutableBitSet.of(0)),
                   List.of(RelCollations.of(0))));
+      case ALL_SORTED -> heap.withStatistic(Statistics.of(heap.rows().size(), null, orders(sql)));
+      case PROJECTING -> new ProjectingTable(heap);
       case JAVA_TYPES -> withJavaTypes(heap);
       case ARROW -> ArrowTables.DEFAULT.withBatchRows(2).inMemory(heap);
       case ARROW_ON_TWO_THREADS ->
@@ -110,6 +114,14 @@ enum Storage {
           new HostileTable(heap, table.number() % 2 == 0 ? 0 : 1e9, mentions(sql, table.name()));
       default -> heap;
     };
+  }
+
+  /** Calcite plans otherwise for a table with one order than for one with several. */
+  private static List<RelCollation> orders(String sql) {
+    List<RelCollation> orders =
+        IntStream.range(0, SmallTable.COLUMNS.size()).mapToObj(RelCollations::of).toList();
+    int choice = sql.length() % (2 * orders.size());
+    return choice < orders.size() ? List.of(orders.get(choice)) : orders;
   }
 
   /** A table in a WITH item is named again each time that the item is. */

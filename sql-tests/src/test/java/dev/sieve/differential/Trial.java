@@ -24,13 +24,13 @@ record Trial(Storage storage, List<SmallTable> tables, String sql, String expect
   /** Generates a trial on one of the storages. */
   static Trial of(long seed, List<Storage> storages, Statements.Dialect dialect) {
     Dice dice = new Dice(seed);
-    List<SmallTable> tables = SmallTable.generate(dice, dice.pick(TYPES));
+    Storage storage = storages.get((int) (seed % storages.size()));
+    List<SmallTable> tables =
+        SmallTable.generate(dice, dice.pick(TYPES)).stream()
+            .map(table -> storage == Storage.ALL_SORTED ? table.withSortedColumns() : table)
+            .toList();
     Query query = new Statements(dice, tables, dialect).statement();
-    return new Trial(
-        storages.get((int) (seed % storages.size())),
-        tables,
-        query.sql(),
-        text(query.sql(), query.rows(Row.EMPTY)));
+    return new Trial(storage, tables, query.sql(), text(query.sql(), query.rows(Row.EMPTY)));
   }
 
   /** Reads a file of paragraphs, each as {@link #toString} writes it. */
@@ -53,13 +53,7 @@ record Trial(Storage storage, List<SmallTable> tables, String sql, String expect
 
   /** Runs the query on a connection, and returns what went wrong, if anything. */
   @Nullable String check() {
-    String failure = check(() -> storage.run(sql, tables));
-    // Calcite removes the sub-queries then, and is not always able to.
-    boolean excused =
-        failure != null
-            && storage == Storage.CALCITES_JOINS
-            && check(() -> storage.run("jdbc:calcite:", sql, tables)) != null;
-    return excused ? null : failure;
+    return check(() -> storage.run(sql, tables));
   }
 
   /**

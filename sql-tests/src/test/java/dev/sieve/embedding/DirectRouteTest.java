@@ -92,7 +92,8 @@ class DirectRouteTest {
         "select k from t except select id from t where id > 2",
         "select id, rank() over (partition by k order by p) from t",
         "select x, y from (values (1, 'a', 1.5), (2, null, 2.5)) v (x, y, z) where z > 1",
-        "select id from sorted where k = 1"
+        "select id from sorted where k = 1",
+        "select id from sorted order by id limit 2"
       })
   void needsNeitherPlannerNorCompiler(String sql) throws SQLException {
     assertEquals(List.of(), generatedCode(sql));
@@ -106,6 +107,8 @@ class DirectRouteTest {
         "select count(*) from t tablesample bernoulli(100)",
         "select id, array(select b.id from t b where b.id < a.k order by 1) from t a",
         "select initcap(s) from t",
+        "select a.s, b.k from sorted a join sorted b on a.id = b.id",
+        "select id from sorted union all select id from sorted where k = 1 order by id",
         "with recursive r (n) as (values 1 union all select n + 1 from r where n < 5) select * from r"
       })
   void needsNoPlanner(String sql) throws SQLException {
@@ -133,7 +136,7 @@ class DirectRouteTest {
   @Test
   void aPlanOnWhichCalcitesPlannerFailsStillRuns() throws SQLException {
     String sql = "select id from sorted order by id limit 2";
-    try (Connection sieve = Jdbc.sieve(UNCACHED, TABLES);
+    try (Connection sieve = Jdbc.sieve(UNCACHED + ";sieve.joinOrder=false", TABLES);
         Hook.Closeable broken = breakPlanner()) {
       try (TryThreadLocal.Memo allowed = PlanVerifier.allowFallBack()) {
         assertEquals(List.of("0", "1"), Jdbc.rows(sieve, sql));

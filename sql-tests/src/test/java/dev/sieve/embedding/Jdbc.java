@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 public final class Jdbc {
   private Jdbc() {}
 
-  static Connection sieve(String properties, Map<String, ? extends Table> tables)
+  public static Connection sieve(String properties, Map<String, ? extends Table> tables)
       throws SQLException {
     return connect("jdbc:sieve:" + properties, tables);
   }

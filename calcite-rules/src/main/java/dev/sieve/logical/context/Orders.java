@@ -20,6 +20,11 @@ public final class Orders {
         || anyOrder(rel.getCluster().getMetadataQuery().collations(rel));
   }
 
+  /** Whether the node's traits name this order, or a finer one. */
+  public static boolean promises(RelNode rel, RelCollation order) {
+    return of(rel.getTraitSet()).stream().anyMatch(own -> own.satisfies(order));
+  }
+
   public static boolean isSortedTable(RelNode rel) {
     return rel instanceof TableScan && isOrdered(rel);
   }

@@ -1,6 +1,8 @@
 package dev.sieve.physical.joins;
 
+import dev.sieve.logical.Nodes;
 import dev.sieve.runtime.vector.KeyType;
+import java.util.Collections;
 import java.util.List;
 import org.apache.calcite.adapter.enumerable.EnumerableInterpreter;
 import org.apache.calcite.adapter.enumerable.EnumerableLimit;
@@ -11,6 +13,7 @@ import org.apache.calcite.rel.core.Calc;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinInfo;
+import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rex.RexInputRef;
@@ -71,6 +74,9 @@ public final class SortedInputs {
       return comesSorted(node.getInput(0), fields);
     }
     // VALUES are too few for a merge to matter, and a remote source may sort by other rules.
-    return node instanceof TableScan || node instanceof EnumerableMergeJoin;
+    return node instanceof TableScan
+        || (node instanceof EnumerableMergeJoin join
+            && (join.getJoinType() == JoinRelType.INNER
+                || Collections.max(fields) < Nodes.width(join.getLeft())));
   }
 }

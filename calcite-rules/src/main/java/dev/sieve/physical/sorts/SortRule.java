@@ -48,15 +48,20 @@ public final class SortRule extends RelRule<RuleConfig> {
    */
   public static @Nullable RelNode implement(Sort sort, RelNode input, SieveConfig sieve) {
     if (sort.collation.getFieldCollations().isEmpty()) {
-      return sort.offset == null && sort.fetch == null
-          ? input
-          : limit(input.getTraitSet(), input, sort.offset, sort.fetch, sieve);
+      return limitOnly(sort, input, sieve);
     }
     RelTraitSet traits =
         input.getCluster().traitSetOf(EnumerableConvention.INSTANCE).replace(sort.collation);
     return takes(sort, sieve)
         ? new SieveSort(traits, input, sort.collation, sort.offset, sort.fetch, sieve.settings())
         : null;
+  }
+
+  /** What is left of a sort whose physical input is in order. */
+  public static RelNode limitOnly(Sort sort, RelNode input, SieveConfig sieve) {
+    return sort.offset == null && sort.fetch == null
+        ? input
+        : limit(input.getTraitSet(), input, sort.offset, sort.fetch, sieve);
   }
 
   @Override

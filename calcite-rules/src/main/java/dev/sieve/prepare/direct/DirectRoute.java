@@ -34,7 +34,6 @@ import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.plan.RelTraitSet;
 import org.apache.calcite.rel.AbstractRelNode;
 import org.apache.calcite.rel.RelCollation;
-import org.apache.calcite.rel.RelCollations;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.convert.ConverterRule;
 import org.apache.calcite.rel.core.Aggregate;
@@ -264,14 +263,10 @@ public final class DirectRoute {
 
   /** Leaves out the sort of rows that are in that order already. */
   private RelNode sort(Sort sort, RelNode input) {
-    boolean inOrder =
-        Orders.of(input.getTraitSet()).stream().anyMatch(order -> order.satisfies(sort.collation));
-    if (inOrder && !Nodes.isLimit(sort)) {
-      return input;
-    }
-    Sort rest =
-        inOrder ? LogicalSort.create(input, RelCollations.EMPTY, sort.offset, sort.fetch) : sort;
-    RelNode sorted = SortRule.implement(rest, input, config);
+    RelNode sorted =
+        Orders.promises(input, sort.collation)
+            ? SortRule.limitOnly(sort, input, config)
+            : SortRule.implement(sort, input, config);
     if (sorted == null) {
       throw new NeedsPlanner();
     }

@@ -14,6 +14,7 @@ import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.Minus;
 import org.apache.calcite.rel.core.Project;
+import org.apache.calcite.rel.core.Union;
 import org.apache.calcite.rel.core.Values;
 import org.apache.calcite.rel.rules.CoreRules;
 
@@ -80,19 +81,17 @@ enum FaultyRule {
    */
   MIXED_EXCEPT(rel -> rel instanceof Minus minus && minus.all, CoreRules.MINUS_MERGE),
 
+  /** A limit goes to each input of a UNION, and is used up there by rows that repeat. */
+  LIMIT_BEFORE_DISTINCT(
+      rel ->
+          Nodes.isLimit(rel) && Nodes.any(rel, below -> below instanceof Union union && !union.all),
+      EnumerableRules.ENUMERABLE_MERGE_UNION_RULE),
+
   /** These drop a projection, so that a grouping or a sort would box every column of the table. */
   WIDER_SCAN(
       ColumnarScanRule::appliesTo,
       CoreRules.AGGREGATE_PROJECT_MERGE,
-      CoreRules.SORT_PROJECT_TRANSPOSE),
-
-  /** These rules leave out a sort whose input is taken for sorted. */
-  FALSE_ORDER(
-      FalseOrders::mayBeClaimed,
-      CoreRules.SORT_REMOVE,
-      CoreRules.SORT_PROJECT_TRANSPOSE,
-      EnumerableRules.ENUMERABLE_MERGE_UNION_RULE,
-      EnumerableRules.ENUMERABLE_SORTED_AGGREGATE_RULE);
+      CoreRules.SORT_PROJECT_TRANSPOSE);
 
   private final Predicate<RelNode> trigger;
   private final List<RelOptRule> rules;

@@ -1,30 +1,39 @@
 package dev.sieve.optimizer.workaround.planner;
 
+import dev.sieve.logical.Nodes;
+import dev.sieve.logical.context.Orders;
 import dev.sieve.logical.context.PlanningContext;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import org.apache.calcite.interpreter.Bindables.BindableTableScan;
 import org.apache.calcite.plan.RelHintsPropagator;
 import org.apache.calcite.plan.RelOptRuleCall;
 import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.plan.RelRule;
+import org.apache.calcite.rel.RelCollation;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.rules.CoreRules;
 import org.apache.calcite.rel.rules.TransformationRule;
 import org.apache.calcite.util.Util;
 
 /**
- * One of Calcite's rules, less the rewrites that change a field's type.
+ * One of Calcite's rules, less the rewrites that do not fit their row type.
  *
  * <p>The fault: some rules can get a field's nullability wrong where a group key is constant.
  * Volcano refuses such a rewrite by failing the statement, though it has other plans to choose
- * from.
+ * from. Others leave a scan of few columns with an order on a column that it does not have.
  */
 final class TypeSafeRule extends RelRule<RelRule.Config> implements TransformationRule {
   private static final List<TypeSafeRule> SUBSTITUTES =
       List.of(
           new TypeSafeRule(CoreRules.AGGREGATE_ANY_PULL_UP_CONSTANTS),
           new TypeSafeRule(CoreRules.AGGREGATE_PROJECT_MERGE),
-          new TypeSafeRule(CoreRules.PROJECT_MERGE));
+          new TypeSafeRule(CoreRules.PROJECT_MERGE),
+          new TypeSafeRule(CoreRules.PROJECT_TABLE_SCAN),
+          new TypeSafeRule(CoreRules.PROJECT_INTERPRETER_TABLE_SCAN));
 
   private final RelRule<?> stock;
 
@@ -58,11 +67,37 @@ final class TypeSafeRule extends RelRule<RelRule.Config> implements Transformati
                 // A rule that went on would prune the node that it believes it has replaced.
                 throw new Util.FoundOne(rel);
               }
-              call.transformTo(rel, equivalences, hints);
+              call.transformTo(widened(rel), equivalences, hints);
             }
           });
     } catch (Util.FoundOne mistyped) {
       Util.swallow(mistyped, null);
     }
+  }
+
+  /** Has a scan read as many columns as the keys in its traits need. */
+  private static RelNode widened(RelNode rel) {
+    if (rel instanceof Project project && project.getInput() instanceof BindableTableScan scan) {
+      RelNode wider = widened(scan);
+      return wider == scan
+          ? rel
+          : Nodes.project(wider.getInput(0), project.getProjects(), rel.getRowType());
+    }
+    if (!(rel instanceof BindableTableScan scan)) {
+      return rel;
+    }
+    Set<Integer> columns = new LinkedHashSet<>(scan.projects);
+    for (RelCollation order : Orders.of(scan.getTraitSet())) {
+      for (int column = 0; !order.getKeys().stream().allMatch(key -> key < columns.size()); ) {
+        columns.add(column++);
+      }
+    }
+    return columns.size() == scan.projects.size()
+        ? rel
+        : Nodes.project(
+            BindableTableScan.create(
+                rel.getCluster(), scan.getTable(), scan.filters, List.copyOf(columns)),
+            Nodes.fields(scan),
+            rel.getRowType());
   }
 }

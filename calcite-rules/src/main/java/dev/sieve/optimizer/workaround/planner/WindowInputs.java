@@ -3,9 +3,9 @@ package dev.sieve.optimizer.workaround.planner;
 import dev.sieve.SieveConfig;
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.SubQueryJoin;
+import dev.sieve.logical.context.Orders;
 import dev.sieve.logical.context.Plans;
 import java.util.List;
-import org.apache.calcite.rel.RelCollation;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
@@ -16,7 +16,7 @@ import org.apache.calcite.rel.stream.Delta;
  * Hides the order of a window function's input.
  *
  * <p>The fault: Calcite credits the window with that order, though partitioning breaks it, and then
- * drops a sort or asks for one on a field that is not there.
+ * asks for a sort on a field that is not there.
  *
  * <pre>
  * Project(COUNT(*) OVER w)                 Project(COUNT(*) OVER w)
@@ -34,7 +34,7 @@ record WindowInputs(SieveConfig config) {
     RelNode rel = Plans.mapInputs(tree, this::hideOrder);
     if (!(rel instanceof Project project)
         || !project.containsOver()
-        || !isOrdered(project.getInput())) {
+        || !Orders.isOrdered(project.getInput())) {
       return rel;
     }
     // A semi join with one row changes nothing, and Calcite cannot see through it.
@@ -42,10 +42,5 @@ record WindowInputs(SieveConfig config) {
     RelNode input =
         SubQueryJoin.create(project.getInput(), one, JoinRelType.SEMI, List.of(), config);
     return Nodes.project(input, project.getProjects(), rel.getRowType());
-  }
-
-  private static boolean isOrdered(RelNode rel) {
-    List<RelCollation> orders = rel.getCluster().getMetadataQuery().collations(rel);
-    return orders != null && orders.stream().anyMatch(order -> !order.getKeys().isEmpty());
   }
 }
