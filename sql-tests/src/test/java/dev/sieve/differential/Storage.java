@@ -96,14 +96,9 @@ enum Storage {
     HeapTable heap = table.toHeap();
     return switch (this) {
       case HEAP_WITHOUT_STATISTICS, NO_DECORRELATION -> heap.withoutStatistics();
-      case KEYED_AND_SORTED ->
-          heap.withStatistic(
-              Statistics.of(
-                  heap.rows().size(),
-                  List.of(ImmutableBitSet.of(0)),
-                  List.of(RelCollations.of(0))));
+      case KEYED_AND_SORTED -> keyedAndSorted(heap);
       case ALL_SORTED -> heap.withStatistic(Statistics.of(heap.rows().size(), null, orders(sql)));
-      case PROJECTING -> new ProjectingTable(heap);
+      case PROJECTING -> new ProjectingTable(sql.length() % 2 == 0 ? heap : keyedAndSorted(heap));
       case JAVA_TYPES -> withJavaTypes(heap);
       case ARROW -> ArrowTables.DEFAULT.withBatchRows(2).inMemory(heap);
       case ARROW_ON_TWO_THREADS ->
@@ -114,6 +109,12 @@ enum Storage {
           new HostileTable(heap, table.number() % 2 == 0 ? 0 : 1e9, mentions(sql, table.name()));
       default -> heap;
     };
+  }
+
+  private static HeapTable keyedAndSorted(HeapTable heap) {
+    return heap.withStatistic(
+        Statistics.of(
+            heap.rows().size(), List.of(ImmutableBitSet.of(0)), List.of(RelCollations.of(0))));
   }
 
   /** Calcite plans otherwise for a table with one order than for one with several. */

@@ -8,6 +8,7 @@ import dev.sieve.logical.Variables;
 import dev.sieve.logical.context.Plans;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.apache.calcite.config.CalciteConnectionConfig;
 import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.plan.RelOptUtil;
@@ -164,8 +165,17 @@ public final class StockShapes {
     return !(node instanceof Join)
         && !Plans.anyNode(node, StockShapes::computesAggregates)
         && Variables.freeIn(subQuery.rel).stream().allMatch(outer::isUsedBy)
-        && subQuery.operands.stream().noneMatch(operand -> Scalars.inputs(operand).isEmpty())
+        && !comparesConstant(subQuery)
         && isPlain(subQuery.rel, outer, subQuery.isA(SqlKind.SCALAR_QUERY));
+  }
+
+  private static boolean comparesConstant(RexSubQuery subQuery) {
+    Predicate<RexNode> constant = value -> Scalars.inputs(value).isEmpty();
+    return !subQuery.operands.isEmpty()
+        && (subQuery.operands.stream().anyMatch(constant)
+            || Plans.anyNode(
+                subQuery.rel,
+                rel -> rel instanceof Project p && p.getProjects().stream().anyMatch(constant)));
   }
 
   private static boolean isPlain(RelNode rel, OuterRow outer, boolean mayBeTotal) {
