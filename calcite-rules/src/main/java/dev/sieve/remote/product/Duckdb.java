@@ -148,19 +148,8 @@ final class Duckdb {
               COVAR_SAMP(int, int) => CAST(TRUNC(ROUND(CAST(COVAR_SAMP($1, $2)$w AS DECIMAL(38, 9)), 6)) AS BIGINT)
               COVAR_SAMP(float, number)
               COVAR_SAMP(int, float)
-              ROW_NUMBER()
-              RANK()
-              DENSE_RANK()
-              NTILE(positive)
-              FIRST_VALUE(value)
-              LAST_VALUE(value)
-              LAG(value)
-              LAG(value, natural)
-              LEAD(value)
-              LEAD(value, natural)
-              LAG(value, natural, value)
-              LEAD(value, natural, value)
               """)
+          .withCalls(StandardCalls.WINDOWS)
           .withCallsInChanges(
               """
               exact / exact => CASE WHEN $2 = 0 AND $1 IS NOT NULL

@@ -22,23 +22,6 @@ final class Hsqldb {
           .withLiteral(SqlTypeName.UUID, "CAST('%s' AS UUID)")
           .withCalls(
               """
-              number + number
-              number - number
-              number * number
-              - number
-              ABS(number)
-              float / nonzero
-              LOWER(text)
-              UPPER(text)
-              text LIKE word
-              CAST(int AS number)
-              CAST(decimal|float AS double)
-              COUNT() => COUNT(*)$w
-              COUNT(value)
-              MIN(ordered)
-              MAX(ordered)
-              SUM(number)
-              AVG(float)
               int / int
               MOD(int, int)
               text || text
@@ -49,7 +32,8 @@ final class Hsqldb {
               CAST(int AS text)
               CAST(date AS timestamp|seconds|millis)
               CAST(timestamp AS date)
-              """);
+              """)
+          .withCalls(StandardCalls.BASICS);
 
   private Hsqldb() {}
 }

@@ -20,23 +20,6 @@ final class Oracle {
           .withLimits(1_000, 65_535, 1_000_000)
           .withCalls(
               """
-              number + number
-              number - number
-              number * number
-              - number
-              ABS(number)
-              float / nonzero
-              LOWER(text)
-              UPPER(text)
-              text LIKE word
-              CAST(int AS number)
-              CAST(decimal|float AS double)
-              COUNT() => COUNT(*)$w
-              COUNT(value)
-              MIN(ordered)
-              MAX(ordered)
-              SUM(number)
-              AVG(float)
               int / int => TRUNC($1 / $2)
               number / number
               MOD(exact, nonzero)
@@ -50,19 +33,9 @@ final class Oracle {
               CAST(decimal AS decimal) => TRUNC($1, $s)
               AVG(int) => TRUNC(AVG($1)$w)
               AVG(decimal)
-              ROW_NUMBER()
-              RANK()
-              DENSE_RANK()
-              NTILE(positive)
-              FIRST_VALUE(value)
-              LAST_VALUE(value)
-              LAG(value)
-              LAG(value, natural)
-              LEAD(value)
-              LEAD(value, natural)
-              LAG(value, natural, value)
-              LEAD(value, natural, value)
-              """);
+              """)
+          .withCalls(StandardCalls.BASICS)
+          .withCalls(StandardCalls.WINDOWS);
 
   private Oracle() {}
 }

@@ -14,23 +14,6 @@ final class Spark {
           .withType(SqlTypeName.VARCHAR, "STRING")
           .withCalls(
               """
-              number + number
-              number - number
-              number * number
-              - number
-              ABS(number)
-              float / nonzero
-              LOWER(text)
-              UPPER(text)
-              text LIKE word
-              CAST(int AS number)
-              CAST(decimal|float AS double)
-              COUNT() => COUNT(*)$w
-              COUNT(value)
-              MIN(ordered)
-              MAX(ordered)
-              SUM(number)
-              AVG(float)
               int / positive => $1 DIV $2
               MOD(int, positive) => $1 % $2
               text || text => CONCAT($1, $2)
@@ -40,19 +23,9 @@ final class Spark {
               CAST(decimal|float AS int)
               CAST(timestamp AS date)
               AVG(int) => SUM($1)$w DIV COUNT($1)$w
-              ROW_NUMBER()
-              RANK()
-              DENSE_RANK()
-              NTILE(positive)
-              FIRST_VALUE(value)
-              LAST_VALUE(value)
-              LAG(value)
-              LAG(value, natural)
-              LEAD(value)
-              LEAD(value, natural)
-              LAG(value, natural, value)
-              LEAD(value, natural, value)
-              """);
+              """)
+          .withCalls(StandardCalls.BASICS)
+          .withCalls(StandardCalls.WINDOWS);
 
   private Spark() {}
 }

@@ -30,24 +30,7 @@ final class SqlServer {
           .withLiteral(SqlTypeName.TIMESTAMP, "CAST('%sT%s' AS DATETIME2)")
           .withCalls(
               """
-              number + number
-              number - number
-              number * number
-              - number
-              ABS(number)
-              float / nonzero
-              LOWER(text)
-              UPPER(text)
-              text LIKE word
-              CAST(int AS number)
-              CAST(decimal|float AS double)
-              COUNT() => COUNT(*)$w
-              COUNT(value)
-              MIN(ordered)
-              MAX(ordered)
               SUM(int) => SUM($1 * CAST(1 AS BIGINT))$w
-              SUM(decimal|float)
-              AVG(float)
               int / int
               float / number
               MOD(int, int) => $1 % $2
@@ -65,19 +48,9 @@ final class SqlServer {
               EXACT_TEXT(text|char) => CAST($1 AS VARBINARY(MAX))
               AVG(int) => AVG($1 * CAST(1 AS BIGINT))$w
               AVG(decimal)
-              ROW_NUMBER()
-              RANK()
-              DENSE_RANK()
-              NTILE(positive)
-              FIRST_VALUE(value)
-              LAST_VALUE(value)
-              LAG(value)
-              LAG(value, natural)
-              LEAD(value)
-              LEAD(value, natural)
-              LAG(value, natural, value)
-              LEAD(value, natural, value)
-              """);
+              """)
+          .withCalls(StandardCalls.BASICS)
+          .withCalls(StandardCalls.WINDOWS);
 
   private SqlServer() {}
 }

@@ -106,19 +106,8 @@ final class Sqlite {
               SUM(int|double)
               AVG(int) => SUM($1)$w / COUNT($1)$w
               AVG(double)
-              ROW_NUMBER()
-              RANK()
-              DENSE_RANK()
-              NTILE(positive)
-              FIRST_VALUE(value)
-              LAST_VALUE(value)
-              LAG(value)
-              LAG(value, natural)
-              LEAD(value)
-              LEAD(value, natural)
-              LAG(value, natural, value)
-              LEAD(value, natural, value)
               """)
+          .withCalls(StandardCalls.WINDOWS)
           .withCallsInChanges(
               """
               number + number

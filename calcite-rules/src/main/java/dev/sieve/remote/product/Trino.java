@@ -24,23 +24,6 @@ final class Trino {
           .withLiteral(SqlTypeName.UUID, "CAST('%s' AS UUID)")
           .withCalls(
               """
-              number + number
-              number - number
-              number * number
-              - number
-              ABS(number)
-              float / nonzero
-              LOWER(text)
-              UPPER(text)
-              text LIKE word
-              CAST(int AS number)
-              CAST(decimal|float AS double)
-              COUNT() => COUNT(*)$w
-              COUNT(value)
-              MIN(ordered)
-              MAX(ordered)
-              SUM(number)
-              AVG(float)
               int / int
               float / number
               number / float
@@ -73,19 +56,9 @@ final class Trino {
               VAR_SAMP(float)
               STDDEV_POP(float)
               STDDEV_SAMP(float)
-              ROW_NUMBER()
-              RANK()
-              DENSE_RANK()
-              NTILE(positive)
-              FIRST_VALUE(value)
-              LAST_VALUE(value)
-              LAG(value)
-              LAG(value, natural)
-              LEAD(value)
-              LEAD(value, natural)
-              LAG(value, natural, value)
-              LEAD(value, natural, value)
-              """);
+              """)
+          .withCalls(StandardCalls.BASICS)
+          .withCalls(StandardCalls.WINDOWS);
 
   private Trino() {}
 }

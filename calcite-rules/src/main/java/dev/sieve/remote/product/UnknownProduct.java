@@ -10,27 +10,11 @@ final class UnknownProduct {
           .with(BOOLEAN_VALUES, INSERTED_ROWS)
           .withCalls(
               """
-              number + number
-              number - number
-              number * number
-              - number
-              ABS(number)
-              float / nonzero
-              LOWER(text)
-              UPPER(text)
-              text LIKE word
-              CAST(int AS number)
-              CAST(decimal|float AS double)
-              COUNT() => COUNT(*)$w
-              COUNT(value)
-              MIN(ordered)
-              MAX(ordered)
-              SUM(number)
-              AVG(float)
               ROW_NUMBER()
               RANK()
               DENSE_RANK()
-              """);
+              """)
+          .withCalls(StandardCalls.BASICS);
 
   private UnknownProduct() {}
 }

@@ -14,11 +14,6 @@ public record SortKey(
     return value == null ? null : order.keyWithOneZero(value);
   }
 
-  /** The same order, of another column. */
-  public SortKey on(int other) {
-    return new SortKey(other, order, scale, descending, nullsFirst);
-  }
-
   /** An ascending column of integers, such as the ids of groups. */
   public static SortKey ofIntegers(int column) {
     return new SortKey(column, new ValueOrder(ValueOrder.Kind.INTEGER, null), 0, false, false);
