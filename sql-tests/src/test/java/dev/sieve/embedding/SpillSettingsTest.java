@@ -4,14 +4,18 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.sieve.data.ArrowTables;
+import dev.sieve.data.HeapTable;
 import dev.sieve.profile.QueryProfile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.calcite.schema.Table;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -43,6 +47,32 @@ class SpillSettingsTest {
     }
     try (Stream<Path> files = Files.list(folder)) {
       assertEquals(List.of(), files.toList());
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "select count(*), sum(a.v - b.v), max(b.s) from t a join t b on a.k = b.k and a.s <= b.s",
+        "select count(a.s), count(b.s), sum(b.v) from t a full join t b on a.k = b.k + 1000003",
+        "select count(*) from t a where s not in (select s from t b where b.k = a.k and b.v > 9)",
+        "select a.v, b.s from t a left join t b on a.k = b.k where b.s is null or a.v + b.v < 50",
+        "select sum(cast(w as integer) - v), max(typeof(w)), count(w) from (select v, lag(cast(v as variant)) over (order by k desc) as w from t)"
+      })
+  void twoThreadsThatSpillGiveTheAnswerOfOneThatDoesNot(String sql) throws SQLException {
+    List<Object[]> rows = new ArrayList<>();
+    for (int i = 0; i < 60_000; i++) {
+      rows.add(new Object[] {i % 97 == 0 ? null : i * 1_000_003L, i, i % 13 == 0 ? null : "s" + i});
+    }
+    Map<String, Table> tables =
+        Map.of(
+            "T",
+            ArrowTables.DEFAULT.inMemory(
+                HeapTable.of("K BIGINT NULL, V INTEGER, S VARCHAR(9) NULL", rows)));
+    try (Connection roomy = Jdbc.sieve("sieve.threads=1", tables);
+        Connection tight = Jdbc.sieve("sieve.threads=2;sieve.memoryLimit=1m", tables)) {
+      assertEquals(Jdbc.rows(roomy, sql), Jdbc.rows(tight, sql));
+      assertTrue(Jdbc.profile(tight, sql).bytesSpilled() > 0);
     }
   }
 

@@ -26,6 +26,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.apache.calcite.DataContexts;
 import org.apache.calcite.schema.ScannableTable;
@@ -117,6 +118,19 @@ class SkippingTest {
   void skipsWhatCannotMatch(String sql, String answer, String filesGroupsRows) throws Exception {
     try (TestDatabase db = DuckParquet.open(SIEVE + "sieve.threads=1;", directory)) {
       assertEquals(answer + " " + filesGroupsRows, answerAndSkipped(db, sql));
+    }
+  }
+
+  @Test
+  void aVeryLongListSkipsByItsEnds() throws Exception {
+    String list =
+        LongStream.range(0, 20_000)
+            .mapToObj(i -> "" + (14_336 + 2 * i))
+            .collect(Collectors.joining(","));
+    try (TestDatabase db = DuckParquet.open(SIEVE + "sieve.threads=1;", directory)) {
+      assertEquals(
+          "1024 0 7 14336",
+          answerAndSkipped(db, "select count(*) from t where id in (" + list + ")"));
     }
   }
 
