@@ -120,7 +120,6 @@ public final class KeyFilter implements DynamicFilter, Resource {
 
   @Override
   public Stage.Step newStep(List<Integer> columns, boolean mayPause) {
-
     PrefilterSettings settings = context.settings().prefilter();
     return new FilterStep(
         columns,

@@ -5,6 +5,7 @@ import dev.sieve.runtime.hash.KeyRows;
 import dev.sieve.runtime.pipeline.Execution;
 import dev.sieve.runtime.set.KeyBitmap;
 import dev.sieve.runtime.set.KeyRange;
+import dev.sieve.runtime.vector.Batch;
 import dev.sieve.runtime.vector.LongVector;
 import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
@@ -65,6 +66,12 @@ record RangeScreen(KeyRange range, @Nullable KeyBitmap bitmap) implements KeyScr
   public KeyScreen.Tester newTester() {
     LongVector keys = new LongVector();
     return (columns, rows, count, passes) -> {
+      if (bitmap != null
+          && bitmap.isPadded()
+          && rows == Batch.ALL
+          && columns[0].showLongs(longs -> bitmap.testMasked(longs, count, passes))) {
+        return;
+      }
       keys.read(columns[0], rows, count);
       long[] values = keys.values();
       if (bitmap != null) {

@@ -1,6 +1,7 @@
 package dev.sieve.runtime.set;
 
 import com.google.common.math.IntMath;
+import java.nio.LongBuffer;
 import java.util.function.LongConsumer;
 
 /** One bit for each integer of a range. The range is whole words, so a copy needs no shifts. */
@@ -88,7 +89,7 @@ public final class KeyBitmap {
 
   /** Writes the bit of each value, or 0 if it is outside the range. */
   public void test(long[] values, int count, byte[] found) {
-    if (Integer.bitCount(words.length) == 1) {
+    if (isPadded()) {
       testMasked(values, count, found);
       return;
     }
@@ -102,6 +103,23 @@ public final class KeyBitmap {
     }
   }
 
+  /** The same for values in a buffer, if the bitmap {@link #isPadded}. */
+  public void testMasked(LongBuffer values, int count, byte[] found) {
+    long[] bits = words;
+    long start = min;
+    for (int i = 0; i < count; i++) {
+      long offset = values.get(i) - start;
+      long word = offset >>> 6;
+      long inRange = (word - bits.length) >>> 63;
+      found[i] = (byte) ((bits[(int) word & (bits.length - 1)] >>> offset) & inRange);
+    }
+  }
+
+  /** Whether it has a power of two of words. */
+  public boolean isPadded() {
+    return Integer.bitCount(words.length) == 1;
+  }
+
   /** For each word, the number of bits that are set before it. The last is the number of keys. */
   public int[] ranks() {
     int[] ranks = new int[words.length];
@@ -113,7 +131,7 @@ public final class KeyBitmap {
 
   /** Writes the number of keys below each value, or -1 if it is no key. */
   public void rank(long[] values, int count, int[] ranks, int[] into) {
-    if (Integer.bitCount(words.length) == 1) {
+    if (isPadded()) {
       rankMasked(values, count, ranks, into);
       return;
     }

@@ -1,6 +1,8 @@
 package dev.sieve.runtime.vector;
 
 import dev.sieve.runtime.memory.ObjectSizes;
+import java.nio.LongBuffer;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +38,16 @@ public abstract class Column {
     for (int i = 0; i < count; i++) {
       into.setInteger(i, get(rows[i]));
     }
+  }
+
+  /**
+   * Shows the integers of all rows where they lie, if each has 64 bits and none is NULL. A loop
+   * that works on them there hides the wait for memory, which a copy would not.
+   *
+   * @return whether it has
+   */
+  public boolean showLongs(Consumer<LongBuffer> reader) {
+    return false;
   }
 
   /** Reads REAL or DOUBLE values, as the raw bits of a {@code double}. */

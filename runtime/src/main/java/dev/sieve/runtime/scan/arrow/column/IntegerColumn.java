@@ -3,6 +3,8 @@ package dev.sieve.runtime.scan.arrow.column;
 import dev.sieve.runtime.vector.DecimalVector;
 import dev.sieve.runtime.vector.LongVector;
 import dev.sieve.runtime.vector.ValueType;
+import java.nio.LongBuffer;
+import java.util.function.Consumer;
 import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +42,15 @@ final class IntegerColumn extends SliceColumn {
         values[i] = convert(convert, values[i] & (nulls[i] - 1));
       }
     }
+  }
+
+  @Override
+  public boolean showLongs(Consumer<LongBuffer> reader) {
+    LongBuffer longs = convert == null && !mayHaveNulls() ? words.asLongs() : null;
+    if (longs != null) {
+      reader.accept(longs);
+    }
+    return longs != null;
   }
 
   @Override

@@ -6,6 +6,8 @@ import dev.sieve.runtime.vector.Column;
 import dev.sieve.runtime.vector.DecimalVector;
 import dev.sieve.runtime.vector.LongVector;
 import dev.sieve.runtime.vector.ValueType;
+import java.nio.LongBuffer;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +38,11 @@ final class MappedColumn extends Column {
   @Override
   public void readLongs(int[] rows, int count, LongVector into) {
     guarded(() -> base.readLongs(rows, count, into));
+  }
+
+  @Override
+  public boolean showLongs(Consumer<LongBuffer> reader) {
+    return guardedLong(() -> base.showLongs(reader) ? 1 : 0) == 1;
   }
 
   @Override

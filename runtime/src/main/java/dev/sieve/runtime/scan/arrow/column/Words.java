@@ -90,6 +90,11 @@ final class Words {
     }
   }
 
+  /** The words as a buffer, if they have eight bytes. */
+  @Nullable LongBuffer asLongs() {
+    return width == Long.BYTES ? bytes.asLongBuffer() : null;
+  }
+
   /** The words as a buffer, if they have four bytes. */
   @Nullable IntBuffer asInts() {
     return width == Integer.BYTES ? bytes.asIntBuffer() : null;
