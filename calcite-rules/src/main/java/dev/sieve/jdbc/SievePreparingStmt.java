@@ -94,13 +94,13 @@ public class SievePreparingStmt extends CalcitePrepareImpl.CalcitePreparingStmt 
         sieve);
   }
 
-  /** Sieve's phases around {@link #getHostProgram}, which is the method to override. */
   @Override
   public RelRoot expandView(
       RelDataType rowType, String sql, List<String> schemaPath, @Nullable List<String> viewPath) {
     return ViewPercentiles.check(super.expandView(rowType, sql, schemaPath, viewPath), rowType);
   }
 
+  /** Sieve's phases around {@link #getHostProgram}, which is the method to override. */
   @Override
   protected final Program getProgram() {
     return preparation == null ? getHostProgram() : preparation.around(getHostProgram());
@@ -145,8 +145,6 @@ public class SievePreparingStmt extends CalcitePrepareImpl.CalcitePreparingStmt 
   /** Sieve's phases trim too, and trimming first would make two uses of a WITH table differ. */
   @Override
   protected RelRoot trimUnusedFields(RelRoot root) {
-    return sieve != null && sieve.joins() && sieve.joinOrder()
-        ? root
-        : super.trimUnusedFields(root);
+    return sieve != null && sieve.joinOrder() ? root : super.trimUnusedFields(root);
   }
 }

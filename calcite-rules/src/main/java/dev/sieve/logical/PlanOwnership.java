@@ -24,8 +24,7 @@ public final class PlanOwnership {
 
   /** Whether Sieve does. */
   public static boolean isSieves(RelNode plan, SieveConfig config) {
-    return config.joins()
-        && config.joinOrder()
+    return config.joinOrder()
         && (needsNoRules(plan) || combinesRows(plan))
         && !Plans.anyNode(plan, Delta.class::isInstance)
         && !mayUseLattice(plan)

@@ -22,25 +22,15 @@ import org.apache.calcite.adapter.jdbc.JdbcToEnumerableConverter;
 import org.apache.calcite.adapter.jdbc.JdbcToEnumerableConverterRule;
 import org.apache.calcite.plan.Convention;
 import org.apache.calcite.plan.RelOptCluster;
-import org.apache.calcite.plan.RelOptRule;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.TableModify;
-import org.apache.calcite.rel.rules.CoreRules;
 
 /** The phases that send work to JDBC databases. */
 public final class RemoteRules {
   public static final Phase CLAIM = new Phase("claim remote parts", RemoteRules::claim);
   public static final Phase CLAIM_REST = new Phase("claim remote tables", RemoteRules::claimRest);
   public static final Phase SCAN = new Phase("scan remote parts", RemoteRules::scan);
-
-  private static final List<RelOptRule> FILTER_PUSHDOWN =
-      List.of(
-          CoreRules.FILTER_INTO_JOIN,
-          CoreRules.JOIN_CONDITION_PUSH,
-          CoreRules.FILTER_PROJECT_TRANSPOSE,
-          CoreRules.FILTER_AGGREGATE_TRANSPOSE,
-          CoreRules.FILTER_SET_OP_TRANSPOSE);
 
   private RemoteRules() {}
 
@@ -98,10 +88,7 @@ public final class RemoteRules {
     if (!isRemote(plan)) {
       return plan;
     }
-    // Without Sieve's joins no phase has moved the filters, and the adapter will not get to.
-    RelNode filtered = config.joins() ? plan : Plans.apply(plan, FILTER_PUSHDOWN);
-    RelNode claimed =
-        new TableClaim(new Databases(config), config, mayUseViews(plan)).claim(filtered);
+    RelNode claimed = new TableClaim(new Databases(config), config, mayUseViews(plan)).claim(plan);
     if (!Nodes.any(claimed, JdbcTableScan.class::isInstance) && !mayUseViews(plan)) {
       // A change registers the adapter's rules, which would send it the statement's VALUES.
       plan.getCluster().getPlanner().getRules().stream()

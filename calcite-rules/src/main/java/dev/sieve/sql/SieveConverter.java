@@ -87,8 +87,8 @@ public final class SieveConverter extends SqlToRelConverter {
         views,
         validator,
         validator instanceof SieveValidator ? RemoteCatalog.of(catalog) : catalog,
-        sieve.enabled() ? withCorrectedConstants(cluster) : cluster,
-        sieve.enabled() ? WindowConvertlets.wrap(convertlets) : convertlets,
+        withCorrectedConstants(cluster),
+        WindowConvertlets.wrap(convertlets),
         config);
     this.sieve = sieve;
     this.planning = PlanningContext.of(cluster);
@@ -102,9 +102,7 @@ public final class SieveConverter extends SqlToRelConverter {
     if (rexBuilder instanceof SieveRexBuilder own) {
       own.stopOn(planning::checkStop);
     }
-    if (sieve.enabled()) {
-      MendedMetadata.useIn(cluster);
-    }
+    MendedMetadata.useIn(cluster);
   }
 
   /** Calcite's constructor takes the planner's executor as it finds it. */
@@ -115,9 +113,9 @@ public final class SieveConverter extends SqlToRelConverter {
 
   @Override
   public RelRoot convertQuery(SqlNode query, boolean needsValidation, boolean top) {
-    if (references != null || !sieve.enabled()) {
+    if (references != null) {
       return super.convertQuery(query, needsValidation, top);
-    } else if (!bindsOuterColumns()) {
+    } else if (config.isExpand()) {
       RelRoot root = super.convertQuery(query, needsValidation, top);
       return root.withRel(FloatOrder.mend(root.rel));
     }
@@ -138,21 +136,17 @@ public final class SieveConverter extends SqlToRelConverter {
     planning.checkStop();
     ValuesLiterals.fit(query, requireNonNull(validator));
     RelRoot root = super.convertQueryRecursive(query, top, target);
-    return sieve.enabled() && top && target == null && query.isA(SqlKind.QUERY)
+    return top && target == null && query.isA(SqlKind.QUERY)
         ? root.withRel(
             ResultNulls.mend(
                 root.rel, requireNonNull(validator).getValidatedNodeTypeIfKnown(query)))
         : root;
   }
 
-  private boolean bindsOuterColumns() {
-    return sieve.enabled() && !config.isExpand();
-  }
-
   @Override
   public RelNode toRel(RelOptTable table, List<RelHint> hints) {
     RelNode scan = super.toRel(table, hints);
-    if (sieve.enabled() && RemoteTimes.finerDigits(scan) > 0) {
+    if (RemoteTimes.finerDigits(scan) > 0) {
       FineTimeSyntax.noteTable(cluster);
     }
     return scan;
@@ -161,9 +155,7 @@ public final class SieveConverter extends SqlToRelConverter {
   @Override
   protected RelNode convertColumnList(SqlInsert insert, RelNode source) {
     RelNode rows = super.convertColumnList(insert, source);
-    return sieve.enabled()
-        ? OmittedColumn.mark(rows, insert, getTargetTable(insert), catalogReader.nameMatcher())
-        : rows;
+    return OmittedColumn.mark(rows, insert, getTargetTable(insert), catalogReader.nameMatcher());
   }
 
   /** Calcite computes only the aggregates that it finds outside sub-queries. */
@@ -195,7 +187,7 @@ public final class SieveConverter extends SqlToRelConverter {
     super.convertFrom(bb, from, names);
     if (ZippedUnnest.isMarked(from)) {
       bb.setRoot(ZippedUnnest.mend(bb.root()), true);
-    } else if (sieve.enabled() && from != null && from.getKind() == SqlKind.UNNEST) {
+    } else if (from != null && from.getKind() == SqlKind.UNNEST) {
       bb.setRoot(NullUnnest.mend(bb.root()), true);
     } else if (from != null && validator instanceof SieveValidator own && own.isReused(from)) {
       bb.setRoot(volatileTables.share(from, bb.root()), true);
@@ -224,8 +216,7 @@ public final class SieveConverter extends SqlToRelConverter {
   @Override
   protected RelNode convertSetOp(SqlCall call) {
     RelNode rel = super.convertSetOp(call);
-    return sieve.enabled()
-            && rel instanceof RepeatUnion union
+    return rel instanceof RepeatUnion union
             && union.getTransientTable() != null
             && union.getTransientTable().unwrap(TransientTable.class) != null
         ? RelOptUtil.createCastRel(rel, requireNonNull(validator).getValidatedNodeType(call), false)
@@ -238,15 +229,12 @@ public final class SieveConverter extends SqlToRelConverter {
       ImmutableBitSet keys,
       ImmutableList<ImmutableBitSet> sets,
       List<AggregateCall> calls) {
-    if (sieve.enabled()) {
-      bb.root = FilterGuards.guard(bb.root(), keys, calls);
-    }
-    if (sieve.enabled() && RepeatedSets.areIn(keys, sets)) {
+    bb.root = FilterGuards.guard(bb.root(), keys, calls);
+    if (RepeatedSets.areIn(keys, sets)) {
       return RepeatedSets.aggregate(bb.root(), keys, sets, calls);
     }
     // Over unique keys, Calcite's builder would turn GROUPING into a zero of another type.
-    return sieve.enabled()
-            && sets.size() == 1
+    return sets.size() == 1
             && calls.stream().anyMatch(call -> call.getAggregation().kind == SqlKind.GROUPING)
         ? LogicalAggregate.create(bb.root(), List.of(), keys, sets, calls)
         : super.createAggregate(bb, keys, sets, calls);
@@ -254,9 +242,7 @@ public final class SieveConverter extends SqlToRelConverter {
 
   @Override
   protected @Nullable RexNode convertExtendedExpression(SqlNode node, Blackboard bb) {
-    if (!sieve.enabled()) {
-      return null;
-    } else if (node instanceof SqlIdentifier name) {
+    if (node instanceof SqlIdentifier name) {
       return references == null ? null : references.column(name, bb.scope);
     }
     if (!(node instanceof SqlCall call)) {
@@ -293,6 +279,6 @@ public final class SieveConverter extends SqlToRelConverter {
   /** Calcite's trimmer would simplify expressions before they are mended. */
   @Override
   public RelNode trimUnusedFields(boolean ordered, RelNode rootRel) {
-    return bindsOuterColumns() ? rootRel : super.trimUnusedFields(ordered, rootRel);
+    return config.isExpand() ? super.trimUnusedFields(ordered, rootRel) : rootRel;
   }
 }

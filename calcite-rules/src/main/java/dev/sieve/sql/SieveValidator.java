@@ -72,7 +72,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SieveValidator extends CalciteSqlValidator {
   private final boolean lists;
-  private final boolean enabled;
   private final MergedColumns mergedColumns;
   private final OuterNames outerNames;
   private final AggregateOwners aggregateOwners;
@@ -99,8 +98,7 @@ public final class SieveValidator extends CalciteSqlValidator {
         (JavaTypeFactory) stock.getTypeFactory(),
         stock.config().withTypeCoercionFactory(ExactCoercion::new));
     this.lists = sieve.lists();
-    this.enabled = sieve.enabled();
-    this.mergedColumns = new MergedColumns(this, enabled);
+    this.mergedColumns = new MergedColumns(this);
     this.outerNames = new OuterNames(this);
     this.size = new StatementSize(getCatalogReader().nameMatcher());
     this.aggregateOwners =
@@ -146,9 +144,7 @@ public final class SieveValidator extends CalciteSqlValidator {
     validateFrom(join.getLeft(), unknownType, getJoinScope(join));
     validateFrom(join.getRight(), unknownType, getJoinScope(join));
     mergedColumns.rewrite(join);
-    if (enabled) {
-      outerNames.rewrite(join);
-    }
+    outerNames.rewrite(join);
     super.validateJoin(join, scope);
   }
 
@@ -156,9 +152,7 @@ public final class SieveValidator extends CalciteSqlValidator {
   @Override
   protected void validateWhereClause(SqlSelect select) {
     mergedColumns.rewrite(select);
-    if (enabled) {
-      outerNames.rewrite(select);
-    }
+    outerNames.rewrite(select);
     super.validateWhereClause(select);
   }
 
@@ -180,7 +174,7 @@ public final class SieveValidator extends CalciteSqlValidator {
       size = new StatementSize(getCatalogReader().nameMatcher());
       size.check(node);
       SqlNode statement = rewrite(node, underFrom);
-      if (statement != null && enabled) {
+      if (statement != null) {
         aggregateOwners.assign(statement);
       }
       return statement;
@@ -233,8 +227,6 @@ public final class SieveValidator extends CalciteSqlValidator {
     } else if (node != null) {
       FineTimeSyntax.protectValues(node);
       ZippedUnnest.mark(node);
-    }
-    if (enabled && node != null) {
       ListSyntax.spellAsIn(node);
     }
     if (!lists || node == null) {
@@ -253,8 +245,7 @@ public final class SieveValidator extends CalciteSqlValidator {
 
   @Override
   public RelDataType deriveType(SqlValidatorScope scope, SqlNode node) {
-    if (enabled
-        && node instanceof SqlCall call
+    if (node instanceof SqlCall call
         && call.getOperator() instanceof SqlInOperator
         && getValidatedNodeTypeIfKnown(node) == null) {
       RowOperands.fitToQuery(call, scope);
@@ -302,7 +293,7 @@ public final class SieveValidator extends CalciteSqlValidator {
 
   @Override
   protected void validateHavingClause(SqlSelect select) {
-    if (enabled && HavingWindows.areAllInSubQueries(select)) {
+    if (HavingWindows.areAllInSubQueries(select)) {
       inferUnknownTypes(
           getTypeFactory().createSqlType(SqlTypeName.BOOLEAN),
           getSelectScope(select),

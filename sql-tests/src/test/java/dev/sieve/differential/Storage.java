@@ -66,7 +66,7 @@ enum Storage {
   private final String properties;
 
   Storage(String properties) {
-    this.properties = properties;
+    this.properties = properties + ";" + System.getProperty("random.settings", "");
   }
 
   /** Runs a query, and returns its rows with {@code |} between columns. */

@@ -12,6 +12,7 @@ import dev.sieve.logical.context.Phase;
 import dev.sieve.logical.context.PlanningContext;
 import dev.sieve.logical.context.Plans;
 import dev.sieve.physical.joins.SieveAsofJoin;
+import dev.sieve.remote.RemoteRules;
 import dev.sieve.scalar.Fallibility;
 import dev.sieve.scalar.KeyTypes;
 import dev.sieve.scalar.Volatility;
@@ -67,7 +68,9 @@ public final class FilterPushdown {
   }
 
   private static RelNode rewrite(RelNode plan, SieveConfig config) {
-    return PlanOwnership.isSieves(plan, config) ? apply(plan, List.of()) : plan;
+    // Remote tables are claimed before Calcite's planner could move a filter to them.
+    boolean claimed = !config.joinOrder() && RemoteRules.isRemote(plan);
+    return claimed || PlanOwnership.isSieves(plan, config) ? apply(plan, List.of()) : plan;
   }
 
   /** Returns the rows of a tree that pass the conditions, with all of its filters moved down. */

@@ -47,8 +47,7 @@ public final class SubQueryRules {
 
   /** Whether the plan has a sub-query, and {@link #UNNEST} rather than Calcite will remove it. */
   public static boolean takesOver(RelNode plan, SieveConfig config) {
-    return config.enabled()
-        && hasSubQuery(plan)
+    return hasSubQuery(plan)
         && !(config.joins() ? Adapters.isPushable(plan) : StockShapes.areRightIn(plan));
   }
 

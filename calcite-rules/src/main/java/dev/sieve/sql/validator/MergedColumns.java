@@ -58,7 +58,6 @@ public final class MergedColumns {
 
   private final SqlValidator validator;
   private final SqlNameMatcher names;
-  private final boolean hidesOuter;
 
   /** The columns of each join that has been spelt out, in the order of {@code SELECT *}. */
   private final IdentityHashMap<SqlJoin, List<FromColumn>> joins = new IdentityHashMap<>();
@@ -66,13 +65,8 @@ public final class MergedColumns {
   private final IdentityHashMap<SqlJoin, List<String>> usingNames = new IdentityHashMap<>();
   private final List<FromColumn> merged = new ArrayList<>();
 
-  /**
-   * Creates the rewriter. {@code hidesOuter} says whether the converter knows {@link OuterValue}
-   * and {@link MergedKey}.
-   */
-  public MergedColumns(SqlValidator validator, boolean hidesOuter) {
+  public MergedColumns(SqlValidator validator) {
     this.validator = validator;
-    this.hidesOuter = hidesOuter;
     this.names = validator.getCatalogReader().nameMatcher();
   }
 
@@ -174,7 +168,7 @@ public final class MergedColumns {
   }
 
   private SqlNode leftKey(FromColumn column, SqlJoin join) {
-    if (!hidesOuter || column.sources().size() <= MAX_SPELT_OUT) {
+    if (column.sources().size() <= MAX_SPELT_OUT) {
       return column.at(join.getParserPosition(), validator);
     }
     Map<List<String>, Integer> places = new HashMap<>();
@@ -300,7 +294,6 @@ public final class MergedColumns {
         SqlNode value = column.at(name.getParserPosition(), validator);
         // A query that groups by the merged column no longer has the columns that it is made of.
         return value instanceof SqlCall
-                && hidesOuter
                 && from != scope
                 && from instanceof SelectScope outer
                 && isAfterGrouping(scope, outer.getNode())
