@@ -7,6 +7,7 @@ import dev.sieve.optimizer.joinorder.JoinOrdering;
 import dev.sieve.optimizer.lists.ListRules;
 import dev.sieve.optimizer.pushdown.DateRanges;
 import dev.sieve.optimizer.pushdown.FilterPushdown;
+import dev.sieve.optimizer.pushdown.LimitPushdown;
 import dev.sieve.optimizer.pushdown.OrFactorRule;
 import dev.sieve.optimizer.pushdown.UnusedColumns;
 import dev.sieve.optimizer.sharing.SharedTables;
@@ -40,6 +41,7 @@ public final class Phases {
           SharedTables.PHASE,
           FilterPushdown.PHASE,
           DateRanges.PHASE,
+          LimitPushdown.PHASE,
           JoinOrdering.PHASE,
           UnusedColumns.PHASE,
           RemoteRules.CLAIM_REST,

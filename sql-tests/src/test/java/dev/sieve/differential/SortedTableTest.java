@@ -100,6 +100,7 @@ class SortedTableTest {
         "SELECT b, a FROM projecting WHERE b > 3 ORDER BY a, b LIMIT 5",
         "SELECT p.a FROM t p JOIN t q ON p.a = q.a AND p.b = q.b ORDER BY q.a",
         "SELECT a FROM t WHERE b IN (SELECT a FROM plain) ORDER BY a",
+        "SELECT a FROM t WHERE b = 1 UNION SELECT a FROM projecting ORDER BY a LIMIT 5",
         "SELECT a FROM t WHERE b = 1 UNION ALL SELECT a FROM t ORDER BY a LIMIT 5"
       })
   void needsNoSort(String sql) throws SQLException {

@@ -100,6 +100,27 @@ class JoinPlanTest {
     assertEquals(rowsInOrder(stock, sql), rowsInOrder(sieve, sql));
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          a.k from big a left join small b on a.n = b.n order by a.k desc limit 4 offset 3 | true
+          b.k from small a right join big b on a.n = b.n order by b.k limit 7              | true
+          a.k from big a left join small b on a.n = b.n left join small c on b.k = c.k order by 1 limit 7 | true
+          1 from big a left join small b on a.n = b.n limit 7                              | true
+          a.k from big a join small b on a.k = b.k order by a.k desc limit 4 offset 3      | false
+          b.k from big a left join small b on a.k = b.k order by b.k desc nulls last limit 4 offset 3 | false
+          a.k from big a full join small b on a.k = b.k order by a.k limit 4 offset 3      | false
+          a.k from big a left join small b on a.k = b.k where b.k is null order by 1 limit 4 offset 3 | false
+          """)
+  void aLimitGoesToTheSideWhoseRowsAreAllKept(String query, boolean pushed) throws SQLException {
+    String sql = "select " + query;
+    String plan = plan(sql);
+    assertEquals(pushed, plan.indexOf("fetch=[7]", plan.lastIndexOf("Join")) > 0, plan);
+    assertEquals(rowsInOrder(stock, sql), rowsInOrder(sieve, sql));
+  }
+
   @Test
   void arraysThatMayNotBeDistinctAreKeys() throws SQLException {
     String sql =

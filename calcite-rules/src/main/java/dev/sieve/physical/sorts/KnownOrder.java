@@ -2,10 +2,9 @@ package dev.sieve.physical.sorts;
 
 import dev.sieve.logical.Nodes;
 import dev.sieve.logical.context.Orders;
-import dev.sieve.scalar.CastEffect;
+import dev.sieve.scalar.KeyKind;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.IntUnaryOperator;
 import org.apache.calcite.adapter.enumerable.EnumerableHashJoin;
 import org.apache.calcite.adapter.enumerable.EnumerableInterpreter;
 import org.apache.calcite.adapter.enumerable.EnumerableLimit;
@@ -14,9 +13,9 @@ import org.apache.calcite.adapter.enumerable.EnumerableMergeUnion;
 import org.apache.calcite.adapter.enumerable.EnumerableNestedLoopJoin;
 import org.apache.calcite.adapter.enumerable.EnumerableRel;
 import org.apache.calcite.interpreter.Bindables.BindableTableScan;
+import org.apache.calcite.plan.RelOptUtil;
 import org.apache.calcite.rel.RelCollation;
 import org.apache.calcite.rel.RelCollations;
-import org.apache.calcite.rel.RelFieldCollation;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.convert.Converter;
 import org.apache.calcite.rel.core.Calc;
@@ -28,8 +27,7 @@ import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.core.Union;
 import org.apache.calcite.rel.core.Values;
 import org.apache.calcite.rel.core.Window;
-import org.apache.calcite.rex.RexInputRef;
-import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.jspecify.annotations.Nullable;
 
@@ -49,9 +47,13 @@ public final class KnownOrder {
       return sort.collation.satisfies(order) ? rel : null;
     } else if (rel instanceof Calc calc) {
       return through(
-          rel, map(order, calc.getProgram().expandList(calc.getProgram().getProjectList())), order);
+          rel,
+          Orders.beneath(order, calc.getProgram().expandList(calc.getProgram().getProjectList())),
+          order);
     } else if (rel instanceof Project project) {
-      return project.containsOver() ? null : through(rel, map(order, project.getProjects()), order);
+      return project.containsOver()
+          ? null
+          : through(rel, Orders.beneath(order, project.getProjects()), order);
     } else if (rel instanceof Filter || rel instanceof Sort || rel instanceof EnumerableLimit) {
       return through(rel, order, order);
     } else if (rel instanceof Converter || rel instanceof EnumerableInterpreter) {
@@ -59,9 +61,9 @@ public final class KnownOrder {
     } else if (rel instanceof Join join) {
       return ofJoin(join, order);
     } else if (rel instanceof Union union && !(rel instanceof EnumerableMergeUnion)) {
-      return union.all && rel instanceof EnumerableRel ? merged(union, order) : null;
+      return rel instanceof EnumerableRel ? merged(union, order) : null;
     } else if (rel instanceof BindableTableScan scan) {
-      RelCollation stored = map(order, scan.projects::get);
+      RelCollation stored = Orders.map(order, scan.projects::get);
       return stored != null && Orders.promises(scan, stored) ? rel : null;
     }
     return !(rel instanceof Window || rel instanceof Values) && Orders.promises(rel, order)
@@ -82,24 +84,29 @@ public final class KnownOrder {
     boolean followsLeft =
         (join instanceof EnumerableHashJoin || join instanceof EnumerableNestedLoopJoin)
             && !join.getJoinType().generatesNullsOnLeft();
-    return followsLeft ? through(join, map(order, key -> key < width ? key : -1), order) : null;
+    return followsLeft
+        ? through(join, Orders.map(order, key -> key < width ? key : -1), order)
+        : null;
   }
 
-  /** Calcite's merge tells the two zeros apart, and so would ignore the keys that follow. */
+  /** Calcite's merge compares Java objects, and so tells the two zeros apart. */
   private static @Nullable RelNode merged(Union union, RelCollation order) {
-    if (order.getKeys().stream()
-        .anyMatch(key -> SqlTypeUtil.isApproximateNumeric(Nodes.field(union, key).getType()))) {
+    List<RelDataType> types = RelOptUtil.getFieldTypeList(union.getRowType());
+    if (order.getKeys().stream().map(types::get).anyMatch(SqlTypeUtil::isApproximateNumeric)
+        || !(union.all || types.stream().allMatch(type -> KeyKind.of(type) == KeyKind.EXACT))) {
       return null;
     }
     List<RelNode> inputs = new ArrayList<>();
     for (RelNode input : union.getInputs()) {
       RelNode sorted = trace(input, order);
-      if (sorted == null) {
+      if (sorted == null
+          || !SqlTypeUtil.equalAsStructSansNullability(
+              union.getCluster().getTypeFactory(), input.getRowType(), union.getRowType(), null)) {
         return null;
       }
       inputs.add(sorted);
     }
-    return EnumerableMergeUnion.create(order, inputs, true);
+    return EnumerableMergeUnion.create(order, inputs, union.all);
   }
 
   /** A node that has an order if its first input has another. */
@@ -119,28 +126,5 @@ public final class KnownOrder {
     return rel instanceof EnumerableRel && !(rel instanceof Sort)
         ? rel.copy(rel.getTraitSet().replace(order), inputs)
         : rel;
-  }
-
-  private static @Nullable RelCollation map(RelCollation order, List<RexNode> columns) {
-    return map(
-        order,
-        key ->
-            CastEffect.bareValue(columns.get(key)) instanceof RexInputRef ref
-                ? ref.getIndex()
-                : -1);
-  }
-
-  /** The order by each key's source, or null if one has the source -1. A repeated key is idle. */
-  private static @Nullable RelCollation map(RelCollation order, IntUnaryOperator sources) {
-    List<RelFieldCollation> keys = new ArrayList<>();
-    for (RelFieldCollation key : order.getFieldCollations()) {
-      int source = sources.applyAsInt(key.getFieldIndex());
-      if (source < 0) {
-        return null;
-      } else if (!RelCollations.ordinals(keys).contains(source)) {
-        keys.add(key.withFieldIndex(source));
-      }
-    }
-    return RelCollations.of(keys);
   }
 }

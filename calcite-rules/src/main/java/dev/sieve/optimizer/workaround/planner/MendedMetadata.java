@@ -9,6 +9,7 @@ import org.apache.calcite.rel.RelCollation;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Intersect;
 import org.apache.calcite.rel.logical.LogicalValues;
+import org.apache.calcite.rel.metadata.CyclicMetadataException;
 import org.apache.calcite.rel.metadata.RelMetadataQuery;
 import org.apache.calcite.rel.metadata.RelMetadataQueryBase;
 import org.jspecify.annotations.Nullable;
@@ -17,8 +18,9 @@ import org.jspecify.annotations.Nullable;
  * Calcite's metadata, less the answers that fail a statement.
  *
  * <p>The faults: it compiles the predicates of an INTERSECT's inputs to see which implies which,
- * and fails where a column's type differs from its input's. And the row count of many large joins
- * can grow until a cost is infinite, which the planner takes to mean that there is no plan.
+ * and fails where a column's type differs from its input's. It fails to find the predicates of a
+ * node that the planner has made its own input. And the row count of many large joins can grow
+ * until a cost is infinite, which the planner takes to mean that there is no plan.
  */
 public final class MendedMetadata extends RelMetadataQuery {
   /** More than any real input has, and little enough that a product of two counts is finite. */
@@ -41,10 +43,16 @@ public final class MendedMetadata extends RelMetadataQuery {
 
   @Override
   public RelOptPredicateList getPulledUpPredicates(RelNode rel) {
-    return rel instanceof Intersect ? RelOptPredicateList.EMPTY : super.getPulledUpPredicates(rel);
+    try {
+      return rel instanceof Intersect
+          ? RelOptPredicateList.EMPTY
+          : super.getPulledUpPredicates(rel);
+    } catch (CyclicMetadataException e) {
+      return RelOptPredicateList.EMPTY;
+    }
   }
 
-  /** See {@link NullQuotients}: only a projection of sorted rows is asked for its order. */
+  /** See {@code NullQuotients}: only a projection of sorted rows is asked for its order. */
   @Override
   public @Nullable ImmutableList<RelCollation> collations(RelNode rel) {
     return rel instanceof LogicalValues ? ImmutableList.of() : super.collations(rel);
