@@ -74,7 +74,7 @@ class SortedTableTest {
     }
   }
 
-  /** Calcite relies on a false order in each of these, or fails. */
+  /** Calcite derives a false order in these, or pushes a limit too far. */
   @ParameterizedTest
   @ValueSource(
       strings = {

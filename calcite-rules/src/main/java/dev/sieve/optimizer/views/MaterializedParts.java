@@ -25,7 +25,6 @@ import org.apache.calcite.plan.hep.HepMatchOrder;
 import org.apache.calcite.plan.hep.HepPlanner;
 import org.apache.calcite.plan.hep.HepProgram;
 import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.TableScan;
 import org.apache.calcite.rel.metadata.RelMetadataQuery;
 import org.apache.calcite.rel.rules.CoreRules;
@@ -54,8 +53,7 @@ public record MaterializedParts(Program planning) implements Program {
                       MaterializedViewRules.AGGREGATE,
                       MaterializedViewRules.PROJECT_JOIN,
                       MaterializedViewRules.PROJECT_FILTER)
-                  .map(rule -> ((MaterializedViewRule<?>) rule).config)
-                  .map(config -> config.withGenerateUnionRewriting(false).toRule())
+                  .map(rule -> ViewRules.mended((MaterializedViewRule<?>) rule, false))
                   .toList());
 
   private static RelNode beforeOrdering(RelNode plan, SieveConfig config) {
@@ -78,6 +76,9 @@ public record MaterializedParts(Program planning) implements Program {
     if (!lattices.isEmpty()) {
       Tiles.restrict(PlanningContext.of(rel.getCluster()));
     }
+    if (!views.isEmpty()) {
+      ViewRules.substitute(rel, views);
+    }
     // Volcano fails on a view whose scan is in the plan already.
     List<RelOptMaterialization> unused =
         views.stream().filter(view -> !Plans.anyNode(rel, node -> scans(node, view))).toList();
@@ -87,11 +88,10 @@ public record MaterializedParts(Program planning) implements Program {
   }
 
   private static boolean suitsVolcano(RelNode rel, List<RelOptMaterialization> views) {
-    boolean mayLoop =
-        Plans.anyNode(rel, Aggregate.class::isInstance)
-            && PlanOwnership.mayUseView(rel)
-            && !hasSubQuery(rel);
-    return !hasUnknownNode(rel) && (!mayLoop || BoundedMatching.uses(rel, views) != null);
+    return !hasUnknownNode(rel)
+        && (!PlanOwnership.mayUseView(rel)
+            || hasSubQuery(rel)
+            || BoundedMatching.uses(rel, views) != null);
   }
 
   private static boolean hasSubQuery(RelNode plan) {
