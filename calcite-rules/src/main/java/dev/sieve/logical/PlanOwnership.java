@@ -27,7 +27,6 @@ public final class PlanOwnership {
     return config.joinOrder()
         && (needsNoRules(plan) || combinesRows(plan))
         && !Plans.anyNode(plan, Delta.class::isInstance)
-        && !mayUseLattice(plan)
         && !(mayUseView(plan) && RelOptUtil.countJoins(plan) <= FEW_JOINS);
   }
 
@@ -40,14 +39,6 @@ public final class PlanOwnership {
     Set<List<String>> tables = tables(plan);
     return goal.views().stream()
         .anyMatch(view -> !Collections.disjoint(tables, tables(view.queryRel)));
-  }
-
-  /** Calcite matches a lattice by the joins as they were written. */
-  private static boolean mayUseLattice(RelNode plan) {
-    PlanningContext.Goal goal = PlanningContext.of(plan.getCluster()).goal();
-    return goal != null
-        && goal.lattices().stream()
-            .anyMatch(lattice -> tables(plan).contains(lattice.rootTable().getQualifiedName()));
   }
 
   private static Set<List<String>> tables(RelNode plan) {

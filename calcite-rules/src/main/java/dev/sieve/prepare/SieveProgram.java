@@ -51,9 +51,12 @@ public record SieveProgram(SieveConfig config, Program planning, boolean callerS
     PlanningContext context = PlanningContext.of(rel.getCluster());
     boolean stock =
         planning == StandardPlanning.INSTANCE && StandardPlanning.hasStockRules(rel.getCluster());
+    // Calcite has restated the others over a lattice, whatever their joins were.
+    List<RelOptMaterialization> trusted =
+        views.stream().filter(view -> view.starTable == null).toList();
     PlanningContext.Goal goal =
         new PlanningContext.Goal(
-            rel.getRowType(), required, callerSeesPlan, stock, views, lattices);
+            rel.getRowType(), required, callerSeesPlan, stock, trusted, lattices);
     context.start(goal);
     context.implementWith(OwnNodeRule.RULES);
     try {
@@ -95,7 +98,7 @@ public record SieveProgram(SieveConfig config, Program planning, boolean callerS
     try {
       physical =
           new CalcitePlanning(config, planning)
-              .run(planner, mended, goal.traits(), goal.views(), goal.lattices());
+              .run(planner, mended, goal.traits(), goal.views(), List.of());
     } catch (RuntimeException | AssertionError failure) {
       PlanningContext context = PlanningContext.of(plan.getCluster());
       context.checkStop();

@@ -88,8 +88,9 @@ public final class RemoteRules {
     if (!isRemote(plan)) {
       return plan;
     }
-    RelNode claimed = new TableClaim(new Databases(config), config, mayUseViews(plan)).claim(plan);
-    if (!Nodes.any(claimed, JdbcTableScan.class::isInstance) && !mayUseViews(plan)) {
+    RelNode claimed =
+        new TableClaim(new Databases(config), config, PlanOwnership.mayUseView(plan)).claim(plan);
+    if (!Nodes.any(claimed, JdbcTableScan.class::isInstance) && !PlanOwnership.mayUseView(plan)) {
       // A change registers the adapter's rules, which would send it the statement's VALUES.
       plan.getCluster().getPlanner().getRules().stream()
           .filter(
@@ -128,7 +129,7 @@ public final class RemoteRules {
         : new SieveRemoteScan(tree, database, null, config);
   }
 
-  /** Calcite matches views and lattices with the nodes of a plan, which a scan would hide. */
+  /** Views and lattices are matched with the nodes of a plan, which a scan would hide. */
   static boolean mayUseViews(RelNode plan) {
     PlanningContext.Goal goal = requireNonNull(PlanningContext.of(plan.getCluster()).goal());
     return !goal.lattices().isEmpty() || PlanOwnership.mayUseView(plan);

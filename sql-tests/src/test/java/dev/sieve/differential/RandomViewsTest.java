@@ -13,8 +13,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.calcite.jdbc.CalciteConnection;
 import org.apache.calcite.jdbc.CalciteSchema;
+import org.apache.calcite.materialize.Lattice;
 import org.apache.calcite.materialize.MaterializationService;
 import org.apache.calcite.schema.SchemaPlus;
 import org.apache.calcite.schema.Table;
@@ -24,10 +26,11 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /**
- * Runs statements that are nearly a materialised view's, with the view and without. {@code
- * -Drounds=n} and {@code -Dseed=n} make the run long.
+ * Runs statements that are nearly a materialised view's or a lattice's, with that and without.
+ * {@code -Drounds=n} and {@code -Dseed=n} make the run long.
  */
 class RandomViewsTest {
+  private static final String STAR = "r JOIN s ON r.z = s.z";
   private static final List<String> JOINS =
       List.of(
           "r",
@@ -111,6 +114,75 @@ class RandomViewsTest {
       used |= check(tables, view.sql(), near(dice, view).sql());
     }
     assertTrue(used);
+  }
+
+  /** Each statement may add a tile, which later ones then roll up. */
+  @Test
+  void aLatticeChangesNoAnswer() throws SQLException {
+    long first = Long.getLong("seed", 0);
+    for (long seed = first; seed < first + Long.getLong("rounds", 40); seed += 5) {
+      Dice dice = new Dice(seed);
+      checkLattice(dice, Stream.generate(() -> nearStar(dice).sql()).limit(5).toList());
+    }
+  }
+
+  @Test
+  void aTileServesOnlyTheLatticesJoinAndItsOwnMeasures() throws SQLException {
+    List<String> statements =
+        List.of(
+            "SELECT r.y, s.w, SUM(r.x) FROM r, s WHERE s.z = r.z GROUP BY r.y, s.w",
+            "SELECT s.w, AVG(r.x), COUNT(*) FROM s JOIN r ON r.z = s.z AND r.y > s.w GROUP BY s.w",
+            "SELECT COUNT(*), SUM(r.x) FROM r WHERE r.y > 9",
+            "SELECT s.w, SUM(r.y) FROM r JOIN s ON r.z = s.z WHERE r.y > 0 GROUP BY s.w",
+            "SELECT COUNT(*) FROM r JOIN s ON r.y = s.z",
+            "SELECT COUNT(*) FROM r, s",
+            "SELECT COUNT(*) FROM r LEFT JOIN s ON r.z = s.z AND s.w = 1 WHERE s.z IS NULL");
+    assertEquals(
+        List.of(true, true, true, false, false, false, false),
+        checkLattice(new Dice(1), statements));
+  }
+
+  /** Returns whether each statement has used a tile. */
+  private static List<Boolean> checkLattice(Dice dice, List<String> statements)
+      throws SQLException {
+    List<Object[]> dimension =
+        IntStream.range(0, 4).mapToObj(z -> new Object[] {dice.value(25), z}).toList();
+    Map<String, Table> tables =
+        Map.of("R", table(dice, 60), "S", HeapTable.of("W INTEGER NULL, Z INTEGER", dimension));
+    try (Connection plain = Jdbc.sieve("", tables);
+        Connection sieve = Jdbc.sieve("", tables)) {
+      SchemaPlus root = sieve.unwrap(CalciteConnection.class).getRootSchema();
+      root.add("STAR", Lattice.create(CalciteSchema.from(root), "SELECT 1 FROM " + STAR, true));
+      List<Boolean> used = new ArrayList<>();
+      for (String sql : statements) {
+        assertEquals(
+            Jdbc.rows(plain, sql), assertDoesNotThrow(() -> Jdbc.rows(sieve, sql), sql), sql);
+        used.add(Jdbc.rows(sieve, "EXPLAIN PLAN FOR " + sql).toString().contains("m{"));
+      }
+      return used;
+    } finally {
+      MaterializationService.instance().clear();
+    }
+  }
+
+  private static Shape nearStar(Dice dice) {
+    String from =
+        dice.pick(
+            "r",
+            STAR,
+            STAR + " AND r.x > s.w",
+            "s JOIN r ON r.z = s.z",
+            "(SELECT y AS x, x + 1 AS y, z FROM r WHERE y <> 1) r JOIN s ON r.z = s.z",
+            "r LEFT JOIN s ON r.z = s.z",
+            "r JOIN s ON r.y = s.z");
+    List<String> keys = some(dice, KEYS, 25);
+    keys.addAll(some(dice, List.of("s.w"), from.equals("r") ? 0 : 50));
+    return new Shape(
+        from,
+        some(dice, CONDITIONS, 3),
+        keys,
+        some(dice, FUNCTIONS, 15),
+        dice.pick("%s", "%s", "ROLLUP (%s)"));
   }
 
   /** Calcite answers each of these wrongly from the view, or fails. */

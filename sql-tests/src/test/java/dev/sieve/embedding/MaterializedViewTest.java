@@ -1,6 +1,7 @@
 package dev.sieve.embedding;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.sieve.data.HeapTable;
@@ -9,6 +10,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -136,6 +138,42 @@ class MaterializedViewTest {
         Connection sieve = star(lattice)) {
       assertEquals(Jdbc.rows(plain, sql), Jdbc.rows(sieve, sql));
       assertTrue(!usesTile || Jdbc.plan(sieve, sql).contains("m{"));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "auto: true",
+        "auto: false, tiles: [{dimensions: ['G', 'V'], measures: [{agg: 'sum', args: 'W'}]}]"
+      })
+  void aLatticeOverADatabaseServesWhatItCan(String tiles) throws SQLException {
+    String url = "jdbc:h2:mem:lattice" + tiles.length();
+    try (Connection h2 = DriverManager.getConnection(url);
+        Statement statement = h2.createStatement()) {
+      statement.execute(
+          "create table f as select cast(mod(x, 3) as int) k, cast(mod(x, 7) as int) v, x w, localtimestamp(6) t from system_range(1, 420);"
+              + "create table d (id int, g int); insert into d values (0, 5), (1, 5), (2, 6)");
+      Properties properties = new Properties();
+      properties.put(
+          "model",
+          ("inline:{version: '1.0', defaultSchema: 'S', schemas: [{name: 'J', type: 'jdbc', jdbcUrl: '%s', jdbcSchema: 'PUBLIC'},"
+                  + " {name: 'S', lattices: [{name: 'L', sql: 'select 1 from j.f join j.d on f.k = d.id', rowCountEstimate: 420, %s}]}]}")
+              .formatted(url, tiles));
+      try (Connection sieve = DriverManager.getConnection("jdbc:sieve:", properties)) {
+        for (String key : List.of("k", "v")) {
+          String sql =
+              "select g, sum(w) from j.f join j.d on f.%s = d.id where v > 1 group by g"
+                  .formatted(key);
+          assertEquals(Jdbc.rows(h2, sql.replace("j.", "")), Jdbc.rows(sieve, sql));
+          assertEquals(
+              key.equals("k"), Jdbc.plan(sieve, sql).contains("m{"), Jdbc.plan(sieve, sql));
+        }
+      }
+      try (Connection off =
+          DriverManager.getConnection("jdbc:sieve:materializationsEnabled=false", properties)) {
+        assertFalse(Jdbc.plan(off, "select v, sum(w) from j.f group by v").contains("m{"));
+      }
     }
   }
 

@@ -56,12 +56,13 @@ public record MaterializedParts(Program planning) implements Program {
                   .map(rule -> ViewRules.mended((MaterializedViewRule<?>) rule, false))
                   .toList());
 
-  private static RelNode beforeOrdering(RelNode plan, SieveConfig config) {
+  private static RelNode beforeOrdering(RelNode given, SieveConfig config) {
+    PlanningContext.Goal goal = PlanningContext.of(given.getCluster()).goal();
+    RelNode plan = goal == null ? given : Tiles.useIn(given, goal.lattices());
     if (!PlanOwnership.mayUseView(plan) || hasSubQuery(plan)) {
       return plan;
     }
-    List<RelOptMaterialization> views =
-        requireNonNull(PlanningContext.of(plan.getCluster()).goal()).views();
+    List<RelOptMaterialization> views = requireNonNull(goal).views();
     RelNode averaged = new ViewAverages(sums -> substitute(sums, views)).rewrite(plan);
     return PlanOwnership.isSieves(plan, config) ? substitute(averaged, views) : averaged;
   }
@@ -73,9 +74,6 @@ public record MaterializedParts(Program planning) implements Program {
       RelTraitSet required,
       List<RelOptMaterialization> views,
       List<RelOptLattice> lattices) {
-    if (!lattices.isEmpty()) {
-      Tiles.restrict(PlanningContext.of(rel.getCluster()));
-    }
     if (!views.isEmpty()) {
       ViewRules.substitute(rel, views);
     }
