@@ -60,7 +60,7 @@ class RandomOrdersTest {
                   keys.replaceAll(" [A-Z]+", ""),
                   relation(dice, 1 + dice.below(3)),
                   keys,
-                  dice.pick("", "", "", " LIMIT 5", " LIMIT 2 OFFSET 1"));
+                  dice.pick("", "", "", " LIMIT 5", " LIMIT 1 OFFSET 1"));
       String switches = dice.pick(SWITCHES);
       boolean projects = dice.percent(30);
       List<String> expected = run("", tables(rows, List.of(), false), sql);

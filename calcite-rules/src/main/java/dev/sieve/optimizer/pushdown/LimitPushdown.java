@@ -8,6 +8,7 @@ import dev.sieve.logical.Sources;
 import dev.sieve.logical.context.Orders;
 import dev.sieve.logical.context.Phase;
 import dev.sieve.logical.context.Plans;
+import dev.sieve.logical.stats.Estimator;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -78,9 +79,14 @@ public final class LimitPushdown {
       return Plans.withInputs(rel, inputs);
     }
     // A database may sort by other rules than the sort above does.
-    return joined && (order.getKeys().isEmpty() || Sources.isLocal(rel))
+    return joined && (order.getKeys().isEmpty() || Sources.isLocal(rel)) && halves(count, rel)
         ? LogicalSort.create(rel, order, null, count)
         : rel;
+  }
+
+  /** A limit that keeps most rows only adds a step. */
+  private static boolean halves(RexNode count, RelNode rel) {
+    return 2 * RexLiteral.intValue(count) < new Estimator().rows(rel);
   }
 
   private static boolean keepsEachRow(JoinRelType type) {
