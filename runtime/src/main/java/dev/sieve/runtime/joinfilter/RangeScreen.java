@@ -6,6 +6,8 @@ import dev.sieve.runtime.pipeline.Execution;
 import dev.sieve.runtime.set.KeyBitmap;
 import dev.sieve.runtime.set.KeyRange;
 import dev.sieve.runtime.vector.Batch;
+import dev.sieve.runtime.vector.Column;
+import com.google.common.primitives.Bytes;
 import dev.sieve.runtime.vector.LongVector;
 import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;
@@ -64,28 +66,39 @@ record RangeScreen(KeyRange range, @Nullable KeyBitmap bitmap) implements KeyScr
 
   @Override
   public KeyScreen.Tester newTester() {
-    LongVector keys = new LongVector();
-    return (columns, rows, count, passes) -> {
-      if (bitmap != null
-          && bitmap.isPadded()
-          && rows == Batch.ALL
-          && columns[0].showLongs(longs -> bitmap.testMasked(longs, count, passes))) {
-        return;
-      }
-      keys.read(columns[0], rows, count);
-      long[] values = keys.values();
-      if (bitmap != null) {
-        bitmap.test(values, count, passes);
-      } else {
-        for (int i = 0; i < count; i++) {
-          passes[i] = (byte) -range.mask(values[i] - range.min());
+    return new KeyScreen.Tester() {
+      private final LongVector keys = new LongVector();
+      private byte[] nulls = new byte[0];
+
+      @Override
+      public void test(Column[] columns, int[] rows, int count, byte[] passes) {
+        if (bitmap != null
+            && bitmap.isPadded()
+            && rows == Batch.ALL
+            && columns[0].showIntegers(values -> bitmap.testMasked(values, count, passes))) {
+          nulls = Bytes.ensureCapacity(nulls, count, 0);
+          columns[0].readNulls(rows, count, nulls);
+          dropNulls(nulls, count, passes);
+          return;
         }
-      }
-      byte[] nulls = keys.nulls();
-      for (int i = 0, n = keys.hasNulls() ? count : 0; i < n; i++) {
-        passes[i] = (byte) (passes[i] & ~nulls[i]);
+        keys.read(columns[0], rows, count);
+        long[] values = keys.values();
+        if (bitmap != null) {
+          bitmap.test(values, count, passes);
+        } else {
+          for (int i = 0; i < count; i++) {
+            passes[i] = (byte) -range.mask(values[i] - range.min());
+          }
+        }
+        dropNulls(keys.nulls(), keys.hasNulls() ? count : 0, passes);
       }
     };
+  }
+
+  private static void dropNulls(byte[] nulls, int count, byte[] passes) {
+    for (int i = 0; i < count; i++) {
+      passes[i] = (byte) (passes[i] & ~nulls[i]);
+    }
   }
 
   @Override

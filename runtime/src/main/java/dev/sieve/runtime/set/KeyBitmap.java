@@ -1,6 +1,8 @@
 package dev.sieve.runtime.set;
 
 import com.google.common.math.IntMath;
+import java.nio.Buffer;
+import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.util.function.LongConsumer;
 
@@ -103,16 +105,35 @@ public final class KeyBitmap {
     }
   }
 
-  /** The same for values in a buffer, if the bitmap {@link #isPadded}. */
-  public void testMasked(LongBuffer values, int count, byte[] found) {
+  /** The same for a buffer of ints or longs, if the bitmap {@link #isPadded}. */
+  public void testMasked(Buffer values, int count, byte[] found) {
+    if (values instanceof IntBuffer ints) {
+      testInts(ints, count, found);
+    } else {
+      testLongs((LongBuffer) values, count, found);
+    }
+  }
+
+  private void testInts(IntBuffer values, int count, byte[] found) {
     long[] bits = words;
     long start = min;
     for (int i = 0; i < count; i++) {
-      long offset = values.get(i) - start;
-      long word = offset >>> 6;
-      long inRange = (word - bits.length) >>> 63;
-      found[i] = (byte) ((bits[(int) word & (bits.length - 1)] >>> offset) & inRange);
+      found[i] = maskedBit(bits, values.get(i) - start);
     }
+  }
+
+  private void testLongs(LongBuffer values, int count, byte[] found) {
+    long[] bits = words;
+    long start = min;
+    for (int i = 0; i < count; i++) {
+      found[i] = maskedBit(bits, values.get(i) - start);
+    }
+  }
+
+  private static byte maskedBit(long[] bits, long offset) {
+    long word = offset >>> 6;
+    long inRange = (word - bits.length) >>> 63;
+    return (byte) ((bits[(int) word & (bits.length - 1)] >>> offset) & inRange);
   }
 
   /** Whether it has a power of two of words. */
@@ -153,10 +174,7 @@ public final class KeyBitmap {
     long[] bits = words;
     long start = min;
     for (int i = 0; i < count; i++) {
-      long offset = values[i] - start;
-      long word = offset >>> 6;
-      long inRange = (word - bits.length) >>> 63;
-      found[i] = (byte) ((bits[(int) word & (bits.length - 1)] >>> offset) & inRange);
+      found[i] = maskedBit(bits, values[i] - start);
     }
   }
 

@@ -1,7 +1,7 @@
 package dev.sieve.runtime.vector;
 
 import dev.sieve.runtime.memory.ObjectSizes;
-import java.nio.LongBuffer;
+import java.nio.Buffer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -41,12 +41,12 @@ public abstract class Column {
   }
 
   /**
-   * Shows the integers of all rows where they lie, if each has 64 bits and none is NULL. A loop
-   * that works on them there hides the wait for memory, which a copy would not.
+   * Shows the integers of all rows where they lie, as an {@code IntBuffer} or a {@code LongBuffer}.
+   * That of a NULL may be anything. A loop that works on them there hides the wait for memory, which a copy would not.
    *
    * @return whether it has
    */
-  public boolean showLongs(Consumer<LongBuffer> reader) {
+  public boolean showIntegers(Consumer<Buffer> reader) {
     return false;
   }
 

@@ -3,7 +3,7 @@ package dev.sieve.runtime.scan.arrow.column;
 import dev.sieve.runtime.vector.DecimalVector;
 import dev.sieve.runtime.vector.LongVector;
 import dev.sieve.runtime.vector.ValueType;
-import java.nio.LongBuffer;
+import java.nio.Buffer;
 import java.util.function.Consumer;
 import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -45,12 +45,12 @@ final class IntegerColumn extends SliceColumn {
   }
 
   @Override
-  public boolean showLongs(Consumer<LongBuffer> reader) {
-    LongBuffer longs = convert == null && !mayHaveNulls() ? words.asLongs() : null;
-    if (longs != null) {
-      reader.accept(longs);
+  public boolean showIntegers(Consumer<Buffer> reader) {
+    Buffer integers = convert == null ? words.asSigned() : null;
+    if (integers != null) {
+      reader.accept(integers);
     }
-    return longs != null;
+    return integers != null;
   }
 
   @Override

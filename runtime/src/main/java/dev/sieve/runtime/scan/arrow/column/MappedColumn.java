@@ -6,7 +6,7 @@ import dev.sieve.runtime.vector.Column;
 import dev.sieve.runtime.vector.DecimalVector;
 import dev.sieve.runtime.vector.LongVector;
 import dev.sieve.runtime.vector.ValueType;
-import java.nio.LongBuffer;
+import java.nio.Buffer;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -41,8 +41,8 @@ final class MappedColumn extends Column {
   }
 
   @Override
-  public boolean showLongs(Consumer<LongBuffer> reader) {
-    return guardedLong(() -> base.showLongs(reader) ? 1 : 0) == 1;
+  public boolean showIntegers(Consumer<Buffer> reader) {
+    return guardedLong(() -> base.showIntegers(reader) ? 1 : 0) == 1;
   }
 
   @Override

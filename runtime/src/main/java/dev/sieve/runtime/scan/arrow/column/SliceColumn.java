@@ -34,10 +34,6 @@ abstract class SliceColumn extends Column {
     }
   }
 
-  final boolean mayHaveNulls() {
-    return validity != null;
-  }
-
   final boolean isNull(int row) {
     return validity != null && validity.get(row) == 0;
   }

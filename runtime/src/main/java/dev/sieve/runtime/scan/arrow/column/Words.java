@@ -1,6 +1,7 @@
 package dev.sieve.runtime.scan.arrow.column;
 
 import dev.sieve.runtime.vector.Batch;
+import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.IntBuffer;
 import java.nio.LongBuffer;
@@ -90,9 +91,9 @@ final class Words {
     }
   }
 
-  /** The words as a buffer, if they have eight bytes. */
-  @Nullable LongBuffer asLongs() {
-    return width == Long.BYTES ? bytes.asLongBuffer() : null;
+  /** The words as a buffer whose values are theirs, if they have four or eight bytes. */
+  @Nullable Buffer asSigned() {
+    return width == Long.BYTES ? bytes.asLongBuffer() : mask == -1 ? asInts() : null;
   }
 
   /** The words as a buffer, if they have four bytes. */
