@@ -6,9 +6,11 @@ import static dev.sieve.parquet.RawParquet.plain;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import com.google.common.collect.Lists;
 import com.google.common.collect.Streams;
 import com.google.common.graph.Traverser;
 import com.google.common.primitives.Bytes;
+import dev.sieve.arrow.ArrowTable;
 import dev.sieve.arrow.TestDatabase;
 import dev.sieve.data.ArrowTables;
 import dev.sieve.data.HeapTable;
@@ -136,13 +138,12 @@ class SkippingTest {
 
   @Test
   void arrowsBatchesAreSkippedByTheirBounds(@TempDir Path own) throws Exception {
-    ArrowTables.DEFAULT
-        .withBatchRows(GROUP)
-        .write(onHeap(ParquetTable.of(directory.resolve("t.parquet"))), own.resolve("t.arrow"));
+    HeapTable ids = onHeap(ParquetTable.of(directory.resolve("one_page.parquet")));
+    ArrowTables.DEFAULT.withBatchRows(GROUP).write(ids, own.resolve("t.arrow"));
     try (TestDatabase db = TestDatabase.of(SIEVE, own)) {
       String sql = "select count(*) from t where id in (5, 6, 16000)";
-      assertEquals("3 0 0 12288", answerAndSkipped(db, sql));
-      assertEquals("3 0 6 12288", answerAndSkipped(db, sql));
+      assertEquals("3 0 0 45904", answerAndSkipped(db, sql));
+      assertEquals("3 0 23 45904", answerAndSkipped(db, sql));
     }
   }
 
@@ -151,7 +152,13 @@ class SkippingTest {
   void anyConditionGivesTheRowsThatAHeapTableDoes(@TempDir Path own) throws Exception {
     ParquetTable parquet = ParquetTable.of(directory.resolve("t.parquet"));
     HeapTable heap = onHeap(parquet);
-    Table arrow = ArrowTables.DEFAULT.withBatchRows(1500).inFile(heap, own.resolve("t.arrow"));
+    // One short Arrow file would be read whole.
+    for (List<Object[]> rows : Lists.partition(heap.rows(), ROWS / 2)) {
+      ArrowTables.DEFAULT
+          .withBatchRows(1500)
+          .write(HeapTable.of(heap::getRowType, rows), own.resolve(rows.get(0)[0] + ".arrow"));
+    }
+    Table arrow = ArrowTable.ofFile(own);
     Random random = new Random(Integer.getInteger("seed", 1));
     try (TestDatabase db = TestDatabase.of(SIEVE, Map.of("h", heap, "p", parquet, "a", arrow))) {
       for (int round = Integer.getInteger("rounds", 40); round > 0; round--) {

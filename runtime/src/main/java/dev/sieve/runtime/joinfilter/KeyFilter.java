@@ -62,7 +62,8 @@ public final class KeyFilter implements DynamicFilter, Resource {
   private final Resources memory = new Resources();
   private volatile @Nullable KeyScreen screen;
   private volatile boolean tried;
-  private final Supplier<ValueSet> wanted = Suppliers.memoize(this::describe);
+  private final Supplier<ValueSet> listed = Suppliers.memoize(this::list);
+  private final Supplier<ValueSet> spanned = Suppliers.memoize(this::span);
 
   /** Where a filter is applied, and so what dropping a row saves. */
   public enum Placement {
@@ -159,16 +160,19 @@ public final class KeyFilter implements DynamicFilter, Resource {
   }
 
   @Override
-  public ValueSet wanted() {
-    return wanted.get();
+  public ValueSet wanted(long maxKeys) {
+    boolean few = keys.size() <= LISTED_KEYS && (keys.size() <= maxKeys || range == null);
+    return (few ? listed : spanned).get();
   }
 
-  /** Few keys as they are, and many integers as their range. */
-  private ValueSet describe() {
-    DynamicFilter.Summary few = keys.size() <= LISTED_KEYS ? summary(LISTED_KEYS) : null;
-    if (few != null && few.values() != null) {
-      return ValueSet.of(few.values()).orNull(few.nulls());
-    }
+  private ValueSet list() {
+    DynamicFilter.Summary few = summary(LISTED_KEYS);
+    return few == null || few.values() == null
+        ? span()
+        : ValueSet.of(few.values()).orNull(few.nulls());
+  }
+
+  private ValueSet span() {
     return range == null || !keys.describable()
         ? ValueSet.ALL
         : ValueSet.between(range.min(), range.min() + range.span() - 1).orNull(keys.passesNull());

@@ -1,5 +1,6 @@
 package dev.sieve.runtime.joinfilter;
 
+import com.google.common.primitives.Bytes;
 import dev.sieve.runtime.PrefilterSettings;
 import dev.sieve.runtime.hash.KeyRows;
 import dev.sieve.runtime.pipeline.Execution;
@@ -7,7 +8,6 @@ import dev.sieve.runtime.set.KeyBitmap;
 import dev.sieve.runtime.set.KeyRange;
 import dev.sieve.runtime.vector.Batch;
 import dev.sieve.runtime.vector.Column;
-import com.google.common.primitives.Bytes;
 import dev.sieve.runtime.vector.LongVector;
 import java.util.function.ObjIntConsumer;
 import org.jspecify.annotations.Nullable;

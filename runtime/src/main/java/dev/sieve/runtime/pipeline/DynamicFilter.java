@@ -32,8 +32,9 @@ public interface DynamicFilter {
   /**
    * For a filter on one key, the values that are wanted now, by which a scan skips parts of its
    * table. It is asked for each batch, and is the same object for as long as they are the same.
+   * More than {@code maxKeys} are not worth listing.
    */
-  default ValueSet wanted() {
+  default ValueSet wanted(long maxKeys) {
     return ValueSet.ALL;
   }
 

@@ -94,7 +94,7 @@ final class Cutoff implements DynamicFilter {
   }
 
   @Override
-  public ValueSet wanted() {
+  public ValueSet wanted(long maxKeys) {
     Value latest = first;
     return latest == null ? ValueSet.ALL : latest.wanted.get();
   }

@@ -42,7 +42,8 @@ public abstract class Column {
 
   /**
    * Shows the integers of all rows where they lie, as an {@code IntBuffer} or a {@code LongBuffer}.
-   * That of a NULL may be anything. A loop that works on them there hides the wait for memory, which a copy would not.
+   * That of a NULL may be anything. A loop that works on them there hides the wait for memory,
+   * which a copy would not.
    *
    * @return whether it has
    */

@@ -101,7 +101,9 @@ public final class FileSet implements Dataset {
         && Ints.contains(DataField.match(planned, files.fields()), -1)) {
       throw Dataset.changed(origin, planned, files.fields());
     }
-    return new ChunkSource(new PartCursor(location.format, files.parts(), planned, run), run);
+    boolean mapped = files.parts().size() == 1 && !location.format.hasStatistics();
+    ScanRun own = mapped ? run.overMapped(files.rows()) : run;
+    return new ChunkSource(new PartCursor(location.format, files.parts(), planned, own), own);
   }
 
   private TableFiles recent() {

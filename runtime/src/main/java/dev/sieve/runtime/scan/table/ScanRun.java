@@ -19,6 +19,12 @@ import org.jspecify.annotations.Nullable;
 
 /** One run of a scan: what it reads, and which rows are wanted at each moment. Threads share it. */
 public final class ScanRun {
+  /** Filtering so many mapped rows takes as long as working out which to skip. */
+  private static final int FEW_ROWS = 1 << 15;
+
+  /** A join's keys leave few zones of a file without one, if they are any denser than this. */
+  private static final int ROWS_PER_KEY = 1 << 12;
+
   private final Context context;
   private final ScanRequest request;
   private final List<ScanColumn> columns;
@@ -33,6 +39,7 @@ public final class ScanRun {
   private final ValueSet[] dynamic;
 
   private List<Wanted> wanted = List.of();
+  private long maxKeys = Long.MAX_VALUE;
 
   /**
    * The values that a wanted row has in one column.
@@ -63,6 +70,15 @@ public final class ScanRun {
         List.of(column),
         List.of(Column.NULL),
         NodeStats.OFF);
+  }
+
+  /** This run over one mapped file, with no more thought of skipping than its rows can repay. */
+  public ScanRun overMapped(long rows) {
+    ScanRun run =
+        new ScanRun(
+            context, rows > FEW_ROWS ? request : ScanRequest.ALL_ROWS, columns, fillers, stats);
+    run.maxKeys = rows / ROWS_PER_KEY;
+    return run;
   }
 
   public List<ScanColumn> columns() {
@@ -101,7 +117,7 @@ public final class ScanRun {
     for (int i = 0; i < dynamic.length; i++) {
       ScanFilter filter = request.filters().get(i);
       DynamicFilter current = filter.columns().size() == 1 ? filter.current(execution()) : null;
-      ValueSet values = current == null ? ValueSet.ALL : current.wanted();
+      ValueSet values = current == null ? ValueSet.ALL : current.wanted(maxKeys);
       changed |= values != dynamic[i];
       dynamic[i] = values;
     }
