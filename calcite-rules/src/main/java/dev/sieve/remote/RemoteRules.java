@@ -88,9 +88,9 @@ public final class RemoteRules {
     if (!isRemote(plan)) {
       return plan;
     }
-    RelNode claimed =
-        new TableClaim(new Databases(config), config, PlanOwnership.mayUseView(plan)).claim(plan);
-    if (!Nodes.any(claimed, JdbcTableScan.class::isInstance) && !PlanOwnership.mayUseView(plan)) {
+    boolean views = PlanOwnership.mayUseView(plan);
+    RelNode claimed = new TableClaim(new Databases(config), config, views).claim(plan);
+    if (!Nodes.any(claimed, JdbcTableScan.class::isInstance) && !views) {
       // A change registers the adapter's rules, which would send it the statement's VALUES.
       plan.getCluster().getPlanner().getRules().stream()
           .filter(

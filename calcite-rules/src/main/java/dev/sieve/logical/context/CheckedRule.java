@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * choose from.
  */
 public class CheckedRule extends RelRule<RelRule.Config> {
-  private final RelRule<?> stock;
+  protected final RelRule<?> stock;
   private final Function<RelNode, @Nullable RelNode> check;
 
   /** {@code check} gives what stands for a rewrite, or null to drop it. */

@@ -64,10 +64,13 @@ record StarRows(List<RexNode> columns, List<RexNode> conditions) {
         }
       }
     }
+    if (offsets.size() < tables.size()) {
+      return null;
+    }
     List<RexNode> columns = new ArrayList<>();
     for (RexNode field : Nodes.fields(tree)) {
       Set<RexNode> lineage = metadata.getExpressionLineage(tree, field);
-      if (offsets.size() < tables.size() || lineage == null || lineage.size() != 1) {
+      if (lineage == null || lineage.size() != 1) {
         return null;
       }
       columns.addAll(lineage);

@@ -30,11 +30,8 @@ final class TypeSafeRule extends CheckedRule implements TransformationRule {
           new TypeSafeRule(CoreRules.PROJECT_TABLE_SCAN),
           new TypeSafeRule(CoreRules.PROJECT_INTERPRETER_TABLE_SCAN));
 
-  private final RelRule<?> stock;
-
   private TypeSafeRule(RelRule<?> stock) {
     super(stock, TypeSafeRule::widened);
-    this.stock = stock;
   }
 
   static void substitute(PlanningContext context) {
